@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -15,12 +16,18 @@ type Function struct {
 	fnv1.UnimplementedFunctionRunnerServiceServer
 
 	log logging.Logger
+	// now is the clock, or nil for the real one.
+	now func() time.Time
 }
 
 // RunFunction answers one request. Input that it cannot use gives a fatal
 // result, not an error, so that the order can say what is wrong.
 func (f *Function) RunFunction(_ context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
-	outcome := compose.Decide(req)
+	now := f.now
+	if now == nil {
+		now = time.Now
+	}
+	outcome := compose.Decide(req, now)
 
 	log, message := f.log.Debug, "Composed an order"
 	if outcome.Fatal {

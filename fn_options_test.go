@@ -51,10 +51,10 @@ func TestBaseline(t *testing.T) {
 			}},
 		},
 		"KeyWithdrawn": {
-			reason: "Going back to SSE-S3 spells the empty key out.",
+			reason: "Going back to SSE-S3 sends no key: the provider would strip an empty one.",
 			args:   []step{platform(`kmsKeys: {eu-central-1: "` + keyEUC1 + `"}`), settle, platform(`kmsKeys: null`)},
 			want: want{reason: "Configuring", has: map[string]string{"encryption": `{spec: {forProvider: {rule: [{bucketKeyEnabled: false,
-  blockedEncryptionTypes: [SSE-C], applyServerSideEncryptionByDefault: {sseAlgorithm: AES256, kmsMasterKeyId: ""}}]}}}`}},
+  blockedEncryptionTypes: [SSE-C], applyServerSideEncryptionByDefault: {sseAlgorithm: AES256}}]}}}`}},
 		},
 		"OwnLogBucket": {
 			reason: "The log bucket does not log to itself.",
@@ -65,11 +65,6 @@ func TestBaseline(t *testing.T) {
 }
 
 func TestSwitchingOff(t *testing.T) {
-	generation := func(n int) step {
-		return func(c *simulator.Cluster) {
-			c.Order = simulator.Merge(c.Order, simulator.YAML(fmt.Sprintf(`metadata: {generation: %d}`, n)))
-		}
-	}
 	lockedAndRecreated := steps(platform(prepared), spec(`{retainOnDelete: true, objectLock: {mode: Governance, days: 1}}`), settle,
 		recreate, spec(`{retainOnDelete: null, objectLock: null}`))
 	run(t, map[string]scenario{
@@ -95,7 +90,7 @@ func TestSwitchingOff(t *testing.T) {
 		},
 		"Gone": {
 			reason: "The order is ready once the provider has deleted it.",
-			args:   []step{spec(someCORS), settle, spec(`cors: null`), reconcile, reconcile},
+			args:   []step{spec(someCORS), settle, spec(`cors: null`), reconcile, reconcile, (*simulator.Cluster).ProvideAll},
 			want:   want{ready: true, reason: "Available", keys: settledKeys(), has: map[string]string{"order": `{status: {removing: null}}`}},
 		},
 		"DeletionFails": {
@@ -103,16 +98,6 @@ func TestSwitchingOff(t *testing.T) {
 			args: []step{platform(installed), spec(someCORS), settle, spec(`cors: null`), reconcile, reconcile, put(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketCorsConfiguration,
   metadata: {namespace: team-a, name: ` + bucketName + `, deletionTimestamp: "2026"}, status: {conditions: [{type: Synced, status: "False", message: AccessDenied}]}}`), reconcile},
 			want: want{reason: "ProviderError", says: []string{"BucketCorsConfiguration", "AccessDenied"}, keys: settledKeys()},
-		},
-		"Tag": {
-			reason: "A tag is not gone until AWS says so.",
-			args:   []step{spec(`tags: {a: b}`), settle, spec(`tags: null`), reconcile},
-			want:   want{ready: true, reason: "Configuring", says: []string{"tags"}},
-		},
-		"TagJustRemoved": {
-			reason: "Nor in the run that takes it out of the Bucket's spec.",
-			args:   []step{generation(1), spec(`tags: {a: b}`), settle, generation(2), spec(`tags: null`)},
-			want:   want{ready: true, reason: "Configuring", says: []string{"tags"}},
 		},
 		"SomeoneElsesTag": {
 			reason: "A tag that a later step or a policy adds is not waited for.",
@@ -180,9 +165,9 @@ func TestAccess(t *testing.T) {
 			reason: "A missing role does not keep an ended grant in force.",
 			args: []step{
 				platform(prepared), spec(`access: [` + reader + `, ` + writer + `]`), settle,
-				spec(`access: [` + writer + `, ` + missing + `]`), reconcile, provide("policy"),
+				spec(`access: [` + writer + `, ` + missing + `]`),
 			},
-			want: want{reason: "ProviderError", grants: []string{"writer"}},
+			want: want{reason: "Configuring", grants: []string{"writer"}},
 		},
 		"EndedGrantGoesPastADeletedRole": {
 			reason: "Nor does a role that was deleted after it was let in.",
@@ -195,6 +180,21 @@ func TestAccess(t *testing.T) {
 				failing("policy", "Synced", "MalformedPolicy: Invalid principal in policy"),
 			},
 			want: want{reason: "ProviderError", grants: []string{}},
+		},
+		"RevocationWaits": {
+			reason: "The order says so when a failing write keeps an ended grant in force.",
+			args:   []step{platform(prepared), access(reader), settle, access(reader, missing), settle, access(missing), reconcile},
+			want:   want{reason: "ProviderError", says: []string{"Access that was removed is still in force"}, grants: []string{}},
+		},
+		"RevocationWithLostStatus": {
+			reason: "Without a report, no new role is known to be safe.",
+			args:   []step{platform(prepared), access(reader, writer), settle, patch("policy", `status: null`), access(writer, missing)},
+			want:   want{reason: "Configuring", grants: []string{"writer"}},
+		},
+		"FoundAgainAndSwapped": {
+			reason: "An earlier order's grant also goes before a new role comes.",
+			args:   []step{platform(prepared), spec(`retainOnDelete: true`), access(reader, writer), settle, recreate, access(writer, missing), reconcile, provide("bucket")},
+			want:   want{reason: "Configuring", grants: []string{"writer"}},
 		},
 		"PlatformRole": {
 			reason: "Another path, letter case or tenant does not disguise a platform role.",
@@ -290,7 +290,7 @@ func TestWithdrawnLeave(t *testing.T) {
 		"BehindABrokenOrder": {
 			reason: "A team cannot keep a grant by keeping its order broken.",
 			args:   []step{granted, spec(broken), withdraw},
-			want:   want{reason: "InvalidOrder", says: []string{"does nothing"}, keys: settledKeys(), grants: []string{"writer"}, has: map[string]string{"bucket": noForce}},
+			want:   want{ready: true, reason: "InvalidOrder", says: []string{"does nothing"}, keys: settledKeys(), grants: []string{"writer"}, has: map[string]string{"bucket": noForce}},
 		},
 		"BehindAMissingRole": {
 			reason: "Nor by also naming a role that makes S3 reject the policy.",
@@ -305,11 +305,11 @@ func TestWithdrawnLeave(t *testing.T) {
 		"WithoutTheBucketObjectAndBroken": {
 			reason: "Even behind a broken order.",
 			args:   []step{granted, loseBucket, spec(broken), withdraw},
-			want:   want{reason: "InvalidOrder", grants: []string{"writer"}},
+			want:   want{ready: true, reason: "InvalidOrder", grants: []string{"writer"}},
 		},
 		"FatalOnceRevoked": {
 			reason: "With nothing left to revoke, a broken order is fatal again.",
-			args:   []step{granted, spec(broken), withdraw, reconcile},
+			args:   []step{granted, spec(broken), withdraw, settle},
 			want:   want{fatal: true, reason: "InvalidOrder"},
 		},
 		"WrongCostCenter": {

@@ -26,7 +26,12 @@ func inAWS(kind, name, forProvider string) step {
 	}
 }
 
+func legacy(tags string) step {
+	return steps(inAWS(simulator.KindBucket, "legacy-media", `{region: eu-central-1, tags: {`+tags+`}}`), platform(importable), spec(`existingBucket: legacy-media`))
+}
+
 func fromTemplate(c *simulator.Cluster) {
+	steps(providerConfig("ClusterProviderConfig", "old"), providerConfig("ClusterProviderConfig", "default"))(c)
 	c.Adopt("bucket", simulator.YAML(templateBucket))
 	c.Provide("bucket")
 }
@@ -285,9 +290,6 @@ func TestTemplateMadeBucket(t *testing.T) {
 }
 
 func TestImport(t *testing.T) {
-	legacy := func(tags string) step {
-		return steps(inAWS(simulator.KindBucket, "legacy-media", `{region: eu-central-1, tags: {`+tags+`}}`), platform(importable), spec(`existingBucket: legacy-media`))
-	}
 	consent, createdIn2025 := spec(`takeOver: true`), patch("bucket", `{metadata: {creationTimestamp: "2025"}}`)
 	refused := func(says ...string) want { return want{fatal: true, reason: "InvalidOrder", says: says} }
 	run(t, map[string]scenario{
@@ -343,7 +345,7 @@ func TestImport(t *testing.T) {
 				legacy(""), platform(`allow: {forceDestroy: true}`), spec(`{takeOver: true, forceDestroy: true}`), settle,
 				platform(`importable: null`), spec(`forceDestroy: null`),
 			},
-			want: want{reason: "InvalidOrder", keys: settledKeys(), has: map[string]string{"bucket": retained}},
+			want: want{ready: true, reason: "InvalidOrder", keys: settledKeys(), has: map[string]string{"bucket": retained}},
 		},
 		"MarkOfNoInstallation": {
 			reason: "Two clusters without an installation have the same mark, so it needs consent.",

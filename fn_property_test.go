@@ -2,7 +2,9 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
@@ -18,12 +20,12 @@ import (
 // checkRequest holds a request to what is true of all: the response is the same
 // every time, and it is fatal or keeps every Bucket that may be deleted.
 func checkRequest(t rapid.TB, req *fnv1.RunFunctionRequest) {
-	before := proto.CloneOf(req)
-	rsp := compose.Decide(req).Response(req)
+	before, now := proto.CloneOf(req), func() time.Time { return time.Unix(1e9, 0) }
+	rsp := compose.Decide(req, now).Response(req)
 	if !proto.Equal(req, before) {
 		t.Fatalf("the function changed its request")
 	}
-	if again := compose.Decide(before).Response(before); !proto.Equal(rsp, again) {
+	if again := compose.Decide(before, now).Response(before); !proto.Equal(rsp, again) {
 		t.Fatalf("two responses to one request:\n%v\n%v", rsp, again)
 	}
 	if _, err := proto.Marshal(rsp); err != nil {
@@ -51,6 +53,61 @@ func TestDeterministic(t *testing.T) {
 		c.Ask()
 		checkRequest(t, c.LastRequest)
 	})
+}
+
+// The fragments of an order and its settings that shape what is sent. Each row has the choices for one field.
+var (
+	orderChoices = [][]string{
+		{`tags: {a: ""}`}, {`events: true`}, {`retainOnDelete: true`, `deletionProtection: true`},
+		{`versioning: {enabled: false}`, `versioning: {keepOldVersionsDays: 3}`},
+		{`lifecycle: [{expireAfterDays: 9}]`, `lifecycle: [{prefix: "", transitions: [{afterDays: 0, storageClass: GLACIER}]}]`},
+		{`access: [` + reader + `]`, `access: [{serviceAccount: app, level: Write, prefix: ""}]`},
+		{someCORS}, {`objectLock: {mode: Governance, days: 1}`}, {`replication: {region: eu-west-1}`, `replication: {region: eu-north-1}`},
+	}
+	settingChoices = [][]string{
+		{`baseline: None`}, {`accessLogBuckets: {eu-central-1: logs}`},
+		{
+			`kmsKeys: {eu-central-1: "` + keyEUC1 + `"}`, `kmsKeys: {eu-west-1: "arn:aws:kms:eu-west-1:111122223333:key/b"}`,
+			`kmsKeys: {eu-central-1: "` + keyEUC1 + `", eu-west-1: "arn:aws:kms:eu-west-1:111122223333:key/b"}`,
+		},
+	}
+)
+
+// drawEdit sets or removes every field.
+func drawEdit(t *rapid.T, fields [][]string) string {
+	var patch []string
+	for _, choices := range fields {
+		name, _, _ := strings.Cut(choices[0], ":")
+		patch = append(patch, rapid.SampledFrom(append([]string{name + ": null"}, choices...)).Draw(t, name))
+	}
+	return "{" + strings.Join(patch, ", ") + "}"
+}
+
+func TestNothingIsSentThatTheProviderStrips(t *testing.T) {
+	kinds := map[string]bool{}
+	seeded.Check(t, 150, func(t *rapid.T) {
+		c := simulator.New()
+		function := c.Function
+		c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+			rsp := function(req)
+			for key, r := range rsp.GetDesired().GetResources() {
+				kind, sent := pbstruct.At(r.GetResource(), "kind").GetStringValue(), pbstruct.At(r.GetResource(), "spec", "forProvider").GetStructValue()
+				if kinds[kind] = true; !proto.Equal(sent, simulator.Stripped(kind, sent)) {
+					t.Fatalf("the provider would strip a value from %s: %v", key, sent)
+				}
+			}
+			return rsp
+		}
+		platform(prepared)(c)
+		for range 2 {
+			steps(platform(drawEdit(t, settingChoices)), spec(drawEdit(t, orderChoices)), pass(time.Second))(c)
+		}
+	})
+	for kind := range simulator.References {
+		if !kinds[kind] && !t.Failed() {
+			t.Errorf("no order led to a %s", kind)
+		}
+	}
 }
 
 func FuzzRequest(f *testing.F) {

@@ -245,7 +245,7 @@ func TestPipeline(t *testing.T) {
 					return fn(req)
 				}
 			}},
-			want: want{reason: "Creating", keys: settledKeys(), has: map[string]string{"bucket": retained}},
+			want: want{ready: true, reason: "Creating", keys: settledKeys(), has: map[string]string{"bucket": retained}},
 		},
 	})
 }

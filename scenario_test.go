@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -104,15 +105,21 @@ func loseBucket(c *simulator.Cluster) { delete(c.Objects, c.Refs["bucket"]) }
 
 func newCluster(t *testing.T) *simulator.Cluster {
 	t.Helper()
-	c, f := simulator.New(), &Function{log: logging.NewNopLogger()}
-	c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+	c := simulator.New()
+	c.Function = functionAt(t, func() time.Time { return c.Now })
+	return c
+}
+
+func functionAt(t *testing.T, now func() time.Time) func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+	t.Helper()
+	f := &Function{log: logging.NewNopLogger(), now: now}
+	return func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		rsp, err := f.RunFunction(t.Context(), req)
 		if err != nil {
 			t.Fatalf("RunFunction(...): %v", err)
 		}
 		return rsp
 	}
-	return c
 }
 
 func run(t *testing.T, cases map[string]scenario) {
@@ -156,18 +163,19 @@ func (w want) check(rsp *fnv1.RunFunctionResponse) []string {
 		differs(key, simulator.Merge(got, simulator.YAML(text)).AsMap(), got.AsMap())
 	}
 	if w.grants != nil {
-		differs("grants", w.grants, granted(resources["policy"].GetResource()))
+		differs("grants", w.grants, rolesIn(pbstruct.At(resources["policy"].GetResource(), "spec", "forProvider").GetStructValue()))
 	}
 	return problems
 }
 
-func granted(bucketPolicy *structpb.Struct) []string {
-	doc := simulator.YAML(pbstruct.At(bucketPolicy, "spec", "forProvider", "policy").GetStringValue())
+// rolesIn returns the names of the roles that a BucketPolicy's forProvider lets in.
+func rolesIn(forProvider *structpb.Struct) []string {
+	doc := simulator.YAML(pbstruct.At(forProvider, "policy").GetStringValue())
 	roles := map[string]bool{}
 	for _, s := range pbstruct.At(doc, "Statement").GetListValue().GetValues() {
 		if arn := pbstruct.At(s.GetStructValue(), "Principal", "AWS").GetStringValue(); arn != "" {
 			roles[arn[strings.LastIndex(arn, "/")+1:]] = true
 		}
 	}
-	return slices.Collect(maps.Keys(roles))
+	return slices.Sorted(maps.Keys(roles))
 }

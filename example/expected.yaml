@@ -53,7 +53,6 @@ spec:
     region: eu-central-1
     rule:
     - applyServerSideEncryptionByDefault:
-        kmsMasterKeyId: ""
         sseAlgorithm: AES256
       blockedEncryptionTypes:
       - SSE-C

@@ -55,7 +55,6 @@ spec:
     region: eu-west-1
     rule:
     - applyServerSideEncryptionByDefault:
-        kmsMasterKeyId: ""
         sseAlgorithm: AES256
       blockedEncryptionTypes:
       - SSE-C

@@ -11,7 +11,8 @@ import (
 const (
 	fieldExisting = "spec.existingBucket"
 	ifOwnerIsGone = "if that owner is gone, have the platform team remove the tags " +
-		tags.Order + ", " + tags.Mark + " and " + tags.ProviderName + " from the bucket in AWS"
+		tags.Order + ", " + tags.Mark + " and " + tags.ProviderName + " from the bucket in AWS, " +
+		"and then delete this order's Bucket object, which only observes and would show the tags for ever"
 )
 
 // importStance decides about an existing bucket that we have not changed yet.

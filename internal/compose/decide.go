@@ -3,6 +3,8 @@
 package compose
 
 import (
+	"time"
+
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -25,10 +27,12 @@ type run struct {
 	seen    observed.Resources
 }
 
-// Decide works out what to answer. It leaves the request as it is.
-func Decide(req *fnv1.RunFunctionRequest) *Outcome {
+// Decide works out what to answer. It leaves the request as it is, and reads
+// the clock only while a write of the provider is failing.
+func Decide(req *fnv1.RunFunctionRequest, now func() time.Time) *Outcome {
 	r := run{req: req, lookups: observed.NewLookups(req.GetRequiredResources()), seen: observed.ReadAll(req.GetObserved().GetResources())}
 	outcome := r.decide()
+	outcome.prompt(r.seen, now)
 	outcome.requirements = r.lookups.Requirements()
 	return outcome
 }

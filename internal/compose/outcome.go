@@ -29,6 +29,8 @@ type Outcome struct {
 	requirements *fnv1.Requirements
 	// throttled orders miss events, even an edit that asks for retention.
 	throttled bool
+	// promptIn, unless zero, is how soon the provider is to be prompted again.
+	promptIn time.Duration
 }
 
 func fatal(reason progress.Reason, message string) *Outcome {
@@ -62,6 +64,9 @@ func (o *Outcome) Response(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionRespon
 }
 
 func (o *Outcome) ttl() time.Duration {
+	if o.promptIn != 0 {
+		return o.promptIn
+	}
 	reason := o.Condition.Reason
 	if o.Ready && !o.throttled && (reason == progress.Available || reason == progress.TakeOverRequired) {
 		return settledTTL

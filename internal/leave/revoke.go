@@ -76,12 +76,12 @@ func revokeOnPolicy(r *observed.Resource, s *settings.Effective, change changeFu
 		return
 	}
 	allowed := slices.DeleteFunc(slices.Clone(doc), func(st policy.Statement) bool { return refuseRole(st.Role(), s) != "" })
-	// One role that does not exist would keep the whole old policy in force.
-	if inForce := r.Reported("policy"); inForce != "" && plan.IsRejected(r) &&
-		slices.ContainsFunc(policy.IDsIn(inForce), func(id string) bool { return !slices.Contains(allowed.IDs(), id) }) {
-		allowed = allowed.ProvenBy(inForce)
-	}
-	if len(allowed) < len(doc) {
+	// Until S3 has dropped a grant, the policy goes out without unproven ones. It
+	// counts as changed even if it is not, since a fatal result could not prompt
+	// the provider.
+	if inForce := r.Reported("policy"); allowed.Revokes(inForce) {
+		change(structpb.NewStringValue(allowed.ProvenBy(inForce).String()), "policy")
+	} else if len(allowed) < len(doc) {
 		change(structpb.NewStringValue(allowed.String()), "policy")
 	}
 }

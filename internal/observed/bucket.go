@@ -57,8 +57,8 @@ type BucketState struct {
 // DefaultEncryption is how S3 encrypts an object whose upload does not say.
 type DefaultEncryption struct {
 	Algorithm string `json:"sseAlgorithm"`
-	// KMSKey is never omitted, or Terraform could keep an earlier key.
-	KMSKey string `json:"kmsMasterKeyId"`
+	// The provider would strip an empty KMSKey, and Crossplane put it back, for ever.
+	KMSKey string `json:"kmsMasterKeyId,omitempty"`
 }
 
 func readBucket(r *Resource) *Bucket {

@@ -66,6 +66,7 @@ type Resource struct {
 type Metadata struct {
 	Namespace   string            `json:"namespace"`
 	Name        string            `json:"name"`
+	Generation  int64             `json:"generation"`
 	Labels      map[string]string `json:"labels"`
 	Annotations map[string]string `json:"annotations"`
 	Created     string            `json:"creationTimestamp"`
@@ -96,11 +97,12 @@ type Status struct {
 
 // A Condition is one of a resource's conditions.
 type Condition struct {
-	Type    string `json:"type"`
-	Status  string `json:"status"`
-	Reason  string `json:"reason"`
-	Message string `json:"message"`
-	Since   string `json:"lastTransitionTime,omitempty"`
+	Type       string `json:"type"`
+	Status     string `json:"status"`
+	Reason     string `json:"reason"`
+	Message    string `json:"message"`
+	Since      string `json:"lastTransitionTime"`
+	Generation int64  `json:"observedGeneration"`
 }
 
 // Resources are an order's composed resources, by key.
@@ -147,6 +149,20 @@ func (r *Resource) Terminating() bool { return r.Metadata.Deleted != "" }
 // stands for is gone. A managed resource's status outlives its external resource.
 func (r *Resource) Standing() bool {
 	return r != nil && !r.Terminating() && r.Condition("Ready").Status != "False"
+}
+
+// ProviderTrails reports whether the provider says that it has not seen the
+// present spec. After a write it may give no generation at all.
+func (r *Resource) ProviderTrails() bool {
+	seen := r.Condition("Synced").Generation
+	return seen != 0 && seen < r.Metadata.Generation
+}
+
+// WriteIsFailing reports whether the provider's last write to AWS failed, and
+// nobody has paused the object.
+func (r *Resource) WriteIsFailing() bool {
+	failed := r.Condition("LastAsyncOperation").Status == "False" || strings.Contains(r.Condition("Synced").Message, "failed: async ")
+	return failed && r.Metadata.Annotations["crossplane.io/paused"] != "true"
 }
 
 // Controller returns the object's controlling owner, or the zero value.

@@ -51,6 +51,8 @@ type wish struct {
 	confirms    func(*observed.Resource) bool
 	after       []string
 	changesWait bool
+	afterEndOf  string
+	note        string
 	controls    []string
 }
 
@@ -80,7 +82,7 @@ func (s *site) setting(k kind) *Resource {
 		w = k.plan(s)
 	}
 
-	policies := neverDelete
+	policies, ending := neverDelete, false
 	switch {
 	case w != nil:
 	case seen == nil:
@@ -95,7 +97,7 @@ func (s *site) setting(k kind) *Resource {
 		return nil
 	default:
 		w = &wish{forProvider: seen.Spec.ForProvider, confirms: func(*observed.Resource) bool { return false }}
-		policies = manageAll
+		policies, ending = manageAll, true
 	}
 
 	r := &Resource{
@@ -104,6 +106,9 @@ func (s *site) setting(k kind) *Resource {
 		Name:        s.Object,
 		After:       append(w.after, s.bucketKey()),
 		ChangesWait: w.changesWait,
+		AfterEndOf:  w.afterEndOf,
+		Ending:      ending,
+		Note:        w.note,
 		Confirms:    w.confirms,
 	}
 	if seen != nil {

@@ -110,6 +110,16 @@ type Resource struct {
 	// ChangesWait extends After to changes of the resource.
 	ChangesWait bool
 
+	// AfterEndOf, if set, is the key of a setting that must be gone from AWS
+	// before this is composed or changed.
+	AfterEndOf string
+
+	// Ending is set in the first step of a removal, which gives the resource Delete.
+	Ending bool
+
+	// Note is what the team should know about the resource, or "".
+	Note string
+
 	// Exclusive resources must not take over an object of the same name.
 	Exclusive bool
 

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -36,38 +35,33 @@ func planPolicy(s *site) *wish {
 	if seen := s.seen(keyPolicy); seen != nil && s.state().Policy == "" && s.reportsOnEarlierBucket(seen) {
 		w.confirms = func(*observed.Resource) bool { return false }
 	}
-	if now := s.grantsToSend(denies, grants); len(now) < len(grants) {
-		w.interim = pbstruct.Encode(policyParameters{Policy: slices.Concat(denies, now).String()})
+	if now := s.statementsToSend(doc, denies); len(now) < len(doc) {
+		w.interim = pbstruct.Encode(policyParameters{Policy: now.String()})
+	}
+	if seen := s.seen(keyPolicy); seen != nil && seen.WriteIsFailing() && doc.Revokes(seen.Reported("policy")) {
+		w.note = "Access that was removed is still in force. It ends with the next policy that S3 accepts, normally within three minutes."
 	}
 	return w
 }
 
-// grantsToSend leaves new grants out where they could hold up something that
-// matters more, since one role that does not exist makes S3 reject the whole
-// policy. The TLS deny goes on first, and a grant that has ended comes off first.
-func (s *site) grantsToSend(denies, grants policy.Document) policy.Document {
-	if len(grants) == 0 {
-		return nil
+// statementsToSend leaves a grant to a new role out where it could hold up
+// something that matters more. The TLS deny goes on first, and a grant that has
+// ended comes off first.
+func (s *site) statementsToSend(doc, denies policy.Document) policy.Document {
+	if len(doc) == len(denies) {
+		return doc
 	}
-	seen := s.seen(keyPolicy)
-	if seen == nil || seen.Reported("policy") == "" {
-		// The policy's own status may have been lost: never take back what was sent.
-		if seen != nil && len(policy.IDsIn(seen.Sent("policy"))) > len(denies) || containsAll(policy.IDsIn(s.state().Policy), denies.IDs()) {
-			return grants
+	inForce := s.state().Policy
+	if seen := s.seen(keyPolicy); seen != nil {
+		if inForce = seen.Reported("policy"); inForce == "" {
+			// Its status may have been lost: take back no role that was sent, and add none.
+			return doc.ProvenBy(seen.Sent("policy"))
 		}
-		return nil
 	}
-	inForce := policy.IDsIn(seen.Reported("policy"))
-	ended := !containsAll(slices.Concat(denies.IDs(), grants.IDs()), inForce)
-	if containsAll(inForce, denies.IDs()) && (!IsRejected(seen) || !ended) {
-		return grants
+	if doc.Revokes(inForce) || !containsAll(policy.IDsIn(inForce), denies.IDs()) {
+		return doc.ProvenBy(inForce)
 	}
-	return grants.ProvenBy(seen.Reported("policy"))
-}
-
-// IsRejected reports whether S3 refuses the policy that an object sends.
-func IsRejected(bucketPolicy *observed.Resource) bool {
-	return slices.ContainsFunc(bucketPolicy.Status.Conditions, func(c observed.Condition) bool { return strings.Contains(c.Message, "MalformedPolicy") })
+	return doc
 }
 
 func replacesPolicy(_ *site, state *observed.BucketState) string {

@@ -23,7 +23,10 @@ func planVersioning(s *site) *wish {
 		return wantExactly(versioningParameters{switchable{statusEnabled}}, "S3.14")
 	case s.seen(keyVersioning) != nil, s.options.SuspendsVersioning() && s.state().Versioning.Enabled:
 		// S3 has no way back to Disabled.
-		return wantExactly(versioningParameters{switchable{"Suspended"}})
+		w := wantExactly(versioningParameters{switchable{"Suspended"}})
+		// S3 refuses to suspend versioning until the replication is gone.
+		w.afterEndOf = s.key(keyReplication)
+		return w
 	default:
 		return nil
 	}
@@ -31,8 +34,7 @@ func planVersioning(s *site) *wish {
 
 func (s *site) versioned() bool {
 	o := s.options
-	// S3 refuses to suspend versioning until the replication is gone.
-	if o.ObjectLock != nil || o.Replication != nil || s.seen(keyReplication) != nil || s.state().ObjectLockEnabled {
+	if o.ObjectLock != nil || o.Replication != nil || s.state().ObjectLockEnabled {
 		return true
 	}
 	if v := o.Versioning; v != nil && (v.Enabled != nil || v.KeepOldVersionsDays != nil) {

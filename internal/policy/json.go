@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -46,15 +45,28 @@ func IDsIn(text string) []string {
 }
 
 // ProvenBy returns the statements that S3 is sure to accept, given the policy
-// in force: the denies, and the grants in it whose role still exists. S3 shows
-// a deleted role by its ID, not its ARN.
+// in force: the denies, and the grants to a role that it names. One role that
+// does not exist makes S3 reject a whole policy. S3 shows a deleted role by its
+// ID, not its ARN.
 func (d Document) ProvenBy(inForce string) Document {
-	reported := statementsIn(inForce)
+	var accepted []string
+	for _, s := range statementsIn(inForce) {
+		var named struct {
+			AWS list `json:"AWS"`
+		}
+		if json.Unmarshal(s.Principal, &named) == nil {
+			accepted = append(accepted, named.AWS...)
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(d), func(s Statement) bool {
-		return s.Effect != "Deny" && !slices.ContainsFunc(reported, func(r reportedStatement) bool {
-			return r.Sid == s.Sid && bytes.Contains(r.Principal, []byte(`"arn:`))
-		})
+		return s.Effect != "Deny" && !slices.Contains(accepted, string(s.Principal))
 	})
+}
+
+// Revokes reports whether the policy in force has a statement that d lacks.
+func (d Document) Revokes(inForce string) bool {
+	ids := d.IDs()
+	return slices.ContainsFunc(IDsIn(inForce), func(id string) bool { return !slices.Contains(ids, id) })
 }
 
 // A list of one is written as that one.

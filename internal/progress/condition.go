@@ -61,21 +61,25 @@ func (a *assessment) cause() (Reason, []string) {
 	}
 }
 
-// tagsTrail reports whether AWS shows tags, but not yet the planned ones. The
+// tagsTrail reports whether the planned tags are still on their way to AWS. The
 // bucket serves meanwhile, so this does not make the order unready.
 func (a *assessment) tagsTrail() bool {
-	bucket, o := a.in.Observed[plan.KeyBucket].Bucket, a.in.Order
-	inAWS := bucket.AWS.Tags
+	seen, o := a.in.Observed[plan.KeyBucket], a.in.Order
+	inAWS := seen.Bucket.AWS.Tags
 	for key, value := range a.plan.Tags {
 		if len(inAWS) > 0 && inAWS[key] != value {
 			return true
 		}
 	}
-	// A tag that stays in the Bucket's spec beyond the first run after an edit is someone else's.
+	// The status keeps a removed tag for ever. All that can be known is that the
+	// tag has left the spec, and that the provider has seen this. A tag that stays
+	// in the spec beyond the first run after an edit is someone else's.
 	justEdited := o.Status.ProvisionedGeneration != 0 && o.Status.ProvisionedGeneration != o.Generation
 	for key := range inAWS {
-		_, planned := a.plan.Tags[key]
-		if _, sent := bucket.Sent.Tags[key]; !planned && !tags.IsReserved(key) && (!sent || justEdited) {
+		if _, planned := a.plan.Tags[key]; planned || tags.IsReserved(key) {
+			continue
+		}
+		if _, sent := seen.Bucket.Sent.Tags[key]; sent && justEdited || !sent && seen.ProviderTrails() {
 			return true
 		}
 	}

@@ -1,12 +1,15 @@
 package progress
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/platform/function-objectbucket/internal/observed"
+	"example.com/platform/function-objectbucket/internal/plan"
 )
 
 const (
@@ -17,67 +20,12 @@ const (
 // Request IDs differ at every retry, and each new message would be a write.
 var requestID = regexp.MustCompile(`(?i),?\s*(extended )?(request ?id|host ?id): ?[^\s,)\]]*`)
 
-// A remedy applies if an error has one of its signs. The first that applies counts.
-type remedy struct {
-	signs []string
-	// advice may name the resource as {resource}.
-	advice string
-}
+// Synced has this before the error of a write, and LastAsyncOperation does not.
+// The two take turns while the provider tries again.
+var writePrefix = regexp.MustCompile(`^\w+ failed: (async )`)
 
-var remedies = []remedy{
-	{
-		[]string{"cannot determine creation result"},
-		"The provider was interrupted while creating this. Its name is fixed, so it is safe for the platform team to run: kubectl annotate {resource} crossplane.io/external-create-pending-",
-	},
-	{
-		[]string{"ExpiredToken", "InvalidClientTokenId", "InvalidAccessKeyId", "SignatureDoesNotMatch", "cached credentials", "retrieve credentials", "AssumeRole"},
-		"The provider's credentials do not work. The bucket is unharmed; tell the platform team.",
-	},
-	{
-		[]string{"ProviderConfig"},
-		"The platform team must create that ProviderConfig, or correct the setting providerConfigRef.",
-	},
-	{
-		[]string{"BucketAlreadyExists", "api error Forbidden"},
-		"The name is taken by another AWS account, or the provider may not read the bucket. If it is taken, set spec.retainOnDelete, delete this order and make one of another name.",
-	},
-	{
-		[]string{"PermanentRedirect", "MovedPermanently", "AuthorizationHeaderMalformed", "BucketAlreadyOwnedByYou"},
-		"A bucket of this name is in another region. Set spec.retainOnDelete, delete this order and make it again with that region.",
-	},
-	{
-		[]string{"external resource does not exist"},
-		"No such bucket is in this account and region. Delete the order and make it again with the right spec.existingBucket and spec.region.",
-	},
-	{
-		[]string{"BucketNotEmpty"},
-		"Empty the bucket, old versions included, or set spec.retainOnDelete to keep it.",
-	},
-	{
-		[]string{"Invalid principal"},
-		"A role in spec.access does not exist. Create it or remove its grant; until then no new grant takes effect.",
-	},
-	{
-		[]string{"TooManyBuckets"},
-		"The account has reached its quota of buckets. The platform team can have AWS raise it.",
-	},
-	{
-		[]string{"InvalidTargetBucketForLogging"},
-		"The platform team must correct the setting accessLogBuckets: a log bucket is in the same account and region.",
-	},
-	{
-		[]string{"OperationAborted", "SlowDown"},
-		"This passes by itself; the provider is trying again.",
-	},
-	{
-		[]string{"AccessDenied", "StatusCode: 403"},
-		"The provider's role lacks this right, or an organisation policy denies it. Tell the platform team.",
-	},
-	{
-		[]string{"ReconcilePaused"},
-		"The platform team can resume it: kubectl annotate {resource} crossplane.io/paused-",
-	},
-}
+// The provider's API for ProviderConfigs.
+const providerConfigAPIVersion = "aws.m.upbound.io/v1beta1"
 
 // providerErrors explains the failures of the order's resources, the first
 // bucket's first. An outage fails them all alike, so a remedy is given once.
@@ -92,7 +40,7 @@ func (a *assessment) providerErrors() []string {
 	var sentences, advised []string
 	failed := 0
 	for _, seen := range objects {
-		failure := failureOf(seen)
+		failure := cmp.Or(failureOf(seen), a.missingProviderConfig(seen))
 		if failure == "" {
 			continue
 		}
@@ -100,7 +48,7 @@ func (a *assessment) providerErrors() []string {
 			continue
 		}
 		sentences = append(sentences, fmt.Sprintf("%s %s: %s.", seen.Kind, seen.Metadata.Name, tidy(failure)))
-		if advice := adviceFor(failure, seen); advice != "" && !slices.Contains(advised, advice) {
+		if advice := adviceFor(failure, seen, a.hadBucket()); advice != "" && !slices.Contains(advised, advice) {
 			sentences, advised = append(sentences, advice), append(advised, advice)
 		}
 	}
@@ -127,17 +75,35 @@ func failureOf(r *observed.Resource) string {
 	return ""
 }
 
-func adviceFor(failure string, r *observed.Resource) string {
-	for _, rem := range remedies {
-		if slices.ContainsFunc(rem.signs, func(sign string) bool { return strings.Contains(failure, sign) }) {
-			resource := fmt.Sprintf("-n %s %s.%s %s", r.Metadata.Namespace, strings.ToLower(r.Kind), r.Group(), r.Metadata.Name)
-			return strings.ReplaceAll(rem.advice, "{resource}", resource)
-		}
+// missingProviderConfig explains a managed resource that has no condition, or
+// returns "". The provider says nothing when it cannot find a ProviderConfig.
+func (a *assessment) missingProviderConfig(r *observed.Resource) string {
+	if r == nil || r.APIVersion != observed.S3APIVersion || len(r.Status.Conditions) > 0 {
+		return ""
 	}
-	return ""
+	ref, namespace := r.Spec.ProviderConfigRef, ""
+	switch ref.Kind {
+	case "ClusterProviderConfig":
+	case "ProviderConfig":
+		namespace = a.in.Order.Namespace
+	default:
+		// Crossplane would wait in vain for a kind that it may not read.
+		return ""
+	}
+	if found, answered := a.lookups.Named(observed.Type{APIVersion: providerConfigAPIVersion, Kind: ref.Kind}, namespace, ref.Name); found != nil || !answered {
+		return ""
+	}
+	return "the " + ref.Kind + " " + path.Join(namespace, ref.Name) + " does not exist"
+}
+
+// hadBucket reports whether the provider has ever found the order's bucket.
+func (a *assessment) hadBucket() bool {
+	bucket := a.in.Observed[plan.KeyBucket]
+	return a.in.Order.Status.ARN != "" || bucket != nil && bucket.Bucket.AWS.ARN != ""
 }
 
 func tidy(message string) string {
+	message = writePrefix.ReplaceAllString(message, "$1")
 	message = strings.Join(strings.Fields(requestID.ReplaceAllString(message, "")), " ")
 	if half := maxErrorLength / 2; len(message) > maxErrorLength {
 		// The operation is at the start of a message, and AWS's reason at its end.

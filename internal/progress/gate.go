@@ -52,16 +52,19 @@ func Assess(in *plan.Input, p *plan.Plan, lookups *observed.Lookups, notes []str
 		if !a.confirmed[r.Key] {
 			a.waiting = append(a.waiting, r.Key)
 		}
+		if r.Note != "" {
+			a.notes = append(a.notes, r.Note)
+		}
 	}
 
 	sent := make(map[string]Resource, len(p.Resources))
+	a.followRemovals(sent)
 	for i := range p.Resources {
 		r := &p.Resources[i]
 		if manifest := a.gate(r); manifest != nil {
 			sent[r.Key] = Resource{Manifest: manifest, Ready: a.confirmed[r.Key]}
 		}
 	}
-	a.followRemovals(sent)
 	if p.InheritsRetention && p.TakeOver == nil {
 		a.notes = append(a.notes, "The bucket is retained, as under the earlier Composition, until spec.takeOver is true.")
 	}
@@ -73,10 +76,11 @@ func Assess(in *plan.Input, p *plan.Plan, lookups *observed.Lookups, notes []str
 func (a *assessment) gate(r *plan.Resource) *structpb.Struct {
 	seen := a.in.Observed[r.Key]
 	open := !slices.ContainsFunc(r.After, func(key string) bool { return !a.confirmed[key] })
+	blocked := r.AfterEndOf != "" && slices.Contains(a.waiting, r.AfterEndOf)
 	switch {
-	case seen == nil && (!open || r.Exclusive && !a.isVacant(r)):
+	case seen == nil && (!open || blocked || r.Exclusive && !a.isVacant(r)):
 		return nil
-	case seen != nil && !open && r.ChangesWait:
+	case seen != nil && (blocked || !open && r.ChangesWait):
 		return plan.WithoutDelete(plan.Keep(seen))
 	case r.Interim != nil:
 		return r.Interim

@@ -24,6 +24,12 @@ func (a *assessment) status() order.Status {
 	for _, r := range a.removing {
 		status.Removing[r.key] = r.name
 	}
+	// Crossplane drops a reference before it writes the status, so this is noted a run early.
+	for _, r := range a.plan.Resources {
+		if r.Ending {
+			status.Removing[r.Key] = r.Name
+		}
+	}
 	bucket := a.in.Observed[plan.KeyBucket]
 	// An import says Retain from the start. Its next run may refuse it, and it
 	// must be possible to delete it then.

@@ -3,15 +3,13 @@ package simulator
 import (
 	"maps"
 	"slices"
-	"strconv"
+	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/compose"
-	"example.com/platform/function-objectbucket/internal/observed"
-	"example.com/platform/function-objectbucket/internal/order"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
@@ -19,9 +17,10 @@ const configID = "EnvironmentConfig//objectbucket"
 
 var (
 	blankOrder = YAML(`{apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket,
-  metadata: {namespace: team-a, name: reports, uid: uid-1}, spec: {costCenter: "4711"}}`)
-	packagedInput = YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: Settings, environmentConfig: objectbucket}`)
-	blankConfig   = YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}}`)
+  metadata: {namespace: team-a, name: reports, uid: uid-1, generation: 1}, spec: {costCenter: "4711"}}`)
+	packagedInput  = YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: Settings, environmentConfig: objectbucket}`)
+	blankConfig    = YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}}`)
+	platformConfig = YAML(`{apiVersion: ` + ConfigAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)
 )
 
 // A Cluster holds one order, and does to it what Crossplane's composer does.
@@ -37,6 +36,8 @@ type Cluster struct {
 	Refs map[string]string
 
 	S3 *S3
+	// Now is the time for all in the cluster. Only Pass and Settle move it.
+	Now time.Time
 
 	// Function is the function under test.
 	Function func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
@@ -44,32 +45,39 @@ type Cluster struct {
 	LastRequest *fnv1.RunFunctionRequest
 
 	asked *fnv1.Requirements
-	uids  int
+	// applied has what Crossplane applied last, and jobs what the provider remembers, by ID.
+	applied map[string]*structpb.Struct
+	jobs    map[string]*job
+
+	uids, changes    int
+	namespaceIsGoing bool
 }
 
-// New returns a cluster with the order team-a/reports and empty settings.
+// New returns a cluster with the order team-a/reports, empty settings, and the
+// ClusterProviderConfig aws-platform.
 func New() *Cluster {
-	return &Cluster{
+	c := &Cluster{
 		Order:   blankOrder,
 		Input:   packagedInput,
-		Objects: map[string]*structpb.Struct{configID: blankConfig},
+		Objects: map[string]*structpb.Struct{configID: blankConfig, IDOf(platformConfig): platformConfig},
 		Refs:    map[string]string{},
 		S3:      &S3{},
-		Function: func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
-			return compose.Decide(req).Response(req)
-		},
-		uids: 1,
+		Now:     time.Date(2025, time.June, 1, 0, 0, 0, 0, time.UTC),
+		applied: map[string]*structpb.Struct{},
+		jobs:    map[string]*job{},
+		uids:    1,
 	}
-}
-
-// IDOf returns an object's key in Objects.
-func IDOf(o *structpb.Struct) string {
-	return text(o, "kind") + "/" + text(o, "metadata", "namespace") + "/" + text(o, "metadata", "name")
+	c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+		return compose.Decide(req, func() time.Time { return c.Now }).Response(req)
+	}
+	return c
 }
 
 // EditSpec applies a merge patch to the order's spec.
 func (c *Cluster) EditSpec(patch *structpb.Struct) {
-	c.Order = Merge(c.Order, setObject(nil, patch, "spec"))
+	if edited := Merge(c.Order, setObject(nil, patch, "spec")); !proto.Equal(edited, c.Order) {
+		c.Order = nextGeneration(edited)
+	}
 }
 
 // EditSettings applies a merge patch to the EnvironmentConfig's data.
@@ -86,36 +94,41 @@ func (c *Cluster) Composed(key string) *structpb.Struct { return c.Objects[c.Ref
 // Patch applies a merge patch to the object of a resource key, if it is there.
 func (c *Cluster) Patch(key string, patch *structpb.Struct) {
 	if o := c.Composed(key); o != nil {
-		c.Objects[c.Refs[key]] = Merge(o, patch)
+		c.write(Merge(o, patch))
 	}
 }
 
 // Put adds an object that the order did not compose.
 func (c *Cluster) Put(o *structpb.Struct) { c.Objects[IDOf(o)] = o }
 
-// Adopt applies an object as Crossplane does for a resource key. The status stays.
+// Adopt applies an object as Crossplane does for a resource key. The status and
+// the fields that others have set stay.
 func (c *Cluster) Adopt(key string, o *structpb.Struct) {
+	type owner struct {
+		Kind       string `json:"kind"`
+		Name       string `json:"name"`
+		UID        string `json:"uid"`
+		Controller bool   `json:"controller"`
+	}
 	type metadata struct {
 		Namespace   string            `json:"namespace"`
 		Labels      map[string]string `json:"labels"`
 		Annotations map[string]string `json:"annotations"`
-		Owners      []observed.Owner  `json:"ownerReferences"`
+		Owners      []owner           `json:"ownerReferences"`
 	}
 	name := text(c.Order, "metadata", "name")
 	o = Merge(o, setObject(nil, pbstruct.Encode(metadata{
 		Namespace:   text(c.Order, "metadata", "namespace"),
-		Labels:      map[string]string{order.LabelComposite: name},
-		Annotations: map[string]string{observed.AnnotationKey: key},
-		Owners:      []observed.Owner{{Kind: order.Kind, Name: name, UID: text(c.Order, "metadata", "uid"), Controller: true}},
+		Labels:      map[string]string{"crossplane.io/composite": name},
+		Annotations: map[string]string{"crossplane.io/composition-resource-name": key},
+		Owners:      []owner{{Kind: text(c.Order, "kind"), Name: name, UID: text(c.Order, "metadata", "uid"), Controller: true}},
 	}), "metadata"))
 	if seen := c.Composed(key); seen != nil {
 		o = setText(o, text(seen, "metadata", "name"), "metadata", "name")
 	}
-	if status := object(c.Objects[IDOf(o)], "status"); status != nil {
-		o = setObject(o, status, "status")
-	}
-	c.Put(o)
-	c.Refs[key] = IDOf(o)
+	id := IDOf(o)
+	c.write(Merge(withoutDropped(c.Objects[id], c.applied[id], o), o))
+	c.Refs[key], c.applied[id] = id, o
 }
 
 // Reconcile runs the function until its requirements are met, and applies the response.
@@ -186,47 +199,43 @@ func selects(s *fnv1.ResourceSelector, o *structpb.Struct) bool {
 		(s.GetMatchName() == "" || text(o, "metadata", "name") == s.GetMatchName())
 }
 
-// Apply deletes what a response leaves out and applies the rest, unless it is fatal.
+// Apply deletes what a response leaves out and applies the rest, unless it is
+// fatal. Either way, the order gets its conditions.
 func (c *Cluster) Apply(rsp *fnv1.RunFunctionResponse) {
-	if IsFatal(rsp) {
-		return
+	order := c.Order
+	synced := Condition{Type: "Synced", Status: "False", Reason: "ReconcileError", Generation: number(order, "metadata", "generation")}
+	if !IsFatal(rsp) {
+		c.applyResources(rsp.GetDesired().GetResources())
+		synced.Status, synced.Reason = "True", "ReconcileSuccess"
+		ready := Condition{Type: "Ready", Status: "False", Reason: "Creating", Generation: synced.Generation}
+		if IsReady(rsp) {
+			ready.Status, ready.Reason = "True", "Available"
+		}
+		status := Merge(object(rsp.GetDesired().GetComposite().GetResource(), "status"), pbstruct.Encode(conditioned{Conditions(order)}))
+		order = c.withCondition(setObject(order, status, "status"), ready)
 	}
-	desired := rsp.GetDesired().GetResources()
+	order = c.withCondition(order, synced)
+	for _, given := range rsp.GetConditions() {
+		condition := Condition{Type: given.GetType(), Status: "False", Reason: given.GetReason(), Message: given.GetMessage()}
+		if given.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE {
+			condition.Status = "True"
+		}
+		order = c.withCondition(order, condition)
+	}
+	if !proto.Equal(order, c.Order) {
+		c.Order = order
+		c.changes++
+	}
+}
+
+func (c *Cluster) applyResources(desired map[string]*fnv1.Resource) {
 	for _, key := range slices.Sorted(maps.Keys(c.Refs)) {
 		if desired[key] == nil {
-			c.Delete(key)
+			c.terminate(c.Refs[key])
 			delete(c.Refs, key)
 		}
 	}
-	for key, r := range desired {
-		c.Adopt(key, r.GetResource())
+	for _, key := range slices.Sorted(maps.Keys(desired)) {
+		c.Adopt(key, desired[key].GetResource())
 	}
-	c.Order = setObject(c.Order, object(rsp.GetDesired().GetComposite().GetResource(), "status"), "status")
-}
-
-// Recreate deletes the order, and creates it again from its spec.
-func (c *Cluster) Recreate() {
-	for _, key := range slices.Sorted(maps.Keys(c.Refs)) {
-		c.Delete(key)
-	}
-	clear(c.Refs)
-	c.uids++
-	c.Order = setText(pbstruct.Without(c.Order, "status"), "uid-"+strconv.Itoa(c.uids), "metadata", "uid")
-}
-
-// Settle lets Crossplane and the provider take turns until nothing changes.
-func (c *Cluster) Settle() *fnv1.RunFunctionResponse {
-	var last *fnv1.RunFunctionResponse
-	for unchanged, turn := 0, 0; unchanged < 2; turn++ {
-		if turn == 30 {
-			panic("the order does not settle")
-		}
-		rsp := c.Reconcile()
-		c.Provide(slices.Sorted(maps.Keys(c.Refs))...)
-		if unchanged++; !proto.Equal(rsp, last) {
-			unchanged = 0
-		}
-		last = rsp
-	}
-	return last
 }

@@ -1,8 +1,6 @@
 package simulator
 
 import (
-	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -10,27 +8,50 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
-// The managed kinds that the model has rules for.
+// The provider's managed kinds that the model knows.
 const (
 	KindBucket      = "Bucket"
+	KindAccessBlock = "BucketPublicAccessBlock"
+	KindOwnership   = "BucketOwnershipControls"
+	KindEncryption  = "BucketServerSideEncryptionConfiguration"
 	KindPolicy      = "BucketPolicy"
 	KindVersioning  = "BucketVersioning"
 	KindLifecycle   = "BucketLifecycleConfiguration"
+	KindLogging     = "BucketLogging"
+	KindCORS        = "BucketCorsConfiguration"
 	KindLock        = "BucketObjectLockConfiguration"
+	KindEvents      = "BucketNotification"
 	KindReplication = "BucketReplicationConfiguration"
 )
 
-// A read finds these on any bucket. Unlike S3's, the model's defaults are empty.
-var alwaysReadable = map[string]bool{
-	"BucketPublicAccessBlock": true, "BucketOwnershipControls": true, "BucketServerSideEncryptionConfiguration": true, "BucketNotification": true, KindVersioning: true,
+// Kinds lists them.
+var Kinds = []string{
+	KindBucket, KindAccessBlock, KindOwnership, KindEncryption, KindPolicy, KindVersioning,
+	KindLifecycle, KindLogging, KindCORS, KindLock, KindEvents, KindReplication,
 }
 
 // MissingRole is the name of the one role that IAM does not have.
 const MissingRole = "no-such-role"
+
+const arnPrefix = "arn:aws:s3:::"
+
+// A Verb is a kind of write.
+type Verb string
+
+// The verbs, as the provider's messages have them.
+const (
+	Create Verb = "create"
+	Update Verb = "update"
+	Delete Verb = "delete"
+)
+
+// An Error is a refusal by S3.
+type Error string
+
+func (e Error) Error() string { return "api error " + string(e) }
 
 // S3 is a model of S3 as the provider sees it. The zero value is ready to use.
 type S3 struct {
@@ -48,6 +69,17 @@ type Bucket struct {
 	Writes int
 	// Settings has the last accepted forProvider of each kind, the Bucket's too.
 	Settings map[string]*structpb.Struct
+	// Attempts has every write of a forProvider, accepted or not, the oldest first.
+	Attempts []Attempt
+
+	forbidden bool
+}
+
+// An Attempt is a write that S3 has answered.
+type Attempt struct {
+	Kind        string
+	ForProvider *structpb.Struct
+	Err         error
 }
 
 // Get returns a copy of a bucket, or nil.
@@ -58,7 +90,7 @@ func (s *S3) Get(name string) *Bucket {
 		return nil
 	}
 	b := *s.buckets[name]
-	b.Settings = maps.Clone(b.Settings)
+	b.Settings, b.Attempts = maps.Clone(b.Settings), slices.Clip(b.Attempts)
 	return &b
 }
 
@@ -69,13 +101,32 @@ func (s *S3) SetObjects(name string, n int) {
 	s.buckets[name].Objects = n
 }
 
+// SetForbidden says whether HeadBucket answers 403 for a bucket that exists.
+func (s *S3) SetForbidden(name string, forbidden bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.buckets[name].forbidden = forbidden
+}
+
+// Write does what the provider does to S3 for a managed resource.
+func (s *S3) Write(verb Verb, kind, name string, forProvider *structpb.Struct) error {
+	switch {
+	case verb == Delete:
+		return s.Delete(kind, name)
+	case verb == Create && kind == KindBucket && s.Get(name) != nil:
+		return Error("BucketAlreadyOwnedByYou: This account has the bucket already")
+	default:
+		return s.Put(kind, name, forProvider)
+	}
+}
+
 // Put creates a bucket, or writes it or one of its settings.
 func (s *S3) Put(kind, name string, forProvider *structpb.Struct) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.buckets[name] == nil {
 		if kind != KindBucket {
-			return errors.New("api error NoSuchBucket: The specified bucket does not exist")
+			return Error("NoSuchBucket: The specified bucket does not exist")
 		}
 		if s.buckets == nil {
 			s.buckets = map[string]*Bucket{}
@@ -84,29 +135,29 @@ func (s *S3) Put(kind, name string, forProvider *structpb.Struct) error {
 		s.buckets[name] = &Bucket{Serial: s.created, Settings: map[string]*structpb.Struct{}}
 	}
 	b := s.buckets[name]
-	if err := s.refusal(b, kind, forProvider); err != nil {
-		return err
+	err := s.refusal(b, kind, forProvider)
+	b.Attempts = append(b.Attempts, Attempt{Kind: kind, ForProvider: forProvider, Err: err})
+	if err == nil {
+		b.Settings[kind] = forProvider
+		b.Writes++
 	}
-	b.Settings[kind] = forProvider
-	b.Writes++
-	return nil
+	return err
 }
 
 func (s *S3) refusal(b *Bucket, kind string, forProvider *structpb.Struct) error {
 	switch {
 	case kind == KindBucket && b.Settings[kind] != nil && text(b.Settings[kind], "region") != text(forProvider, "region"):
-		return errors.New("api error PermanentRedirect: The bucket is in another region")
+		return Error("PermanentRedirect: The bucket is in another region")
 	case kind == KindPolicy && strings.Contains(text(forProvider, "policy"), MissingRole):
-		return errors.New("api error MalformedPolicy: Invalid principal in policy")
+		return Error("MalformedPolicy: Invalid principal in policy")
 	case (kind == KindLock || kind == KindReplication) && !b.versioned():
-		return errors.New("api error InvalidBucketState: Versioning must be 'Enabled' on the bucket")
+		return Error("InvalidBucketState: Versioning must be 'Enabled' on the bucket")
 	case kind == KindVersioning && !enablesVersioning(forProvider) && (b.Settings[KindLock] != nil || b.Settings[KindReplication] != nil):
-		return errors.New("api error InvalidBucketState: The versioning state cannot be changed")
+		return Error("InvalidBucketState: The versioning state cannot be changed")
 	case kind == KindReplication:
-		rule := pbstruct.At(forProvider, "rule").GetListValue().GetValues()[0].GetStructValue()
-		to := s.buckets[aws.BucketOfARN(text(rule, "destination", "bucket"))]
+		to := s.buckets[strings.TrimPrefix(text(first(forProvider, "rule"), "destination", "bucket"), arnPrefix)]
 		if to == nil || !to.versioned() || b.Settings[KindLock] != nil && to.Settings[KindLock] == nil {
-			return errors.New("api error InvalidRequest: The destination bucket must exist, with versioning and the source's lock")
+			return Error("InvalidRequest: The destination bucket must exist, with versioning and the source's lock")
 		}
 	}
 	return nil
@@ -122,61 +173,15 @@ func (s *S3) Delete(kind, name string) error {
 		delete(b.Settings, kind)
 		b.Writes++
 	case b.Objects > 0 && !pbstruct.At(b.Settings[KindBucket], "forceDestroy").GetBoolValue():
-		return errors.New("api error BucketNotEmpty: The bucket you tried to delete is not empty")
+		return Error("BucketNotEmpty: The bucket you tried to delete is not empty")
 	default:
 		delete(s.buckets, name)
 	}
 	return nil
 }
 
-// AtProvider returns what the provider reports of a kind, or nil if it is not there.
-func (b *Bucket) AtProvider(kind, name string) *structpb.Struct {
-	if b == nil || b.Settings[kind] == nil && !alwaysReadable[kind] {
-		return nil
-	}
-	at := setText(setText(b.Settings[kind], name, "id"), name, "bucket")
-	if kind != KindBucket && kind != KindPolicy {
-		return at
-	}
-	at = setText(at, normalised(text(b.Settings[KindPolicy], "policy")), "policy")
-	if kind == KindPolicy {
-		return at
-	}
-
-	type shown struct {
-		ARN        string `json:"arn"`
-		Region     string `json:"bucketRegion"`
-		Locked     bool   `json:"objectLockEnabled"`
-		Versioning struct {
-			Enabled bool `json:"enabled"`
-		} `json:"versioning"`
-		Lifecycle []struct {
-			ID string `json:"id"`
-		} `json:"lifecycleRule,omitempty"`
-	}
-	rules, _ := pbstruct.Read[shown](&structpb.Struct{Fields: map[string]*structpb.Value{"lifecycleRule": pbstruct.At(b.Settings[KindLifecycle], "rule")}})
-	region := text(at, "region")
-	state := shown{ARN: aws.BucketARN(region, name), Region: region, Locked: b.Settings[KindLock] != nil, Lifecycle: rules.Lifecycle}
-	state.Versioning.Enabled = b.versioned()
-	return Merge(at, pbstruct.Encode(state))
-}
-
 func (b *Bucket) versioned() bool { return enablesVersioning(b.Settings[KindVersioning]) }
 
 func enablesVersioning(forProvider *structpb.Struct) bool {
 	return text(forProvider, "versioningConfiguration", "status") == "Enabled"
-}
-
-// normalised returns the same policy in other bytes, as AWS does.
-func normalised(policy string) string {
-	var doc struct {
-		Statement []json.RawMessage `json:"Statement"`
-		Version   string            `json:"Version"`
-	}
-	if json.Unmarshal([]byte(policy), &doc) != nil {
-		return policy
-	}
-	slices.Reverse(doc.Statement)
-	out, _ := json.Marshal(doc) //nolint:errchkjson // It was just parsed.
-	return string(out)
 }

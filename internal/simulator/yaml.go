@@ -3,6 +3,8 @@
 package simulator
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/types/known/structpb"
 	"sigs.k8s.io/yaml"
 
@@ -50,4 +52,37 @@ func setText(s *structpb.Struct, value string, path ...string) *structpb.Struct 
 
 func setObject(s, value *structpb.Struct, path ...string) *structpb.Struct {
 	return pbstruct.Set(s, structpb.NewStructValue(value), path...)
+}
+
+func number(s *structpb.Struct, path ...string) int {
+	return int(pbstruct.At(s, path...).GetNumberValue())
+}
+
+func items(s *structpb.Struct, key string) []*structpb.Struct {
+	var all []*structpb.Struct
+	for _, v := range pbstruct.At(s, key).GetListValue().GetValues() {
+		all = append(all, v.GetStructValue())
+	}
+	return all
+}
+
+func first(s *structpb.Struct, key string) *structpb.Struct {
+	if all := items(s, key); len(all) > 0 {
+		return all[0]
+	}
+	return nil
+}
+
+// mapItems returns a copy in which each object of a list is changed, in order.
+func mapItems(s *structpb.Struct, key string, change func(*structpb.Struct) *structpb.Struct) *structpb.Struct {
+	values := slices.Clone(pbstruct.At(s, key).GetListValue().GetValues())
+	if len(values) == 0 {
+		return s
+	}
+	for i, v := range values {
+		if item := v.GetStructValue(); item != nil {
+			values[i] = structpb.NewStructValue(change(item))
+		}
+	}
+	return pbstruct.Set(s, structpb.NewListValue(&structpb.ListValue{Values: values}), key)
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -52,7 +53,7 @@ func ours(base *request, settings string) contender {
 	req := withInput(base, simulator.New().Input)
 	config := simulator.YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}, data: {installation: e2e, ` + settings + `}}`)
 	req.RequiredResources = map[string]*fnv1.Resources{"EnvironmentConfig:objectbucket": {Items: []*fnv1.Resource{{Resource: config}}}}
-	for key := range compose.Decide(req).Response(req).GetRequirements().GetResources() {
+	for key := range compose.Decide(req, time.Now).Response(req).GetRequirements().GetResources() {
 		if req.GetRequiredResources()[key] == nil {
 			req.RequiredResources[key] = &fnv1.Resources{}
 		}

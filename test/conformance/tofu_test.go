@@ -89,7 +89,7 @@ func (tf tofu) applyAndPlan(all orders) error {
 	resources := map[string]map[string]any{}
 	all.each(func(c *simulator.Cluster, _ string, r *observed.Resource, tfType, tfName string) {
 		arguments := toTerraform(r.Spec.ForProvider.AsMap()).(map[string]any)
-		arguments["bucket"] = simulator.BucketOf(r)
+		arguments["bucket"] = simulator.BucketOf(r.Raw)
 		after := []string{}
 		all.each(func(same *simulator.Cluster, _ string, other *observed.Resource, otherType, otherName string) {
 			if same == c && stage[other.Kind] < stage[r.Kind] && other.Kind != simulator.KindLifecycle {

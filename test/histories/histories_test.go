@@ -32,7 +32,7 @@ func TestHistories(t *testing.T) {
 			steps++
 			// The provider usually keeps up, but not always.
 			if !rapid.SampledFrom([]bool{false, false, true}).Draw(t, "provider lags") {
-				h.Provide(h.keys()...)
+				h.ProvideAll()
 			}
 		}
 		histories++

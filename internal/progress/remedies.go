@@ -1,0 +1,107 @@
+package progress
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/observed"
+)
+
+// A remedy applies if an error has one of its signs. The first that applies counts.
+type remedy struct {
+	signs []string
+	// advice may name the resource as {resource}.
+	advice string
+	// ifNew follows the advice only for an order that never had a bucket. Any
+	// other order is told to stay, since its bucket may hold data.
+	ifNew string
+}
+
+// The provider takes a 403 on HeadBucket for "does not exist".
+const mayNotRead = "the provider's role lacks s3:ListBucket on it"
+
+var remedies = []remedy{
+	{
+		signs:  []string{"cannot determine creation result"},
+		advice: "The provider was interrupted while creating this. Its name is fixed, so it is safe for the platform team to run: kubectl annotate {resource} crossplane.io/external-create-pending-",
+	},
+	{
+		signs:  []string{"credentials secret"},
+		advice: "The ProviderConfig names a Secret that the provider cannot read. The platform team must create that Secret, or correct the ProviderConfig.",
+	},
+	{
+		signs:  []string{"ExpiredToken", "InvalidClientTokenId", "InvalidAccessKeyId", "SignatureDoesNotMatch", "cached credentials", "retrieve credentials", "AssumeRole"},
+		advice: "The provider's credentials do not work. The bucket is unharmed; tell the platform team.",
+	},
+	{
+		signs:  []string{"ProviderConfig"},
+		advice: "The platform team must create that ProviderConfig, or correct the setting providerConfigRef and set rebindProviderConfig.",
+	},
+	{
+		signs:  []string{"BucketAlreadyOwnedByYou"},
+		advice: "The bucket exists in this account, but the provider cannot see it. Most likely " + mayNotRead + ", or a policy denies that. Tell the platform team.",
+	},
+	{
+		signs:  []string{"BucketAlreadyExists", "api error Forbidden"},
+		advice: "The name is taken by another AWS account, or the bucket is this account's and " + mayNotRead + ".",
+		ifNew:  "If it is taken, set spec.retainOnDelete, delete this order and make one of another name.",
+	},
+	{
+		signs:  []string{"PermanentRedirect", "MovedPermanently", "AuthorizationHeaderMalformed"},
+		advice: "A bucket of this name is in another region.",
+		ifNew:  "Set spec.retainOnDelete, delete this order and make it again with that region.",
+	},
+	{
+		signs:  []string{"external resource does not exist"},
+		advice: "No such bucket is in this account and region, or " + mayNotRead + ", which the platform team can give.",
+		ifNew:  "Check spec.existingBucket and spec.region too: other values need a new order.",
+	},
+	{
+		signs:  []string{"BucketNotEmpty"},
+		advice: "Empty the bucket, old versions included, or set spec.retainOnDelete to keep it.",
+	},
+	{
+		signs:  []string{"Invalid principal"},
+		advice: "A role in spec.access does not exist. Create it or remove its grant; until then no new grant takes effect. This error can stay for three minutes after that.",
+	},
+	{
+		signs:  []string{"TooManyBuckets"},
+		advice: "The account has reached its quota of buckets. The platform team can have AWS raise it.",
+	},
+	{
+		signs:  []string{"InvalidTargetBucketForLogging"},
+		advice: "The platform team must correct the setting accessLogBuckets: a log bucket is in the same account and region.",
+	},
+	{
+		signs:  []string{"OperationAborted", "SlowDown"},
+		advice: "This passes by itself; the provider is trying again.",
+	},
+	{
+		signs:  []string{"AccessDenied", "StatusCode: 403"},
+		advice: "The provider's role lacks this right, or an organisation policy denies it. Tell the platform team.",
+	},
+	{
+		signs:  []string{"ReconcilePaused"},
+		advice: "The platform team can resume it: kubectl annotate {resource} crossplane.io/paused-",
+	},
+}
+
+func adviceFor(failure string, r *observed.Resource, hadBucket bool) string {
+	i := slices.IndexFunc(remedies, func(rem remedy) bool {
+		return slices.ContainsFunc(rem.signs, func(sign string) bool { return strings.Contains(failure, sign) })
+	})
+	if i < 0 {
+		return ""
+	}
+	resource := fmt.Sprintf("-n %s %s.%s %s", r.Metadata.Namespace, strings.ToLower(r.Kind), r.Group(), r.Metadata.Name)
+	advice := strings.ReplaceAll(remedies[i].advice, "{resource}", resource)
+	switch {
+	case remedies[i].ifNew == "":
+		return advice
+	case hadBucket:
+		return advice + " Keep this order, and tell the platform team."
+	default:
+		return advice + " " + remedies[i].ifNew
+	}
+}

@@ -1,0 +1,41 @@
+package simulator
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+)
+
+// Delete deletes the object of a resource key, and lets the provider act on
+// that. A Bucket whose bucket is full stays, terminating.
+func (c *Cluster) Delete(key string) {
+	c.terminate(c.Refs[key])
+	c.Provide(key)
+}
+
+// Recreate deletes the order, and creates it again from its spec.
+func (c *Cluster) Recreate() {
+	for _, key := range slices.Sorted(maps.Keys(c.Refs)) {
+		c.Delete(key)
+	}
+	clear(c.Refs)
+	c.uids++
+	c.Order = setText(pbstruct.Without(c.Order, "status"), "uid-"+strconv.Itoa(c.uids), "metadata", "uid")
+}
+
+// DeleteNamespace deletes the order's objects as Kubernetes' namespace
+// controller does: with their usages, unless an admission policy keeps those.
+func (c *Cluster) DeleteNamespace(keepUsages bool) {
+	c.namespaceIsGoing = true
+	for _, id := range c.Refs {
+		c.terminate(id)
+	}
+	for id := range c.Objects {
+		if strings.HasPrefix(id, "ProviderConfigUsage/") && !keepUsages {
+			delete(c.Objects, id)
+		}
+	}
+}

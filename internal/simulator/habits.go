@@ -1,0 +1,122 @@
+package simulator
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+)
+
+// This file has the habits of provider-aws-s3 v2.6.0 that the provider here and
+// the one in test/standin share. make captures holds them to the real one's objects.
+
+// The provider's own times.
+const (
+	// PollInterval is how long the provider leaves an object alone that nobody changes.
+	PollInterval = 10 * time.Minute
+	// RetryTime is how long Terraform repeats a write before a slow failure ends it.
+	RetryTime = 2 * time.Minute
+)
+
+// The provider's APIs.
+const (
+	S3APIVersion     = "s3.aws.m.upbound.io/v1beta1"
+	ConfigAPIVersion = "aws.m.upbound.io/v1beta1"
+)
+
+// References has, by kind, the strings inside lists that the provider can fill
+// from another object. The first element of a path is the list.
+var References = map[string][][]string{
+	KindEncryption:  {{"rule", "applyServerSideEncryptionByDefault", "kmsMasterKeyId"}},
+	KindEvents:      {{"queue", "queueArn"}, {"topic", "topicArn"}},
+	KindReplication: {{"rule", "destination", "bucket"}, {"rule", "destination", "encryptionConfiguration", "replicaKmsKeyId"}},
+}
+
+// Stripped returns a forProvider as the provider's reference resolver writes it
+// back: without those of its References that are empty. Other empty strings stay.
+func Stripped(kind string, forProvider *structpb.Struct) *structpb.Struct {
+	for _, path := range References[kind] {
+		forProvider = mapItems(forProvider, path[0], func(item *structpb.Struct) *structpb.Struct {
+			if v := pbstruct.At(item, path[1:]...); v == nil || v.GetStringValue() != "" {
+				return item
+			}
+			return Merge(item, pbstruct.Set(nil, structpb.NewNullValue(), path[1:]...))
+		})
+	}
+	return forProvider
+}
+
+// WithProviderTags returns a Bucket's forProvider with the provider's three tags.
+func WithProviderTags(forProvider *structpb.Struct, objectName, configName string) *structpb.Struct {
+	forProvider = setText(forProvider, "bucket.s3.aws.m.upbound.io", "tags", "crossplane-kind")
+	return setText(setText(forProvider, objectName, "tags", "crossplane-name"), configName, "tags", "crossplane-providerconfig")
+}
+
+// Remembered returns the atProvider that follows a read. The provider decodes
+// the read over the old value, so a tag or a field that is gone stays for ever.
+// Only a list can shrink.
+func Remembered(old, read *structpb.Struct) *structpb.Struct {
+	out := pbstruct.Without(read)
+	for key, was := range old.GetFields() {
+		switch now := out.GetFields()[key]; {
+		case was.GetListValue() != nil:
+			earlier := items(old, key)
+			out = mapItems(out, key, func(item *structpb.Struct) *structpb.Struct {
+				if len(earlier) > 0 {
+					item, earlier = Remembered(earlier[0], item), earlier[1:]
+				}
+				return item
+			})
+		case now == nil:
+			out.Fields[key] = was
+		case now.GetStructValue() != nil:
+			out.Fields[key] = structpb.NewStructValue(Remembered(was.GetStructValue(), now.GetStructValue()))
+		}
+	}
+	return out
+}
+
+// IsSlow reports whether Terraform repeats a write for RetryTime after an error.
+// A role that was just made takes a moment to reach S3.
+func IsSlow(err error) bool { return err != nil && strings.Contains(err.Error(), "MalformedPolicy") }
+
+// AsyncFailure words a failed write as the provider does, with new request IDs each time.
+func AsyncFailure(verb Verb, kind, bucket string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("async %[1]s failed: failed to %[1]s the resource: [{0 %[2]s (%[3]s): operation error S3: https response error RequestID: %[4]s, HostID: %[5]s, %[6]w  []}]",
+		verb, kind, bucket, rand.Text(), rand.Text(), err)
+}
+
+// FailureReason is the reason of LastAsyncOperation after a failed write.
+func FailureReason(verb Verb) string {
+	return "Async" + strings.ToUpper(string(verb[:1])) + string(verb[1:]) + "Failure"
+}
+
+// MissingSecret is the provider's error for a ProviderConfig whose Secret is not there.
+func MissingSecret(name string) error {
+	return errors.New(`cannot get aws config: cannot get credentials: cannot get credentials secret: Secret "` + name + `" not found`)
+}
+
+// UsageOf returns the ProviderConfigUsage without which the provider does not
+// reconcile a managed resource.
+func UsageOf(o *structpb.Struct) *structpb.Struct {
+	return YAML(fmt.Sprintf(`
+apiVersion: %[1]s
+kind: ProviderConfigUsage
+metadata:
+  namespace: %[2]q
+  name: %[3]q
+  labels: {crossplane.io/provider-config: %[7]q, crossplane.io/provider-config-kind: %[8]q}
+  ownerReferences: [{apiVersion: %[4]s, kind: %[5]s, name: %[6]q, uid: %[3]q, controller: true, blockOwnerDeletion: true}]
+providerConfigRef: {name: %[7]q, kind: %[8]q}
+resourceRef: {apiVersion: %[4]s, kind: %[5]s, name: %[6]q}`,
+		ConfigAPIVersion, text(o, "metadata", "namespace"), text(o, "metadata", "uid"), S3APIVersion, text(o, "kind"), text(o, "metadata", "name"),
+		configName(o), configKind(o)))
+}

@@ -1,0 +1,196 @@
+package simulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+)
+
+// unwritten has what a read finds on any bucket. Unlike S3's, the model's
+// protections start empty, so that only a write can confirm them.
+var unwritten = map[string]*structpb.Struct{
+	KindAccessBlock: YAML(`{}`),
+	KindOwnership:   YAML(`{}`),
+	KindEncryption:  YAML(`{}`),
+	KindEvents:      YAML(`{eventbridge: false}`),
+	KindVersioning:  YAML(`{versioningConfiguration: {status: Disabled}}`),
+}
+
+// blanks has, by kind, what Terraform reports for the fields that nobody set.
+// A list's one item stands for each of its items.
+var blanks = YAML(`
+Bucket:
+  accelerationStatus: ""
+  forceDestroy: false
+  policy: ""
+  requestPayer: ""
+  hostedZoneId: ZMODEL
+  lifecycleRule:
+    - abortIncompleteMultipartUploadDays: 0
+      expiration: {date: "", days: 0, expiredObjectDeleteMarker: false}
+      noncurrentVersionExpiration: {}
+      transition: [{date: ""}]
+  logging: {}
+  objectLockConfiguration: {}
+  replicationConfiguration: {}
+  serverSideEncryptionConfiguration: {rule: {applyServerSideEncryptionByDefault: {kmsMasterKeyId: ""}, bucketKeyEnabled: false}}
+  versioning: {mfaDelete: false}
+  website: {}
+BucketServerSideEncryptionConfiguration:
+  expectedBucketOwner: ""
+  rule: [{applyServerSideEncryptionByDefault: {kmsMasterKeyId: ""}}]
+BucketVersioning: {expectedBucketOwner: "", versioningConfiguration: {mfaDelete: ""}}
+BucketLifecycleConfiguration:
+  expectedBucketOwner: ""
+  rule: [{prefix: "", expiration: [{days: 0, expiredObjectDeleteMarker: false}]}]
+BucketLogging: {expectedBucketOwner: "", targetObjectKeyFormat: {simplePrefix: {}}}
+BucketCorsConfiguration: {expectedBucketOwner: ""}
+BucketObjectLockConfiguration: {expectedBucketOwner: "", rule: {defaultRetention: {years: 0}}}
+BucketReplicationConfiguration:
+  rule:
+    - prefix: ""
+      existingObjectReplication: {}
+      sourceSelectionCriteria: {replicaModifications: {}}
+      destination: {account: "", storageClass: "", accessControlTranslation: {}, encryptionConfiguration: {}, metrics: {}, replicationTime: {}}
+`)
+
+var (
+	ownersGrant  = YAML(`{id: model, type: CanonicalUser, uri: "", permissions: [FULL_CONTROL]}`)
+	s3Encryption = YAML(`{applyServerSideEncryptionByDefault: {sseAlgorithm: AES256}}`)
+)
+
+// AtProvider returns what the provider reads of a kind, or nil if it finds
+// nothing. It takes a 403 on HeadBucket for "does not exist".
+func (b *Bucket) AtProvider(kind, name string) *structpb.Struct {
+	if b == nil || kind == KindBucket && b.forbidden {
+		return nil
+	}
+	at := cmp.Or(b.Settings[kind], unwritten[kind])
+	if at == nil {
+		return nil
+	}
+	at = setText(setText(at, name, "id"), text(b.Settings[KindBucket], "region"), "region")
+	switch kind {
+	case KindBucket:
+		at = Merge(at, pbstruct.Encode(b.summary(name)))
+	case KindPolicy:
+		at = setText(at, normalised(text(at, "policy")), "policy")
+	case KindReplication:
+		at = mapItems(at, "rule", func(rule *structpb.Struct) *structpb.Struct {
+			if text(rule, "filter", "prefix") == "" {
+				return setObject(rule, &structpb.Struct{}, "filter")
+			}
+			return rule
+		})
+	}
+	if kind != KindBucket {
+		at = setText(at, name, "bucket")
+	}
+	return withBlanks(at, object(blanks, kind))
+}
+
+// A summary is what a Bucket's status shows beside its own parameters.
+type summary struct {
+	ARN            string             `json:"arn"`
+	Region         string             `json:"bucketRegion"`
+	Domain         string             `json:"bucketDomainName"`
+	RegionalDomain string             `json:"bucketRegionalDomainName"`
+	AllTags        *structpb.Struct   `json:"tagsAll,omitempty"`
+	Grants         []*structpb.Struct `json:"grant"`
+	Policy         string             `json:"policy"`
+	Locked         bool               `json:"objectLockEnabled"`
+	Lifecycle      []lifecycleSummary `json:"lifecycleRule,omitempty"`
+	CORS           []*structpb.Struct `json:"corsRule,omitempty"`
+	Logging        *structpb.Struct   `json:"logging"`
+	Versioning     struct {
+		Enabled bool `json:"enabled"`
+	} `json:"versioning"`
+	Encryption struct {
+		Rule *structpb.Struct `json:"rule"`
+	} `json:"serverSideEncryptionConfiguration"`
+	Replication struct {
+		Role string `json:"role,omitempty"`
+	} `json:"replicationConfiguration"`
+}
+
+type lifecycleSummary struct {
+	ID          string             `json:"id"`
+	Enabled     bool               `json:"enabled"`
+	Prefix      string             `json:"prefix"`
+	AbortDays   int                `json:"abortIncompleteMultipartUploadDays"`
+	Expiration  *structpb.Struct   `json:"expiration,omitempty"`
+	Transitions []*structpb.Struct `json:"transition,omitempty"`
+	OldVersions struct {
+		Days int `json:"days,omitempty"`
+	} `json:"noncurrentVersionExpiration"`
+}
+
+func (b *Bucket) summary(name string) summary {
+	region := text(b.Settings[KindBucket], "region")
+	s := summary{
+		ARN:            arnPrefix + name,
+		Region:         region,
+		Domain:         name + ".s3.amazonaws.com",
+		RegionalDomain: name + ".s3." + region + ".amazonaws.com",
+		AllTags:        object(b.Settings[KindBucket], "tags"),
+		Grants:         []*structpb.Struct{ownersGrant},
+		Policy:         normalised(text(b.Settings[KindPolicy], "policy")),
+		Locked:         b.Settings[KindLock] != nil,
+		Logging:        pbstruct.Without(b.Settings[KindLogging], "bucket", "region", "targetObjectKeyFormat"),
+	}
+	s.Versioning.Enabled = b.versioned()
+	s.Encryption.Rule = pbstruct.Without(cmp.Or(first(b.Settings[KindEncryption], "rule"), s3Encryption), "blockedEncryptionTypes")
+	s.Replication.Role = text(b.Settings[KindReplication], "role")
+	for _, rule := range items(b.Settings[KindCORS], "corsRule") {
+		s.CORS = append(s.CORS, pbstruct.Without(rule, "id"))
+	}
+	for _, rule := range items(b.Settings[KindLifecycle], "rule") {
+		r := lifecycleSummary{
+			ID:          text(rule, "id"),
+			Enabled:     text(rule, "status") == "Enabled",
+			Prefix:      text(first(rule, "filter"), "prefix"),
+			AbortDays:   number(first(rule, "abortIncompleteMultipartUpload"), "daysAfterInitiation"),
+			Expiration:  first(rule, "expiration"),
+			Transitions: items(rule, "transition"),
+		}
+		r.OldVersions.Days = number(first(rule, "noncurrentVersionExpiration"), "noncurrentDays")
+		s.Lifecycle = append(s.Lifecycle, r)
+	}
+	return s
+}
+
+// withBlanks fills in unset fields. An absent block is empty, and an absent list stays absent.
+func withBlanks(o, blank *structpb.Struct) *structpb.Struct {
+	o = pbstruct.Without(o)
+	for key, v := range blank.GetFields() {
+		switch given := o.GetFields()[key]; {
+		case v.GetListValue() != nil:
+			o = mapItems(o, key, func(item *structpb.Struct) *structpb.Struct { return withBlanks(item, first(blank, key)) })
+		case v.GetStructValue() == nil:
+			o.Fields[key] = cmp.Or(given, v)
+		case given == nil:
+			o.Fields[key] = structpb.NewStructValue(&structpb.Struct{})
+		default:
+			o.Fields[key] = structpb.NewStructValue(withBlanks(given.GetStructValue(), v.GetStructValue()))
+		}
+	}
+	return o
+}
+
+// normalised returns the same policy in other bytes, as AWS does.
+func normalised(policy string) string {
+	var doc struct {
+		Statement []json.RawMessage `json:"Statement"`
+		Version   string            `json:"Version"`
+	}
+	if json.Unmarshal([]byte(policy), &doc) != nil {
+		return policy
+	}
+	slices.Reverse(doc.Statement)
+	out, _ := json.Marshal(doc) //nolint:errchkjson // It was just parsed.
+	return string(out)
+}
