@@ -25,7 +25,7 @@ GO_BUILD := go build -ldflags='-s -w -X main.version=$(VERSION)'
 include tools/tools.mk
 
 .PHONY: help build test render lint generate golden verify xpkg push
-.PHONY: examples histories manifests packages e2e conformance bench scale fuzz clean
+.PHONY: acceptance captures examples histories manifests packages e2e conformance bench scale fuzz clean
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' Makefile
@@ -91,8 +91,27 @@ manifests: $(BIN)/promtool $(KUBE_TOOLS) ## Test the alerts and Argo CD's Applic
 packages: $(BIN)/pack $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Test make push, retargeting and go install.
 	$(DEEP_TEST) ./packages $(TESTFLAGS)
 
-e2e: xpkg $(CROSSPLANE) $(BIN)/function-go-templating $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
+captures: $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Hold the function and the stand-in provider to the real one's objects in CAPTURES (Linux).
+	@test -d '$(CAPTURES)' || { echo 'Name a folder of captures: make captures CAPTURES=FOLDER. See docs/testing.md.' >&2; exit 1; }
+	CAPTURES='$(abspath $(CAPTURES))' $(DEEP_TEST) ./captures $(TESTFLAGS)
+
+# The packages of the first release, from this repository's history.
+RELEASE_1 := 1613540
+$(OUT)/release-1/configuration-objectbucket.xpkg: | $(BIN)/pack $(BIN)/crossplane
+	@git cat-file -e $(RELEASE_1) || { echo 'This needs the commit $(RELEASE_1): run git fetch --unshallow.' >&2; exit 1; }
+	rm -rf $(@D) && mkdir -p $(@D)/source && git archive $(RELEASE_1) | tar -x -C $(@D)/source
+	$(MAKE) -C $(@D)/source xpkg BIN=$(BIN) XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(BIN)/pack --assume-old=$(BIN)/crossplane
+	rm -rf $(@D)/source
+
+e2e: xpkg $(OUT)/release-1/configuration-objectbucket.xpkg $(CROSSPLANE) $(BIN)/function-go-templating $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
 	$(DEEP_TEST) -parallel 8 ./e2e/... $(TESTFLAGS)
+
+# A KUBECONFIG from the environment does not count: this creates real buckets.
+acceptance: ## Prove an installation on your own cluster and AWS account: give KUBECONFIG=FILE CONTEXT=NAME.
+	@test '$(origin KUBECONFIG), $(origin CONTEXT)' = 'command line, command line' || \
+		{ echo 'Name the cluster after the target: make acceptance KUBECONFIG=FILE CONTEXT=NAME' >&2; exit 1; }
+	@go -C test build -o $(BIN)/ ./acceptance
+	@$(BIN)/acceptance --kubeconfig '$(KUBECONFIG)' --context '$(CONTEXT)' --group '$(GROUP)' $(ACCEPTANCEFLAGS)
 
 conformance: $(AWS_TOOLS) $(PROVIDER_CRDS) ## Apply the examples with the real Terraform AWS provider, against moto.
 	$(DEEP_TEST) ./conformance $(TESTFLAGS)

@@ -7,3 +7,5 @@ resources:
   - admission-retention.yaml
   - admission-configmap.yaml
   - admission-machinery.yaml
+  - admission-namespace.yaml
+  - admission-usages.yaml

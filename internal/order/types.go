@@ -48,7 +48,7 @@ type Spec struct {
 	// +kubebuilder:default=false
 	RetainOnDelete bool `json:"retainOnDelete,omitempty"`
 
-	// Deleting the order is refused. Implies retainOnDelete.
+	// Deleting the order or its namespace is refused. Implies retainOnDelete.
 	DeletionProtection bool `json:"deletionProtection,omitempty"`
 
 	// Deleting the order also deletes every object. Needs the platform's leave.

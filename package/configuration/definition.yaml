@@ -170,7 +170,8 @@ spec:
                 - message: write 4 to 6 digits in quotes
                   rule: self.matches('^[0-9]{4,6}$')
               deletionProtection:
-                description: Deleting the order is refused. Implies retainOnDelete.
+                description: Deleting the order or its namespace is refused. Implies
+                  retainOnDelete.
                 type: boolean
               events:
                 description: Sends object events to EventBridge.

@@ -12,7 +12,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/plan"
 	"example.com/platform/function-objectbucket/internal/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -82,7 +81,7 @@ func (p *Plane) AwaitPackages() {
 	project.Check(p.AwaitCondition(Ref{APIVersion: Configuration.APIVersion, Kind: "Function", Name: "platform-function-objectbucket"}, "Healthy", "True"))
 	project.Check(p.AwaitCondition(XRD, "Established", "True"))
 	project.Check(project.Await(func() error {
-		for _, kind := range plan.ManagedKinds() {
+		for _, kind := range simulator.Kinds {
 			if _, err := p.List(observed.S3APIVersion, kind, ""); err != nil {
 				return err
 			}
@@ -107,7 +106,7 @@ func (p *Plane) StartProvider(kinds ...string) {
 func (p *Plane) Install() {
 	project.Check(p.Admin.Apply(project.Text("deploy/packages/configuration.yaml")))
 	p.AwaitPackages()
-	p.StartProvider(plan.ManagedKinds()...)
+	p.StartProvider(simulator.Kinds...)
 	for _, o := range project.Objects(project.Kustomize("platform")) {
 		if project.String(o, "kind") != "EnvironmentConfig" {
 			project.Check(p.Admin.Apply(project.JSON(o)))

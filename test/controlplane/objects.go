@@ -2,6 +2,7 @@ package controlplane
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -93,6 +94,11 @@ func (p *Plane) Create(r Ref, fields string, options ...client.CreateOption) err
 // Patch applies a merge patch, given as YAML.
 func (p *Plane) Patch(r Ref, patch string) error {
 	return p.Client.Patch(context.Background(), r.With(""), client.RawPatch(types.MergePatchType, []byte(project.JSON(simulator.YAML(patch)))))
+}
+
+// Poll makes an object's controller look at it now.
+func (p *Plane) Poll(r Ref) error {
+	return p.Patch(r, fmt.Sprintf(`{metadata: {annotations: {e2e/poll: %q}}}`, rand.Text()))
 }
 
 // Delete deletes an object.

@@ -44,23 +44,33 @@ type Plane struct {
 // those of make xpkg and a stand-in for the provider's. Its processes log to
 // _output/logs/name.
 func Start(name string, provider *standin.Provider, crossplaneFlags ...string) *Plane {
-	ctrl.SetLogger(logr.Discard())
-	p := &Plane{Provider: provider, dir: project.Must(os.MkdirTemp("", "controlplane")), logs: project.Path("_output/logs", name), ca: testpki.NewCA()}
-	project.Check(os.RemoveAll(p.logs))
-	project.Check(os.MkdirAll(p.logs, 0o700))
-
+	p := StartKubernetes(name, provider)
 	p.Registry = project.StartRegistry()
 	p.stops = append(p.stops, p.Registry.Close)
 	p.Registry.PushProviderStandIn()
-	p.Registry.Push("platform/function-objectbucket:v0.1.0", project.Must(filepath.Glob(project.Path("_output/function-objectbucket-*.xpkg")))...)
-	p.Registry.Push("platform/configuration-objectbucket:v0.1.0", project.Path("_output/configuration-objectbucket.xpkg"))
+	p.PushPackages("_output", "v0.1.0")
 
-	p.startKubernetes()
 	p.startCrossplane(crossplaneFlags)
 	p.Runtime = startRuntime(p)
 	p.stops = append(p.stops, p.Runtime.stop)
 	project.Check(p.Admin.Apply(strings.ReplaceAll(project.Kustomize("mirror"), "mirror.example.com", p.Registry.Host)))
 	return p
+}
+
+// StartKubernetes starts a control plane without Crossplane.
+func StartKubernetes(name string, provider *standin.Provider) *Plane {
+	ctrl.SetLogger(logr.Discard())
+	p := &Plane{Provider: provider, dir: project.Must(os.MkdirTemp("", "controlplane")), logs: project.Path("_output/logs", name), ca: testpki.NewCA()}
+	project.Check(os.RemoveAll(p.logs))
+	project.Check(os.MkdirAll(p.logs, 0o700))
+	p.startKubernetes()
+	return p
+}
+
+// PushPackages pushes the two packages in a folder of the repository under a version.
+func (p *Plane) PushPackages(folder, version string) {
+	p.Registry.Push("platform/function-objectbucket:"+version, project.Must(filepath.Glob(project.Path(folder, "function-objectbucket-*.xpkg")))...)
+	p.Registry.Push("platform/configuration-objectbucket:"+version, project.Path(folder, "configuration-objectbucket.xpkg"))
 }
 
 // Stop ends every process.
@@ -93,7 +103,9 @@ func (p *Plane) StartControllerManager() {
 	if p.stopControllerManager != nil {
 		p.stopControllerManager()
 	}
-	p.stopControllerManager = p.run("kube-controller-manager", nil, project.Tool("kube-controller-manager"), "--kubeconfig", p.Admin.Kubeconfig,
+	// As in a real cluster, each controller has its own name, which admission policies go by.
+	p.stopControllerManager = p.run("kube-controller-manager", nil, project.Tool("kube-controller-manager"),
+		"--kubeconfig", p.NewUser("system:kube-controller-manager").Kubeconfig, "--use-service-account-credentials",
 		"--controllers=garbagecollector,namespace,clusterrole-aggregation,resourcequota", "--leader-elect=false", "--secure-port=0",
 		"--kube-api-qps=500", "--kube-api-burst=1000")
 }

@@ -33,11 +33,12 @@ type Runtime struct {
 type Function struct {
 	*project.Process
 
+	Image   string
 	Binary  string
 	Metrics string
 
-	image, address string
-	start          func() *project.Process
+	address string
+	start   func() *project.Process
 }
 
 func startRuntime(p *Plane) *Runtime {
@@ -107,12 +108,12 @@ func (r *Runtime) function(image string) *Function {
 	defer r.mu.Unlock()
 	name, _, _ := strings.Cut(path.Base(image), ":")
 	old := r.functions[name]
-	if old != nil && old.image == image {
+	if old != nil && old.Image == image {
 		return old
 	}
 
 	dir := project.Must(os.MkdirTemp(r.plane.dir, name))
-	f := &Function{image: image, address: project.FreeAddress(), Binary: filepath.Join(dir, "function")}
+	f := &Function{Image: image, address: project.FreeAddress(), Binary: filepath.Join(dir, "function")}
 	args := []string{"--address", f.address}
 	if binary, packaged := project.Files(project.Image(image, runtime.GOARCH))["/function"]; packaged {
 		// A fork while the file is open for writing would make it unexecutable.

@@ -31,6 +31,8 @@ typo: null`)
 
 var (
 	sound          = simulator.YAML(`{costCenter: "4711", tags: null, forceDestroy: null, versioning: null, lifecycle: null, region: null}`)
+	teamConfig     = simulator.YAML(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ProviderConfig, metadata: {namespace: team-a, name: own}}`)
+	templateConfig = simulator.YAML(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}}`)
 	templateBucket = simulator.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {name: reports-a4f2}, spec: {forProvider: {region: eu-central-1}}}`)
 	templateBlock  = simulator.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPublicAccessBlock, metadata: {name: reports-77c1},
   spec: {forProvider: {region: eu-central-1, bucket: reports-a4f2, blockPublicAcls: true}}}`)
@@ -38,6 +40,7 @@ var (
 
 func fromTemplate(name, blockKey string) event {
 	return event{name, func(h *history) {
+		h.Put(templateConfig)
 		h.Adopt("bucket", templateBucket)
 		if blockKey != "" {
 			h.Adopt(blockKey, templateBlock)
@@ -112,6 +115,12 @@ var events = [][]event{
 		{"all references are lost", func(h *history) { clear(h.Refs) }},
 		{"Crossplane restarts", func(h *history) { h.Restart() }},
 		{"an object vanishes", func(h *history) { delete(h.Objects, h.Refs[h.anyKey()]) }},
+		{"the team's ProviderConfig is created", func(h *history) { h.Put(teamConfig) }},
+		{"the provider loses or regains its right to read the bucket", func(h *history) {
+			if name := simulator.BucketOf(h.Composed("bucket")); h.S3.Get(name) != nil {
+				h.S3.SetForbidden(name, rapid.Bool().Draw(h.t, "forbidden"))
+			}
+		}},
 		{"the settings are deleted", func(h *history) { h.DeleteSettings() }},
 		{"the order's status is lost", func(h *history) {
 			h.Order = pbstruct.Without(h.Order, "status")
@@ -125,7 +134,8 @@ var events = [][]event{
 		}},
 	},
 	{
-		{"time passes", func(*history) {}},
+		{"Crossplane runs again", func(*history) {}},
+		{"a slow write has time to fail", func(h *history) { h.Now = h.Now.Add(simulator.RetryTime) }},
 		{"the settings are put right", func(h *history) { h.EditSettings(prepared) }},
 		{"order and settings are put right", func(h *history) { h.EditSpec(sound); h.EditSettings(prepared) }},
 	},

@@ -5,10 +5,14 @@ package histories
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/aws"
@@ -71,12 +75,16 @@ func (h *history) reconcile() *fnv1.RunFunctionResponse {
 		if err := h.schemas.validate(r.Raw); err != nil {
 			h.t.Fatalf("%s fails the provider's schema: %v", key, err)
 		}
+		if sent := r.Spec.ForProvider; !proto.Equal(sent, simulator.Stripped(r.Kind, sent)) {
+			h.t.Fatalf("the provider would strip a value from %s", key)
+		}
 		if r.Bucket != nil {
 			h.checkBucket(key, r, seen[key])
 		} else if r.MayDelete() && !removable[r.Kind] {
 			h.t.Fatalf("the protection %s may be deleted", key)
 		}
 	}
+	h.checkRevocationGoesAlone(rsp.GetDesired().GetResources()["policy"].GetResource())
 	h.Apply(rsp)
 	if name := aws.BucketOfARN(project.String(h.Order, "status", "arn")); name != "" && desired["bucket"] != nil {
 		h.buckets["bucket"] = identity{name, desired["bucket"].Sent("region")}
@@ -114,6 +122,23 @@ func (h *history) checkBucket(key string, r, seen *observed.Resource) {
 	}
 	if asks := h.asksForRetention(); asks != "" && r.MayDelete() {
 		h.t.Fatalf("the order has %s, but %s may be deleted", asks, key)
+	}
+}
+
+var (
+	statementID = regexp.MustCompile(`"Sid":"\w+"`)
+	roleARN     = regexp.MustCompile(`"arn:aws:iam::[^"]+"`)
+)
+
+// checkRevocationGoesAlone requires that a new policy which drops a statement names no new role.
+func (h *history) checkRevocationGoesAlone(desired *structpb.Struct) {
+	inForce, sent := project.String(h.Composed("policy"), "status", "atProvider", "policy"), project.String(desired, "spec", "forProvider", "policy")
+	lacks := func(text string) func(string) bool {
+		return func(part string) bool { return !strings.Contains(text, part) }
+	}
+	if sent != project.String(h.Composed("policy"), "spec", "forProvider", "policy") &&
+		slices.ContainsFunc(statementID.FindAllString(inForce, -1), lacks(sent)) && slices.ContainsFunc(roleARN.FindAllString(sent, -1), lacks(inForce)) {
+		h.t.Fatalf("a revocation is sent with a new role:\nin force: %s\nsent: %s", inForce, sent)
 	}
 }
 

@@ -2,12 +2,9 @@ package standin
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -15,39 +12,44 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/known/structpb"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 
 	"example.com/platform/function-objectbucket/internal/simulator"
-	"example.com/platform/function-objectbucket/internal/tags"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 const (
 	// latency is how long AWS takes to answer a write.
-	latency    = 150 * time.Millisecond
-	retryDelay = 3 * time.Second
+	latency = 150 * time.Millisecond
+	// maxBackOff is the longest wait after a reconcile that fails.
+	maxBackOff = 3 * time.Second
+	// RetryTime is how long a slow failure takes. The real one's is two minutes.
+	// What counts is that it outlasts maxBackOff.
+	RetryTime = 10 * time.Second
 )
 
 // A write is the last request to AWS for an object. Like the real provider's,
 // it goes on after the reconcile that started it has reported success.
 type write struct {
-	running    bool
-	err        error
-	ended      time.Time
-	generation int64
+	running, deleted bool
+	// err stays until a write succeeds, or a read finds nothing to write.
+	err error
 }
 
 type external struct {
 	*Provider
 
 	kind     string
+	blank    resource.Managed
 	client   client.Client
+	cache    cache.Cache
 	finished chan event.GenericEvent
 }
+
+func (e *external) newManaged() resource.Managed { return e.blank.DeepCopyObject().(resource.Managed) }
 
 // initialize gives a Bucket its external name and the provider's three tags.
 func (e *external) initialize(ctx context.Context, mg resource.Managed) error {
@@ -55,19 +57,17 @@ func (e *external) initialize(ctx context.Context, mg resource.Managed) error {
 	if e.kind != simulator.KindBucket || slices.Equal(o.Spec.ManagementPolicies, xpv2.ManagementPolicies{xpv2.ManagementActionObserve}) {
 		return nil
 	}
-	given, _ := o.Spec.ForProvider["tags"].(map[string]any)
-	all := map[string]any{}
-	maps.Copy(all, given)
-	all[tags.ProviderKind], all[tags.ProviderName], all[tags.ProviderConfig] = "bucket."+groupVersion.Group, o.Name, o.Spec.ProviderConfigRef.Name
-	if maps.Equal(given, all) && meta.GetExternalName(o) != "" {
+	given := structOf(o.Spec.ForProvider)
+	tagged := simulator.WithProviderTags(given, o.Name, o.Spec.ProviderConfigRef.Name)
+	if proto.Equal(given, tagged) && meta.GetExternalName(o) != "" {
 		return nil
 	}
-	o.Spec.ForProvider["tags"] = all
-	meta.SetExternalName(o, e.bucketOf(o))
+	o.Spec.ForProvider = tagged.AsMap()
+	meta.SetExternalName(o, bucketOf(o))
 	return e.client.Update(ctx, mg)
 }
 
-func (e *external) bucketOf(o *object) string {
+func bucketOf(o *Object) string {
 	if name, ok := o.Spec.ForProvider["bucket"].(string); ok {
 		return name
 	}
@@ -80,40 +80,33 @@ func (e *external) bucketOf(o *object) string {
 func (e *external) Observe(_ context.Context, mg resource.Managed) (managed.ExternalObservation, error) {
 	o := objectOf(mg)
 	e.mu.Lock()
+	defer e.mu.Unlock()
 	last, wrote := e.writes[o.UID]
-	e.mu.Unlock()
 	if last.running {
-		if e.kind != simulator.KindBucket {
-			o.SetConditions(xpv2.Available())
-		}
+		// So an edit that comes now is skipped, and the next reconcile is the poll.
 		return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}, nil
 	}
-	if wrote {
-		o.SetConditions(lastAsyncOperation(last.err))
-	}
 
-	name := e.bucketOf(o)
+	name := bucketOf(o)
 	bucket := e.S3.Get(name)
-	var result managed.ExternalObservation
+	at := bucket.AtProvider(e.kind, name)
 	// A setting is found by its external name, which it gets when it is created.
-	if at := bucket.AtProvider(e.kind, name); at != nil && (wrote || meta.GetExternalName(o) != "") {
-		o.Status.AtProvider = at.AsMap()
-		o.SetConditions(xpv2.Available())
-		result.ResourceExists = true
-		result.ResourceLateInitialized = lateInitialize(o, name)
-		result.ResourceUpToDate = proto.Equal(bucket.Settings[e.kind], project.Must(structpb.NewStruct(o.Spec.ForProvider)))
+	if at == nil || last.deleted || !wrote && meta.GetExternalName(o) == "" {
+		return managed.ExternalObservation{}, nil
 	}
-	switch {
-	case last.err == nil:
-	case result.ResourceUpToDate && !meta.WasDeleted(o):
-		o.SetConditions(lastAsyncOperation(nil))
-	case last.generation == o.Generation && time.Since(last.ended) < retryDelay:
-		return result, last.err
+	o.Status.AtProvider = simulator.Remembered(structOf(o.Status.AtProvider), at).AsMap()
+	o.SetConditions(xpv2.Available())
+	result := managed.ExternalObservation{ResourceExists: true, ResourceLateInitialized: lateInitialize(o, name)}
+	result.ResourceUpToDate = len(o.Spec.ManagementPolicies) == 1 && o.Spec.ManagementPolicies[0] == xpv2.ManagementActionObserve ||
+		proto.Equal(bucket.Settings[e.kind], structOf(o.Spec.ForProvider))
+	if result.ResourceUpToDate && !meta.WasDeleted(o) {
+		o.SetConditions(lastAsyncOperation(simulator.Update, nil), xpv2.ReconcileSuccess())
+		e.writes[o.UID] = write{}
 	}
 	return result, nil
 }
 
-func lateInitialize(o *object, name string) bool {
+func lateInitialize(o *Object, name string) bool {
 	changed := meta.GetExternalName(o) == ""
 	meta.SetExternalName(o, name)
 	if _, given := o.Spec.ForProvider["forceDestroy"]; !given && o.Status.AtProvider["forceDestroy"] == true {
@@ -122,58 +115,76 @@ func lateInitialize(o *object, name string) bool {
 	return changed
 }
 
-func lastAsyncOperation(err error) xpv2.Condition {
+func lastAsyncOperation(verb simulator.Verb, err error) xpv2.Condition {
 	c := xpv2.Condition{Type: "LastAsyncOperation", Status: corev1.ConditionTrue, Reason: "Success", LastTransitionTime: metav1.Now()}
 	if err != nil {
-		c.Status, c.Reason, c.Message = corev1.ConditionFalse, "AsyncFailure", err.Error()
+		c.Status, c.Reason, c.Message = corev1.ConditionFalse, xpv2.ConditionReason(simulator.FailureReason(verb)), err.Error()
 	}
 	return c
 }
 
 func (e *external) Create(_ context.Context, mg resource.Managed) (managed.ExternalCreation, error) {
-	e.start(mg, "Create")
-	return managed.ExternalCreation{}, nil
+	return managed.ExternalCreation{}, e.start(mg, simulator.Create)
 }
 
 func (e *external) Update(_ context.Context, mg resource.Managed) (managed.ExternalUpdate, error) {
-	e.start(mg, "Update")
-	return managed.ExternalUpdate{}, nil
+	return managed.ExternalUpdate{}, e.start(mg, simulator.Update)
 }
 
 func (e *external) Delete(_ context.Context, mg resource.Managed) (managed.ExternalDelete, error) {
-	e.start(mg, "Delete")
-	return managed.ExternalDelete{}, nil
+	return managed.ExternalDelete{}, e.start(mg, simulator.Delete)
 }
 
 func (e *external) Disconnect(context.Context) error { return nil }
 
-func (e *external) start(mg resource.Managed, verb string) {
+// start starts a write, and returns the error of the one before it.
+func (e *external) start(mg resource.Managed, verb simulator.Verb) error {
 	mg = mg.DeepCopyObject().(resource.Managed)
 	o := objectOf(mg)
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.writes[o.UID].running {
-		return
+	last := e.writes[o.UID]
+	if last.running {
+		return nil
 	}
 	e.writes[o.UID] = write{running: true}
 	failure := e.failures[o.Namespace+"/"+e.kind]
 
 	time.AfterFunc(latency, func() {
-		var err error
-		switch {
-		case failure != "":
-			err = errors.New(failure)
-		case verb == "Delete":
-			err = e.S3.Delete(e.kind, e.bucketOf(o))
-		default:
-			err = e.S3.Put(e.kind, e.bucketOf(o), project.Must(structpb.NewStruct(o.Spec.ForProvider)))
+		err := errors.New(failure)
+		if failure == "" {
+			err = e.S3.Write(verb, e.kind, bucketOf(o), structOf(o.Spec.ForProvider))
 		}
-		if err != nil {
-			err = fmt.Errorf("async %s failed: operation error S3: %s%s, RequestID: %s, %w", strings.ToLower(verb), verb, e.kind, rand.Text(), err)
+		if simulator.IsSlow(err) {
+			time.Sleep(RetryTime)
 		}
+		err = simulator.AsyncFailure(verb, e.kind, bucketOf(o), err)
 		e.mu.Lock()
-		e.writes[o.UID] = write{err: err, ended: time.Now(), generation: o.Generation}
+		e.writes[o.UID] = write{err: err, deleted: verb == simulator.Delete && err == nil}
 		e.mu.Unlock()
-		e.finished <- event.GenericEvent{Object: mg}
+		e.report(mg, verb, err)
+		// After a repeated failure the provider counts on a retry that is already
+		// queued. A slow write has used that up.
+		if err == nil || last.err == nil {
+			e.finished <- event.GenericEvent{Object: mg}
+		}
 	})
+	return last.err
+}
+
+// report puts the end of a write in the conditions. Like the real provider, it
+// gives up on a conflict.
+func (e *external) report(of resource.Managed, verb simulator.Verb, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	mg := e.newManaged()
+	if e.client.Get(ctx, client.ObjectKeyFromObject(of), mg) != nil || mg.GetUID() != of.GetUID() {
+		return
+	}
+	synced := xpv2.ReconcileSuccess()
+	if err != nil {
+		synced = xpv2.ReconcileError(fmt.Errorf("%s failed: %w", verb, err))
+	}
+	mg.SetConditions(lastAsyncOperation(verb, err), synced)
+	_ = e.client.Status().Update(ctx, mg)
 }

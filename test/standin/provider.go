@@ -1,23 +1,20 @@
 // Package standin is a stand-in for provider-aws-s3, which needs AWS. It runs
 // crossplane-runtime's managed reconciler, as the real one does, over the real
-// CRDs and a model of S3.
+// CRDs and a model of S3. It has the real one's faults too.
 package standin
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -28,9 +25,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
-
-// The real provider's, so that a Bucket's status is as stale as a real one.
-const pollInterval = 10 * time.Minute
 
 // A Provider reconciles managed resources against a model of S3.
 type Provider struct {
@@ -60,41 +54,30 @@ func (p *Provider) Start(config *rest.Config, kinds ...string) (stop func()) {
 	mgr := project.Must(ctrl.NewManager(config, ctrl.Options{Scheme: scheme, Metrics: metrics.Options{BindAddress: "0"}}))
 	for _, kind := range kinds {
 		gvk := groupVersion.WithKind(kind)
-		e := &external{Provider: p, kind: kind, client: mgr.GetClient(), finished: make(chan event.GenericEvent, 4096)}
+		blank := resource.MustCreateObject(gvk, scheme).(resource.Managed)
+		e := &external{Provider: p, kind: kind, blank: blank, client: mgr.GetClient(), cache: mgr.GetCache(), finished: make(chan event.GenericEvent, 4096)}
 		r := managed.NewReconciler(mgr, resource.ManagedKind(gvk),
 			managed.WithManagementPolicies(),
-			managed.WithPollInterval(pollInterval),
+			managed.WithPollInterval(simulator.PollInterval),
 			managed.WithCreationGracePeriod(0),
 			managed.WithInitializers(managed.InitializerFn(e.initialize)),
-			managed.WithExternalConnector(managed.ExternalConnectorFn(func(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
-				return e, findProviderConfig(ctx, mgr.GetCache(), objectOf(mg))
-			})),
+			managed.WithExternalConnector(e),
 		)
 		project.Check(ctrl.NewControllerManagedBy(mgr).
 			Named(strings.ToLower(kind)).
-			For(resource.MustCreateObject(gvk, scheme).(client.Object)).
+			For(e.newManaged()).
 			WithEventFilter(resource.DesiredStateChanged()).
 			WatchesRawSource(source.Channel(e.finished, &handler.EnqueueRequestForObject{})).
 			WithOptions(controller.Options{
 				MaxConcurrentReconciles: 4,
 				SkipNameValidation:      new(true),
-				RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Second, retryDelay),
+				RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Second, maxBackOff),
 			}).
-			Complete(r))
+			Complete(e.afterConfig(r)))
 	}
 
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { project.Check(mgr.Start(ctx)) })
 	return func() { cancel(); running.Wait() }
-}
-
-func findProviderConfig(ctx context.Context, cache client.Reader, o *object) error {
-	ref, config := o.Spec.ProviderConfigRef, &unstructured.Unstructured{}
-	config.SetAPIVersion("aws.m.upbound.io/v1beta1")
-	config.SetKind(ref.Kind)
-	if err := cache.Get(ctx, client.ObjectKey{Namespace: o.Namespace, Name: ref.Name}, config); err != nil {
-		return fmt.Errorf("cannot get referenced ProviderConfig: %w", err)
-	}
-	return nil
 }

@@ -1,16 +1,19 @@
 package standin
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"google.golang.org/protobuf/types/known/structpb"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"example.com/platform/function-objectbucket/internal/plan"
+	"example.com/platform/function-objectbucket/internal/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -30,14 +33,14 @@ func register[K any](s *runtime.Scheme, kind string) {
 func newScheme() *runtime.Scheme {
 	s := runtime.NewScheme()
 	metav1.AddToGroupVersion(s, groupVersion)
-	for i, kind := range plan.ManagedKinds() {
+	for i, kind := range simulator.Kinds {
 		registrations[i](s, kind)
 	}
 	return s
 }
 
-// An object is a managed resource of any kind. The API server holds it to the real CRD.
-type object struct {
+// An Object is a managed resource of any kind. The API server holds it to the real CRD.
+type Object struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
 
@@ -51,23 +54,50 @@ type object struct {
 	Status struct {
 		xpv2.ConditionedStatus `json:",inline"`
 
-		AtProvider map[string]any `json:"atProvider,omitempty"`
+		AtProvider observation `json:"atProvider"`
 	} `json:"status"`
 }
 
-func objectOf(mg resource.Managed) *object { return mg.(interface{ self() *object }).self() }
+// An observation is written even if it is empty, like the real types' struct.
+type observation map[string]any
 
-func (o *object) self() *object                                    { return o }
-func (o *object) GetManagementPolicies() xpv2.ManagementPolicies   { return o.Spec.ManagementPolicies }
-func (o *object) SetManagementPolicies(p xpv2.ManagementPolicies)  { o.Spec.ManagementPolicies = p }
-func (o *object) GetCondition(t xpv2.ConditionType) xpv2.Condition { return o.Status.GetCondition(t) }
-func (o *object) SetConditions(c ...xpv2.Condition)                { o.Status.SetConditions(c...) }
+func (o observation) MarshalJSON() ([]byte, error) { return structOf(o).MarshalJSON() }
 
-func (o *object) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference { return nil }
-func (o *object) SetWriteConnectionSecretToReference(*xpv2.LocalSecretReference)  {}
+func objectOf(mg resource.Managed) *Object { return mg.(interface{ self() *Object }).self() }
+
+// ResolveReferences strips empty references. Crossplane's runtime then applies
+// the change as the manager managed.crossplane.io/api-simple-reference-resolver.
+func (o *Object) ResolveReferences(context.Context, client.Reader) error {
+	o.Spec.ForProvider = simulator.Stripped(o.Kind, structOf(o.Spec.ForProvider)).AsMap()
+	return nil
+}
+
+func structOf(fields map[string]any) *structpb.Struct {
+	return project.Must(structpb.NewStruct(fields))
+}
+
+func (o *Object) self() *Object { return o }
+
+// GetManagementPolicies is part of resource.Managed.
+func (o *Object) GetManagementPolicies() xpv2.ManagementPolicies { return o.Spec.ManagementPolicies }
+
+// SetManagementPolicies is part of resource.Managed.
+func (o *Object) SetManagementPolicies(p xpv2.ManagementPolicies) { o.Spec.ManagementPolicies = p }
+
+// GetCondition is part of resource.Managed.
+func (o *Object) GetCondition(t xpv2.ConditionType) xpv2.Condition { return o.Status.GetCondition(t) }
+
+// SetConditions is part of resource.Managed.
+func (o *Object) SetConditions(c ...xpv2.Condition) { o.Status.SetConditions(c...) }
+
+// GetWriteConnectionSecretToReference returns nil: no S3 kind has connection details.
+func (o *Object) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference { return nil }
+
+// SetWriteConnectionSecretToReference does nothing.
+func (o *Object) SetWriteConnectionSecretToReference(*xpv2.LocalSecretReference) {}
 
 type typed[K any] struct {
-	object `json:",inline"`
+	Object `json:",inline"`
 }
 
 func (t *typed[K]) DeepCopyObject() runtime.Object {

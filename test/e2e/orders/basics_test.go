@@ -167,7 +167,7 @@ func TestSettledOrderIsQuiet(t *testing.T) {
 	// The minute is the claim, and the other tests run during it. Each change
 	// to the settings makes Crossplane run the function for this order.
 	minute := time.After(time.Minute)
-	w.Poll(t, controlplane.Settings)
+	check(t, w.Poll(controlplane.Settings))
 	t.Parallel()
 	<-minute
 	if diff := cmp.Diff(before, versions()); diff != "" || o.InS3().Writes != writes {

@@ -1,6 +1,8 @@
 package orders
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -42,11 +44,57 @@ func TestDeletingTheNamespace(t *testing.T) {
 			t.Parallel()
 			name := "namespace-" + strings.ToLower(string(policy))
 			row, namespace := w.NewRow(t, "The namespace", name), w.Namespace(t, name)
+			// One refusal saves the whole namespace. The other columns are for one without that order.
+			for i, o := range row.Orders {
+				if row.Fates[i] == scenario.Refusal {
+					refused(t, w.Delete(namespace, client.PropagationPolicy(policy)), "The order "+o.Name+" in this namespace has spec.deletionProtection")
+					o.Edit(`deletionProtection: false, retainOnDelete: true`).Await("Available")
+					row.Fates[i] = scenario.Kept
+				}
+			}
 			check(t, w.Delete(namespace, client.PropagationPolicy(policy)))
 			row.Verify()
 			row.Unstick()
 			check(t, w.AwaitGone(namespace))
 		})
+	}
+}
+
+func TestRescueFromANamespaceInDeletion(t *testing.T) {
+	t.Parallel()
+	o, namespace := w.Order(t, "rescue", "full", "").Await("Available").Fill(), w.Namespace(t, "rescue")
+	bucket := o.Composed()["bucket"]
+	// Nothing would ever delete a usage without an owner, so the policy lets it go.
+	check(t, w.Create(controlplane.Ref{APIVersion: simulator.ConfigAPIVersion, Kind: "ProviderConfigUsage", Namespace: "rescue", Name: "zz-orphan"},
+		`{providerConfigRef: {kind: ClusterProviderConfig, name: x}, resourceRef: {apiVersion: v1, kind: Gone, name: x}}`))
+	check(t, w.Delete(namespace))
+	o.AwaitStuck()
+	check(t, w.Patch(controlplane.RefTo(bucket), `spec: {managementPolicies: [Observe]}`))
+	check(t, w.AwaitGone(namespace))
+	if o.IsHardened().InS3().Objects != 1 {
+		t.Error("the objects are gone")
+	}
+}
+
+// Without its usage, as in a cluster that lacks the admission policy, the provider never finishes.
+func TestFreeingANamespaceThatHangs(t *testing.T) {
+	t.Parallel()
+	o, namespace := w.Order(t, "hangs", "full", "").Await("Available").Fill(), w.Namespace(t, "hangs")
+	check(t, w.Delete(namespace))
+	o.AwaitStuck()
+	_, err := w.Admin.Kubectl("", "-n", "hangs", "delete", "providerconfigusages.aws.m.upbound.io", "--all")
+	check(t, err)
+
+	// The remedy, word for word.
+	_, command, _ := strings.Cut(project.Text("docs/deletion.md"), "## A namespace that does not go")
+	_, command, _ = strings.Cut(command, "```sh\n")
+	command, _, _ = strings.Cut(command, "```")
+	_, err = project.Run("", "env", "KUBECONFIG="+w.Admin.Kubeconfig, "HOME="+t.TempDir(), "PATH="+filepath.Dir(project.Tool("kubectl"))+":"+os.Getenv("PATH"),
+		"sh", "-ec", strings.ReplaceAll(command, "team-a", "hangs"))
+	check(t, err)
+	check(t, w.AwaitGone(namespace))
+	if o.IsHardened().InS3().Objects != 1 {
+		t.Error("the objects are gone")
 	}
 }
 

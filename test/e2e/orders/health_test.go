@@ -11,6 +11,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/simulator"
 	"example.com/platform/function-objectbucket/test/argocd"
 	"example.com/platform/function-objectbucket/test/controlplane"
 )
@@ -45,7 +46,7 @@ func TestArgoCDHealth(t *testing.T) {
 	expect(available, "Healthy", "Available")
 	expect(observed.Read(pbstruct.Set(available.Raw, structpb.NewNumberValue(1), "status", "provisionedGeneration")), "Progressing", "has not seen")
 
-	w.Provider.Fail("health", kindEvents, "api error AccessDenied")
+	w.Provider.Fail("health", simulator.KindEvents, "api error AccessDenied")
 	edited := o.With("")
 	check(t, w.Client.Patch(t.Context(), edited, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"events": true}}`))))
 	expect(controlplane.Read(edited), "Progressing", "has not seen")

@@ -15,32 +15,28 @@ import (
 
 const (
 	partner = `{roleArn: "arn:aws:iam::444455556666:role/partner", level: Read}`
-
-	kindCORS       = "BucketCorsConfiguration"
-	kindEvents     = "BucketNotification"
-	kindLogging    = "BucketLogging"
-	kindEncryption = "BucketServerSideEncryptionConfiguration"
+	missing = `{roleArn: "arn:aws:iam::444455556666:role/` + simulator.MissingRole + `", level: Read}`
 )
 
 // Each check comes right after Available, with no wait of its own: Available
 // must mean that S3 has it.
 func TestOptionsOnChangedAndOff(t *testing.T) {
 	t.Parallel()
-	o := w.Order(t, "options", "all", "").Await("Available").Has(kindCORS, "").Has(kindEvents, "")
+	o := w.Order(t, "options", "all", "").Await("Available").Has(simulator.KindCORS, "").Has(simulator.KindEvents, "")
 
 	o.Edit(`events: true, versioning: {keepOldVersionsDays: 5}, lifecycle: [{prefix: a/, expireAfterDays: 11}],
   access: [{serviceAccount: app, level: Read}], cors: [{origins: ["https://one"], methods: [GET]}]`).Await("Available").
-		Has(kindEvents, `"eventbridge":true`).Has(kindCORS, "https://one").Has(simulator.KindPolicy, "s3:GetObject").
+		Has(simulator.KindEvents, `"eventbridge":true`).Has(simulator.KindCORS, "https://one").Has(simulator.KindPolicy, "s3:GetObject").
 		Has(simulator.KindLifecycle, `"days":11`).Has(simulator.KindLifecycle, `"noncurrentDays":5`)
 
 	o.Edit(`versioning: {keepOldVersionsDays: 6}, lifecycle: [{prefix: a/, expireAfterDays: 12}],
   access: [{serviceAccount: app, level: Write}], cors: [{origins: ["https://two"], methods: [GET]}]`).Await("Available").
-		Lacks(kindCORS, "https://one").Has(kindCORS, "https://two").Lacks(simulator.KindPolicy, "s3:GetObject").Has(simulator.KindPolicy, "s3:PutObject").
+		Lacks(simulator.KindCORS, "https://one").Has(simulator.KindCORS, "https://two").Lacks(simulator.KindPolicy, "s3:GetObject").Has(simulator.KindPolicy, "s3:PutObject").
 		Lacks(simulator.KindLifecycle, `"days":11`).Has(simulator.KindLifecycle, `"days":12`).Has(simulator.KindLifecycle, `"noncurrentDays":6`)
 
 	o.Edit(`events: null, versioning: {enabled: false}, lifecycle: null, access: null, cors: null`).Await("Available").
-		Has(kindEvents, `"eventbridge":false`).Has(simulator.KindVersioning, "Suspended").Lacks(simulator.KindLifecycle, `"days"`).
-		Lacks(simulator.KindPolicy, "Allow").Has(simulator.KindPolicy, "DenyPlainHTTP").Has(kindCORS, "")
+		Has(simulator.KindEvents, `"eventbridge":false`).Has(simulator.KindVersioning, "Suspended").Lacks(simulator.KindLifecycle, `"days"`).
+		Lacks(simulator.KindPolicy, "Allow").Has(simulator.KindPolicy, "DenyPlainHTTP").Has(simulator.KindCORS, "")
 
 	o.Edit(`versioning: null, objectLock: {mode: Governance, days: 1}`).Await("Available").Has(simulator.KindVersioning, "Enabled").Has(simulator.KindLock, `"days":1`)
 	o.Edit(`objectLock: {days: 2}`).Await("Available").Has(simulator.KindLock, `"days":2`)
@@ -52,12 +48,12 @@ func TestPlatformOptionsOnChangedAndOff(t *testing.T) {
 	for _, name := range []string{"one", "two"} {
 		w.Configure(t, "baseline", `kmsKeys: {eu-central-1: "arn:aws:kms:eu-central-1:111122223333:key/`+name+`"}, accessLogBuckets: {eu-central-1: logs-`+name+`}`)
 		await(t, "S3 has the key and the log bucket "+name, func() bool {
-			return strings.Contains(o.Setting(kindEncryption), "key/"+name) && strings.Contains(o.Setting(kindLogging), "logs-"+name)
+			return strings.Contains(o.Setting(simulator.KindEncryption), "key/"+name) && strings.Contains(o.Setting(simulator.KindLogging), "logs-"+name)
 		})
 	}
 	w.Configure(t, "baseline", `baseline: None`)
-	await(t, "logging is off", func() bool { return o.Setting(kindLogging) == "" })
-	o.Await("Available").IsHardened().Lacks(kindEncryption, "aws:kms").Lacks(simulator.KindLifecycle, "noncurrentDays")
+	await(t, "logging is off", func() bool { return o.Setting(simulator.KindLogging) == "" })
+	o.Await("Available").IsHardened().Lacks(simulator.KindEncryption, "aws:kms").Lacks(simulator.KindLifecycle, "noncurrentDays")
 }
 
 func TestReplicationOnChangedAndOff(t *testing.T) {
@@ -117,7 +113,7 @@ func TestNeverReadyBetweenStages(t *testing.T) {
 
 func TestMissingRoleLeavesTheDenyOn(t *testing.T) {
 	t.Parallel()
-	o := w.Order(t, "principal", "p", `access: [{roleArn: "arn:aws:iam::444455556666:role/`+simulator.MissingRole+`", level: Read}]`)
+	o := w.Order(t, "principal", "p", `access: [`+missing+`]`)
 	o.Await("ProviderError", "does not exist").Has(simulator.KindPolicy, "DenyPlainHTTP")
 	o.Edit(`access: [`+partner+`]`).Await("Available").Has(simulator.KindPolicy, "partner")
 }

@@ -91,7 +91,7 @@ func (r Row) Verify() {
 		case Kept:
 			Await(o.t, "the objects of "+o.Bucket+" are gone", func() bool { return len(o.remains()) == 0 })
 		case Stuck:
-			o.awaitStuck()
+			o.AwaitStuck()
 		default:
 			o.t.Fatalf("docs/deletion.md has the unknown fate %q", r.Fates[i])
 		}
@@ -99,12 +99,12 @@ func (r Row) Verify() {
 	}
 }
 
-// awaitStuck waits until only the Bucket remains, refused by S3.
-func (o *Order) awaitStuck() {
+// AwaitStuck waits until only the Bucket remains, refused by S3.
+func (o *Order) AwaitStuck() {
 	o.t.Helper()
 	Await(o.t, "the Bucket of "+o.Bucket+" is stuck", func() bool {
 		left := o.remains()
-		return len(left) > 0 && strings.Contains(left[0].Condition("LastAsyncOperation").Message, "BucketNotEmpty")
+		return len(left) > 0 && strings.Contains(left[0].Condition("Synced").Message, "BucketNotEmpty")
 	})
 	// A run that was under way can compose a setting again. Kubernetes may leave
 	// that until the order is gone, and the protection must survive its deletion too.

@@ -3,7 +3,6 @@ package scenario
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"maps"
 	"slices"
@@ -93,10 +92,4 @@ func (w *World) Namespace(t *testing.T, name string) controlplane.Ref {
 	ref := controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: name}
 	Check(t, client.IgnoreAlreadyExists(w.Create(ref, "")))
 	return ref
-}
-
-// Poll makes the provider read an object's external resource now.
-func (w *World) Poll(t *testing.T, r controlplane.Ref) {
-	t.Helper()
-	Check(t, w.Patch(r, fmt.Sprintf(`{metadata: {annotations: {e2e/poll: %q}}}`, rand.Text())))
 }

@@ -1,0 +1,91 @@
+// Package captures holds the function and the stand-in provider to objects that
+// the real provider left. CAPTURES names their folder.
+package captures
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/test/project"
+)
+
+func TestMain(m *testing.M) {
+	project.Isolate()
+	m.Run()
+}
+
+// A capture is one file of kubectl get -o yaml.
+type capture struct {
+	name    string
+	objects []*structpb.Struct
+}
+
+func load(t *testing.T) []capture {
+	t.Helper()
+	var all []capture
+	for _, file := range project.Must(filepath.Glob(filepath.Join(os.Getenv("CAPTURES"), "*.yaml"))) {
+		all = append(all, capture{name: strings.TrimSuffix(filepath.Base(file), ".yaml"), objects: project.Objects(string(project.Must(os.ReadFile(file))))})
+	}
+	if len(all) == 0 {
+		t.Fatalf("CAPTURES is %q, which has no .yaml file", os.Getenv("CAPTURES"))
+	}
+	return all
+}
+
+func (c capture) ofKind(kind string) []*structpb.Struct {
+	var found []*structpb.Struct
+	for _, o := range c.objects {
+		if project.String(o, "kind") == kind {
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+func forProvider(o *structpb.Struct) *structpb.Struct {
+	return pbstruct.At(o, "spec", "forProvider").GetStructValue()
+}
+
+var providerTags = simulator.YAML(`tags: {crossplane-kind: null, crossplane-name: null, crossplane-providerconfig: null}`)
+
+// asSent returns a forProvider without what the provider has added to it.
+func asSent(o *structpb.Struct) *structpb.Struct {
+	if pbstruct.At(forProvider(o), "tags") == nil {
+		return forProvider(o)
+	}
+	return simulator.Merge(forProvider(o), providerTags)
+}
+
+// failureOf returns the provider's error, or "".
+func failureOf(o *structpb.Struct) string {
+	for _, conditionType := range []string{"Synced", "LastAsyncOperation"} {
+		if c := simulator.ConditionOf(o, conditionType); c.Status == "False" {
+			return c.Message
+		}
+	}
+	return ""
+}
+
+func isSilent(o *structpb.Struct) bool {
+	return simulator.IsManaged(o) && len(simulator.Conditions(o)) == 0
+}
+
+func isHealthy(o *structpb.Struct) bool {
+	return simulator.ConditionOf(o, "Ready").Status == "True" && failureOf(o) == "" && !simulator.IsTerminating(o)
+}
+
+// configOf returns an empty ProviderConfig of the kind and name that a resource refers to.
+func configOf(o *structpb.Struct) *structpb.Struct {
+	kind, namespace := project.String(o, "spec", "providerConfigRef", "kind"), ""
+	if kind == "ProviderConfig" {
+		namespace = project.String(o, "metadata", "namespace")
+	}
+	return simulator.YAML(`{apiVersion: ` + simulator.ConfigAPIVersion + `, kind: ` + kind + `, spec: {credentials: {source: PodIdentity}},
+  metadata: {namespace: "` + namespace + `", name: "` + project.String(o, "spec", "providerConfigRef", "name") + `"}}`)
+}

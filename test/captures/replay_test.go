@@ -1,0 +1,143 @@
+package captures
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/testing/protocmp"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/test/project"
+)
+
+// editedSettings has the captures that were taken after a change to the folder's settings.
+var editedSettings = map[string]string{"kms-and-logging-removed": `tenants: null`}
+
+var failedWrite = regexp.MustCompile(`async \w+ failed`)
+
+// advice has, by a part of the provider's error, what the order must say.
+var advice = map[string]string{
+	"BucketAlreadyOwnedByYou":          "s3:ListBucket",
+	"external resource does not exist": "s3:ListBucket",
+	"BucketAlreadyExists":              "another AWS account",
+	"credentials secret":               "create that Secret",
+	"Invalid principal":                "A role in spec.access does not exist",
+	"TooManyBuckets":                   "quota",
+	"AccessDenied":                     "lacks this right",
+}
+
+// TestReplay gives the function each captured order, with its objects as they were.
+func TestReplay(t *testing.T) {
+	captures, orders := load(t), 0
+	var settings []*structpb.Struct
+	for _, c := range captures {
+		settings = append(settings, c.ofKind("EnvironmentConfig")...)
+	}
+	if len(settings) != 1 {
+		t.Fatalf("the folder has %d EnvironmentConfigs: give it the one with the settings", len(settings))
+	}
+	for _, c := range captures {
+		for _, order := range c.ofKind("ObjectBucket") {
+			orders++
+			t.Run(c.name+"/"+project.String(order, "metadata", "name"), func(t *testing.T) {
+				cluster := c.clusterOf(order)
+				cluster.Put(settings[0])
+				cluster.EditSettings(simulator.YAML(editedSettings[c.name]))
+				rsp := cluster.Ask()
+				if simulator.IsFatal(rsp) {
+					t.Fatalf("the function refuses the order: %v", rsp.GetResults())
+				}
+				checkResources(t, cluster, rsp)
+				checkCondition(t, cluster, rsp.GetConditions()[0])
+			})
+		}
+	}
+	if t.Logf("replayed %d orders", orders); orders == 0 {
+		t.Error("the folder has no order")
+	}
+}
+
+func (c capture) clusterOf(order *structpb.Struct) *simulator.Cluster {
+	cluster := simulator.New()
+	cluster.Order = order
+	clear(cluster.Objects)
+	for _, o := range c.objects {
+		owners := pbstruct.At(o, "metadata", "ownerReferences").GetListValue().GetValues()
+		if len(owners) == 0 || project.String(owners[0].GetStructValue(), "uid") != project.String(order, "metadata", "uid") {
+			continue
+		}
+		cluster.Put(o)
+		cluster.Refs[project.String(o, "metadata", "annotations", "crossplane.io/composition-resource-name")] = simulator.IDOf(o)
+		// The provider writes a condition only if it has found the ProviderConfig.
+		if simulator.IsManaged(o) && !isSilent(o) {
+			cluster.Put(configOf(o))
+		}
+	}
+	// kubectl get managed does not list Crossplane's own Usage.
+	for _, ref := range pbstruct.At(order, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
+		if ref := ref.GetStructValue(); project.String(ref, "kind") == "Usage" && cluster.Composed("usage") == nil {
+			cluster.Adopt("usage", pbstruct.Set(pbstruct.Without(ref, "name"), pbstruct.At(ref, "name"), "metadata", "name"))
+			cluster.Provide("usage")
+		}
+	}
+	return cluster
+}
+
+// checkResources requires that nothing is dropped, and that nothing that works is rewritten.
+func checkResources(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunctionResponse) {
+	t.Helper()
+	for key := range cluster.Refs {
+		was, sent := cluster.Composed(key), rsp.GetDesired().GetResources()[key].GetResource()
+		if got, want := project.String(sent, "metadata", "name"), project.String(was, "metadata", "name"); got != want {
+			t.Errorf("%s is sent under the name %q, want %q", key, got, want)
+		}
+		if diff := cmp.Diff(asSent(was), forProvider(sent), protocmp.Transform()); diff != "" && isHealthy(was) {
+			t.Errorf("%s would be rewritten: -captured, +sent:\n%s", key, diff)
+		}
+		prompted := wasPrompted(sent)
+		if failing := failedWrite.MatchString(failureOf(was)); failing != prompted && !wasPrompted(was) {
+			t.Errorf("the write of %s fails: %t, but the provider is prompted: %t", key, failing, prompted)
+		}
+	}
+}
+
+func wasPrompted(o *structpb.Struct) bool {
+	return pbstruct.At(o, "metadata", "annotations", "objectbucket.fn.crossplane.io/prompted") != nil
+}
+
+func checkCondition(t *testing.T, cluster *simulator.Cluster, got *fnv1.Condition) {
+	t.Helper()
+	reasons, words := []string{"Available", "TakeOverRequired"}, []string{}
+	if simulator.ConditionOf(cluster.Order, "Ready").Status != "True" {
+		reasons = []string{"Creating", "Configuring"}
+	}
+	for key := range cluster.Refs {
+		o := cluster.Composed(key)
+		if isSilent(o) {
+			words = append(words, project.String(o, "spec", "providerConfigRef", "name")+" does not exist")
+		}
+		if isSilent(o) || failureOf(o) != "" {
+			reasons = []string{"ProviderError"}
+		}
+		for sign, want := range advice {
+			if strings.Contains(failureOf(o), sign) {
+				words = append(words, want)
+			}
+		}
+	}
+
+	message := got.GetMessage()
+	if !slices.Contains(reasons, got.GetReason()) || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(message, word) }) {
+		t.Errorf("want one of %v with %q, got %s: %s", reasons, words, got.GetReason(), message)
+	}
+	mayHoldData := project.String(cluster.Order, "status", "arn") != "" || project.String(cluster.Order, "spec", "existingBucket") != ""
+	if strings.Contains(message, "RequestID") || mayHoldData && strings.Contains(strings.ToLower(message), "delete th") {
+		t.Errorf("the message has a request ID, or advises deleting an order that has a bucket: %s", message)
+	}
+}

@@ -1,0 +1,80 @@
+package release
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/platform/function-objectbucket/test/e2e/scenario"
+	"example.com/platform/function-objectbucket/test/project"
+)
+
+// The name that envtest gives the one context of a kubeconfig.
+const contextName = "envtest"
+
+var bucketName = regexp.MustCompile(`has the bucket (\S+)`)
+
+func acceptance(w *scenario.World, variables ...string) (string, error) {
+	return project.Run("", "make", append([]string{"acceptance", "KUBECONFIG=" + w.Admin.Kubeconfig, "CONTEXT=" + contextName}, variables...)...)
+}
+
+// nothingIsLeft requires that the namespace and the two buckets of a run are gone.
+func nothingIsLeft(t *testing.T, w *scenario.World, output string) {
+	t.Helper()
+	noNamespaceIsLeft(t, w)
+	buckets := bucketName.FindAllStringSubmatch(output, -1)
+	if len(buckets) != 2 {
+		t.Errorf("want two buckets named in:\n%s", output)
+	}
+	for _, match := range buckets {
+		if w.Provider.S3.Get(match[1]) != nil {
+			t.Errorf("the bucket %s is still in S3", match[1])
+		}
+	}
+}
+
+func noNamespaceIsLeft(t *testing.T, w *scenario.World) {
+	t.Helper()
+	namespaces, err := w.Admin.Kubectl("", "get", "namespaces")
+	if err != nil || strings.Contains(namespaces, "acceptance") {
+		t.Errorf("want no namespace of the suite, got %v:\n%s", err, namespaces)
+	}
+}
+
+func checkRefusals(t *testing.T, w *scenario.World) {
+	t.Helper()
+	_, err := project.Run("", "env", "KUBECONFIG="+w.Admin.Kubeconfig, "make", "acceptance", "CONTEXT="+contextName)
+	scenario.Refused(t, err, "Name the cluster")
+	for variable, words := range map[string]string{
+		"CONTEXT=":                         "uses no default",
+		"CONTEXT=other":                    `no context "other"`,
+		"KUBECONFIG=absent":                "cannot read the kubeconfig",
+		"GROUP=other.example.com":          "give your GROUP",
+		"ACCEPTANCEFLAGS=--cost-center=12": "spec.costCenter",
+	} {
+		_, err = acceptance(w, variable)
+		scenario.Refused(t, err, words)
+	}
+	noNamespaceIsLeft(t, w)
+}
+
+func checkInterrupt(t *testing.T, w *scenario.World) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), project.Tool("acceptance"), "--kubeconfig", w.Admin.Kubeconfig, "--context", contextName)
+	var output strings.Builder
+	lines := bufio.NewScanner(io.TeeReader(project.Must(cmd.StdoutPipe()), &output))
+	check(t, cmd.Start())
+	for lines.Scan() {
+		if strings.HasPrefix(lines.Text(), "Nothing is rewritten") {
+			check(t, cmd.Process.Signal(os.Interrupt))
+		}
+	}
+	if cmd.Wait() == nil {
+		t.Error("an interrupted run passes")
+	}
+	nothingIsLeft(t, w, output.String())
+}
