@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/simulator"
@@ -184,7 +185,7 @@ func TestAccess(t *testing.T) {
 		"RevocationWaits": {
 			reason: "The order says so when a failing write keeps an ended grant in force.",
 			args:   []step{platform(prepared), access(reader), settle, access(reader, missing), settle, access(missing), reconcile},
-			want:   want{reason: "ProviderError", says: []string{"Access that was removed is still in force"}, grants: []string{}},
+			want:   want{reason: "ProviderError", says: []string{"a removed grant still works"}, grants: []string{}},
 		},
 		"RevocationWithLostStatus": {
 			reason: "Without a report, no new role is known to be safe.",
@@ -195,6 +196,19 @@ func TestAccess(t *testing.T) {
 			reason: "An earlier order's grant also goes before a new role comes.",
 			args:   []step{platform(prepared), spec(`retainOnDelete: true`), access(reader, writer), settle, recreate, access(writer, missing), reconcile, provide("bucket")},
 			want:   want{reason: "Configuring", grants: []string{"writer"}},
+		},
+		"PolicyObjectComposedAgain": {
+			reason: "The Bucket's copy of the policy can be ten minutes old, so it must not cut a grant that is in force.",
+			args:   []step{platform(prepared), access(reader), settle, access(writer), pass(time.Minute), func(c *simulator.Cluster) { c.Delete("policy") }},
+			want:   want{reason: "Configuring", grants: []string{"writer"}},
+		},
+		"PolicyGoneFromS3": {
+			reason: "A missing role does not keep the TLS deny and the other grants from coming back.",
+			args: []step{
+				platform(prepared), access(reader), settle, access(reader, missing), settle,
+				patch("policy", `status: {conditions: [{type: Ready, status: "False"}]}`),
+			},
+			want: want{reason: "Configuring", grants: []string{"reader"}},
 		},
 		"PlatformRole": {
 			reason: "Another path, letter case or tenant does not disguise a platform role.",

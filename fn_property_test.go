@@ -58,14 +58,19 @@ func TestDeterministic(t *testing.T) {
 // The fragments of an order and its settings that shape what is sent. Each row has the choices for one field.
 var (
 	orderChoices = [][]string{
-		{`tags: {a: ""}`}, {`events: true`}, {`retainOnDelete: true`, `deletionProtection: true`},
+		{`tags: {a: ""}`},
+		{`events: true`},
+		{`retainOnDelete: true`, `deletionProtection: true`},
 		{`versioning: {enabled: false}`, `versioning: {keepOldVersionsDays: 3}`},
 		{`lifecycle: [{expireAfterDays: 9}]`, `lifecycle: [{prefix: "", transitions: [{afterDays: 0, storageClass: GLACIER}]}]`},
 		{`access: [` + reader + `]`, `access: [{serviceAccount: app, level: Write, prefix: ""}]`},
-		{someCORS}, {`objectLock: {mode: Governance, days: 1}`}, {`replication: {region: eu-west-1}`, `replication: {region: eu-north-1}`},
+		{someCORS},
+		{`objectLock: {mode: Governance, days: 1}`},
+		{`replication: {region: eu-west-1}`, `replication: {region: eu-north-1}`},
 	}
 	settingChoices = [][]string{
-		{`baseline: None`}, {`accessLogBuckets: {eu-central-1: logs}`},
+		{`baseline: None`},
+		{`accessLogBuckets: {eu-central-1: logs}`},
 		{
 			`kmsKeys: {eu-central-1: "` + keyEUC1 + `"}`, `kmsKeys: {eu-west-1: "arn:aws:kms:eu-west-1:111122223333:key/b"}`,
 			`kmsKeys: {eu-central-1: "` + keyEUC1 + `", eu-west-1: "arn:aws:kms:eu-west-1:111122223333:key/b"}`,

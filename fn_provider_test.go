@@ -89,7 +89,7 @@ func TestMissingCredentials(t *testing.T) {
 			want:   want{ready: true, reason: "Available"},
 		},
 		"Corrected": {
-			reason: "The other remedy works too, though a Bucket keeps its credentials.",
+			reason: "A corrected setting reaches an existing Bucket only with rebindProviderConfig.",
 			args:   []step{platform(own), settle, platform(`{providerConfigRef: null, rebindProviderConfig: true}`), pass(time.Minute)},
 			want:   want{ready: true, reason: "Available"},
 		},
@@ -148,6 +148,14 @@ func TestUnreadableBucket(t *testing.T) {
 			reason: "A new order's bucket may be an earlier order's, with its data.",
 			args:   []step{spec(`retainOnDelete: true`), existed, forbid(bucketName), recreate, settle},
 			want:   want{reason: "ProviderError", says: []string{"s3:ListBucket"}, omits: deleting},
+		},
+		"Restored": {
+			reason: "A restore has no status, but only a bucket that existed has a policy.",
+			args: []step{
+				existed, patch("bucket", `status: null`), failing("bucket", "Synced", "BucketAlreadyExists"),
+				func(c *simulator.Cluster) { c.Order = pbstruct.Without(c.Order, "status") },
+			},
+			want: want{reason: "ProviderError", says: []string{"Keep this order"}, omits: deleting},
 		},
 		"RightIsBack": {
 			reason: "Nothing more is needed than the right.",

@@ -39,7 +39,7 @@ func planPolicy(s *site) *wish {
 		w.interim = pbstruct.Encode(policyParameters{Policy: now.String()})
 	}
 	if seen := s.seen(keyPolicy); seen != nil && seen.WriteIsFailing() && doc.Revokes(seen.Reported("policy")) {
-		w.note = "Access that was removed is still in force. It ends with the next policy that S3 accepts, normally within three minutes."
+		w.note = "The earlier policy stays in force until S3 accepts a new one, so a removed grant still works."
 	}
 	return w
 }
@@ -51,17 +51,23 @@ func (s *site) statementsToSend(doc, denies policy.Document) policy.Document {
 	if len(doc) == len(denies) {
 		return doc
 	}
-	inForce := s.state().Policy
-	if seen := s.seen(keyPolicy); seen != nil {
-		if inForce = seen.Reported("policy"); inForce == "" {
-			// Its status may have been lost: take back no role that was sent, and add none.
-			return doc.ProvenBy(seen.Sent("policy"))
-		}
+	seen, inForce := s.seen(keyPolicy), s.state().Policy
+	if seen != nil {
+		inForce = seen.Reported("policy")
 	}
-	if doc.Revokes(inForce) || !containsAll(policy.IDsIn(inForce), denies.IDs()) {
+	hasDenies := containsAll(policy.IDsIn(inForce), denies.IDs())
+	switch {
+	case seen != nil && inForce == "":
+		// Its status may have been lost: take back no role that was sent, and add none.
+		return doc.ProvenBy(seen.Sent("policy"))
+	case seen == nil && hasDenies && s.in.Observed[KeyConfigMap] != nil:
+		// The order was ready before, so the Bucket's copy may be too old to judge by.
+		return doc
+	case !hasDenies || doc.Revokes(inForce) || seen != nil && !seen.Standing():
 		return doc.ProvenBy(inForce)
+	default:
+		return doc
 	}
-	return doc
 }
 
 func replacesPolicy(_ *site, state *observed.BucketState) string {

@@ -98,8 +98,13 @@ func (a *assessment) missingProviderConfig(r *observed.Resource) string {
 
 // hadBucket reports whether the provider has ever found the order's bucket.
 func (a *assessment) hadBucket() bool {
-	bucket := a.in.Observed[plan.KeyBucket]
-	return a.in.Order.Status.ARN != "" || bucket != nil && bucket.Bucket.AWS.ARN != ""
+	for key, seen := range a.in.Observed {
+		// A restore has no status, but a setting is composed only for a bucket that exists.
+		if slot, _ := plan.SlotOf(key); slot.IsSetting() || seen.Bucket != nil && seen.Bucket.AWS.ARN != "" {
+			return true
+		}
+	}
+	return a.in.Order.Status.ARN != ""
 }
 
 func tidy(message string) string {

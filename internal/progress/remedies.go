@@ -36,7 +36,7 @@ var remedies = []remedy{
 	},
 	{
 		signs:  []string{"ProviderConfig"},
-		advice: "The platform team must create that ProviderConfig, or correct the setting providerConfigRef and set rebindProviderConfig.",
+		advice: "The platform team must create that ProviderConfig. A corrected setting providerConfigRef holds for new orders only.",
 	},
 	{
 		signs:  []string{"BucketAlreadyOwnedByYou"},

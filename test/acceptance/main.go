@@ -59,11 +59,13 @@ func run(o options) error {
 	fmt.Printf(`Cluster: %s (context %s)
 This creates the namespace %s and two orders in it.
 Each order makes one empty S3 bucket, with the credentials and names that your settings give.
-All of it is deleted at the end, also after a failure or Ctrl-C.
+It deletes them at the end, also after a failure or Ctrl-C, and names anything that does not go.
 
 `, config.Host, o.context, s.namespace)
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// Ctrl-C also ends a program that reads our output, and the clean-up must go on without it.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err = s.run(ctx)
 	// From here on, a second Ctrl-C ends the program.
 	stop()

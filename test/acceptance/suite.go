@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -19,7 +21,11 @@ const (
 
 	// The provider and Crossplane may finish a write just after Ready.
 	lastWrites = 5 * time.Second
+	// A new resource needs an update or two. One that never settles gets dozens.
+	maxUpdates = 10
 )
+
+var usagesPolicy = ref{"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding", "objectbucket-usages"}
 
 type suite struct {
 	options
@@ -60,6 +66,10 @@ func (s *suite) run(ctx context.Context) error {
 }
 
 func (s *suite) becomeReady(ctx context.Context) error {
+	// Someone who may not read policies can still run the suite.
+	if _, err := s.get(ctx, usagesPolicy); apierrors.IsNotFound(err) {
+		return errors.New("the admission policy objectbucket-usages is missing, so the namespace would hang in deletion: apply deploy/platform")
+	}
 	// Ctrl-C must not leave it open whether the namespace was made.
 	if err := s.kube.Create(context.WithoutCancel(ctx), s.blank(s.home())); err != nil {
 		return fmt.Errorf("cannot create the namespace: %w", err)
@@ -122,7 +132,28 @@ func (s *suite) stayQuiet(ctx context.Context) error {
 			}
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.checkUpdates(ctx)
+}
+
+// checkUpdates finds a resource in which the provider sees a difference at every
+// read. Its object does not change, so only the provider's events show that.
+func (s *suite) checkUpdates(ctx context.Context) error {
+	var events corev1.EventList
+	if err := s.kube.List(ctx, &events, client.InNamespace(s.namespace)); err != nil {
+		return fmt.Errorf("cannot list the events: %w", err)
+	}
+	for _, e := range events.Items {
+		if e.Series != nil {
+			e.Count = e.Series.Count
+		}
+		if e.Reason == "UpdatedExternalResource" && e.Count > maxUpdates {
+			return fmt.Errorf("the provider has updated the %s %s in AWS %d times", e.InvolvedObject.Kind, e.InvolvedObject.Name, e.Count)
+		}
+	}
+	return nil
 }
 
 // versions describes each object by what only a write changes. A managed
@@ -205,7 +236,7 @@ func (s *suite) deleteNamespace(ctx context.Context) error {
 		return fmt.Errorf("cannot delete the namespace: %w", err)
 	}
 	if err := s.awaitGone(ctx, s.home()); err != nil {
-		return fmt.Errorf("%w. Is deploy/platform/admission-usages.yaml applied? docs/deletion.md says how to free the namespace", err)
+		return fmt.Errorf("%w. docs/deletion.md says why a namespace can hang, and how to free it", err)
 	}
 	return nil
 }

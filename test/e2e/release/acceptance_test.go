@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -16,7 +17,10 @@ import (
 // The name that envtest gives the one context of a kubeconfig.
 const contextName = "envtest"
 
-var bucketName = regexp.MustCompile(`has the bucket (\S+)`)
+var (
+	bucketName    = regexp.MustCompile(`has the bucket (\S+)`)
+	namespaceName = regexp.MustCompile(`objectbucket-acceptance-\w+`)
+)
 
 func acceptance(w *scenario.World, variables ...string) (string, error) {
 	return project.Run("", "make", append([]string{"acceptance", "KUBECONFIG=" + w.Admin.Kubeconfig, "CONTEXT=" + contextName}, variables...)...)
@@ -59,22 +63,38 @@ func checkRefusals(t *testing.T, w *scenario.World) {
 		_, err = acceptance(w, variable)
 		scenario.Refused(t, err, words)
 	}
+	check(t, w.Delete(controlplane.Ref{APIVersion: "admissionregistration.k8s.io/v1", Kind: "ValidatingAdmissionPolicyBinding", Name: "objectbucket-usages"}))
+	_, err = acceptance(w)
+	scenario.Refused(t, err, "objectbucket-usages is missing")
 	noNamespaceIsLeft(t, w)
 }
 
-func checkInterrupt(t *testing.T, w *scenario.World) {
+// failsWhenDisturbed acts as the suite begins its quiet time, and requires a failure that leaves nothing.
+func failsWhenDisturbed(t *testing.T, w *scenario.World, words string, disturb func(suite *os.Process, namespace string) error) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), project.Tool("acceptance"), "--kubeconfig", w.Admin.Kubeconfig, "--context", contextName)
+	cmd := exec.CommandContext(t.Context(), project.Tool("acceptance"), "--kubeconfig", w.Admin.Kubeconfig, "--context", contextName, "--quiet=1s")
 	var output strings.Builder
 	lines := bufio.NewScanner(io.TeeReader(project.Must(cmd.StdoutPipe()), &output))
 	check(t, cmd.Start())
 	for lines.Scan() {
 		if strings.HasPrefix(lines.Text(), "Nothing is rewritten") {
-			check(t, cmd.Process.Signal(os.Interrupt))
+			check(t, disturb(cmd.Process, namespaceName.FindString(output.String())))
 		}
 	}
-	if cmd.Wait() == nil {
-		t.Error("an interrupted run passes")
+	if cmd.Wait() == nil || !strings.Contains(output.String(), words) {
+		t.Errorf("want a failure with %q, got:\n%s", words, &output)
 	}
 	nothingIsLeft(t, w, output.String())
+}
+
+func checkInterrupt(t *testing.T, w *scenario.World) {
+	failsWhenDisturbed(t, w, "interrupted", func(suite *os.Process, _ string) error { return suite.Signal(os.Interrupt) })
+}
+
+// The stand-in records no events, so the test writes the one of crossplane-runtime's reconciler.
+func checkEndlessUpdates(t *testing.T, w *scenario.World) {
+	failsWhenDisturbed(t, w, "in AWS 25 times", func(_ *os.Process, namespace string) error {
+		return w.Create(controlplane.Ref{APIVersion: "v1", Kind: "Event", Namespace: namespace, Name: "updates"},
+			`{reason: UpdatedExternalResource, count: 25, involvedObject: {kind: BucketPolicy, name: x, namespace: `+namespace+`}}`)
+	})
 }

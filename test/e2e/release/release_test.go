@@ -52,8 +52,7 @@ func TestUpgradeFromRelease1(t *testing.T) {
 	for _, o := range old {
 		o.Await("Available")
 	}
-	fresh := orderExamples(t, w, "")
-	all := append(fresh, old...)
+	all := append(orderExamples(t, w, ""), old...)
 	settled := awaitCalm(t, all)
 
 	// Its three quiet minutes are the examples' too.
@@ -72,8 +71,9 @@ func TestUpgradeFromRelease1(t *testing.T) {
 	for _, o := range all {
 		o.Await("Available")
 	}
-	step("AcceptanceRefusesBadInput", func(t *testing.T) { checkRefusals(t, w) })
 	step("AcceptanceCleansUpAfterCtrlC", func(t *testing.T) { checkInterrupt(t, w) })
+	step("AcceptanceSeesEndlessUpdates", func(t *testing.T) { checkEndlessUpdates(t, w) })
+	step("AcceptanceRefusesBadInput", func(t *testing.T) { checkRefusals(t, w) })
 }
 
 func upgrade(t *testing.T, w *scenario.World) {
