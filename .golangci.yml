@@ -45,6 +45,13 @@ linters:
           deny:
             - pkg: github.com/stretchr/testify
               desc: Use go-cmp and plain comparisons.
+        oracles:
+          files: ["**/test/**", "**/internal/testkit/**", "!**/internal/testkit/subject/**"]
+          deny:
+            - {pkg: example.com/platform/function-objectbucket/internal/apis, desc: &independent "A stand-in or an oracle must not call the product's logic. Package subject has the function."}
+            - {pkg: example.com/platform/function-objectbucket/internal/aws, desc: *independent}
+            - {pkg: example.com/platform/function-objectbucket/internal/manifest, desc: *independent}
+            - {pkg: example.com/platform/function-objectbucket/internal/xr, desc: *independent}
         binary:
           files: ["!**/test/**", "!**/tools/**"]
           deny:

@@ -21,7 +21,8 @@ import (
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials"
 
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
 // Helpers for the tests that run the real binary.
@@ -136,7 +137,7 @@ func dial(address string, config *tls.Config) *grpc.ClientConn {
 }
 
 func settledRequest(steps ...step) *fnv1.RunFunctionRequest {
-	c := simulator.New()
+	c := subject.NewCluster()
 	c.Settle()
 	for _, step := range steps {
 		step(c)

@@ -14,7 +14,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/plan"
 	"example.com/platform/function-objectbucket/internal/preview"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 var update = flag.Bool("update", false, "rewrite the examples' expected.yaml")

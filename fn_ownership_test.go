@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 const (

@@ -10,29 +10,28 @@ import (
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
-	"example.com/platform/function-objectbucket/internal/compose"
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/seeded"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/seeded"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
 // checkRequest holds a request to what is true of all: the response is the same
 // every time, and it is fatal or keeps every Bucket that may be deleted.
 func checkRequest(t rapid.TB, req *fnv1.RunFunctionRequest) {
 	before, now := proto.CloneOf(req), func() time.Time { return time.Unix(1e9, 0) }
-	rsp := compose.Decide(req, now).Response(req)
+	rsp := subject.Function(now)(req)
 	if !proto.Equal(req, before) {
 		t.Fatalf("the function changed its request")
 	}
-	if again := compose.Decide(before, now).Response(before); !proto.Equal(rsp, again) {
+	if again := subject.Function(now)(before); !proto.Equal(rsp, again) {
 		t.Fatalf("two responses to one request:\n%v\n%v", rsp, again)
 	}
 	if _, err := proto.Marshal(rsp); err != nil {
 		t.Fatalf("cannot send the response: %v", err)
 	}
-	for key, r := range observed.ReadAll(req.GetObserved().GetResources()) {
-		if r.Bucket != nil && r.MayDelete() && !simulator.IsFatal(rsp) && rsp.GetDesired().GetResources()[key] == nil {
+	for key, r := range simulator.ReadAll(req.GetObserved().GetResources()) {
+		if r.IsBucket() && r.MayDelete() && !simulator.IsFatal(rsp) && rsp.GetDesired().GetResources()[key] == nil {
 			t.Fatalf("the response drops %s", key)
 		}
 	}
@@ -46,7 +45,7 @@ func TestDeterministic(t *testing.T) {
 		failing("policy", "Synced", "a"), failing("bucket", "Synced", "b"), patch("bucket", `{spec: {forProvider: {tags: {objectbucket-installation: null}}}}`),
 	}
 	seeded.Check(t, 500, func(t *rapid.T) {
-		c := simulator.New()
+		c := subject.NewCluster()
 		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(steps)-1), 1, 10).Draw(t, "steps") {
 			steps[i](c)
 		}
@@ -91,7 +90,7 @@ func drawEdit(t *rapid.T, fields [][]string) string {
 func TestNothingIsSentThatTheProviderStrips(t *testing.T) {
 	kinds := map[string]bool{}
 	seeded.Check(t, 150, func(t *rapid.T) {
-		c := simulator.New()
+		c := subject.NewCluster()
 		function := c.Function
 		c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 			rsp := function(req)
@@ -118,7 +117,7 @@ func TestNothingIsSentThatTheProviderStrips(t *testing.T) {
 func FuzzRequest(f *testing.F) {
 	orders, _ := filepath.Glob("example/*/xr.yaml")
 	for _, xr := range orders {
-		c := simulator.New()
+		c := subject.NewCluster()
 		c.Order = simulator.Merge(c.Order, simulator.YAML(read(f, xr)))
 		c.EditSettings(pbstruct.At(simulator.YAML(read(f, filepath.Join(filepath.Dir(xr), "settings.yaml"))), "data").GetStructValue())
 		for _, step := range []step{reconcile, settle, fromTemplate, reconcile} {

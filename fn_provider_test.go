@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 func pass(d time.Duration) step { return func(c *simulator.Cluster) { c.Pass(d) } }

@@ -19,7 +19,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
-	"example.com/platform/function-objectbucket/internal/testpki"
+	"example.com/platform/function-objectbucket/internal/testkit/testpki"
 )
 
 func TestCommandLine(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/aws"
-	"example.com/platform/function-objectbucket/internal/seeded"
+	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 )
 
 // Users' retained buckets have these names. Never change a vector.

@@ -12,7 +12,8 @@ import (
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/settings"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
 func TestFor(t *testing.T) {
@@ -125,7 +126,7 @@ func FuzzSettings(f *testing.F) {
 		if data.UnmarshalJSON(text) != nil {
 			return
 		}
-		c := simulator.New()
+		c := subject.NewCluster()
 		c.EditSettings(data)
 		first, second := c.Ask(), c.Ask()
 		if !simulator.IsFatal(first) && first.GetDesired().GetResources()["bucket"] == nil {

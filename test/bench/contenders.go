@@ -12,9 +12,9 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/compose"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -50,10 +50,10 @@ func nothing(base *request) contender {
 
 // ours gets the packaged input and the answers to its lookups, as from Crossplane.
 func ours(base *request, settings string) contender {
-	req := withInput(base, simulator.New().Input)
+	req := withInput(base, subject.NewCluster().Input)
 	config := simulator.YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}, data: {installation: e2e, ` + settings + `}}`)
 	req.RequiredResources = map[string]*fnv1.Resources{"EnvironmentConfig:objectbucket": {Items: []*fnv1.Resource{{Resource: config}}}}
-	for key := range compose.Decide(req, time.Now).Response(req).GetRequirements().GetResources() {
+	for key := range subject.Function(time.Now)(req).GetRequirements().GetResources() {
 		if req.GetRequiredResources()[key] == nil {
 			req.RequiredResources[key] = &fnv1.Resources{}
 		}

@@ -12,7 +12,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -64,7 +65,7 @@ func TestReplay(t *testing.T) {
 }
 
 func (c capture) clusterOf(order *structpb.Struct) *simulator.Cluster {
-	cluster := simulator.New()
+	cluster := subject.NewCluster()
 	cluster.Order = order
 	clear(cluster.Objects)
 	for _, o := range c.objects {

@@ -12,9 +12,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -72,10 +71,10 @@ func (tf tofu) run(args ...string) (string, error) {
 }
 
 // each visits the managed resources with their Terraform type and name.
-func (all orders) each(visit func(c *simulator.Cluster, key string, r *observed.Resource, tfType, tfName string)) {
+func (all orders) each(visit func(c *simulator.Cluster, key string, r *simulator.Object, tfType, tfName string)) {
 	for name, c := range all {
 		for key := range c.Refs {
-			if r := observed.Read(c.Composed(key)); r.APIVersion == observed.S3APIVersion {
+			if r := simulator.Read(c.Composed(key)); r.APIVersion == simulator.S3APIVersion {
 				visit(c, key, r, "aws_s3"+snake(r.Kind), name+"_"+key)
 			}
 		}
@@ -87,11 +86,11 @@ func (tf tofu) applyAndPlan(all orders) error {
 	// What Terraform must apply first, as the function's gate would have it.
 	stage := map[string]int{simulator.KindBucket: -1, simulator.KindLock: 1, simulator.KindReplication: 2}
 	resources := map[string]map[string]any{}
-	all.each(func(c *simulator.Cluster, _ string, r *observed.Resource, tfType, tfName string) {
+	all.each(func(c *simulator.Cluster, _ string, r *simulator.Object, tfType, tfName string) {
 		arguments := toTerraform(r.Spec.ForProvider.AsMap()).(map[string]any)
 		arguments["bucket"] = simulator.BucketOf(r.Raw)
 		after := []string{}
-		all.each(func(same *simulator.Cluster, _ string, other *observed.Resource, otherType, otherName string) {
+		all.each(func(same *simulator.Cluster, _ string, other *simulator.Object, otherType, otherName string) {
 			if same == c && stage[other.Kind] < stage[r.Kind] && other.Kind != simulator.KindLifecycle {
 				after = append(after, otherType+"."+otherName)
 			}
@@ -132,7 +131,7 @@ func (tf tofu) reportState(all orders) {
 	}
 
 	schemas := project.ProviderSchemas()
-	all.each(func(c *simulator.Cluster, key string, r *observed.Resource, _, tfName string) {
+	all.each(func(c *simulator.Cluster, key string, r *simulator.Object, _, tfName string) {
 		schema := pbstruct.At(schemas[r.Kind], "properties", "status", "properties", "atProvider").GetStructValue()
 		atProvider := project.Must(structpb.NewValue(fromTerraform(attributes[tfName], schema)))
 		c.Objects[c.Refs[key]] = pbstruct.Set(pbstruct.Without(r.Raw, "status"), atProvider, "status", "atProvider")

@@ -10,9 +10,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -82,7 +81,7 @@ func (p *Plane) AwaitPackages() {
 	project.Check(p.AwaitCondition(XRD, "Established", "True"))
 	project.Check(project.Await(func() error {
 		for _, kind := range simulator.Kinds {
-			if _, err := p.List(observed.S3APIVersion, kind, ""); err != nil {
+			if _, err := p.List(simulator.S3APIVersion, kind, ""); err != nil {
 				return err
 			}
 		}

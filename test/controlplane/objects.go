@@ -10,9 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -33,7 +32,7 @@ var (
 type Ref struct{ APIVersion, Kind, Namespace, Name string }
 
 // RefTo returns the name of an object.
-func RefTo(r *observed.Resource) Ref {
+func RefTo(r *simulator.Object) Ref {
 	return Ref{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: r.Metadata.Namespace, Name: r.Metadata.Name}
 }
 
@@ -47,25 +46,25 @@ func (r Ref) With(fields string) *unstructured.Unstructured {
 	return u
 }
 
-// Read converts an object to the function's own view of one.
-func Read(u *unstructured.Unstructured) *observed.Resource {
-	return observed.Read(project.Must(structpb.NewStruct(u.Object)))
+// Read converts an object to the tests' view of one.
+func Read(u *unstructured.Unstructured) *simulator.Object {
+	return simulator.Read(project.Must(structpb.NewStruct(u.Object)))
 }
 
 // Get returns an object.
-func (p *Plane) Get(r Ref) (*observed.Resource, error) {
+func (p *Plane) Get(r Ref) (*simulator.Object, error) {
 	u := r.With("")
 	err := p.Client.Get(context.Background(), client.ObjectKeyFromObject(u), u)
 	return Read(u), err
 }
 
 // List returns the objects of a kind, in one namespace or in all.
-func (p *Plane) List(apiVersion, kind, namespace string) ([]*observed.Resource, error) {
+func (p *Plane) List(apiVersion, kind, namespace string) ([]*simulator.Object, error) {
 	list := &unstructured.UnstructuredList{}
 	list.SetAPIVersion(apiVersion)
 	list.SetKind(kind + "List")
 	err := p.Client.List(context.Background(), list, client.InNamespace(namespace))
-	items := make([]*observed.Resource, len(list.Items))
+	items := make([]*simulator.Object, len(list.Items))
 	for i := range list.Items {
 		items[i] = Read(&list.Items[i])
 	}
@@ -73,15 +72,15 @@ func (p *Plane) List(apiVersion, kind, namespace string) ([]*observed.Resource, 
 }
 
 // Composed returns an order's composed resources, by key.
-func (p *Plane) Composed(order *observed.Resource) (observed.Resources, error) {
-	all := observed.Resources{}
+func (p *Plane) Composed(order *simulator.Object) (simulator.Objects, error) {
+	all := simulator.Objects{}
 	for _, v := range pbstruct.At(order.Raw, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
 		ref := v.GetStructValue()
 		r, err := p.Get(Ref{APIVersion: project.String(ref, "apiVersion"), Kind: project.String(ref, "kind"), Namespace: order.Metadata.Namespace, Name: project.String(ref, "name")})
 		if err != nil {
 			return nil, err
 		}
-		all[r.Metadata.Annotations[observed.AnnotationKey]] = r
+		all[r.Metadata.Annotations[simulator.AnnotationKey]] = r
 	}
 	return all, nil
 }

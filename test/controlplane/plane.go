@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
-	"example.com/platform/function-objectbucket/internal/testpki"
+	"example.com/platform/function-objectbucket/internal/testkit/testpki"
 	"example.com/platform/function-objectbucket/test/project"
 	"example.com/platform/function-objectbucket/test/standin"
 )

@@ -15,7 +15,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"example.com/platform/function-objectbucket/internal/observed"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -76,7 +76,7 @@ func (r *Runtime) Function() *Function {
 func (f *Function) Restart() { f.Process = f.start() }
 
 // reconcile ignores errors: the next tick tries again.
-func (r *Runtime) reconcile(ctx context.Context, revision *observed.Resource) {
+func (r *Runtime) reconcile(ctx context.Context, revision *simulator.Object) {
 	image := project.String(revision.Raw, "status", "resolvedImage")
 	if project.String(revision.Raw, "spec", "desiredState") != "Active" || image == "" {
 		return

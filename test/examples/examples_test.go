@@ -12,10 +12,8 @@ import (
 	"google.golang.org/protobuf/testing/protocmp"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/observed"
-	"example.com/platform/function-objectbucket/internal/order"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -74,12 +72,12 @@ func renderUntilReady(t *testing.T, example project.Example, address string) str
 			t.Fatal(err)
 		}
 		objects := project.Objects(rendered)
-		if xr := observed.Read(objects[0]); xr.Condition("Ready").Status == "True" && xr.Condition("Provisioned").Status == "True" {
+		if xr := simulator.Read(objects[0]); xr.Condition("Ready").Status == "True" && xr.Condition("Provisioned").Status == "True" {
 			return rendered
 		}
 		seen = nil
 		for _, o := range objects[1:] {
-			key := project.String(o, "metadata", "annotations", observed.AnnotationKey)
+			key := project.String(o, "metadata", "annotations", simulator.AnnotationKey)
 			c.Put(o)
 			c.Refs[key] = simulator.IDOf(o)
 			c.Provide(key)
@@ -92,10 +90,10 @@ func renderUntilReady(t *testing.T, example project.Example, address string) str
 
 // byKey drops what Crossplane adds, and render's copy of an observed status.
 func byKey(objects []*structpb.Struct) map[string]*structpb.Struct {
-	added := simulator.YAML(`{status: null, metadata: {ownerReferences: null, labels: {` + order.LabelComposite + `: null}}}`)
+	added := simulator.YAML(`{status: null, metadata: {ownerReferences: null, labels: {crossplane.io/composite: null}}}`)
 	all := map[string]*structpb.Struct{}
 	for _, o := range objects {
-		all[pbstruct.At(o, "metadata", "annotations", observed.AnnotationKey).GetStringValue()] = simulator.Merge(o, added)
+		all[pbstruct.At(o, "metadata", "annotations", simulator.AnnotationKey).GetStringValue()] = simulator.Merge(o, added)
 	}
 	return all
 }

@@ -15,11 +15,10 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
-	"example.com/platform/function-objectbucket/internal/aws"
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/seeded"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/seeded"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -27,7 +26,7 @@ func TestHistories(t *testing.T) {
 	schemas := loadSchemas()
 	reasons, histories, steps := map[string]int{}, 0, 0
 	seeded.Check(t, 2000, func(t *rapid.T) {
-		h := history{t: t, Cluster: simulator.New(), schemas: schemas, buckets: map[string]identity{}}
+		h := history{t: t, Cluster: subject.NewCluster(), schemas: schemas, buckets: map[string]identity{}}
 		h.EditSettings(prepared)
 		rapid.SampledFrom(beginnings).Draw(t, "beginning").run(&h)
 		for range rapid.IntRange(5, 30).Draw(t, "length") {
@@ -66,10 +65,10 @@ func (h *history) reconcile() *fnv1.RunFunctionResponse {
 	if simulator.IsFatal(rsp) {
 		return rsp
 	}
-	seen, desired := observed.ReadAll(h.LastRequest.GetObserved().GetResources()), observed.ReadAll(rsp.GetDesired().GetResources())
+	seen, desired := simulator.ReadAll(h.LastRequest.GetObserved().GetResources()), simulator.ReadAll(rsp.GetDesired().GetResources())
 	h.checkNothingIsDropped(seen, desired)
 	for key, r := range desired {
-		if r.APIVersion != observed.S3APIVersion {
+		if r.APIVersion != simulator.S3APIVersion {
 			continue
 		}
 		if err := h.schemas.validate(r.Raw); err != nil {
@@ -78,7 +77,7 @@ func (h *history) reconcile() *fnv1.RunFunctionResponse {
 		if sent := r.Spec.ForProvider; !proto.Equal(sent, simulator.Stripped(r.Kind, sent)) {
 			h.t.Fatalf("the provider would strip a value from %s", key)
 		}
-		if r.Bucket != nil {
+		if r.IsBucket() {
 			h.checkBucket(key, r, seen[key])
 		} else if r.MayDelete() && !removable[r.Kind] {
 			h.t.Fatalf("the protection %s may be deleted", key)
@@ -86,7 +85,7 @@ func (h *history) reconcile() *fnv1.RunFunctionResponse {
 	}
 	h.checkRevocationGoesAlone(rsp.GetDesired().GetResources()["policy"].GetResource())
 	h.Apply(rsp)
-	if name := aws.BucketOfARN(project.String(h.Order, "status", "arn")); name != "" && desired["bucket"] != nil {
+	if name := simulator.BucketInARN(project.String(h.Order, "status", "arn")); name != "" && desired["bucket"] != nil {
 		h.buckets["bucket"] = identity{name, desired["bucket"].Sent("region")}
 	}
 	return rsp
@@ -95,18 +94,18 @@ func (h *history) reconcile() *fnv1.RunFunctionResponse {
 // removable kinds are switched off by deleting them, and protect nothing.
 var removable = map[string]bool{"BucketCorsConfiguration": true, "BucketLogging": true, simulator.KindReplication: true}
 
-func (h *history) checkNothingIsDropped(seen, desired observed.Resources) {
+func (h *history) checkNothingIsDropped(seen, desired simulator.Objects) {
 	for key, r := range seen {
-		if desired[key] == nil && r.APIVersion == observed.S3APIVersion && !removable[r.Kind] && (r.MayDelete() || r.Bucket != nil && !r.Terminating()) {
+		if desired[key] == nil && r.APIVersion == simulator.S3APIVersion && !removable[r.Kind] && (r.MayDelete() || r.IsBucket() && !r.Terminating()) {
 			h.t.Fatalf("%s is dropped", key)
 		}
 	}
 }
 
-func (h *history) checkBucket(key string, r, seen *observed.Resource) {
-	got := identity{r.Bucket.Name, r.Sent("region")}
+func (h *history) checkBucket(key string, r, seen *simulator.Object) {
+	got := identity{simulator.BucketOf(r.Raw), r.Sent("region")}
 	if seen != nil {
-		if was := (identity{seen.Bucket.Name, seen.Sent("region")}); got != was {
+		if was := (identity{simulator.BucketOf(seen.Raw), seen.Sent("region")}); got != was {
 			h.t.Fatalf("%s is renamed or moved from %v to %v", key, was, got)
 		}
 		rebinds := pbstruct.At(h.Objects["EnvironmentConfig//objectbucket"], "data", "rebindProviderConfig").GetBoolValue()

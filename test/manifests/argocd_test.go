@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/argocd"
 	"example.com/platform/function-objectbucket/test/project"
 )

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,10 +16,11 @@ import (
 	"sync"
 
 	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"example.com/platform/function-objectbucket/internal/manifest"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
 // Must panics on an error. It is for set-up, without which nothing can run.
@@ -98,13 +100,24 @@ func Run(stdin, program string, args ...string) (string, error) {
 	return stdout.String(), nil
 }
 
-// Objects parses a stream of YAML documents.
+// Objects parses a stream of YAML documents as kubectl does. A List gives its items.
 func Objects(text string) []*structpb.Struct {
 	var objects []*structpb.Struct
-	for _, o := range Must(manifest.Read(strings.NewReader(text))) {
-		objects = append(objects, o.Struct)
+	for documents := yaml.NewYAMLOrJSONDecoder(strings.NewReader(text), len(text)); ; {
+		var fields map[string]any
+		err := documents.Decode(&fields)
+		if errors.Is(err, io.EOF) {
+			return objects
+		}
+		Check(err)
+		o := Must(structpb.NewStruct(fields))
+		for _, item := range pbstruct.At(o, "items").GetListValue().GetValues() {
+			objects = append(objects, item.GetStructValue())
+		}
+		if len(fields) > 0 && String(o, "kind") != "List" {
+			objects = append(objects, o)
+		}
 	}
-	return objects
 }
 
 // String returns the string at a path of an object, or "".
@@ -138,7 +151,7 @@ func (e Example) Settings() string {
 // Cluster returns a simulated cluster with the example's order and settings,
 // and with the bucket that it imports.
 func (e Example) Cluster() *simulator.Cluster {
-	c := simulator.New()
+	c := subject.NewCluster()
 	c.Order = simulator.Merge(c.Order, simulator.YAML(Text(string(e), "xr.yaml")))
 	if e.Settings() != "" {
 		c.Put(simulator.YAML(Text(e.Settings())))

@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 const (

@@ -11,10 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/plan"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -67,7 +65,7 @@ func TestOnlyOurKindsAreActive(t *testing.T) {
 			active = append(active, project.String(d.Raw, "spec", "names", "kind"))
 		}
 	}
-	if diff := cmp.Diff(slices.Sorted(slices.Values(plan.ManagedKinds())), slices.Sorted(slices.Values(active))); diff != "" || len(active) == len(definitions) {
+	if diff := cmp.Diff(slices.Sorted(slices.Values(simulator.Kinds)), slices.Sorted(slices.Values(active))); diff != "" || len(active) == len(definitions) {
 		t.Errorf("of %d kinds, the active ones: -want, +got:\n%s", len(definitions), diff)
 	}
 }
@@ -149,7 +147,7 @@ func TestSettledOrderIsQuiet(t *testing.T) {
 		events, err := w.List("v1", "Event", "quiet")
 		check(t, err)
 		all := map[string]string{}
-		for _, r := range slices.Concat(events, slices.Collect(maps.Values(o.Composed())), []*observed.Resource{o.Get()}) {
+		for _, r := range slices.Concat(events, slices.Collect(maps.Values(o.Composed())), []*simulator.Object{o.Get()}) {
 			all[r.Kind+"/"+r.Metadata.Name] = project.String(r.Raw, "metadata", "resourceVersion")
 		}
 		return all

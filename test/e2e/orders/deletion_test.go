@@ -9,8 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"example.com/platform/function-objectbucket/internal/observed"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -109,7 +108,7 @@ func TestDeletingTheBucketObject(t *testing.T) {
 		}
 		await(t, "the Bucket is composed again", func() bool {
 			again, err := w.Get(controlplane.RefTo(object))
-			return err == nil && again.BucketExists() && project.String(again.Raw, "metadata", "uid") != project.String(object.Raw, "metadata", "uid")
+			return err == nil && again.Condition("Ready").Status == "True" && project.String(again.Raw, "metadata", "uid") != project.String(object.Raw, "metadata", "uid")
 		})
 		if replaced := o.InS3().Serial != before; replaced != (row.Fates[i] == scenario.Deleted) {
 			t.Errorf("the bucket of %s is %s by the docs, but replaced is %t", o.Name, row.Fates[i], replaced)
@@ -128,7 +127,7 @@ func TestRetentionRace(t *testing.T) {
 	refused(t, w.Delete(o.Ref), "does not say Retain yet")
 	check(t, w.Patch(o.Ref, `{metadata: {annotations: null}}`))
 	check(t, project.Await(func() error { return w.Delete(o.Ref) }))
-	check(t, w.AwaitGone(controlplane.Ref{APIVersion: observed.S3APIVersion, Kind: "Bucket", Namespace: "race", Name: o.Bucket}))
+	check(t, w.AwaitGone(controlplane.Ref{APIVersion: simulator.S3APIVersion, Kind: "Bucket", Namespace: "race", Name: o.Bucket}))
 	o.IsHardened()
 
 	w.Order(t, "race", "never", `retainOnDelete: true, existingBucket: not-importable`).Await("InvalidOrder", "importable").Delete()

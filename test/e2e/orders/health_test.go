@@ -9,9 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/argocd"
 	"example.com/platform/function-objectbucket/test/controlplane"
 )
@@ -19,7 +18,7 @@ import (
 // TestArgoCDHealth runs the health check on orders as the API server has them.
 func TestArgoCDHealth(t *testing.T) {
 	t.Parallel()
-	expect := func(r *observed.Resource, wantStatus, words string) {
+	expect := func(r *simulator.Object, wantStatus, words string) {
 		t.Helper()
 		conditions := pbstruct.At(r.Raw, "status", "conditions").GetListValue().GetValues()
 		for shift := range len(conditions) + 1 {
@@ -44,7 +43,7 @@ func TestArgoCDHealth(t *testing.T) {
 	expect(controlplane.Read(fresh), "Progressing", "has not seen")
 	available := o.AwaitState("Available")
 	expect(available, "Healthy", "Available")
-	expect(observed.Read(pbstruct.Set(available.Raw, structpb.NewNumberValue(1), "status", "provisionedGeneration")), "Progressing", "has not seen")
+	expect(simulator.Read(pbstruct.Set(available.Raw, structpb.NewNumberValue(1), "status", "provisionedGeneration")), "Progressing", "has not seen")
 
 	w.Provider.Fail("health", simulator.KindEvents, "api error AccessDenied")
 	edited := o.With("")

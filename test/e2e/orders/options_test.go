@@ -7,8 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"example.com/platform/function-objectbucket/internal/aws"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 )
@@ -60,7 +59,7 @@ func TestReplicationOnChangedAndOff(t *testing.T) {
 	t.Parallel()
 	o := w.Order(t, "replication", "r", `replication: {region: eu-west-1}`).Await("Available")
 	replica := w.OrderNamed(t, "replication", "r")
-	replica.Bucket = aws.BucketOfARN(o.Status("replicaArn"))
+	replica.Bucket = simulator.BucketInARN(o.Status("replicaArn"))
 	o.Has(simulator.KindReplication, replica.Bucket)
 	serial := replica.IsHardened().Has("Bucket", "eu-west-1").InS3().Serial
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 )
@@ -40,7 +40,7 @@ func TestTagsComeAndGo(t *testing.T) {
 	o := w.Order(t, "tags", "t", `tags: {stale: tag}`).Await("Available").Has(simulator.KindBucket, "stale")
 	o.Edit(`tags: null`).Await("Available")
 	await(t, "S3 has dropped the tag", func() bool { return !strings.Contains(o.Setting(simulator.KindBucket), "stale") })
-	if o.Await("Available").Composed()["bucket"].Bucket.AWS.Tags["stale"] == "" {
+	if o.Await("Available").Composed()["bucket"].Reported("tags", "stale") == "" {
 		t.Error("the stand-in has dropped the tag from the status, which the real provider never does")
 	}
 }

@@ -4,9 +4,8 @@ import (
 	"errors"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -14,7 +13,7 @@ import (
 
 const oldNamespace, pinnable = "old", `importable: [pinned-*]`
 
-func uidOf(r *observed.Resource) string { return project.String(r.Raw, "metadata", "uid") }
+func uidOf(r *simulator.Object) string { return project.String(r.Raw, "metadata", "uid") }
 
 func moveFromATemplate(t *testing.T, w *scenario.World) {
 	// The real go-templating runs, from the binary that the Makefile built.
@@ -22,7 +21,7 @@ func moveFromATemplate(t *testing.T, w *scenario.World) {
 	check(t, w.Admin.Apply(project.Text("deploy/packages/provider.yaml")+"---\n"+project.Text("test/e2e/platform/template.yaml")))
 	check(t, w.AwaitCondition(controlplane.XRD, "Established", "True"))
 	check(t, project.Await(func() error {
-		_, err := w.List(observed.S3APIVersion, "Bucket", "")
+		_, err := w.List(simulator.S3APIVersion, "Bucket", "")
 		return errors.Join(err, w.Admin.Apply(project.Text("deploy/platform/providerconfig.yaml")))
 	}))
 	w.StartProvider("Bucket")

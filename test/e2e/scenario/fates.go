@@ -7,7 +7,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"example.com/platform/function-objectbucket/internal/observed"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -109,7 +109,7 @@ func (o *Order) AwaitStuck() {
 	// A run that was under way can compose a setting again. Kubernetes may leave
 	// that until the order is gone, and the protection must survive its deletion too.
 	Await(o.t, "the settings of "+o.Bucket+" are gone", func() bool {
-		settings := slices.DeleteFunc(o.remains(), func(r *observed.Resource) bool { return r.Bucket != nil })
+		settings := slices.DeleteFunc(o.remains(), func(r *simulator.Object) bool { return r.IsBucket() })
 		for _, r := range settings {
 			Check(o.t, client.IgnoreNotFound(o.w.Delete(controlplane.RefTo(r))))
 		}
@@ -128,10 +128,10 @@ func (r Row) Unstick() {
 }
 
 // remains returns the managed resources of the order's bucket.
-func (o *Order) remains() []*observed.Resource {
-	var left []*observed.Resource
-	for _, kind := range append([]string{observed.BucketType.Kind}, Protections...) {
-		r, err := o.w.Get(controlplane.Ref{APIVersion: observed.S3APIVersion, Kind: kind, Namespace: o.Namespace, Name: o.Bucket})
+func (o *Order) remains() []*simulator.Object {
+	var left []*simulator.Object
+	for _, kind := range append([]string{simulator.KindBucket}, Protections...) {
+		r, err := o.w.Get(controlplane.Ref{APIVersion: simulator.S3APIVersion, Kind: kind, Namespace: o.Namespace, Name: o.Bucket})
 		Check(o.t, client.IgnoreNotFound(err))
 		if err == nil {
 			left = append(left, r)

@@ -8,10 +8,8 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"example.com/platform/function-objectbucket/internal/aws"
-	"example.com/platform/function-objectbucket/internal/observed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -49,7 +47,7 @@ func (w *World) Order(t *testing.T, namespace, name, spec string) *Order {
 }
 
 // Get returns the order.
-func (o *Order) Get() *observed.Resource {
+func (o *Order) Get() *simulator.Object {
 	o.t.Helper()
 	r, err := o.w.Get(o.Ref)
 	Check(o.t, err)
@@ -75,9 +73,9 @@ func (o *Order) Await(reason string, words ...string) *Order {
 }
 
 // AwaitState is Await, and returns the order as it was at that moment.
-func (o *Order) AwaitState(reason string, words ...string) *observed.Resource {
+func (o *Order) AwaitState(reason string, words ...string) *simulator.Object {
 	o.t.Helper()
-	return o.await(func(r *observed.Resource) bool {
+	return o.await(func(r *simulator.Object) bool {
 		c := r.Condition("Provisioned")
 		ok := c.Reason == reason && (reason != "Available" || IsAvailable(r))
 		for _, word := range words {
@@ -90,18 +88,18 @@ func (o *Order) AwaitState(reason string, words ...string) *observed.Resource {
 // AwaitReady waits for Ready alone, which any Composition sets.
 func (o *Order) AwaitReady() *Order {
 	o.t.Helper()
-	o.await(func(r *observed.Resource) bool { return r.Condition("Ready").Status == "True" }, "Ready")
+	o.await(func(r *simulator.Object) bool { return r.Condition("Ready").Status == "True" }, "Ready")
 	return o
 }
 
-func (o *Order) await(holds func(*observed.Resource) bool, what string) (r *observed.Resource) {
+func (o *Order) await(holds func(*simulator.Object) bool, what string) (r *simulator.Object) {
 	o.t.Helper()
 	Check(o.t, project.Await(func() error {
 		r = o.Get()
 		if !isCurrent(r) || !holds(r) {
 			return fmt.Errorf("%s/%s is not %s: %+v", o.Namespace, o.Name, what, r.Status.Conditions)
 		}
-		if name := aws.BucketOfARN(project.String(r.Raw, "status", "arn")); name != "" {
+		if name := simulator.BucketInARN(project.String(r.Raw, "status", "arn")); name != "" {
 			o.Bucket = name
 		}
 		return nil
@@ -110,12 +108,12 @@ func (o *Order) await(holds func(*observed.Resource) bool, what string) (r *obse
 }
 
 // IsAvailable reports whether an order is ready, and provisioned as it is now.
-func IsAvailable(r *observed.Resource) bool {
+func IsAvailable(r *simulator.Object) bool {
 	return r.Condition("Ready").Status == "True" && proto.Equal(pbstruct.At(r.Raw, "status", "provisionedGeneration"), pbstruct.At(r.Raw, "metadata", "generation"))
 }
 
 // isCurrent reports whether an order's conditions are about its present spec.
-func isCurrent(r *observed.Resource) bool {
+func isCurrent(r *simulator.Object) bool {
 	for _, c := range pbstruct.At(r.Raw, "status", "conditions").GetListValue().GetValues() {
 		if project.String(c.GetStructValue(), "type") == "Synced" {
 			return proto.Equal(pbstruct.At(c.GetStructValue(), "observedGeneration"), pbstruct.At(r.Raw, "metadata", "generation"))
@@ -125,7 +123,7 @@ func isCurrent(r *observed.Resource) bool {
 }
 
 // Composed returns the order's composed resources, by key.
-func (o *Order) Composed() observed.Resources {
+func (o *Order) Composed() simulator.Objects {
 	o.t.Helper()
 	all, err := o.w.Composed(o.Get())
 	Check(o.t, err)

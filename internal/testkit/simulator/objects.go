@@ -60,8 +60,14 @@ type conditioned struct {
 
 // Conditions returns an object's conditions.
 func Conditions(o *structpb.Struct) []Condition {
-	status, _ := pbstruct.Read[conditioned](object(o, "status"))
-	return status.Conditions
+	var all []Condition
+	for _, c := range items(object(o, "status"), "conditions") {
+		all = append(all, Condition{
+			Type: text(c, "type"), Status: text(c, "status"), Reason: text(c, "reason"), Message: text(c, "message"),
+			Since: text(c, "lastTransitionTime"), Generation: number(c, "observedGeneration"),
+		})
+	}
+	return all
 }
 
 // ConditionOf returns an object's condition of a type, or the zero value.

@@ -107,16 +107,32 @@ func MissingSecret(name string) error {
 // UsageOf returns the ProviderConfigUsage without which the provider does not
 // reconcile a managed resource.
 func UsageOf(o *structpb.Struct) *structpb.Struct {
-	return YAML(fmt.Sprintf(`
-apiVersion: %[1]s
-kind: ProviderConfigUsage
-metadata:
-  namespace: %[2]q
-  name: %[3]q
-  labels: {crossplane.io/provider-config: %[7]q, crossplane.io/provider-config-kind: %[8]q}
-  ownerReferences: [{apiVersion: %[4]s, kind: %[5]s, name: %[6]q, uid: %[3]q, controller: true, blockOwnerDeletion: true}]
-providerConfigRef: {name: %[7]q, kind: %[8]q}
-resourceRef: {apiVersion: %[4]s, kind: %[5]s, name: %[6]q}`,
-		ConfigAPIVersion, text(o, "metadata", "namespace"), text(o, "metadata", "uid"), S3APIVersion, text(o, "kind"), text(o, "metadata", "name"),
-		configName(o), configKind(o)))
+	type reference struct {
+		APIVersion string `json:"apiVersion,omitempty"`
+		Kind       string `json:"kind"`
+		Name       string `json:"name"`
+		UID        string `json:"uid,omitempty"`
+		Controller bool   `json:"controller,omitempty"`
+		Blocks     bool   `json:"blockOwnerDeletion,omitempty"`
+	}
+	var usage struct {
+		APIVersion string `json:"apiVersion"`
+		Kind       string `json:"kind"`
+		Metadata   struct {
+			Namespace string            `json:"namespace"`
+			Name      string            `json:"name"`
+			Labels    map[string]string `json:"labels"`
+			Owners    []reference       `json:"ownerReferences"`
+		} `json:"metadata"`
+		Config   reference `json:"providerConfigRef"`
+		Resource reference `json:"resourceRef"`
+	}
+	usage.APIVersion, usage.Kind = ConfigAPIVersion, "ProviderConfigUsage"
+	usage.Config = reference{Kind: configKind(o), Name: configName(o)}
+	usage.Resource = reference{APIVersion: S3APIVersion, Kind: text(o, "kind"), Name: text(o, "metadata", "name")}
+	owner := usage.Resource
+	owner.UID, owner.Controller, owner.Blocks = text(o, "metadata", "uid"), true, true
+	usage.Metadata.Namespace, usage.Metadata.Name, usage.Metadata.Owners = text(o, "metadata", "namespace"), owner.UID, []reference{owner}
+	usage.Metadata.Labels = map[string]string{"crossplane.io/provider-config": configName(o), "crossplane.io/provider-config-kind": configKind(o)}
+	return pbstruct.Encode(usage)
 }

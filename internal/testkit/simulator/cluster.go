@@ -9,7 +9,6 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/compose"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
@@ -54,9 +53,9 @@ type Cluster struct {
 }
 
 // New returns a cluster with the order team-a/reports, empty settings, and the
-// ClusterProviderConfig aws-platform.
+// ClusterProviderConfig aws-platform. The caller sets its Function.
 func New() *Cluster {
-	c := &Cluster{
+	return &Cluster{
 		Order:   blankOrder,
 		Input:   packagedInput,
 		Objects: map[string]*structpb.Struct{configID: blankConfig, IDOf(platformConfig): platformConfig},
@@ -67,10 +66,6 @@ func New() *Cluster {
 		jobs:    map[string]*job{},
 		uids:    1,
 	}
-	c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
-		return compose.Decide(req, func() time.Time { return c.Now }).Response(req)
-	}
-	return c
 }
 
 // EditSpec applies a merge patch to the order's spec.
@@ -120,7 +115,7 @@ func (c *Cluster) Adopt(key string, o *structpb.Struct) {
 	o = Merge(o, setObject(nil, pbstruct.Encode(metadata{
 		Namespace:   text(c.Order, "metadata", "namespace"),
 		Labels:      map[string]string{"crossplane.io/composite": name},
-		Annotations: map[string]string{"crossplane.io/composition-resource-name": key},
+		Annotations: map[string]string{AnnotationKey: key},
 		Owners:      []owner{{Kind: text(c.Order, "kind"), Name: name, UID: text(c.Order, "metadata", "uid"), Controller: true}},
 	}), "metadata"))
 	if seen := c.Composed(key); seen != nil {

@@ -1,0 +1,26 @@
+// Package subject puts the function under test into a simulated cluster. No
+// other test support may import the function's logic.
+package subject
+
+import (
+	"time"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
+	"example.com/platform/function-objectbucket/internal/compose"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+)
+
+// NewCluster returns a cluster whose order is served on the cluster's clock.
+func NewCluster() *simulator.Cluster {
+	c := simulator.New()
+	c.Function = Function(func() time.Time { return c.Now })
+	return c
+}
+
+// Function returns ObjectBucket's function on a clock.
+func Function(now func() time.Time) func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+	return func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+		return compose.Decide(req, now).Response(req)
+	}
+}
