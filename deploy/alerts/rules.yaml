@@ -12,7 +12,7 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: No pod of the function answers. Orders stall; buckets are unharmed.
-        # Crossplane's own count also sees calls that never arrive.
+        # Crossplane's own metric also counts calls that never reach the function.
         - alert: ObjectBucketFunctionFailing
           expr: sum(rate(function_run_function_response_total{function_name="platform-function-objectbucket", grpc_code!="OK"}[5m])) > 0
           for: 10m

@@ -1,5 +1,5 @@
-# Sync this folder from a parent Application, whose waves then put the packages
-# before the settings, and the settings before any order. Replace the repoURLs.
+# Replace the repoURLs, and sync this folder from a parent Application. The sync
+# waves then apply the packages first, the settings next, and orders last.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: argocd

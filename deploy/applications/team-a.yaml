@@ -7,7 +7,7 @@ spec:
   destinations:
     - server: https://kubernetes.default.svc
       namespace: team-a
-  # Add the kinds of the team's workloads, but no managed resource, ProviderConfig or Role.
+  # Add the kinds of the team's workloads. Do not add managed resources, ProviderConfigs or Roles.
   namespaceResourceWhitelist:
     - {group: platform.example.com, kind: ObjectBucket}
 ---
@@ -28,6 +28,6 @@ spec:
     namespace: team-a
   syncPolicy:
     automated:
-      # Pruning an order deletes it. Leave that to a person.
+      # Pruning an order deletes it. Only a person should do that.
       prune: false
       selfHeal: true

@@ -1,3 +1,3 @@
--- Without a health check for Applications, a sync wave would not wait for one.
+-- A sync wave waits for an Application only if Applications have a health check.
 local health = (obj.status or {}).health or {}
 return { status = health.status or "Progressing", message = health.message or "" }

@@ -1,3 +1,3 @@
-# The provider makes one of these for every managed resource.
+# The provider creates a ProviderConfigUsage for every managed resource.
 - apiGroups: ["*"]
   kinds: [ProviderConfigUsage]

@@ -1,5 +1,5 @@
-# Apply with --server-side --field-manager=objectbucket, which adds these keys
-# to Argo CD's ConfigMaps and reports a key that already has another value.
+# Apply with --server-side --field-manager=objectbucket. That adds these keys to
+# Argo CD's ConfigMaps. It reports a conflict if a key already has another value.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: argocd

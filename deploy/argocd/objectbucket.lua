@@ -1,4 +1,4 @@
--- Argo CD loads no string library unless it is told to, so this uses none.
+-- Argo CD does not load the string library by default, so this script does not use it.
 local function health(status, message)
   return { status = status, message = message }
 end
@@ -42,7 +42,7 @@ end
 if ready.status ~= "True" or provisioned.status ~= "True" then
   return health("Progressing", "The order is not ready yet. " .. (ready.message or ""))
 end
--- An edit during a run gives that run's conditions the edit's generation.
+-- If the order is edited during a run, that run's conditions get the new generation.
 if obj.status.provisionedGeneration ~= obj.metadata.generation then
   return health("Progressing", "The function has not seen this version of the order yet.")
 end

@@ -1,4 +1,4 @@
-# Packages keep their own names and only their pulls are redirected, so the
+# Only the pulls are redirected. The packages keep their names, so the
 # Composition's functionRef still matches.
 apiVersion: pkg.crossplane.io/v1beta1
 kind: ImageConfig

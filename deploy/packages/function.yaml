@@ -42,7 +42,7 @@ spec:
                 readOnlyRootFilesystem: true
                 capabilities:
                   drop: [ALL]
-              # See docs/performance.md. The limit leaves room for settings
+              # See docs/performance.md. The limit is high enough for settings
               # with a thousand tenants.
               resources:
                 requests:

@@ -1,5 +1,5 @@
-# Pinned versions. The names are those that Crossplane gives dependencies, so
-# that no package is installed twice.
+# These files pin the versions. They use the names that Crossplane gives to
+# dependencies, so no package is installed twice.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -1,6 +1,6 @@
-# Crossplane knows an order's ConfigMap by its name and an annotation. A team that
-# could change or replace it could stall the order, and so keep access that the
-# platform has withdrawn.
+# Crossplane identifies an order's ConfigMap by its name and an annotation. A team
+# could block the order by changing or replacing the ConfigMap. The team would then
+# keep access that the platform has withdrawn.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -22,7 +22,7 @@ spec:
         oldObject.metadata.?ownerReferences.orValue([]).exists(owner,
         owner.kind == 'ObjectBucket' && oldObject.metadata.name == owner.name + '-bucket')
   variables:
-    # This holds for Crossplane, the platform team and Kubernetes' own collectors.
+    # This is true for Crossplane, the platform team and Kubernetes' own collectors.
     - name: isPlatform
       expression: authorizer.group('s3.aws.m.upbound.io').resource('buckets').namespace(request.namespace).check('delete').allowed()
     - name: staysComposed

@@ -1,5 +1,5 @@
-# spec.crossplane selects the Composition and its revision, and lists the
-# resources that the function trusts. It is not a team's to write.
+# spec.crossplane selects the Composition and its revision. It also lists the
+# resources that the function trusts. Teams must not write it.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -13,8 +13,8 @@ spec:
         resources: [objectbuckets]
         operations: [CREATE, UPDATE]
   variables:
-    # Crossplane and the platform team can edit Compositions anyway. So can
-    # Argo CD, but it applies what teams write.
+    # Crossplane and the platform team can edit Compositions anyway. Argo CD can
+    # too, but it is excluded because it applies what teams write.
     - name: isPlatform
       expression: >-
         !request.userInfo.username.startsWith('system:serviceaccount:argocd:') &&

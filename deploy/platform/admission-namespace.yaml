@@ -1,11 +1,11 @@
-# The Usage that guards an order does not stop the deletion of its namespace.
+# The Usage that protects an order does not block deleting its namespace.
 # Kubernetes runs this policy once for each order in that namespace.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: objectbucket-namespace
 spec:
-  # Without the ObjectBucket API, Fail would refuse to delete any namespace.
+  # With Fail, no namespace could be deleted while the ObjectBucket API is missing.
   failurePolicy: Ignore
   paramKind:
     apiVersion: platform.example.com/v1alpha1
@@ -19,7 +19,7 @@ spec:
   variables:
     - name: isProtected
       expression: params != null && params.spec.?deletionProtection.orValue(false)
-    # Refusing now would save nothing, and leave the namespace stuck.
+    # Deletion has already started. Refusing would save nothing, and the namespace would hang.
     - name: isTooLate
       expression: has(oldObject.metadata.deletionTimestamp)
   validations:

@@ -1,5 +1,5 @@
-# Retention takes effect when Crossplane has put it on the Bucket. Without this
-# policy, setting it and deleting the order at once would delete the bucket.
+# Retention takes effect only after Crossplane has set it on the Bucket. Without
+# this policy, setting retention and deleting the order at once would delete the bucket.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -21,8 +21,8 @@ spec:
       expression: >-
         oldObject.?status.?arn.orValue('') != '' ||
         oldObject.spec.?crossplane.?resourceRefs.orValue([]).exists(ref, ref.kind == 'Bucket')
-    # A namespace deletes the Bucket directly. Refusing would save nothing and
-    # leave the namespace stuck.
+    # Deleting a namespace deletes the Bucket directly. Refusing would not save
+    # the bucket, and the namespace would hang.
     - name: namespaceIsGoing
       expression: has(namespaceObject.metadata.deletionTimestamp)
   validations:

@@ -1,6 +1,6 @@
-# The provider needs a ProviderConfigUsage to work on a managed resource, and a
-# namespace that is being deleted accepts no new one. If Kubernetes deleted the
-# usages first, the namespace would never finish. With this policy, the garbage
+# The provider needs a ProviderConfigUsage to work on a managed resource. A
+# namespace that is being deleted accepts no new usage. If Kubernetes deleted the
+# usages first, the namespace would hang forever. With this policy, the garbage
 # collector deletes each usage after its resource.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

@@ -1,4 +1,4 @@
-# Apply this once the packages are healthy: it needs the provider's CRDs.
+# Apply this after the packages are healthy. It needs the provider's CRDs.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -3,8 +3,8 @@ kind: EnvironmentConfig
 metadata:
   name: objectbucket
 data:
-  # Replace this with an ID that no other control plane has, such as
-  # prod-eu-k7m2q, and never change it. Orders wait until you do.
+  # Replace this with an ID such as prod-eu-k7m2q. Orders wait until you do.
+  # No other control plane may have the same ID. Never change it afterwards.
   installation: CHANGE ME
   # The provider's IAM policy in deploy/aws covers only names with this prefix.
   namePrefix: acme

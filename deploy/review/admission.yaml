@@ -1,5 +1,5 @@
-# The XRD and its Compositions decide over every bucket, so they change only
-# through a package or through Git.
+# The XRD and its Compositions control every bucket. So only a package or Git
+# may change them.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

@@ -1,4 +1,5 @@
-# Optional. It binds administrators too: to step in, delete the binding first.
+# This policy is optional. It also blocks administrators. To make a change by
+# hand, delete the binding first.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

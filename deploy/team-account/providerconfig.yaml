@@ -5,6 +5,6 @@ metadata:
 spec:
   credentials:
     source: PodIdentity
-  # A role with deploy/aws/provider-policy.json that trusts the provider's role.
+  # This role needs deploy/aws/provider-policy.json, and must trust the provider's role.
   assumeRoleChain:
     - roleARN: arn:aws:iam::444455556666:role/objectbucket-provider

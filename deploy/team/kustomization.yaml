@@ -1,4 +1,4 @@
-# One copy per team: change the namespace here and the group in rbac.yaml.
+# Make one copy per team. Change the namespace here and the group in rbac.yaml.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: team-a

@@ -6,14 +6,14 @@ rules:
   - apiGroups: [platform.example.com]
     resources: [objectbuckets]
     verbs: [get, list, watch, create, update, patch, delete]
-  # Whoever can write these can get around the API.
+  # These are read-only, because anyone who can write them can bypass the API.
   - apiGroups: [s3.aws.m.upbound.io]
     resources: ["*"]
     verbs: [get, list, watch]
   - apiGroups: [protection.crossplane.io]
     resources: [usages]
     verbs: [get, list, watch]
-  # For kubectl describe and crossplane resource trace.
+  # kubectl describe and crossplane resource trace need these.
   - apiGroups: [""]
     resources: [configmaps, events]
     verbs: [get, list, watch]
