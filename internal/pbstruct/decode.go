@@ -1,11 +1,12 @@
 package pbstruct
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"maps"
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -66,37 +67,96 @@ func (d *decoder) value(from *structpb.Value, into reflect.Value) {
 		into.Set(reflect.New(into.Type().Elem()))
 		into = into.Elem()
 	}
-	if !d.assign(from, into) {
-		d.faults.Addf(d.field(), "%s", mismatch(from, into.Kind()))
+	if into.Kind() == reflect.Interface || infoOf(into.Type()).unmarshals {
+		d.throughJSON(from, into)
+	} else if !d.assign(from, into) {
+		d.faults.Addf(d.field(), "%s", mismatch(from, into))
 	}
+}
+
+func (d *decoder) throughJSON(from *structpb.Value, into reflect.Value) {
+	text, err := json.Marshal(from.AsInterface())
+	if err == nil {
+		err = json.Unmarshal(text, into.Addr().Interface())
+	}
+	if err == nil {
+		return
+	}
+	value := "the value"
+	if s, ok := from.GetKind().(*structpb.Value_StringValue); ok {
+		value = fault.Quote(s.StringValue)
+	}
+	d.faults.Addf(d.field(), "%s is not valid: %v", value, err)
 }
 
 func (d *decoder) assign(from *structpb.Value, into reflect.Value) bool {
 	switch v := from.GetKind().(type) {
 	case *structpb.Value_StringValue:
-		if into.Kind() == reflect.String {
-			into.SetString(v.StringValue)
-			return true
-		}
+		return assignString(v.StringValue, into)
 	case *structpb.Value_BoolValue:
 		if into.Kind() == reflect.Bool {
 			into.SetBool(v.BoolValue)
 			return true
 		}
 	case *structpb.Value_NumberValue:
-		if n := v.NumberValue; into.CanInt() && n == math.Trunc(n) && math.Abs(n) <= math.MaxInt32 {
-			into.SetInt(int64(n))
-			return true
-		}
+		return assignNumber(v.NumberValue, into)
 	case *structpb.Value_ListValue:
-		if into.Kind() == reflect.Slice {
+		if into.Kind() == reflect.Slice && !isBytes(into.Type()) {
 			d.list(v.ListValue.GetValues(), into)
 			return true
 		}
 	case *structpb.Value_StructValue:
 		return d.object(v.StructValue, into)
+	case *structpb.Value_NullValue:
+		// This is how JSON writes a nil list or map.
+		return into.Kind() == reflect.Slice || into.Kind() == reflect.Map
 	}
 	return false
+}
+
+func assignString(s string, into reflect.Value) bool {
+	if into.Kind() == reflect.String {
+		into.SetString(s)
+		return true
+	}
+	if !isBytes(into.Type()) {
+		return false
+	}
+	b, err := base64.StdEncoding.DecodeString(s)
+	into.SetBytes(b)
+	return err == nil
+}
+
+func assignNumber(n float64, into reflect.Value) bool {
+	if into.CanFloat() {
+		into.SetFloat(n)
+		return true
+	}
+	lowest, highest, whole := rangeOf(into)
+	switch {
+	case !whole || n != math.Trunc(n) || n < lowest || n > highest:
+		return false
+	case into.CanInt():
+		into.SetInt(int64(n))
+	default:
+		into.SetUint(uint64(n))
+	}
+	return true
+}
+
+// rangeOf returns the whole numbers that fit a value, if it holds any.
+func rangeOf(v reflect.Value) (lowest, highest float64, whole bool) {
+	// A Struct's numbers are float64, which is exact up to this many bits.
+	const exactBits = 53
+	switch {
+	case v.CanInt():
+		limit := math.Ldexp(1, min(v.Type().Bits()-1, exactBits))
+		return -limit, limit - 1, true
+	case v.CanUint():
+		return 0, math.Ldexp(1, min(v.Type().Bits(), exactBits)) - 1, true
+	default:
+		return 0, 0, false
+	}
 }
 
 func (d *decoder) list(items []*structpb.Value, into reflect.Value) {
@@ -130,12 +190,12 @@ func (d *decoder) entries(from map[string]*structpb.Value, into reflect.Value) {
 	for _, key := range slices.Sorted(maps.Keys(from)) {
 		entry.SetZero()
 		d.at(step{in: reflect.Map, name: key}, from[key], entry)
-		into.SetMapIndex(reflect.ValueOf(key), entry)
+		into.SetMapIndex(reflect.ValueOf(key).Convert(into.Type().Key()), entry)
 	}
 }
 
 func (d *decoder) fields(from map[string]*structpb.Value, into reflect.Value) {
-	fields, found := fieldsOf(into.Type()), 0
+	fields, found := infoOf(into.Type()).fields, 0
 	for _, f := range fields {
 		v, ok := from[f.name]
 		if !ok {
@@ -183,47 +243,4 @@ func join(path, name string) string {
 		return name
 	}
 	return path + "." + name
-}
-
-func suggest(name string, fields []field) string {
-	plain := strings.NewReplacer("-", "", "_", "", " ", "").Replace(name)
-	known := make([]string, len(fields))
-	for i, f := range fields {
-		if strings.EqualFold(f.name, plain) {
-			return "write " + f.name
-		}
-		known[i] = f.name
-	}
-	return "remove it or use one of " + strings.Join(known, ", ")
-}
-
-func mismatch(from *structpb.Value, want reflect.Kind) string {
-	got, scalar := "is empty", false
-	switch v := from.GetKind().(type) {
-	case *structpb.Value_StringValue:
-		got = fault.Quote(v.StringValue) + " is a string"
-	case *structpb.Value_BoolValue:
-		got, scalar = strconv.FormatBool(v.BoolValue)+" is a boolean", true
-	case *structpb.Value_NumberValue:
-		got, scalar = strconv.FormatFloat(v.NumberValue, 'g', 15, 64)+" is a number", true
-	case *structpb.Value_ListValue:
-		got = "is a list"
-	case *structpb.Value_StructValue:
-		got = "is an object"
-	}
-	switch want { //nolint:exhaustive // What remains is an object.
-	case reflect.String:
-		if scalar {
-			return got + ", not a string: quote it"
-		}
-		return got + ": write a string"
-	case reflect.Bool:
-		return got + ": write true or false, without quotes"
-	case reflect.Int, reflect.Int32, reflect.Int64:
-		return got + ": write a whole number of at most nine digits, without quotes"
-	case reflect.Slice:
-		return got + ": write a list"
-	default:
-		return got + ": write an object"
-	}
 }

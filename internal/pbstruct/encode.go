@@ -1,58 +1,80 @@
 package pbstruct
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"reflect"
 
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// Encode converts a struct as encoding/json would. It panics on a type that
-// JSON has no word for, which no input can bring about.
+// Encode converts a struct. It panics on a type that JSON cannot hold, which no
+// input can cause.
 func Encode[T any](from T) *structpb.Struct {
 	return encode(reflect.ValueOf(from)).GetStructValue()
 }
 
 func encode(v reflect.Value) *structpb.Value {
-	switch v.Kind() { //nolint:exhaustive // The rest is the default.
-	case reflect.String:
+	info := infoOf(v.Type())
+	switch kind := v.Kind(); {
+	case info.marshals:
+		return encodeOwnJSON(v)
+	case kind == reflect.String:
 		return structpb.NewStringValue(v.String())
-	case reflect.Bool:
+	case kind == reflect.Bool:
 		return structpb.NewBoolValue(v.Bool())
-	case reflect.Int, reflect.Int32, reflect.Int64:
+	case kind == reflect.Struct:
+		return encodeStruct(v, info.fields)
+	case v.CanInt():
 		return structpb.NewNumberValue(float64(v.Int()))
-	case reflect.Pointer:
-		if v.IsNil() {
-			return structpb.NewNullValue()
-		}
-		if raw, ok := reflect.TypeAssert[*structpb.Struct](v); ok {
-			return structpb.NewStructValue(raw)
-		}
-		return encode(v.Elem())
-	case reflect.Slice:
+	case v.CanUint():
+		return structpb.NewNumberValue(float64(v.Uint()))
+	case v.CanFloat():
+		return structpb.NewNumberValue(v.Float())
+	case v.IsNil():
+		return structpb.NewNullValue()
+	case v.Type() == rawType:
+		raw, _ := reflect.TypeAssert[*structpb.Struct](v)
+		return structpb.NewStructValue(raw)
+	case isBytes(v.Type()):
+		return structpb.NewStringValue(base64.StdEncoding.EncodeToString(v.Bytes()))
+	case kind == reflect.Slice:
 		values := make([]*structpb.Value, v.Len())
 		for i := range values {
 			values[i] = encode(v.Index(i))
 		}
 		return structpb.NewListValue(&structpb.ListValue{Values: values})
-	case reflect.Map:
+	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
 		entries := make(map[string]*structpb.Value, v.Len())
 		for it := v.MapRange(); it.Next(); {
 			entries[it.Key().String()] = encode(it.Value())
 		}
 		return structpb.NewStructValue(&structpb.Struct{Fields: entries})
-	case reflect.Struct:
-		return encodeStruct(v)
 	default:
-		panic(fmt.Sprintf("cannot encode a %s", v.Type()))
+		return encode(v.Elem())
 	}
 }
 
-func encodeStruct(v reflect.Value) *structpb.Value {
-	fields := fieldsOf(v.Type())
+func encodeOwnJSON(v reflect.Value) *structpb.Value {
+	// The method may need a pointer.
+	pointer, out := reflect.New(v.Type()), &structpb.Value{}
+	pointer.Elem().Set(v)
+	text, err := json.Marshal(pointer.Interface())
+	if err == nil {
+		err = out.UnmarshalJSON(text)
+	}
+	if err != nil {
+		panic(fmt.Errorf("cannot encode a %s: %w", v.Type(), err))
+	}
+	return out
+}
+
+func encodeStruct(v reflect.Value, fields []field) *structpb.Value {
 	entries := make(map[string]*structpb.Value, len(fields))
 	for _, f := range fields {
-		if fv := v.FieldByIndex(f.index); !f.omitEmpty || !isEmpty(fv) {
+		fv := v.FieldByIndex(f.index)
+		if omitted := f.omitEmpty && isEmpty(fv) || f.omitZero && isZero(fv); !omitted {
 			entries[f.name] = encode(fv)
 		}
 	}
@@ -63,5 +85,13 @@ func isEmpty(v reflect.Value) bool {
 	if k := v.Kind(); k == reflect.Slice || k == reflect.Map {
 		return v.Len() == 0
 	}
-	return v.IsZero()
+	return v.Kind() != reflect.Struct && v.IsZero()
+}
+
+func isZero(v reflect.Value) bool {
+	if v.IsZero() {
+		return true
+	}
+	own, ok := reflect.TypeAssert[interface{ IsZero() bool }](v)
+	return ok && own.IsZero()
 }

@@ -79,7 +79,7 @@ func (a *assessment) controls() *order.SecurityControls {
 	if slices.Contains(met, "S3.13") && slices.Contains(met, "S3.14") {
 		met = append(met, "S3.10")
 	}
-	controls := &order.SecurityControls{}
+	controls := &order.SecurityControls{Met: []string{}, Unmet: []string{}}
 	for _, id := range allControls {
 		if slices.Contains(met, id) {
 			controls.Met = append(controls.Met, id)
