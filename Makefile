@@ -25,7 +25,7 @@ GO_BUILD := go build -ldflags='-s -w -X main.version=$(VERSION)'
 include tools/tools.mk
 
 .PHONY: help build test render lint generate golden verify xpkg push
-.PHONY: acceptance captures examples histories manifests packages e2e conformance bench scale fuzz clean
+.PHONY: acceptance captures compat examples histories manifests packages e2e conformance bench scale fuzz clean
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' Makefile
@@ -45,7 +45,7 @@ lint: $(LINT_TOOLS) ## Run go vet, golangci-lint and actionlint.
 
 generate: $(BIN)/controller-gen $(BIN)/xrd ## Generate the XRD and the Settings CRD from the Go types.
 	$(BIN)/controller-gen crd paths=./input/... output:crd:dir=$(or $(GENERATE_TO),package)/function
-	$(BIN)/controller-gen crd paths=./internal/order output:stdout | $(BIN)/xrd > $(or $(GENERATE_TO),package)/configuration/definition.yaml
+	$(BIN)/controller-gen crd paths=./internal/apis/objectbucket/order output:stdout | $(BIN)/xrd > $(or $(GENERATE_TO),package)/configuration/definition.yaml
 
 golden: ## Rewrite the examples' expected.yaml.
 	go test -run TestExamples . -update
@@ -77,6 +77,19 @@ push: xpkg ## Build both packages and publish them to REGISTRY.
 	$(BIN)/crossplane xpkg push $(FUNCTION_XPKGS:%=--package-files %) $(REGISTRY)/function-objectbucket:$(VERSION)
 	$(BIN)/crossplane xpkg push --package-files $(XPKG_DIR)/configuration-objectbucket.xpkg $(REGISTRY)/configuration-objectbucket:$(VERSION)
 
+# The released commits, the oldest first. Add each new release here.
+export RELEASES := 1613540
+RELEASE_1 := $(OUT)/releases/$(firstword $(RELEASES))
+RELEASE_BINARIES := $(RELEASES:%=$(OUT)/releases/%/function-objectbucket)
+
+$(RELEASE_BINARIES): $(OUT)/releases/%/function-objectbucket:
+	@git cat-file -e $* || { echo 'This needs the commit $*: run git fetch --unshallow.' >&2; exit 1; }
+	rm -rf $(@D) && mkdir -p $(@D)/source && git archive $* | tar -x -C $(@D)/source
+	cd $(@D)/source && $(GO_BUILD) -o $@ .
+
+$(RELEASE_1)/configuration-objectbucket.xpkg: $(RELEASE_1)/function-objectbucket | $(BIN)/pack $(BIN)/crossplane
+	$(MAKE) -C $(@D)/source xpkg BIN=$(BIN) XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(BIN)/pack --assume-old=$(BIN)/crossplane
+
 DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) go -C test test -count=1 -timeout 30m
 
 examples: build $(CROSSPLANE) $(PROVIDER_CRDS) ## Render every example with the real CLI, and validate it.
@@ -84,6 +97,9 @@ examples: build $(CROSSPLANE) $(PROVIDER_CRDS) ## Render every example with the 
 
 histories: $(PROVIDER_CRDS) ## Check the promises over random histories.
 	$(DEEP_TEST) ./histories $(TESTFLAGS)
+
+compat: build $(RELEASE_BINARIES) $(BIN)/apidiff ## Check that all that worked with a release still works.
+	$(DEEP_TEST) ./compat $(TESTFLAGS)
 
 manifests: $(BIN)/promtool $(KUBE_TOOLS) ## Test the alerts and Argo CD's Applications.
 	$(DEEP_TEST) ./manifests $(TESTFLAGS)
@@ -95,15 +111,7 @@ captures: $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Hold the function and the stand-in p
 	@test -d '$(CAPTURES)' || { echo 'Name a folder of captures: make captures CAPTURES=FOLDER. See docs/testing.md.' >&2; exit 1; }
 	CAPTURES='$(abspath $(CAPTURES))' $(DEEP_TEST) ./captures $(TESTFLAGS)
 
-# The packages of the first release, from this repository's history.
-RELEASE_1 := 1613540
-$(OUT)/release-1/configuration-objectbucket.xpkg: | $(BIN)/pack $(BIN)/crossplane
-	@git cat-file -e $(RELEASE_1) || { echo 'This needs the commit $(RELEASE_1): run git fetch --unshallow.' >&2; exit 1; }
-	rm -rf $(@D) && mkdir -p $(@D)/source && git archive $(RELEASE_1) | tar -x -C $(@D)/source
-	$(MAKE) -C $(@D)/source xpkg BIN=$(BIN) XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(BIN)/pack --assume-old=$(BIN)/crossplane
-	rm -rf $(@D)/source
-
-e2e: xpkg $(OUT)/release-1/configuration-objectbucket.xpkg $(CROSSPLANE) $(BIN)/function-go-templating $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
+e2e: xpkg $(RELEASE_1)/configuration-objectbucket.xpkg $(CROSSPLANE) $(BIN)/function-go-templating $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
 	$(DEEP_TEST) -parallel 8 ./e2e/... $(TESTFLAGS)
 
 # A KUBECONFIG from the environment does not count: this creates real buckets.
@@ -116,7 +124,7 @@ acceptance: ## Prove an installation on your own cluster and AWS account: give K
 conformance: $(AWS_TOOLS) $(PROVIDER_CRDS) ## Apply the examples with the real Terraform AWS provider, against moto.
 	$(DEEP_TEST) ./conformance $(TESTFLAGS)
 
-bench: build $(PEERS) ## Compare CPU and memory with the peers and with a function that does nothing (Linux).
+bench: build $(PEERS) $(RELEASE_1)/function-objectbucket ## Compare CPU and memory with release 1, with the peers, and with a function that does nothing (Linux).
 	go -C test build -o $(BIN)/ ./bench ./bench/function-nothing
 	$(BIN)/bench $(BENCHFLAGS)
 
@@ -129,8 +137,8 @@ FUZZTIME ?= 5m
 FUZZ := go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -fuzz
 fuzz: ## Run each fuzz target for FUZZTIME.
 	$(FUZZ) FuzzCodec ./internal/server
-	$(FUZZ) FuzzRequest .
-	$(FUZZ) FuzzSettings ./internal/settings
+	$(FUZZ) FuzzRequest ./internal/apis/objectbucket
+	$(FUZZ) FuzzSettings ./internal/apis/objectbucket/settings
 	$(FUZZ) FuzzPreview ./internal/preview
 
 clean: ## Remove _output, with the tools in it.

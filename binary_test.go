@@ -151,7 +151,7 @@ func call(conn *grpc.ClientConn, req *fnv1.RunFunctionRequest, options ...grpc.C
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	rsp, err := fnv1.NewFunctionRunnerServiceClient(conn).RunFunction(ctx, req, options...)
-	if err == nil && (!simulator.IsReady(rsp) || len(rsp.GetDesired().GetResources()) != len(settledKeys())) {
+	if err == nil && (!simulator.IsReady(rsp) || len(rsp.GetDesired().GetResources()) != len(hardenedKeys)) {
 		return fmt.Errorf("not ready: %v", rsp.GetConditions())
 	}
 	return err

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -14,8 +13,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/preview"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 var (
@@ -114,9 +113,8 @@ func TestOrdersInTheDocs(t *testing.T) {
 				continue
 			}
 			orders++
-			var out bytes.Buffer
-			if err := preview.Run(preview.Options{Orders: []string{"-"}, Settings: settings}, strings.NewReader(block[1]), &out, &out); err != nil {
-				t.Errorf("%s: %v\n%s", page, err, &out)
+			if out, err := runPreview("-", settings, block[1]); err != nil {
+				t.Errorf("%s: %v\n%s", page, err, out)
 			}
 		}
 	}
@@ -126,14 +124,10 @@ func TestOrdersInTheDocs(t *testing.T) {
 }
 
 func TestEveryReasonHasARemedy(t *testing.T) {
-	reasons := regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read(t, "internal/progress/condition.go"), -1)
-	for _, reason := range reasons {
-		if !strings.Contains(read(t, "docs/operating.md"), "\n| `"+reason[1]+"` |") {
-			t.Errorf("docs/operating.md has no row for %s", reason[1])
+	for _, reason := range xr.Reasons {
+		if !strings.Contains(read(t, "docs/operating.md"), "\n| `"+string(reason)+"` |") {
+			t.Errorf("docs/operating.md has no row for %s", reason)
 		}
-	}
-	if len(reasons) == 0 {
-		t.Error("found no reasons")
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"flag"
 	"os"
 	"path/filepath"
@@ -11,9 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/plan"
-	"example.com/platform/function-objectbucket/internal/preview"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -30,24 +28,24 @@ func read(tb testing.TB, path string) string {
 
 func TestExamples(t *testing.T) {
 	orders, _ := filepath.Glob("example/*/xr.yaml")
-	for _, xr := range append(orders, "example/xr.yaml") {
-		dir := filepath.Dir(xr)
+	for _, file := range append(orders, "example/xr.yaml") {
+		dir := filepath.Dir(file)
 		t.Run(dir, func(t *testing.T) {
-			options := preview.Options{Orders: []string{xr}}
+			settings := ""
 			if dir != "example" {
-				options.Settings = filepath.Join(dir, "settings.yaml")
+				settings = filepath.Join(dir, "settings.yaml")
 			}
-			var got bytes.Buffer
-			if err := preview.Run(options, nil, &got, &got); err != nil {
-				t.Fatalf("%v:\n%s", err, &got)
+			got, err := runPreview(file, settings, "")
+			if err != nil {
+				t.Fatalf("%v:\n%s", err, got)
 			}
 			golden := filepath.Join(dir, "expected.yaml")
 			if *update {
-				if err := os.WriteFile(golden, got.Bytes(), 0o600); err != nil {
+				if err := os.WriteFile(golden, []byte(got), 0o600); err != nil {
 					t.Fatal(err)
 				}
 			}
-			if diff := cmp.Diff(read(t, golden), got.String()); diff != "" {
+			if diff := cmp.Diff(read(t, golden), got); diff != "" {
 				t.Errorf("-want, +got (make golden accepts it):\n%s", diff)
 			}
 		})
@@ -56,7 +54,11 @@ func TestExamples(t *testing.T) {
 
 func TestActivationPolicy(t *testing.T) {
 	var want, got []string
-	for _, kind := range plan.ManagedKinds() {
+	managed := []string{composed.BucketType.Kind}
+	for _, c := range composed.Configurations {
+		managed = append(managed, c.Type.Kind)
+	}
+	for _, kind := range managed {
 		plural := strings.NewReplacer("policys", "policies", "controlss", "controls").Replace(strings.ToLower(kind) + "s")
 		want = append(want, plural+".s3.aws.m.upbound.io")
 	}

@@ -1,9 +1,10 @@
 // Command function-objectbucket is a Crossplane composition function that turns
-// an ObjectBucket into an S3 bucket and its settings.
+// an ObjectBucket into an S3 bucket and its configuration.
 package main
 
 import (
 	"context"
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -61,17 +62,20 @@ func (c *serveCommand) Run() error {
 		Insecure:       c.Insecure,
 		MaxRequestSize: c.MaxRecvMessageSize << 20,
 		MetricsAddress: c.MetricsAddress,
+		Kinds:          kinds(),
 	})
 }
 
 type previewCommand struct {
 	Orders    []string `arg:"" help:"Files or folders with orders, or - for standard input." name:"order"`
-	Settings  string   `help:"A file with the platform's Settings or EnvironmentConfig. The defaults hold without it." placeholder:"FILE"`
+	Settings  string   `help:"A file with the platform's Settings or EnvironmentConfig. Without it, the defaults apply." placeholder:"FILE"`
 	Namespace string   `default:"default" help:"The namespace of orders that name none." short:"n"`
 }
 
-func (c *previewCommand) Run() error {
-	return preview.Run(preview.Options{Orders: c.Orders, Settings: c.Settings, Namespace: c.Namespace}, os.Stdin, os.Stdout, os.Stderr)
+func (c *previewCommand) Run() error { return c.run(os.Stdin, os.Stdout, os.Stderr) }
+
+func (c *previewCommand) run(stdin io.Reader, stdout, stderr io.Writer) error {
+	return preview.Run(preview.Options{Orders: c.Orders, Settings: c.Settings, Namespace: c.Namespace, Kinds: kinds(), Function: dispatch}, stdin, stdout, stderr)
 }
 
 func versionOrModule() string {

@@ -16,7 +16,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          # The upgrade test builds the first release from the history.
+          # make compat and make e2e build the releases from the history.
           fetch-depth: 0
       - uses: actions/setup-go@v6
         with:

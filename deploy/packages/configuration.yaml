@@ -3,7 +3,7 @@ kind: Configuration
 metadata:
   name: configuration-objectbucket
   annotations:
-    # Deleting this Configuration deletes the XRD, and that deletes every order.
+    # Deleting this Configuration deletes the XRD, and that can delete every order.
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     argocd.argoproj.io/sync-wave: "1"
 spec:

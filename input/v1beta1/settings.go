@@ -11,16 +11,16 @@ const (
 	Kind       = "Settings"
 )
 
-// Settings say what stands behind an ObjectBucket. They are the input of a
-// pipeline step and the data of an EnvironmentConfig, never an object of their own.
+// Settings are what the platform decides for ObjectBuckets. They are the input of a
+// pipeline step, or the data of an EnvironmentConfig. They are never an object in the cluster.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=settings,categories=crossplane
 type Settings struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// The name of an EnvironmentConfig whose data has the shape of these
-	// settings and wins, field by field. Orders wait while it is missing.
+	// The name of an EnvironmentConfig. Its data has the same fields as these
+	// settings, and overrides them field by field. Orders wait while it is missing.
 	EnvironmentConfig string `json:"environmentConfig,omitempty"`
 
 	// Identifies this control plane. With it, a bucket's name can be computed
@@ -29,7 +29,7 @@ type Settings struct {
 
 	Rules `json:",inline"`
 
-	// Other rules for some namespaces. The first tenant that matches counts.
+	// Other rules for some namespaces. Only the first tenant that matches applies.
 	Tenants []Tenant `json:"tenants,omitempty"`
 }
 
@@ -64,8 +64,8 @@ type Rules struct {
 	// Hardened, the default, or None, which composes only what an order asks for.
 	Baseline *Baseline `json:"baseline,omitempty"`
 
-	// How long a hardened bucket keeps replaced and deleted objects, unless
-	// its order says. The default is 30.
+	// How many days a hardened bucket keeps replaced and deleted objects. An order
+	// can override it. The default is 30.
 	KeepOldVersionsDays *int32 `json:"keepOldVersionsDays,omitempty"`
 
 	// By region, the ARN of the KMS key that encrypts hardened buckets.
@@ -83,7 +83,7 @@ type Rules struct {
 	// The role that S3 assumes to replicate objects.
 	ReplicationRoleARN *string `json:"replicationRoleArn,omitempty"`
 
-	// Leave for the options that cannot be undone.
+	// Permissions for the options that cannot be undone.
 	Allow *Allow `json:"allow,omitempty"`
 
 	// If not empty, the only cost centres that are accepted.
@@ -93,8 +93,8 @@ type Rules struct {
 	// are wildcards.
 	Importable []string `json:"importable,omitempty"`
 
-	// The platform's consent to replace the settings of buckets that an
-	// earlier Composition made.
+	// Lets this API replace the configuration of buckets that an earlier
+	// Composition made.
 	TakeOver *bool `json:"takeOver,omitempty"`
 }
 
@@ -131,7 +131,7 @@ type PodIdentity struct {
 	ClusterARN string `json:"clusterArn"`
 }
 
-// Allow is the platform's leave for options that cannot be undone.
+// Allow has the platform's permissions for options that cannot be undone.
 type Allow struct {
 	// Orders may set forceDestroy.
 	ForceDestroy *bool `json:"forceDestroy,omitempty"`

@@ -42,12 +42,16 @@ func (l *List) Addf(field, format string, args ...any) {
 	l.faults = append(l.faults, Fault{Field: field, Problem: fmt.Sprintf(format, args...)})
 }
 
-// Merge adds the faults of another list.
-func (l *List) Merge(other List) {
-	for _, f := range other.faults {
-		l.Addf(f.Field, "%s", f.Problem)
+// Join returns the faults of several lists as one.
+func Join(lists ...List) List {
+	var all List
+	for _, l := range lists {
+		for _, f := range l.faults {
+			all.Addf(f.Field, "%s", f.Problem)
+		}
+		all.unlisted += l.unlisted
 	}
-	l.unlisted += other.unlisted
+	return all
 }
 
 // Any reports whether there is a fault.

@@ -15,9 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/observed"
-	"example.com/platform/function-objectbucket/internal/order"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // This file does for an order in a file what the API server does before the
@@ -26,7 +25,7 @@ import (
 var apiVersionPattern = regexp.MustCompile(`^[a-z0-9-]+(\.[a-z0-9-]+)+/v[0-9]+((alpha|beta)[0-9]+)?$`)
 
 type orderObject struct {
-	observed.Type
+	xr.Type
 
 	Metadata objectMeta       `json:"metadata"`
 	Spec     *structpb.Struct `json:"spec"`
@@ -44,7 +43,7 @@ type machinery struct {
 }
 
 type environmentConfig struct {
-	observed.Type
+	xr.Type
 
 	Metadata objectMeta       `json:"metadata"`
 	Data     *structpb.Struct `json:"data"`
@@ -70,11 +69,12 @@ type objectMeta struct {
 }
 
 // isOrder also holds for an object that was meant to be an order, so that a
-// slip in its kind is reported and not passed over.
-func isOrder(s source) bool {
+// typo in its kind is reported and not skipped.
+func isOrder(s source, kinds []string) bool {
 	letters := strings.FieldsFunc(norm.NFKC.String(s.Kind()), func(r rune) bool { return !unicode.IsLetter(r) })
 	kind := strings.TrimSuffix(strings.ToLower(strings.Join(letters, "")), "s")
-	return kind == strings.ToLower(order.Kind) || kind == "" && pbstruct.At(s.Struct, "spec", "costCenter") != nil
+	return slices.ContainsFunc(kinds, func(known string) bool { return strings.EqualFold(known, kind) }) ||
+		kind == "" && pbstruct.At(s.Struct, "spec", "costCenter") != nil
 }
 
 // asNewOrder checks what surrounds an order's spec, and returns the order as
@@ -103,6 +103,9 @@ func asNewOrder(from *structpb.Struct, defaultNamespace string, faults *fault.Li
 	gvk := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)
 	uid := uuid.NewSHA1(uuid.Nil, []byte(strings.Join([]string{gvk.String(), namespace, o.Metadata.Name}, "\x00")))
 
-	xr := pbstruct.Set(from, structpb.NewStringValue(namespace), "metadata", "namespace")
-	return pbstruct.Set(xr, structpb.NewStringValue(uid.String()), "metadata", "uid")
+	order := pbstruct.Set(pbstruct.Without(from, "status"), structpb.NewStringValue(namespace), "metadata", "namespace")
+	if spec.Crossplane != nil {
+		order = pbstruct.Set(order, structpb.NewStructValue(pbstruct.Without(o.Spec, "crossplane")), "spec")
+	}
+	return pbstruct.Set(order, structpb.NewStringValue(uid.String()), "metadata", "uid")
 }

@@ -1,5 +1,5 @@
 // Package preview checks orders in files and prints the resources that they
-// lead to, from the plan that the server uses.
+// lead to. It calls the same function as the server, and knows no API.
 package preview
 
 import (
@@ -13,14 +13,9 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"sigs.k8s.io/yaml"
 
-	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/leave"
-	"example.com/platform/function-objectbucket/internal/observed"
-	"example.com/platform/function-objectbucket/internal/order"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/plan"
-	"example.com/platform/function-objectbucket/internal/settings"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // Options say what to preview.
@@ -31,17 +26,21 @@ type Options struct {
 	Settings string
 	// Namespace is for orders that name none.
 	Namespace string
+
+	// Function answers for orders of these Kinds.
+	Function xr.Func
+	Kinds    []string
 }
 
 type previewer struct {
 	Options
 
-	stdin  io.Reader
-	layers settings.Layers
-	// places has where each order was found, by ID.
+	stdin    io.Reader
+	settings settingsFile
+	// places has where each order was found, by kind and ID.
 	places map[string]string
-	// claims has the order that each bucket is for, by name.
-	claims   map[string]string
+	// owners has the order of each thing that only one order may have.
+	owners   map[string]string
 	output   bytes.Buffer
 	problems []string
 }
@@ -49,13 +48,13 @@ type previewer struct {
 // Run prints the resources to stdout, or every fault to stderr. It never prints
 // part of the resources, which could be taken for all of them.
 func Run(o Options, stdin io.Reader, stdout, stderr io.Writer) error {
-	p := previewer{Options: o, stdin: stdin, places: map[string]string{}, claims: map[string]string{}}
-	usable := p.readSettings()
+	p := previewer{Options: o, stdin: stdin, places: map[string]string{}, owners: map[string]string{}}
+	p.readSettings()
 	found := 0
 	for _, s := range p.read(o.Orders) {
-		if isOrder(s) {
+		if isOrder(s, o.Kinds) {
 			found++
-			p.preview(s, usable)
+			p.preview(s)
 		}
 	}
 
@@ -64,7 +63,7 @@ func Run(o Options, stdin io.Reader, stdout, stderr io.Writer) error {
 		_, _ = fmt.Fprintln(stderr, strings.Join(p.problems, "\n"))
 		return errors.New("correct the faults above")
 	case found == 0:
-		return errors.Errorf("no %s in %s", order.Kind, strings.Join(o.Orders, ", "))
+		return errors.Errorf("no %s in %s", fault.OneOf(o.Kinds), strings.Join(o.Orders, ", "))
 	}
 	_, err := p.output.WriteTo(stdout)
 	return errors.Wrap(err, "cannot write the resources")
@@ -76,86 +75,42 @@ func (p *previewer) report(place string, problems ...string) {
 	}
 }
 
-// readSettings reports whether the settings can be used.
-func (p *previewer) readSettings() bool {
-	if p.Settings == "" {
-		return true
-	}
-	readers := map[string]func(*structpb.Struct, *fault.List){
-		v1beta1.Kind:                   p.layers.ReadInput,
-		settings.EnvironmentConfigKind: p.layers.ReadEnvironment,
-	}
-	found := map[string]bool{}
-	for _, s := range p.read([]string{p.Settings}) {
-		read := readers[s.Kind()]
-		if read == nil {
-			continue
-		}
-		var faults fault.List
-		if found[s.Kind()] {
-			faults.Addf("kind", "this is a second %s: give a file with only the one that holds the settings", s.Kind())
-		}
-		found[s.Kind()] = true
-		if s.Kind() == settings.EnvironmentConfigKind {
-			pbstruct.Decode(s.Struct, &environmentConfig{}, "", pbstruct.RefuseUnknown, &faults)
-		}
-		read(s.Struct, &faults)
-		p.report(s.file, s.Doubts...)
-		p.report(s.place(), faults.Lines()...)
-	}
-	if len(found) == 0 && len(p.problems) == 0 {
-		p.report(p.Settings, "has no Settings and no EnvironmentConfig: check its kind")
-	}
-	return len(p.problems) == 0
-}
-
-func (p *previewer) preview(s source, settingsUsable bool) {
+func (p *previewer) preview(s source) {
 	var faults fault.List
-	xr := asNewOrder(s.Struct, p.Namespace, &faults)
-	effective := p.layers.For(pbstruct.At(xr, "metadata", "namespace").GetStringValue())
-	o := order.Parse(xr, effective.DefaultRegion, pbstruct.RefuseUnknown, &faults)
-	if first, twice := p.places[o.ID()]; twice {
+	composite := asNewOrder(s.Struct, p.Namespace, &faults)
+	details := p.Function(&xr.Request{Composite: composite, Input: p.settings.stepInput(), Lookups: xr.NewLookups(p.settings.answer), FromFiles: true}).Details
+	p.reportSettings(&details)
+
+	kind, id := xr.KindOf(composite), xr.IDOf(composite)
+	if first, twice := p.places[kind+" "+id]; twice {
 		faults.Addf("metadata.name", "the order is also at %s: rename or remove one", first)
 	}
-	p.places[o.ID()] = s.place()
+	p.places[kind+" "+id] = s.place()
+	if first, twice := p.owners[details.Unique]; twice && first != id && details.Unique != "" {
+		faults.Addf(details.UniqueField, "the order %s has %s too: keep one of the two", first, details.Unique)
+	}
+	p.owners[details.Unique] = id
 
-	bucket := plan.NewIdentity(o, effective)
-	if first, twice := p.claims[bucket.Name]; twice && first != o.ID() {
-		faults.Addf("spec.existingBucket", "the order %s has the bucket %s too: keep one of the two", first, fault.Quote(bucket.Name))
-	}
-	p.claims[bucket.Name] = o.ID()
-
-	if settingsUsable {
-		verdict := leave.Judge(o, effective, nil)
-		faults.Merge(verdict.Unusable)
-		faults.Merge(verdict.Refused)
-	}
-	if settingsUsable && !faults.Any() {
-		in := &plan.Input{Order: o, Settings: effective, Bucket: bucket}
-		if o.Spec.ExistingBucket != nil && !o.Spec.TakeOver {
-			in.Stance = plan.Watched
-		}
-		p.print(in, plan.For(in, &faults))
-	}
+	faults = fault.Join(faults, details.OrderFaults)
 	p.report(s.file, s.Doubts...)
-	p.report(s.place()+": "+o.ID(), faults.Lines()...)
+	p.report(s.place()+": "+id, faults.Lines()...)
+	if len(p.problems) == 0 {
+		p.print(composite, &details)
+	}
 }
 
-func (p *previewer) print(in *plan.Input, planned *plan.Plan) {
-	fmt.Fprintf(&p.output, "# %s %s\n", order.Kind, in.Order.ID())
-	switch {
-	case in.Stance == plan.Watched:
-		p.output.WriteString("# The bucket is only observed until takeOver is true, unless it is this order's own.\n")
-	case in.Settings.Installation == "":
-		p.output.WriteString("# The settings name no installation, so the hash in the names will differ in a cluster.\n")
+func (p *previewer) print(composite *structpb.Struct, details *xr.Details) {
+	fmt.Fprintf(&p.output, "# %s %s\n", xr.KindOf(composite), xr.IDOf(composite))
+	for _, remark := range details.Remarks {
+		fmt.Fprintf(&p.output, "# %s\n", remark)
 	}
-	slices.SortFunc(planned.Resources, func(a, b plan.Resource) int { return strings.Compare(a.Key, b.Key) })
-	for _, r := range planned.Resources {
-		object := pbstruct.Set(r.Manifest, structpb.NewStringValue(r.Key), "metadata", "annotations", observed.AnnotationKey)
-		object = pbstruct.Set(object, structpb.NewStringValue(in.Order.Namespace), "metadata", "namespace")
+	byKey := func(a, b xr.Resource) int { return strings.Compare(a.Key, b.Key) }
+	for _, r := range slices.SortedFunc(slices.Values(details.Planned), byKey) {
+		object := pbstruct.Set(r.Manifest, structpb.NewStringValue(r.Key), "metadata", "annotations", xr.AnnotationKey)
+		object = pbstruct.Set(object, pbstruct.At(composite, "metadata", "namespace"), "metadata", "namespace")
 		text, err := yaml.Marshal(object.AsMap())
 		if err != nil {
-			p.report(in.Order.ID(), "cannot print "+r.Key+": "+err.Error())
+			p.report(xr.IDOf(composite), "cannot print "+r.Key+": "+err.Error())
 		}
 		p.output.WriteString("---\n")
 		p.output.Write(text)

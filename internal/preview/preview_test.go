@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/manifest"
 )
 
@@ -27,7 +28,7 @@ func run(o Options, stdin string) (stdout, problems string) {
 	if o.Orders == nil {
 		o.Orders = []string{"-"}
 	}
-	o.Namespace = "team-a"
+	o.Namespace, o.Kinds, o.Function = "team-a", []string{objectbucket.Kind}, objectbucket.Run
 	if err := Run(o, strings.NewReader(stdin), &out, &errs); err != nil {
 		errs.WriteString(err.Error())
 	}
@@ -94,31 +95,29 @@ func TestRefusals(t *testing.T) {
 			"standard input:3: team-a/reports: spec.costCenter: 4711 is a number, not a string: quote it",
 			"spec.retainondelete: unknown field: write retainOnDelete", "extra: unknown field", `spec.region: "us-east-1"`,
 		}},
-		"NoOrder":         {"kind: ConfigMap\n", []string{"no ObjectBucket in -"}},
-		"MisspeltKind":    {strings.Replace(clean, "ObjectBucket", "Objectbucket", 1), []string{`kind: "Objectbucket"`}},
-		"NoAPIVersion":    {strings.Replace(clean, "apiVersion", "# apiVersion", 1), []string{"apiVersion"}},
-		"BadLabel":        {head + "  labels: {a: b c}\nspec: {costCenter: '4711'}", []string{`metadata.labels["a"]`}},
-		"Twice":           {clean + "---\n" + clean, []string{"also at standard input:1"}},
-		"OneBucket":       {clean + "  existingBucket: old\n---\n" + strings.Replace(clean, "reports", "second", 1) + "  existingBucket: old\n", []string{`team-a/reports has the bucket "old" too`}},
-		"Machinery":       {clean + "  crossplane: {compositionref: {name: x}}\n", []string{"spec.crossplane.compositionref: unknown field: write compositionRef"}},
-		"NoSeparator":     {clean + clean, []string{`line 11: the key "apiVersion" is given twice`}},
-		"TwiceInJSON":     {strings.Replace(asJSON, `"b"`, `"a"`, 1), []string{"each key once"}},
-		"Octal":           {clean + "  versioning: {keepOldVersionsDays: 030}\n", []string{"line 11: 030 is read as an octal number"}},
-		"BooleanKey":      {clean + "    on: call\n", []string{"the key on is not read as a string"}},
-		"BooleanValue":    {clean + "    country: no\n", []string{`spec.tags["country"]: false is a boolean, not a string: quote it`}},
-		"LateMerge":       {clean + "    <<: {a: other}\n", []string{`override the key "a"`}},
-		"Tab":             {"---\n---\n" + head + "spec:\n\tcostCenter: '4711'\n", []string{"not valid YAML", "line 9 is indented with a tab"}},
-		"Fence":           {"```yaml\n" + clean + "```\n", []string{"line 1 is a Markdown fence"}},
-		"NoBreakSpace":    {strings.Replace(clean, "kind: ", "kind:\u00a0", 1), []string{"line 2 has a no-break space"}},
-		"KindAmongOthers": {clean + "---\n" + strings.Replace(clean, "ObjectBucket", "Ｏbject-Bucket.", 1), []string{"composes only ObjectBucket"}},
-		"HiddenDocument":  {clean + "--- {kind: ObjectBucket}\n", []string{"put --- alone on the line"}},
-		"Latin1":          {clean + "    c: \xe4\n", []string{"save it as UTF-8"}},
-		"AliasBomb":       {aliasBomb(), []string{"use fewer aliases"}},
-		"LongAliases":     {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 10000) + "]", []string{"use fewer aliases"}},
-		"AliasLoop":       {"a: &a [*a]\n", []string{"refers to itself"}},
-		"Deep":            {"a: " + strings.Repeat("[", 200) + strings.Repeat("]", 200), []string{"more than 100 deep"}},
-		"DeepJSON":        {`{"a": ` + strings.Repeat("[", 200) + strings.Repeat("]", 200) + "}", []string{"at most 100 deep"}},
-		"Large":           {strings.Repeat("#", manifest.MaxFileSize+1), []string{"larger than 8 MiB"}},
+		"NoOrder":        {"kind: ConfigMap\n", []string{"no ObjectBucket in -"}},
+		"NoAPIVersion":   {strings.Replace(clean, "apiVersion", "# apiVersion", 1), []string{"apiVersion"}},
+		"BadLabel":       {head + "  labels: {a: b c}\nspec: {costCenter: '4711'}", []string{`metadata.labels["a"]`}},
+		"Twice":          {clean + "---\n" + clean, []string{"also at standard input:1"}},
+		"OneBucket":      {clean + "  existingBucket: old\n---\n" + strings.Replace(clean, "reports", "second", 1) + "  existingBucket: old\n", []string{`team-a/reports has the bucket "old" too`}},
+		"Machinery":      {clean + "  crossplane: {compositionref: {name: x}}\n", []string{"spec.crossplane.compositionref: unknown field: write compositionRef"}},
+		"NoSeparator":    {clean + clean, []string{`line 11: the key "apiVersion" is given twice`}},
+		"TwiceInJSON":    {strings.Replace(asJSON, `"b"`, `"a"`, 1), []string{"each key once"}},
+		"Octal":          {clean + "  versioning: {keepOldVersionsDays: 030}\n", []string{"line 11: 030 is read as an octal number"}},
+		"BooleanKey":     {clean + "    on: call\n", []string{"the key on is not read as a string"}},
+		"BooleanValue":   {clean + "    country: no\n", []string{`spec.tags["country"]: false is a boolean, not a string: quote it`}},
+		"LateMerge":      {clean + "    <<: {a: other}\n", []string{`override the key "a"`}},
+		"Tab":            {"---\n---\n" + head + "spec:\n\tcostCenter: '4711'\n", []string{"not valid YAML", "line 9 is indented with a tab"}},
+		"Fence":          {"```yaml\n" + clean + "```\n", []string{"line 1 is a Markdown fence"}},
+		"NoBreakSpace":   {strings.Replace(clean, "kind: ", "kind:\u00a0", 1), []string{"line 2 has a no-break space"}},
+		"HiddenDocument": {clean + "--- {kind: ObjectBucket}\n", []string{"put --- alone on the line"}},
+		"Latin1":         {clean + "    c: \xe4\n", []string{"save it as UTF-8"}},
+		"AliasBomb":      {aliasBomb(), []string{"use fewer aliases"}},
+		"LongAliases":    {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 10000) + "]", []string{"use fewer aliases"}},
+		"AliasLoop":      {"a: &a [*a]\n", []string{"refers to itself"}},
+		"Deep":           {"a: " + strings.Repeat("[", 200) + strings.Repeat("]", 200), []string{"more than 100 deep"}},
+		"DeepJSON":       {`{"a": ` + strings.Repeat("[", 200) + strings.Repeat("]", 200) + "}", []string{"at most 100 deep"}},
+		"Large":          {strings.Repeat("#", manifest.MaxFileSize+1), []string{"larger than 8 MiB"}},
 	}
 	for name, tc := range cases {
 		stdout, problems := run(Options{}, tc.text)

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"example.com/platform/function-objectbucket/internal/order"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // A guard counts a function's runs, and keeps a panic to the request that caused it.
@@ -25,7 +25,7 @@ type guard struct {
 func (g *guard) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) (rsp *fnv1.RunFunctionResponse, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			g.log.Info("Recovered from a panic", "order", order.IDOf(req.GetObserved().GetComposite().GetResource()), "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			g.log.Info("Recovered from a panic", "order", xr.IDOf(req.GetObserved().GetComposite().GetResource()), "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			rsp, err = nil, status.Error(codes.Internal, "the function panicked and changed nothing: see its log")
 		}
 		g.metrics.count(req, rsp)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"slices"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	grpcprometheus "github.com/grpc-ecosystem/go-grpc-middleware/providers/prometheus"
@@ -9,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"example.com/platform/function-objectbucket/internal/progress"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // The values of the label outcome.
@@ -20,28 +21,51 @@ const (
 	outcomeError    = "error"
 )
 
+// Only this kind is counted in objectbucket_runs_total, which is older than the label kind.
+const bucketKind = "ObjectBucket"
+
 type metrics struct {
 	registry *prometheus.Registry
 	grpc     *grpcprometheus.ServerMetrics
-	runs     *prometheus.CounterVec
+	kinds    []string
+
+	runs, bucketRuns *prometheus.CounterVec
 }
 
-func newMetrics() *metrics {
+func newMetrics(kinds []string) *metrics {
 	m := &metrics{
 		registry: prometheus.NewRegistry(),
 		grpc: grpcprometheus.NewServerMetrics(grpcprometheus.WithServerHandlingTimeHistogram(
 			grpcprometheus.WithHistogramBuckets(prometheus.ExponentialBuckets(0.0001, 4, 8)))),
+		kinds: kinds,
 		runs: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "objectbucket_function_runs_total",
+			Help: "Runs of the function, by the order's kind, by outcome, and by the reason of the Provisioned condition.",
+		}, []string{"kind", "outcome", "reason"}),
+		bucketRuns: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "objectbucket_runs_total",
-			Help: "Runs of the function, by outcome and by the reason of the Provisioned condition.",
+			Help: "Runs for an ObjectBucket, by outcome and by the reason of the Provisioned condition.",
 		}, []string{"outcome", "reason"}),
 	}
-	m.registry.MustRegister(m.grpc, m.runs, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	// An alert on an increase would miss the first of each if it had no zero before it.
-	m.runs.WithLabelValues(outcomeError, "")
-	m.runs.WithLabelValues(outcomeFatal, string(progress.InvalidOrder))
-	m.runs.WithLabelValues(outcomeFatal, string(progress.InvalidSettings))
+	m.registry.MustRegister(m.grpc, m.runs, m.bucketRuns, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	// An alert on an increase would miss the first run of each sort if it had no zero before it.
+	for _, kind := range kinds {
+		m.add(0, kind, outcomeError, "")
+		m.add(0, kind, outcomeFatal, string(xr.InvalidOrder))
+		m.add(0, kind, outcomeFatal, string(xr.InvalidSettings))
+	}
 	return m
+}
+
+func (m *metrics) add(runs float64, kind, outcome, reason string) {
+	// A request must not be able to create a new series.
+	if !slices.Contains(m.kinds, kind) {
+		kind = "unknown"
+	}
+	m.runs.WithLabelValues(kind, outcome, reason).Add(runs)
+	if kind == bucketKind {
+		m.bucketRuns.WithLabelValues(outcome, reason).Add(runs)
+	}
 }
 
 // count counts a run. Its response is nil if it failed.
@@ -63,7 +87,7 @@ func (m *metrics) count(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionRespo
 	if rsp == nil {
 		outcome = outcomeError
 	}
-	m.runs.WithLabelValues(outcome, reason).Inc()
+	m.add(1, xr.KindOf(req.GetObserved().GetComposite().GetResource()), outcome, reason)
 }
 
 func (m *metrics) handler() http.Handler {

@@ -33,6 +33,8 @@ type Options struct {
 	MaxRequestSize int
 	// MetricsAddress may be empty.
 	MetricsAddress string
+	// Kinds are the kinds that the function serves.
+	Kinds []string
 }
 
 // Serve serves until the context ends, and then finishes the requests in flight.
@@ -46,7 +48,7 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging
 		creds = credentials.NewTLS(certs.config())
 	}
 
-	m := newMetrics()
+	m := newMetrics(o.Kinds)
 	srv := grpc.NewServer(
 		grpc.Creds(creds),
 		grpc.MaxRecvMsgSize(o.MaxRequestSize),

@@ -20,8 +20,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          Settings say what stands behind an ObjectBucket. They are the input of a
-          pipeline step and the data of an EnvironmentConfig, never an object of their own.
+          Settings are what the platform decides for ObjectBuckets. They are the input of a
+          pipeline step, or the data of an EnvironmentConfig. They are never an object in the cluster.
         properties:
           accessLogBuckets:
             additionalProperties:
@@ -30,7 +30,7 @@ spec:
               buckets.
             type: object
           allow:
-            description: Leave for the options that cannot be undone.
+            description: Permissions for the options that cannot be undone.
             properties:
               complianceLock:
                 description: Orders may use Object Lock in Compliance mode.
@@ -60,8 +60,8 @@ spec:
             type: array
           environmentConfig:
             description: |-
-              The name of an EnvironmentConfig whose data has the shape of these
-              settings and wins, field by field. Orders wait while it is missing.
+              The name of an EnvironmentConfig. Its data has the same fields as these
+              settings, and overrides them field by field. Orders wait while it is missing.
             type: string
           importable:
             description: |-
@@ -77,8 +77,8 @@ spec:
             type: string
           keepOldVersionsDays:
             description: |-
-              How long a hardened bucket keeps replaced and deleted objects, unless
-              its order says. The default is 30.
+              How many days a hardened bucket keeps replaced and deleted objects. An order
+              can override it. The default is 30.
             format: int32
             type: integer
           kind:
@@ -154,12 +154,12 @@ spec:
             type: object
           takeOver:
             description: |-
-              The platform's consent to replace the settings of buckets that an
-              earlier Composition made.
+              Lets this API replace the configuration of buckets that an earlier
+              Composition made.
             type: boolean
           tenants:
-            description: Other rules for some namespaces. The first tenant that matches
-              counts.
+            description: Other rules for some namespaces. Only the first tenant that
+              matches applies.
             items:
               description: A Tenant overrides rules for the orders in its namespaces.
               properties:
@@ -170,7 +170,7 @@ spec:
                     of hardened buckets.
                   type: object
                 allow:
-                  description: Leave for the options that cannot be undone.
+                  description: Permissions for the options that cannot be undone.
                   properties:
                     complianceLock:
                       description: Orders may use Object Lock in Compliance mode.
@@ -200,8 +200,8 @@ spec:
                   type: array
                 keepOldVersionsDays:
                   description: |-
-                    How long a hardened bucket keeps replaced and deleted objects, unless
-                    its order says. The default is 30.
+                    How many days a hardened bucket keeps replaced and deleted objects. An order
+                    can override it. The default is 30.
                   format: int32
                   type: integer
                 kmsKeys:
@@ -272,8 +272,8 @@ spec:
                   type: object
                 takeOver:
                   description: |-
-                    The platform's consent to replace the settings of buckets that an
-                    earlier Composition made.
+                    Lets this API replace the configuration of buckets that an earlier
+                    Composition made.
                   type: boolean
                 trustedAccounts:
                   description: The AWS accounts whose roles an order may name in access.

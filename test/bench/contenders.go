@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -14,7 +13,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -25,6 +23,8 @@ type contender struct {
 	name, program string
 	flags         []string
 	request       *request
+	// config, if set, answers a look-up for the settings. Any other look-up finds nothing.
+	config *structpb.Struct
 	// resources is how many it must compose.
 	resources int
 }
@@ -45,24 +45,27 @@ func withInput(base *request, input *structpb.Struct) *request {
 }
 
 func nothing(base *request) contender {
-	return contender{name: "does nothing", program: "function-nothing", request: base}
+	return contender{name: "does nothing", program: project.Tool("function-nothing"), request: base}
 }
 
-// ours gets the packaged input and the answers to its lookups, as from Crossplane.
+// ours gets the packaged input.
 func ours(base *request, settings string) contender {
-	req := withInput(base, subject.NewCluster().Input)
+	req := withInput(base, simulator.New().Input)
 	config := simulator.YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}, data: {installation: e2e, ` + settings + `}}`)
-	req.RequiredResources = map[string]*fnv1.Resources{"EnvironmentConfig:objectbucket": {Items: []*fnv1.Resource{{Resource: config}}}}
-	for key := range subject.Function(time.Now)(req).GetRequirements().GetResources() {
-		if req.GetRequiredResources()[key] == nil {
-			req.RequiredResources[key] = &fnv1.Resources{}
-		}
-	}
 	resources := 8
 	if strings.Contains(settings, "baseline: None") {
 		resources = 2
 	}
-	return contender{name: "objectbucket", program: "function-objectbucket", flags: []string{"--metrics-address", project.FreeAddress()}, request: req, resources: resources}
+	return contender{
+		name: "objectbucket", program: project.Tool("function-objectbucket"), flags: []string{"--metrics-address", project.FreeAddress()},
+		request: req, config: config, resources: resources,
+	}
+}
+
+func release1(base *request, settings string) contender {
+	c := ours(base, settings)
+	c.name, c.program = "release 1", project.Releases()[0].Binary()
+	return c
 }
 
 func templating(base *request, files ...string) contender {
@@ -72,7 +75,7 @@ func templating(base *request, files ...string) contender {
 	}
 	input := simulator.YAML(`{apiVersion: gotemplating.fn.crossplane.io/v1beta1, kind: GoTemplate, source: Inline}`)
 	return contender{
-		name: "go-templating", program: "function-go-templating", resources: 1 + 6*(len(files)-1),
+		name: "go-templating", program: project.Tool("function-go-templating"), resources: 1 + 6*(len(files)-1),
 		request: withInput(base, pbstruct.Set(input, structpb.NewStringValue(template.String()), "inline", "template")),
 	}
 }
@@ -81,7 +84,7 @@ func patching(base *request, resources int) contender {
 	input := simulator.YAML(project.Text("test/bench/testdata/patches.yaml"))
 	list := pbstruct.At(input, "resources").GetListValue()
 	list.Values = list.GetValues()[:resources]
-	return contender{name: "patch-and-transform", program: "function-patch-and-transform", request: withInput(base, input), resources: resources}
+	return contender{name: "patch-and-transform", program: project.Tool("function-patch-and-transform"), request: withInput(base, input), resources: resources}
 }
 
 func repeat(format string, n int) string {

@@ -1,4 +1,4 @@
-// Command bench compares the function's cost with that of its peers and of a
+// Command bench compares the function's cost with that of release 1, of its peers and of a
 // function that does nothing, as ratios within one run.
 package main
 
@@ -34,12 +34,12 @@ func main() {
 
 	small, hardened := readRequest(*plain), readRequest("test/bench/testdata/hardened.json")
 	compare("A Bucket alone", []contender{
-		nothing(small), ours(small, `baseline: None`),
+		nothing(small), ours(small, `baseline: None`), release1(small, `baseline: None`),
 		templating(small, "bucket.tmpl"), patching(small, 1),
 	})
 	settled := ours(hardened, "")
 	compare("A settled hardened order", []contender{
-		nothing(hardened), settled,
+		nothing(hardened), settled, release1(hardened, ""),
 		templating(hardened, "bucket.tmpl", "hardened.tmpl"), patching(hardened, 7),
 	})
 	growth(hardened)

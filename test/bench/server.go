@@ -30,23 +30,46 @@ type server struct {
 
 func start(c contender) *server {
 	s, address, began := &server{contender: c, wire: project.Must(proto.Marshal(c.request))}, project.FreeAddress(), time.Now()
-	s.process = project.Start(os.DevNull, nil, project.Tool(c.program), append([]string{"--insecure", "--address", address}, c.flags...)...)
+	s.process = project.Start(os.DevNull, nil, c.program, append([]string{"--insecure", "--address", address}, c.flags...)...)
 	for project.Listening(address) != nil {
 		if time.Sleep(time.Millisecond); time.Since(began) > project.Patience {
 			panic(c.program + " does not start")
 		}
 	}
 	s.conn = project.Must(grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials())))
-	wire := s.call()
+	rsp := s.response()
 	s.startup = time.Since(began)
+	for c.config != nil && s.answer(rsp) {
+		rsp = s.response()
+	}
 
 	// A function that fails would be fast for the wrong reason.
-	rsp := &fnv1.RunFunctionResponse{}
-	project.Check(proto.Unmarshal(wire, rsp))
 	if got := len(rsp.GetDesired().GetResources()); simulator.IsFatal(rsp) || got != c.resources {
 		panic(fmt.Sprintf("%s composes %d resources, not %d: %v", c.name, got, c.resources, rsp.GetResults()))
 	}
 	return s
+}
+
+func (s *server) response() *fnv1.RunFunctionResponse {
+	rsp := &fnv1.RunFunctionResponse{}
+	project.Check(proto.Unmarshal(s.call(), rsp))
+	return rsp
+}
+
+// answer adds the answers to a response's look-ups to the request, as Crossplane
+// does. It reports whether there was a new question.
+func (s *server) answer(rsp *fnv1.RunFunctionResponse) bool {
+	req := proto.CloneOf(s.request)
+	req.RequiredResources = map[string]*fnv1.Resources{}
+	for key, question := range rsp.GetRequirements().GetResources() {
+		req.RequiredResources[key] = &fnv1.Resources{}
+		if question.GetKind() == "EnvironmentConfig" {
+			req.RequiredResources[key].Items = []*fnv1.Resource{{Resource: s.config}}
+		}
+	}
+	asked := !proto.Equal(req, s.request)
+	s.request, s.wire = req, project.Must(proto.Marshal(req))
+	return asked
 }
 
 func (s *server) stop() {

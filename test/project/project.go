@@ -19,8 +19,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
 // Must panics on an error. It is for set-up, without which nothing can run.
@@ -127,40 +125,6 @@ func String(o *structpb.Struct, path ...string) string {
 
 // JSON returns an object as JSON, which is YAML too.
 func JSON(o *structpb.Struct) string { return string(Must(o.MarshalJSON())) }
-
-// An Example is a folder of example/, with an order in xr.yaml.
-type Example string
-
-// Examples returns every example.
-func Examples() []Example {
-	examples := []Example{"example"}
-	for _, xr := range Must(filepath.Glob(Path("example/*/xr.yaml"))) {
-		examples = append(examples, Example(filepath.Join("example", filepath.Base(filepath.Dir(xr)))))
-	}
-	return examples
-}
-
-// Settings returns the path of the example's EnvironmentConfig, or "".
-func (e Example) Settings() string {
-	if e == "example" {
-		return ""
-	}
-	return filepath.Join(string(e), "settings.yaml")
-}
-
-// Cluster returns a simulated cluster with the example's order and settings,
-// and with the bucket that it imports.
-func (e Example) Cluster() *simulator.Cluster {
-	c := subject.NewCluster()
-	c.Order = simulator.Merge(c.Order, simulator.YAML(Text(string(e), "xr.yaml")))
-	if e.Settings() != "" {
-		c.Put(simulator.YAML(Text(e.Settings())))
-	}
-	if name := String(c.Order, "spec", "existingBucket"); name != "" {
-		Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
-	}
-	return c
-}
 
 // Kustomize returns the manifests of a folder of deploy/.
 func Kustomize(folder string) string {

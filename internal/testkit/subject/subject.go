@@ -7,8 +7,9 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"example.com/platform/function-objectbucket/internal/compose"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // NewCluster returns a cluster whose order is served on the cluster's clock.
@@ -21,6 +22,6 @@ func NewCluster() *simulator.Cluster {
 // Function returns ObjectBucket's function on a clock.
 func Function(now func() time.Time) func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 	return func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
-		return compose.Decide(req, now).Response(req)
+		return xr.Respond(req, objectbucket.Run, now)
 	}
 }

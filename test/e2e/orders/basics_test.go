@@ -74,7 +74,7 @@ func TestAPIServerAgreesWithTheFunction(t *testing.T) {
 	t.Parallel()
 	w.Namespace(t, "schema")
 	ref, base := w.OrderNamed(t, "schema", "dry").Ref, simulator.YAML(`spec: {costCenter: "4711"}`)
-	for _, v := range pbstruct.At(simulator.YAML(project.Text("internal/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
+	for _, v := range pbstruct.At(simulator.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
 		tc := v.GetStructValue()
 		spec, fault := project.JSON(simulator.Merge(base, pbstruct.Without(tc, "fault", "beyondSchema"))), project.String(tc, "fault")
 		err := w.Create(ref, spec, client.DryRunAll)

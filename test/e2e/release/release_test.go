@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 func TestUpgradeFromRelease1(t *testing.T) {
 	w := &scenario.World{Plane: controlplane.Start("release", standin.New())}
 	defer w.Stop()
-	w.PushPackages("_output/release-1", "v0.1.0")
+	w.PushPackages(project.Releases()[0].Folder(), "v0.1.0")
 	w.Install()
 	w.Reset()
 	step := func(name string, run func(*testing.T)) {

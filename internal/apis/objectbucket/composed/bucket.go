@@ -1,0 +1,74 @@
+package composed
+
+import (
+	"cmp"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// LabelBucket has a Bucket's name in S3. With it, two orders for one bucket find
+// each other before AWS shows either.
+const LabelBucket = xr.Domain + "bucket"
+
+// A Bucket is what a Bucket object says of its bucket.
+type Bucket struct {
+	// Name is the bucket's name in S3.
+	Name string
+	Sent BucketParameters
+	AWS  BucketState
+}
+
+// BucketParameters are a Bucket's forProvider.
+type BucketParameters struct {
+	Region string `json:"region"`
+	// ForceDestroy is never omitted: late initialisation would bring back a true.
+	ForceDestroy bool              `json:"forceDestroy"`
+	Tags         map[string]string `json:"tags"`
+}
+
+// BucketState is a Bucket's atProvider. What it shows of the bucket's configuration
+// can be ten minutes old, so it never confirms any.
+type BucketState struct {
+	ARN               string            `json:"arn"`
+	Region            string            `json:"bucketRegion"`
+	ForceDestroy      bool              `json:"forceDestroy"`
+	Tags              map[string]string `json:"tags"`
+	Policy            string            `json:"policy"`
+	ObjectLockEnabled bool              `json:"objectLockEnabled"`
+	CORSRules         []struct{}        `json:"corsRule"`
+	LifecycleRules    []struct {
+		ID string `json:"id"`
+	} `json:"lifecycleRule"`
+	Versioning struct {
+		Enabled bool `json:"enabled"`
+	} `json:"versioning"`
+	Logging struct {
+		TargetBucket string `json:"targetBucket"`
+	} `json:"logging"`
+	Replication struct {
+		Role string `json:"role"`
+	} `json:"replicationConfiguration"`
+	Encryption struct {
+		Rule struct {
+			Default DefaultEncryption `json:"applyServerSideEncryptionByDefault"`
+		} `json:"rule"`
+	} `json:"serverSideEncryptionConfiguration"`
+}
+
+// DefaultEncryption is how S3 encrypts an object whose upload does not say.
+type DefaultEncryption struct {
+	Algorithm string `json:"sseAlgorithm"`
+	// The provider would strip an empty KMSKey, and Crossplane put it back, for ever.
+	KMSKey string `json:"kmsMasterKeyId,omitempty"`
+}
+
+func readBucket(r *xr.Object) *Bucket {
+	b := &Bucket{Name: cmp.Or(r.Metadata.Annotations[xr.AnnotationExternalName], r.Metadata.Name)}
+	pbstruct.Decode(r.Spec.ForProvider, &b.Sent, "spec.forProvider", pbstruct.IgnoreUnknown, &r.Faults)
+	b.AWS, _ = pbstruct.Read[BucketState](r.Status.AtProvider)
+	if b.Name == "" {
+		r.Faults.Addf("metadata.name", "is missing")
+	}
+	return b
+}

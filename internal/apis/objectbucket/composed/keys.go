@@ -1,0 +1,121 @@
+// Package composed knows the objects that an order composes: their keys, what
+// they say, and which bucket they are about.
+package composed
+
+import (
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// The resource keys of the first bucket. Keys are public API. A replica's key is
+// replica-<region>, and the keys of its configuration are replica-<region>-<key>.
+const (
+	KeyBucket            = "bucket"
+	KeyPublicAccessBlock = "public-access-block"
+	KeyOwnershipControls = "ownership-controls"
+	KeyEncryption        = "encryption"
+	KeyPolicy            = "policy"
+	KeyVersioning        = "versioning"
+	KeyLifecycle         = "lifecycle"
+	KeyLogging           = "logging"
+	KeyCORS              = "cors"
+	KeyObjectLock        = "object-lock"
+	KeyNotification      = "notification"
+	KeyReplication       = "replication"
+	KeyUsage             = "usage"
+	KeyConfigMap         = "config-map"
+
+	replicaPrefix = "replica-"
+)
+
+// S3APIVersion is the API of the provider's namespaced S3 kinds.
+const S3APIVersion = "s3.aws.m.upbound.io/v1beta1"
+
+// The types of the objects that are no bucket configuration.
+var (
+	BucketType    = s3Type("Bucket")
+	UsageType     = xr.Type{APIVersion: "protection.crossplane.io/v1beta1", Kind: "Usage"}
+	ConfigMapType = xr.Type{APIVersion: "v1", Kind: "ConfigMap"}
+)
+
+// A Configuration is one part of a bucket's configuration, which has its own managed kind.
+type Configuration struct {
+	Key  string
+	Type xr.Type
+}
+
+// Configurations lists the parts, in the order in which messages name them.
+var Configurations = []Configuration{
+	{KeyPublicAccessBlock, s3Type("BucketPublicAccessBlock")},
+	{KeyOwnershipControls, s3Type("BucketOwnershipControls")},
+	{KeyEncryption, s3Type("BucketServerSideEncryptionConfiguration")},
+	{KeyPolicy, s3Type("BucketPolicy")},
+	{KeyVersioning, s3Type("BucketVersioning")},
+	{KeyLifecycle, s3Type("BucketLifecycleConfiguration")},
+	{KeyLogging, s3Type("BucketLogging")},
+	{KeyCORS, s3Type("BucketCorsConfiguration")},
+	{KeyObjectLock, s3Type("BucketObjectLockConfiguration")},
+	{KeyNotification, s3Type("BucketNotification")},
+	{KeyReplication, s3Type("BucketReplicationConfiguration")},
+}
+
+func s3Type(kind string) xr.Type { return xr.Type{APIVersion: S3APIVersion, Kind: kind} }
+
+// KeyInfo says what a resource key stands for. It is zero for a key that is not ours.
+type KeyInfo struct {
+	Type xr.Type
+	// Replica is the region of the replica that the key belongs to, or "".
+	Replica string
+}
+
+// IsOurs reports whether this function composes the key.
+func (k KeyInfo) IsOurs() bool { return k.Type.Kind != "" }
+
+// IsS3 reports whether the key is that of a Bucket or of its configuration.
+func (k KeyInfo) IsS3() bool { return k.Type.APIVersion == S3APIVersion }
+
+// IsConfiguration reports whether the key is that of a part of a bucket's configuration.
+func (k KeyInfo) IsConfiguration() bool { return k.IsS3() && k.Type != BucketType }
+
+// ParseKey returns what a key stands for.
+func ParseKey(key string) KeyInfo {
+	rest, isReplica := strings.CutPrefix(key, replicaPrefix)
+	switch {
+	case key == KeyBucket:
+		return KeyInfo{Type: BucketType}
+	case key == KeyConfigMap:
+		return KeyInfo{Type: ConfigMapType}
+	case key == KeyUsage:
+		return KeyInfo{Type: UsageType}
+	case isReplica && aws.IsRegion(rest):
+		return KeyInfo{Type: BucketType, Replica: rest}
+	}
+	for _, c := range Configurations {
+		if key == c.Key {
+			return KeyInfo{Type: c.Type}
+		}
+		if region, ok := strings.CutSuffix(rest, "-"+c.Key); isReplica && ok && aws.IsRegion(region) {
+			return KeyInfo{Type: c.Type, Replica: region}
+		}
+	}
+	return KeyInfo{}
+}
+
+// KeyFor turns a key of the first bucket into that of the replica in a region.
+// An empty region stands for the first bucket.
+func KeyFor(replica, key string) string {
+	switch {
+	case replica == "":
+		return key
+	case key == KeyBucket:
+		return replicaPrefix + replica
+	default:
+		return replicaPrefix + replica + "-" + key
+	}
+}
+
+// ConfigMapName returns the name of the application's ConfigMap.
+func ConfigMapName(o *order.Order) string { return o.Name + "-bucket" }

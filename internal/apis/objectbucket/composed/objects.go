@@ -1,0 +1,85 @@
+package composed
+
+import (
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// An Object is an observed object, with what its key and its kind say.
+type Object struct {
+	xr.Object
+
+	Key KeyInfo
+	// Bucket is set if the object is a Bucket.
+	Bucket *Bucket
+	// Recovered is set if the object is the order's, but its resourceRefs lack it.
+	Recovered bool
+}
+
+// Objects are an order's objects, by key.
+type Objects map[string]*Object
+
+// Read reads the object of a key.
+func Read(key string, from *structpb.Struct) *Object {
+	o := &Object{Object: xr.ReadObject(from), Key: ParseKey(key)}
+	if o.Is(BucketType) {
+		o.Bucket = readBucket(&o.Object)
+	}
+	return o
+}
+
+// ReadAll reads the objects that Crossplane observes.
+func ReadAll(from map[string]*fnv1.Resource) Objects {
+	all := make(Objects, len(from))
+	for key, r := range from {
+		all[key] = Read(key, r.GetResource())
+	}
+	return all
+}
+
+// Generic returns the object as package xr knows it. It returns nil for nil.
+func (o *Object) Generic() *xr.Object {
+	if o == nil {
+		return nil
+	}
+	return &o.Object
+}
+
+// BucketExists reports whether this is a Bucket that the provider has found in AWS.
+func (o *Object) BucketExists() bool {
+	return o.Generic().Live() && o.Bucket != nil && o.Bucket.AWS.ARN != ""
+}
+
+// IsFromTemplate reports whether a Bucket is still as an earlier Composition left it.
+func (o *Object) IsFromTemplate() bool {
+	_, composedByUs := o.Metadata.Labels[LabelBucket]
+	return !composedByUs
+}
+
+// Any reports whether one of the objects passes a test.
+func (all Objects) Any(test func(*Object) bool) bool {
+	for _, o := range all {
+		if test(o) {
+			return true
+		}
+	}
+	return false
+}
+
+// ManagesBucket reports whether the provider changes a bucket for the order. The
+// configuration counts too, because it can outlive the Bucket object.
+func (all Objects) ManagesBucket() bool {
+	return all.Any(func(o *Object) bool { return o.Key.IsS3() && !o.ObservesOnly() })
+}
+
+// AnyObject returns an object of the first bucket, or of the replica in a region.
+// That is its Bucket, or else a part of its configuration, or else nil.
+func (all Objects) AnyObject(replica string) *Object {
+	found := all[KeyFor(replica, KeyBucket)]
+	for i := 0; found == nil && i < len(Configurations); i++ {
+		found = all[KeyFor(replica, Configurations[i].Key)]
+	}
+	return found
+}

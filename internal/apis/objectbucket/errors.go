@@ -1,0 +1,63 @@
+package objectbucket
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+const maxErrors = 3
+
+// providerErrors explains the failures of the order's resources, the first bucket's
+// first. In an outage they all fail alike, so each advice is given once.
+func (r *reporter) providerErrors() []string {
+	var objects []*composed.Object
+	for _, planned := range r.plan.Resources {
+		objects = append(objects, r.Objects[planned.Key])
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.removing)) {
+		objects = append(objects, r.removing[key])
+	}
+	var sentences []string
+	failed := 0
+	for _, o := range objects {
+		failure := r.failureOf(o)
+		if failure == "" {
+			continue
+		}
+		if failed++; failed > maxErrors {
+			continue
+		}
+		sentences = append(sentences, fmt.Sprintf("%s %s: %s.", o.Kind, o.Metadata.Name, xr.StableError(failure)))
+		if advice := s3.Advice(failure, &o.Object, r.hadBucket()); advice != "" && !slices.Contains(sentences, advice) {
+			sentences = append(sentences, advice)
+		}
+	}
+	if failed > maxErrors {
+		sentences = append(sentences, fmt.Sprintf("%d more resources report errors.", failed-maxErrors))
+	}
+	return sentences
+}
+
+func (r *reporter) failureOf(o *composed.Object) string {
+	if o == nil {
+		return ""
+	}
+	if ref := o.Spec.ProviderConfigRef; o.APIVersion == composed.S3APIVersion && len(o.Status.Conditions) == 0 && r.missingConfigs[ref] {
+		return "the " + ref.Kind + " " + path.Join(configNamespace(r.Order, ref), ref.Name) + " does not exist"
+	}
+	return o.Failure()
+}
+
+// hadBucket reports whether the provider has ever found the order's bucket.
+func (r *reporter) hadBucket() bool {
+	// A restore has no status, but only a bucket that existed gets a configuration.
+	return r.Order.Status.ARN != "" || r.Objects.Any(func(o *composed.Object) bool {
+		return o.Key.IsConfiguration() || o.Bucket != nil && o.Bucket.AWS.ARN != ""
+	})
+}

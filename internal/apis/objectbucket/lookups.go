@@ -1,0 +1,150 @@
+package objectbucket
+
+import (
+	"slices"
+
+	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// Every look-up of this API is in this file. Crossplane allows only six calls for
+// one answer, so each question is asked as soon as it can be.
+
+// known is all that is known of an order after its look-ups.
+type known struct {
+	given
+	ownership.Facts
+
+	settingsFaults     fault.List
+	settingsAreMissing bool
+	// pending is set if an answer is missing without which nothing can be decided.
+	pending bool
+
+	// leaving has the configuration that Crossplane has dropped, and the provider has yet to delete.
+	leaving composed.Objects
+	// missingConfigs has the ProviderConfigs that an object names and that do not exist.
+	missingConfigs map[v1beta1.ProviderConfigRef]bool
+}
+
+func lookUp(req *xr.Request, g given) *known {
+	l, k := req.Lookups, &known{given: g}
+	layers := g.layers
+	if name := layers.Input.EnvironmentConfig; name != "" {
+		config := l.Named(xr.EnvironmentConfigType, "", name)
+		k.settingsAreMissing = config.Known && config.First() == nil
+		layers, k.settingsFaults = layers.WithEnvironment(config.First())
+	}
+	k.Facts = ownership.Facts{Order: g.order, Settings: layers.For(g.order.Namespace), Objects: g.objects, FromFiles: req.FromFiles}
+
+	// The other questions are made of names, which any fault could make invalid.
+	sound := !l.Pending() && !k.settingsAreMissing &&
+		!slices.ContainsFunc([]*fault.List{&g.inputFaults, &k.settingsFaults, &g.orderFaults, &g.badReferences}, (*fault.List).Any)
+	if sound {
+		k.Objects = lostObjects(l, k.Order, k.Objects)
+	}
+	k.Bucket = k.Objects.FirstBucket(k.Order, k.Settings)
+	if sound {
+		k.Rivals = rivals(l, k)
+	}
+	// Without the answers below, the order only goes on more carefully.
+	if k.pending = l.Pending(); sound {
+		k.Occupants, k.leaving, k.missingConfigs = occupants(l, k), leaving(l, k), missingConfigs(l, k)
+	}
+	return k
+}
+
+// lostObjects returns the objects, with those that the order's resourceRefs lack.
+func lostObjects(l *xr.Lookups, o *order.Order, objects composed.Objects) composed.Objects {
+	find := func(t xr.Type) {
+		objects = ownership.Recover(o, objects, l.Labelled(t, o.Namespace, xr.LabelComposite, o.Label))
+	}
+	if objects[composed.KeyBucket] != nil {
+		return objects
+	}
+	// A new order has no Bucket to find, and needs none of the other look-ups.
+	if find(composed.BucketType); objects[composed.KeyBucket] != nil {
+		find(composed.UsageType)
+		for _, c := range composed.Configurations {
+			find(c.Type)
+		}
+	}
+	return objects
+}
+
+// newBuckets returns the order's buckets that the provider does not manage yet, by key.
+func newBuckets(k *known) map[string]composed.Identity {
+	buckets := map[string]composed.Identity{}
+	if o := k.Objects[composed.KeyBucket]; o == nil || o.ObservesOnly() {
+		buckets[composed.KeyBucket] = k.Bucket
+	}
+	if r := k.Order.Spec.Replication; r != nil {
+		if key := composed.KeyFor(r.Region, composed.KeyBucket); k.Objects[key] == nil {
+			buckets[key] = k.Objects.Replica(k.Order, k.Settings, k.Bucket, r.Region)
+		}
+	}
+	return buckets
+}
+
+func rivals(l *xr.Lookups, k *known) map[string][]*composed.Object {
+	found := map[string][]*composed.Object{}
+	for key, id := range newBuckets(k) {
+		found[key] = ownership.Rivals(k.Order, id, l.Labelled(composed.BucketType, "", composed.LabelBucket, id.Name))
+	}
+	return found
+}
+
+func occupants(l *xr.Lookups, k *known) map[string]xr.Answer {
+	found := map[string]xr.Answer{}
+	for key, id := range newBuckets(k) {
+		if k.Objects[key] == nil {
+			found[key] = l.Named(composed.BucketType, k.Order.Namespace, id.Object)
+		}
+	}
+	if k.Objects[composed.KeyConfigMap] == nil {
+		found[composed.KeyConfigMap] = l.Named(composed.ConfigMapType, k.Order.Namespace, composed.ConfigMapName(k.Order))
+	}
+	return found
+}
+
+// Crossplane forgets an object as it deletes it, so the order's status remembers it.
+func leaving(l *xr.Lookups, k *known) composed.Objects {
+	found := composed.Objects{}
+	for key, name := range k.Order.Status.Removing {
+		info := composed.ParseKey(key)
+		if !info.IsConfiguration() {
+			continue
+		}
+		// Asking also makes Crossplane call again when the object changes.
+		answer := l.Named(info.Type, k.Order.Namespace, name)
+		if o := composed.Read(key, answer.First()); !answer.Known || o.Terminating() || ownership.Owns(k.Order, o, key) {
+			o.Metadata.Name = name
+			found[key] = o
+		}
+	}
+	return found
+}
+
+// The provider writes no condition if it cannot find an object's ProviderConfig.
+func missingConfigs(l *xr.Lookups, k *known) map[v1beta1.ProviderConfigRef]bool {
+	missing := map[v1beta1.ProviderConfigRef]bool{}
+	for _, o := range k.Objects {
+		ref := o.Spec.ProviderConfigRef
+		// Crossplane would wait in vain for any other kind, which it may not read.
+		if o.Key.IsS3() && len(o.Status.Conditions) == 0 && (ref.Kind == "ProviderConfig" || ref.Kind == "ClusterProviderConfig") {
+			answer := l.Named(xr.Type{APIVersion: "aws.m.upbound.io/v1beta1", Kind: ref.Kind}, configNamespace(k.Order, ref), ref.Name)
+			missing[ref] = answer.Known && answer.First() == nil
+		}
+	}
+	return missing
+}
+
+func configNamespace(o *order.Order, ref v1beta1.ProviderConfigRef) string {
+	if ref.Kind == "ProviderConfig" {
+		return o.Namespace
+	}
+	return ""
+}

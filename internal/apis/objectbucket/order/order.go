@@ -1,0 +1,43 @@
+package order
+
+import (
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// Kind is the kind of an order, under any API group.
+const Kind = "ObjectBucket"
+
+// An Order is what the function needs of an ObjectBucket.
+type Order struct {
+	xr.Composite
+
+	Spec Spec
+	// Status is what earlier runs wrote. It can tell of a bucket whose object is not observed.
+	Status Status
+}
+
+// Parse reads, defaults and checks an order. It returns what it could read, even
+// if there are faults.
+func Parse(from *structpb.Struct, defaultRegion string, unknown pbstruct.UnknownFields) (*Order, fault.List) {
+	var faults fault.List
+	composite, spec := xr.ReadComposite(from, &faults)
+	o := &Order{Composite: composite, Spec: Spec{Region: defaultRegion}}
+	o.Status, _ = pbstruct.Read[Status](pbstruct.At(from, "status").GetStructValue())
+	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
+	o.check(&faults)
+	return o, faults
+}
+
+// Retains reports whether the bucket is to outlive the order.
+func (s *Spec) Retains() bool {
+	return s.RetainOnDelete || s.DeletionProtection || s.ExistingBucket != nil && !s.ForceDestroy
+}
+
+// SuspendsVersioning reports whether the order sets versioning.enabled to false.
+func (s *Spec) SuspendsVersioning() bool {
+	return s.Versioning != nil && s.Versioning.Enabled != nil && !*s.Versioning.Enabled
+}

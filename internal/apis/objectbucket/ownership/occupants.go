@@ -1,0 +1,40 @@
+package ownership
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+)
+
+// checkOccupants blocks each resource whose name is not known to be free.
+func (f *Facts) checkOccupants(r *Result) {
+	r.Blocked = map[string]bool{}
+	for _, key := range slices.Sorted(maps.Keys(f.Occupants)) {
+		answer := f.Occupants[key]
+		if answer.First() == nil {
+			r.Blocked[key] = !answer.Known
+			continue
+		}
+		occupant := composed.Read(key, answer.First())
+		// Only a managed bucket gets a replica.
+		if Owns(f.Order, occupant, key) || occupant.Key.Replica != "" && r.Mode != composed.Managed {
+			continue
+		}
+		r.Blocked[key] = true
+		name, controller := occupant.Metadata.Name, occupant.Controller()
+		earlier := occupant.Terminating() || controller.Kind == order.Kind && controller.Name == f.Order.Name
+		switch {
+		case key == composed.KeyConfigMap:
+			r.ForeignConfigMap = true
+			r.Notes = append(r.Notes, "The ConfigMap "+name+" is not this order's, so the order does not change it. Delete or rename it to get the bucket's ConfigMap.")
+		case earlier && occupant.MayDelete():
+			r.Obstacles = append(r.Obstacles, "An earlier order's Bucket "+name+" is still being deleted. "+howToSave(occupant))
+		case earlier:
+			r.Obstacles = append(r.Obstacles, "Waiting for an earlier order's Bucket "+name+" to go. Its bucket is retained, and this order will find it again.")
+		default:
+			r.Obstacles = append(r.Obstacles, "The Bucket object "+name+" is not this order's, so the order does not change it. Ask the platform team to remove it, or give the order another name.")
+		}
+	}
+}

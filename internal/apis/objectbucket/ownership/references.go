@@ -1,0 +1,48 @@
+package ownership
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// CheckReferences finds observed objects that cannot be trusted. A team can write
+// resourceRefs, so an object may not be what its key says. It also finds important
+// objects that Crossplane would delete, because no step so far composes them.
+func CheckReferences(o *order.Order, objects composed.Objects, earlier map[string]*fnv1.Resource) fault.List {
+	var faults fault.List
+	for _, key := range slices.Sorted(maps.Keys(objects)) {
+		r := objects[key]
+		refuse := func(format string, args ...any) {
+			faults.Addf(fault.Key("spec.crossplane.resourceRefs", key), "the %s %s "+format, append([]any{r.Kind, fault.Quote(r.Metadata.Name)}, args...)...)
+		}
+		switch ours := r.Key.IsOurs(); {
+		case ours && !r.Is(r.Key.Type):
+			refuse("(%s) has the wrong type. This resource must be a %s (%s): remove the reference", r.APIVersion, r.Key.Type.Kind, r.Key.Type.APIVersion)
+		case ours && r.Faults.Any():
+			refuse("cannot be read (%s): correct that object", r.Faults.String())
+		case key == composed.KeyConfigMap && r.Metadata.Name != composed.ConfigMapName(o):
+			refuse("has the wrong name. This resource must be named %s: remove the reference", composed.ConfigMapName(o))
+		case ours || earlier[key] != nil || !isImportant(r, objects[composed.KeyBucket]):
+		case r.Kind == composed.BucketType.Kind && strings.HasPrefix(r.Group(), "s3.aws."):
+			refuse("would be dropped, because no earlier step composes it: if it is the order's bucket, set its annotation %s to %s", xr.AnnotationKey, composed.KeyBucket)
+		case r.MayDelete():
+			refuse(`would be deleted in AWS, because no earlier step composes it: to drop the object and keep what it made, set its managementPolicies to ["Observe"]`)
+		}
+	}
+	return faults
+}
+
+// isImportant reports whether an object must not be left to a later step, which may
+// not exist. That is an object that holds data or its key, or any that a template left.
+func isImportant(r, bucket *composed.Object) bool {
+	return strings.HasPrefix(r.Group(), "s3.aws.") || strings.HasPrefix(r.Group(), "kms.aws.") ||
+		r.Spec.ForProvider != nil && bucket != nil && bucket.IsFromTemplate()
+}

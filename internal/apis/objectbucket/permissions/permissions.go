@@ -1,0 +1,150 @@
+// Package permissions checks an order against what the platform allows and has prepared.
+package permissions
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
+	"example.com/platform/function-objectbucket/internal/fault"
+)
+
+// A Result is the platform's answer to an order.
+type Result struct {
+	// Allowed is the order without the parts in Refused.
+	Allowed *order.Order
+
+	// Refused has the parts that the platform does not allow. An order whose bucket
+	// exists goes on without them, because stopping would keep them in force.
+	Refused fault.List
+
+	// Unusable has the faults that no order can go on with.
+	Unusable fault.List
+}
+
+type checker struct {
+	Result
+
+	spec     *order.Spec
+	settings *settings.Effective
+	objects  composed.Objects
+	bucket   *composed.Object
+}
+
+// Check checks an order against the settings.
+func Check(o *order.Order, s *settings.Effective, objects composed.Objects) Result {
+	allowed := *o
+	c := checker{Result: Result{Allowed: &allowed}, spec: &allowed.Spec, settings: s, objects: objects, bucket: objects[composed.KeyBucket]}
+	c.costCenter()
+	c.regions()
+	c.tags()
+	c.access()
+	c.forceDestroy()
+	c.objectLock()
+	c.existingBucket()
+	return c.Result
+}
+
+func (c *checker) costCenter() {
+	problem := refuseCostCenter(c.settings, c.spec.CostCenter)
+	if problem == "" {
+		return
+	}
+	c.Refused.Addf("spec.costCenter", "%s %s", fault.Quote(c.spec.CostCenter), problem)
+	// After a wrong edit, the bucket keeps the cost centre that it has, if that is allowed.
+	c.spec.CostCenter = ""
+	if c.bucket != nil && refuseCostCenter(c.settings, c.bucket.Bucket.Sent.Tags[tags.CostCenter]) == "" {
+		c.spec.CostCenter = c.bucket.Bucket.Sent.Tags[tags.CostCenter]
+	}
+}
+
+// regions applies only to new buckets. The others cannot move.
+func (c *checker) regions() {
+	check := func(field, region, key string) {
+		if c.objects[key] == nil && !slices.Contains(c.settings.Regions, region) {
+			c.Unusable.Addf(field, "%s is not in the setting regions: use %s", fault.Quote(region), fault.OneOf(c.settings.Regions))
+		}
+	}
+	check("spec.region", c.spec.Region, composed.KeyBucket)
+	if r := c.spec.Replication; r != nil {
+		check("spec.replication.region", r.Region, composed.KeyFor(r.Region, composed.KeyBucket))
+		if c.settings.ReplicationRoleARN == "" {
+			c.Unusable.Addf("spec.replication", "needs the setting replicationRoleArn, which is missing: ask the platform team for it")
+		}
+	}
+}
+
+func (c *checker) tags() {
+	asked := c.spec.Tags
+	c.spec.Tags = maps.Clone(asked)
+	for _, key := range slices.Sorted(maps.Keys(asked)) {
+		for own := range c.settings.Tags {
+			if strings.EqualFold(key, own) {
+				c.Refused.Addf(fault.Key("spec.tags", key), "the key belongs to the platform: choose another")
+				delete(c.spec.Tags, key)
+			}
+		}
+	}
+	if left := tags.MaxExtra - len(c.settings.Tags); len(c.spec.Tags) > left {
+		c.Unusable.Addf("spec.tags", "has %d tags: use at most %d. S3 allows 50, and the platform and the provider set the rest", len(c.spec.Tags), left)
+	}
+}
+
+func (c *checker) access() {
+	asked := c.spec.Access
+	c.spec.Access = nil
+	for i, g := range asked {
+		field := fault.Index("spec.access", i)
+		if g.ServiceAccount != "" && c.settings.PodIdentity.RoleARN == "" {
+			c.Unusable.Addf(field+".serviceAccount", "%s needs the setting podIdentity, which is missing: ask the platform team for it, or name a roleArn", fault.Quote(g.ServiceAccount))
+		}
+		if problem := refuseRole(c.settings, g.RoleARN); problem != "" {
+			c.Refused.Addf(field+".roleArn", "%s %s", fault.Quote(g.RoleARN), problem)
+			continue
+		}
+		c.spec.Access = append(c.spec.Access, g)
+	}
+}
+
+func (c *checker) forceDestroy() {
+	if problem := refuseForceDestroy(c.settings, c.bucket); c.spec.ForceDestroy && problem != "" {
+		c.Refused.Addf("spec.forceDestroy", "true %s", problem)
+		c.spec.ForceDestroy = false
+	}
+}
+
+func (c *checker) objectLock() {
+	lock := c.spec.ObjectLock
+	if lock == nil {
+		// A bucket that is found again or imported can have a lock that its order lacks.
+		if isLocked(c.bucket) && c.spec.Replication != nil {
+			c.Unusable.Addf("spec.objectLock", "is missing, but the bucket has Object Lock, so its replica needs it too: set it, or remove spec.replication")
+		}
+		return
+	}
+	if problem := refuseLockMode(c.settings, string(lock.Mode)); problem != "" {
+		c.Refused.Addf("spec.objectLock.mode", "%s %s", lock.Mode, problem)
+		// A lock is for ever. A refused order starts none, and one that exists can only get weaker.
+		c.spec.ObjectLock = nil
+		if c.objects[composed.KeyObjectLock] != nil || isLocked(c.bucket) {
+			c.spec.ObjectLock = &order.ObjectLock{Mode: order.Governance, Days: lock.Days}
+		}
+	}
+}
+
+func (c *checker) existingBucket() {
+	name := c.spec.ExistingBucket
+	if name == nil || c.settings.CanImport(*name) {
+		return
+	}
+	// An order that only pins the bucket that its own object made can go on without the pin.
+	list := &c.Unusable
+	if c.bucket != nil && c.bucket.Metadata.Name == *name {
+		list = &c.Refused
+	}
+	list.Addf("spec.existingBucket", "%s is not allowed in this namespace: ask the platform team to add it to the setting importable", fault.Quote(*name))
+}

@@ -1,0 +1,91 @@
+// Package objectbucket is the API ObjectBucket: an order for an S3 bucket.
+package objectbucket
+
+import (
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/permissions"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// Kind is the kind of the API's orders.
+const Kind = order.Kind
+
+// Run answers one request. No step changes what it is given.
+func Run(req *xr.Request) *xr.Result {
+	k := lookUp(req, read(req))
+	if result := stopEarly(req, k); result != nil {
+		return result
+	}
+
+	c := check(k)
+	p, faults := plan(k, c)
+	// An order whose bucket exists goes on without the parts that are refused.
+	if faults.Any() || c.Refused.Any() && !k.Objects.ManagesBucket() {
+		return refuse(req, k, c, faults)
+	}
+
+	progress := xr.Gate(p.Resources)
+	return report(k, c, p, progress)
+}
+
+// given is what a request says by itself.
+type given struct {
+	layers  settings.Layers
+	order   *order.Order
+	objects composed.Objects
+
+	inputFaults, orderFaults fault.List
+	// badReferences are the observed objects that cannot be trusted.
+	badReferences fault.List
+}
+
+func read(req *xr.Request) given {
+	g := given{objects: composed.ReadAll(req.Observed)}
+	g.layers, g.inputFaults = settings.ReadInput(req.Input)
+	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
+	g.order, g.orderFaults = order.Parse(req.Composite, g.layers.DefaultRegion(), pbstruct.UnknownFields(req.FromFiles))
+	g.badReferences = ownership.CheckReferences(g.order, g.objects, req.Earlier)
+	return g
+}
+
+// checked is what the order may have.
+type checked struct {
+	permissions.Result
+
+	owned ownership.Result
+	// faults stop the order. Those of the settings are in Unusable.
+	faults fault.List
+}
+
+func check(k *known) checked {
+	c := checked{Result: permissions.Check(k.Order, k.Settings, k.Objects), faults: k.orderFaults}
+	if !c.faults.Any() {
+		c.owned = ownership.Check(&k.Facts)
+		c.faults = c.owned.Faults
+	}
+	return c
+}
+
+// plan returns all that the order leads to, or the faults that stop it.
+func plan(k *known, c checked) (*s3.Plan, fault.List) {
+	if faults := fault.Join(c.faults, c.Unusable); faults.Any() {
+		return nil, faults
+	}
+	p, faults := s3.NewPlan(&s3.Input{Order: c.Allowed, Settings: k.Settings, Objects: k.Objects, Leaving: k.leaving, Bucket: k.Bucket, Mode: c.owned.Mode})
+	if k.Order.Spec.DeletionProtection {
+		p.Resources = append(p.Resources, usage(k.Order, k.Objects[composed.KeyUsage]))
+	}
+	if !c.owned.ForeignConfigMap {
+		p.Resources = append(p.Resources, configMap(k, p.Resources))
+	}
+	for i, r := range p.Resources {
+		p.Resources[i].Blocked = c.owned.Blocked[r.Key]
+	}
+	return p, faults
+}

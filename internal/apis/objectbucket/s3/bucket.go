@@ -1,0 +1,85 @@
+package s3
+
+import (
+	"maps"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/names"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// resource returns the Bucket object.
+func (b *bucket) resource() xr.Resource {
+	m := xr.Managed{
+		Type: composed.BucketType,
+		Metadata: xr.Meta{
+			Name:        b.Object,
+			Labels:      map[string]string{composed.LabelBucket: b.Name},
+			Annotations: map[string]string{xr.AnnotationExternalName: b.Name},
+		},
+		Spec: xr.Spec{ManagementPolicies: xr.ManageAll, ProviderConfigRef: b.ProviderConfig},
+	}
+	spec := &b.in.Order.Spec
+	parameters := composed.BucketParameters{Region: b.Region, Tags: b.tags()}
+	if spec.Retains() {
+		m.Spec.ManagementPolicies = xr.NeverDelete
+	} else {
+		parameters.ForceDestroy = spec.ForceDestroy
+	}
+	b.inherit(&m, &parameters)
+	m.Spec.ForProvider = pbstruct.Encode(parameters)
+
+	observed := b.observed(composed.KeyBucket)
+	r := xr.Resource{Key: b.key(composed.KeyBucket), Observed: observed.Generic(), Confirmed: observed.BucketExists()}
+	if b.replicaRegion != "" {
+		// The first bucket may never come to exist.
+		r.After = []string{composed.KeyBucket}
+	} else if b.in.Mode == composed.ObserveOnly {
+		m.Spec.ManagementPolicies = xr.ObserveOnly
+		m.Spec.ForProvider = pbstruct.Set(nil, structpb.NewStringValue(b.Region), "region")
+	}
+	r.Manifest = pbstruct.Encode(m)
+	return r
+}
+
+func (b *bucket) tags() map[string]string {
+	o := b.in.Order
+	all := map[string]string{tags.ManagedBy: "crossplane", tags.Order: o.ID()}
+	maps.Copy(all, o.Spec.Tags)
+	maps.Copy(all, b.in.Settings.Tags)
+	// It is empty if the platform has withdrawn it.
+	if o.Spec.CostCenter != "" {
+		all[tags.CostCenter] = o.Spec.CostCenter
+	}
+	if b.in.Mode == composed.Managed || b.replicaRegion != "" {
+		all[tags.Installation] = names.InstallationTag(b.in.Settings.Installation)
+	}
+	return all
+}
+
+func (b *bucket) tagsArePending() bool {
+	o, planned, inAWS := b.in.Order, b.tags(), b.state().Tags
+	for key, value := range planned {
+		if len(inAWS) > 0 && inAWS[key] != value {
+			return true
+		}
+	}
+	// The status keeps a removed tag for ever. We can only know that the tag has
+	// left the spec, and that the provider has seen this. A tag that stays in the
+	// spec after the first run for an edit is someone else's.
+	observed := b.observed(composed.KeyBucket)
+	justEdited := o.Status.ProvisionedGeneration != 0 && o.Status.ProvisionedGeneration != o.Generation
+	for key := range inAWS {
+		if _, ok := planned[key]; ok || tags.IsReserved(key) {
+			continue
+		}
+		if _, sent := observed.Bucket.Sent.Tags[key]; sent && justEdited || !sent && observed.ProviderIsBehind() {
+			return true
+		}
+	}
+	return false
+}

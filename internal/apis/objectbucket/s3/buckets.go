@@ -1,0 +1,82 @@
+package s3
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/fault"
+)
+
+// A bucket is one bucket of an order: the first, or a replica.
+type bucket struct {
+	composed.Identity
+
+	in     *Input
+	faults *fault.List
+
+	// options are those of the order that apply to this bucket.
+	options *order.Spec
+	// replica is where this bucket's objects are copied to, or nil.
+	replica *bucket
+	// replicaRegion is set if this bucket is a replica. It is the region in its keys.
+	replicaRegion string
+}
+
+func firstBucket(in *Input, faults *fault.List) *bucket {
+	b := &bucket{Identity: in.Bucket, in: in, faults: faults, options: &in.Order.Spec}
+	if r := b.options.Replication; r != nil && in.Mode == composed.Managed {
+		b.replica = b.replicaIn(r.Region)
+		// S3 copies neither of these, and refuses to copy locked objects to a bucket without a lock.
+		b.replica.options.Lifecycle, b.replica.options.ObjectLock = b.options.Lifecycle, b.options.ObjectLock
+	}
+	return b
+}
+
+// replicas returns the present replica and all former ones, which hold data too.
+// A former one goes only when the platform team deletes its Bucket.
+func replicas(first *bucket) []*bucket {
+	var all []*bucket
+	for _, key := range slices.Sorted(maps.Keys(first.in.Objects)) {
+		o := first.in.Objects[key]
+		if o.Bucket == nil || o.Terminating() && !o.MayDelete() {
+			continue
+		}
+		if region := o.Key.Replica; region != "" && (first.replica == nil || region != first.replica.replicaRegion) {
+			all = append(all, first.replicaIn(region))
+		}
+	}
+	if first.replica != nil {
+		all = append(all, first.replica)
+	}
+	return all
+}
+
+func (b *bucket) replicaIn(region string) *bucket {
+	in := b.in
+	options := &order.Spec{Versioning: &order.Versioning{Enabled: new(true), KeepOldVersionsDays: b.keepOldVersionsDays()}}
+	return &bucket{Identity: in.Objects.Replica(in.Order, in.Settings, b.Identity, region), in: in, faults: b.faults, options: options, replicaRegion: region}
+}
+
+func (b *bucket) key(key string) string { return composed.KeyFor(b.replicaRegion, key) }
+
+// observed returns this bucket's object of a key, or nil.
+func (b *bucket) observed(key string) *composed.Object { return b.in.Objects[b.key(key)] }
+
+// state returns what the provider last saw of the bucket, which may be nothing.
+func (b *bucket) state() *composed.BucketState {
+	if o := b.observed(composed.KeyBucket); o != nil {
+		return &o.Bucket.AWS
+	}
+	return &composed.BucketState{}
+}
+
+func (b *bucket) hardened() bool { return b.in.Settings.Hardened() }
+
+// protects reports whether to compose a part of the baseline that nobody wants
+// undone. It stays when the platform turns the baseline off.
+func (b *bucket) protects(key string) bool { return b.hardened() || b.observed(key) != nil }
+
+func (b *bucket) arn() string { return aws.BucketARN(b.Region, b.Name) }

@@ -1,0 +1,119 @@
+package s3
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+)
+
+const abortUploadsDays = 7
+
+type lifecycleParameters struct {
+	Rules             []lifecycleRule `json:"rule"`
+	MinimumObjectSize string          `json:"transitionDefaultMinimumObjectSize"`
+}
+
+// The provider has a list wherever S3 has one block.
+type lifecycleRule struct {
+	ID          string              `json:"id"`
+	Status      string              `json:"status"`
+	Filter      []prefixFilter      `json:"filter"`
+	Abort       []abortUploads      `json:"abortIncompleteMultipartUpload,omitempty"`
+	Transitions []transition        `json:"transition,omitempty"`
+	Expiration  []expiration        `json:"expiration,omitempty"`
+	OldVersions []expireOldVersions `json:"noncurrentVersionExpiration,omitempty"`
+}
+
+type prefixFilter struct {
+	Prefix string `json:"prefix"`
+}
+
+type abortUploads struct {
+	Days int32 `json:"daysAfterInitiation"`
+}
+
+type transition struct {
+	Days         int32  `json:"days"`
+	StorageClass string `json:"storageClass"`
+}
+
+// An expiration has one field or the other: S3 refuses even a false beside days.
+type expiration struct {
+	Days          int32 `json:"days,omitempty"`
+	DeleteMarkers bool  `json:"expiredObjectDeleteMarker,omitempty"`
+}
+
+type expireOldVersions struct {
+	Days int32 `json:"noncurrentDays"`
+}
+
+var abortRule = lifecycleRule{Abort: []abortUploads{{Days: abortUploadsDays}}}.named("abort-uploads", "")
+
+func planLifecycle(b *bucket) *desired {
+	rules := []lifecycleRule{abortRule}
+	if days := b.keepOldVersionsDays(); days != nil {
+		rules = append(rules, lifecycleRule{
+			OldVersions: []expireOldVersions{{Days: *days}},
+			Expiration:  []expiration{{DeleteMarkers: true}},
+		}.named("old-versions", ""))
+	}
+	for _, r := range b.options.Lifecycle {
+		rules = append(rules, orderedRule(r))
+	}
+	// A bucket that is found again may still be deleting by its earlier order's rules.
+	if len(rules) == 1 && b.observed(composed.KeyLifecycle) == nil && !slices.Contains(lifecycleIDs(b.state()), abortRule.ID) {
+		return nil
+	}
+	slices.SortFunc(rules, func(x, y lifecycleRule) int { return strings.Compare(x.ID, y.ID) })
+
+	fact := func(r lifecycleRule) string { return r.ID + r.Status }
+	return want(lifecycleParameters{Rules: rules, MinimumObjectSize: "all_storage_classes_128K"}, func(got lifecycleParameters) bool {
+		return sameIDs(idsOf(got.Rules, fact), idsOf(rules, fact))
+	}, "S3.13")
+}
+
+// keepOldVersionsDays returns nil where old versions stay for ever.
+func (b *bucket) keepOldVersionsDays() *int32 {
+	if v := b.options.Versioning; v != nil && v.KeepOldVersionsDays != nil {
+		return v.KeepOldVersionsDays
+	}
+	if b.hardened() {
+		return &b.in.Settings.KeepOldVersionsDays
+	}
+	return nil
+}
+
+func orderedRule(r order.LifecycleRule) lifecycleRule {
+	var rule lifecycleRule
+	for _, t := range r.Transitions {
+		rule.Transitions = append(rule.Transitions, transition{Days: *t.AfterDays, StorageClass: t.StorageClass})
+	}
+	slices.SortFunc(rule.Transitions, func(a, b transition) int { return int(a.Days - b.Days) })
+	if r.ExpireAfterDays != nil {
+		rule.Expiration = []expiration{{Days: *r.ExpireAfterDays}}
+	}
+	return rule.named("order", r.Prefix)
+}
+
+func (r lifecycleRule) named(label, prefix string) lifecycleRule {
+	r.Status, r.Filter = statusEnabled, []prefixFilter{{Prefix: prefix}}
+	r.ID = contentID(label, r)
+	return r
+}
+
+func lifecycleIDs(state *composed.BucketState) []string {
+	ids := make([]string, len(state.LifecycleRules))
+	for i, r := range state.LifecycleRules {
+		ids[i] = r.ID
+	}
+	return ids
+}
+
+func replacesLifecycle(_ *bucket, state *composed.BucketState) string {
+	if len(state.LifecycleRules) == 0 {
+		return ""
+	}
+	return "the lifecycle rules" + listed(lifecycleIDs(state))
+}

@@ -1,0 +1,24 @@
+package s3
+
+import (
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// A part of the configuration can outlive its Bucket object, and the new bucket
+// has no configuration. The provider would notice at its next poll, ten minutes
+// later. A change to this annotation makes it look at once.
+const annotationBucketCreated = xr.Domain + "bucket-created"
+
+// createdAfter returns when the Bucket object was made, if that was after a part. Else it returns "".
+func (b *bucket) createdAfter(part *composed.Object) string {
+	if o := b.observed(composed.KeyBucket); o.BucketExists() && o.Metadata.Created > part.Metadata.Created {
+		return o.Metadata.Created
+	}
+	return part.Metadata.Annotations[annotationBucketCreated]
+}
+
+// reportsOnEarlierBucket reports whether a part was ready before its Bucket object was made.
+func (b *bucket) reportsOnEarlierBucket(part *composed.Object) bool {
+	return part.Condition("Ready").Since < b.createdAfter(part)
+}

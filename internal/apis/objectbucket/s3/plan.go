@@ -1,0 +1,94 @@
+// Package s3 plans the managed resources of an order's buckets for provider-aws-s3.
+// It only computes. The gate decides what is sent now.
+package s3
+
+import (
+	"slices"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// Input is all that a plan depends on.
+type Input struct {
+	// Order has only the parts that the platform allows.
+	Order    *order.Order
+	Settings *settings.Effective
+	Objects  composed.Objects
+	// Leaving has the configuration that is switched off, but not yet deleted, by key.
+	Leaving composed.Objects
+	Bucket  composed.Identity
+	Mode    composed.Mode
+}
+
+// A Plan has the managed resources that an order leads to.
+type Plan struct {
+	Resources []xr.Resource
+
+	// Ending has the keys that are in the first step of their removal.
+	Ending []string
+	// Notes are what the team should know, although nothing is wrong.
+	Notes []string
+	// TagsArePending is set while the first bucket's tags are on their way to AWS.
+	TagsArePending bool
+	// ReplicaKey is the key of the bucket that objects are copied to, or "".
+	ReplicaKey string
+	// TakeOver is set unless the mode is Managed.
+	TakeOver *TakeOver
+
+	// controls has the Security Hub controls that each key meets once it is ready.
+	controls map[string][]string
+}
+
+// NewPlan plans an order. The plan must not be used if there are faults.
+func NewPlan(in *Input) (*Plan, fault.List) {
+	var faults fault.List
+	first := firstBucket(in, &faults)
+	p := &Plan{TagsArePending: first.tagsArePending(), controls: map[string][]string{}}
+	if in.Mode != composed.Managed {
+		p.TakeOver = takeOver(first)
+	}
+	if first.replica != nil {
+		p.ReplicaKey = first.replica.key(composed.KeyBucket)
+	}
+	for _, b := range append([]*bucket{first}, replicas(first)...) {
+		p.Resources = append(p.Resources, b.resource())
+		for _, c := range composed.Configurations {
+			p.addConfiguration(b, c)
+		}
+	}
+	if in.Mode == composed.Managed && first.inheritsRetention() && !in.Order.Spec.Retains() {
+		p.Notes = append(p.Notes, "The bucket is retained, as under the earlier Composition, until spec.takeOver is true.")
+	}
+	return p, faults
+}
+
+// allControls are Security Hub's controls for a bucket. MFA delete is left out,
+// because only an account's root user can meet it.
+var allControls = []string{"S3.2", "S3.3", "S3.5", "S3.6", "S3.7", "S3.8", "S3.9", "S3.10", "S3.11", "S3.12", "S3.13", "S3.14", "S3.15", "S3.17"}
+
+// Controls returns the controls that the first bucket's ready configuration meets.
+func (p *Plan) Controls(progress xr.Progress) *order.SecurityControls {
+	var met []string
+	for key, controls := range p.controls {
+		if progress.Send[key].Ready {
+			met = append(met, controls...)
+		}
+	}
+	// S3.10 asks that a versioned bucket has a lifecycle.
+	if slices.Contains(met, "S3.13") && slices.Contains(met, "S3.14") {
+		met = append(met, "S3.10")
+	}
+	controls := &order.SecurityControls{Met: []string{}, Unmet: []string{}}
+	for _, id := range allControls {
+		if slices.Contains(met, id) {
+			controls.Met = append(controls.Met, id)
+		} else {
+			controls.Unmet = append(controls.Unmet, id)
+		}
+	}
+	return controls
+}

@@ -1,0 +1,161 @@
+package objectbucket_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
+)
+
+// The name of team-a/reports in the installation "test".
+const (
+	installed  = "installation: test\n"
+	bucketName = "team-a-reports-y34qva3ialbsej"
+	retained   = `{spec: {managementPolicies: [Create, Observe, Update, LateInitialize]}}`
+	deletable  = `{spec: {managementPolicies: ["*"]}}`
+
+	prepared = installed + `
+podIdentity: {roleArn: "arn:aws:iam::111122223333:role/pods", clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/c"}
+trustedAccounts: ["111122223333", "444455556666"]
+replicationRoleArn: arn:aws:iam::111122223333:role/replication
+regions: [eu-central-1, eu-west-1, eu-north-1]
+`
+)
+
+var hardenedKeys = []string{"bucket", "public-access-block", "ownership-controls", "encryption", "policy", "versioning", "lifecycle"}
+
+func settledKeys(more ...string) []string {
+	return slices.Concat(hardenedKeys, []string{"config-map"}, more)
+}
+
+// A scenario is a history, and what the next response must be.
+type scenario struct {
+	reason string
+	args   []step
+	want   want
+}
+
+type want struct {
+	fatal  bool
+	ready  bool
+	reason string
+	// says and omits are parts of the condition's message.
+	says, omits []string
+	// keys, unless nil, are all the resource keys.
+	keys []string
+	// has is YAML that the resource of a key must contain, where null means
+	// absent. The key "order" stands for the composite.
+	has map[string]string
+	// grants, unless nil, are the policy's allowed principals.
+	grants []string
+}
+
+type step func(*simulator.Cluster)
+
+func steps(all ...step) step {
+	return func(c *simulator.Cluster) {
+		for _, step := range all {
+			step(c)
+		}
+	}
+}
+
+func spec(patch string) step {
+	return func(c *simulator.Cluster) { c.EditSpec(simulator.YAML(patch)) }
+}
+
+func platform(patch string) step {
+	return func(c *simulator.Cluster) { c.EditSettings(simulator.YAML(patch)) }
+}
+
+func input(text string) step { return func(c *simulator.Cluster) { c.Input = simulator.YAML(text) } }
+
+func patch(key, text string) step {
+	return func(c *simulator.Cluster) { c.Patch(key, simulator.YAML(text)) }
+}
+
+func put(text string) step { return func(c *simulator.Cluster) { c.Put(simulator.YAML(text)) } }
+
+func adopt(key, text string) step {
+	return func(c *simulator.Cluster) { c.Adopt(key, simulator.YAML(text)) }
+}
+
+func provide(keys ...string) step { return func(c *simulator.Cluster) { c.Provide(keys...) } }
+
+func failing(key, conditionType, message string) step {
+	return patch(key, fmt.Sprintf(`{status: {conditions: [{type: %s, status: "False", message: %q}]}}`, conditionType, message))
+}
+
+func settle(c *simulator.Cluster)     { c.Settle() }
+func reconcile(c *simulator.Cluster)  { c.Reconcile() }
+func recreate(c *simulator.Cluster)   { c.Recreate() }
+func loseRefs(c *simulator.Cluster)   { clear(c.Refs) }
+func loseBucket(c *simulator.Cluster) { delete(c.Objects, c.Refs["bucket"]) }
+
+func run(t *testing.T, cases map[string]scenario) {
+	t.Helper()
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			c := subject.NewCluster()
+			steps(tc.args...)(c)
+			for _, problem := range tc.want.check(c.Ask()) {
+				t.Errorf("%s\n%s", tc.reason, problem)
+			}
+		})
+	}
+}
+
+func (w want) check(rsp *fnv1.RunFunctionResponse) []string {
+	var problems []string
+	condition, resources := rsp.GetConditions()[0], rsp.GetDesired().GetResources()
+	differs := func(what string, want, got any) {
+		if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare), cmpopts.EquateEmpty()); diff != "" {
+			problems = append(problems, fmt.Sprintf("%s: -want, +got:\n%s\nProvisioned says: %s", what, diff, condition.GetMessage()))
+		}
+	}
+	differs("fatal", w.fatal, simulator.IsFatal(rsp))
+	differs("ready", w.ready, simulator.IsReady(rsp))
+	differs("reason", w.reason, condition.GetReason())
+	differs("condition is true", w.reason == "Available", condition.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE)
+	differs("has events", w.fatal, len(rsp.GetResults()) > 0)
+	for _, part := range slices.Concat(w.says, w.omits) {
+		differs("message has "+part, slices.Contains(w.says, part), strings.Contains(condition.GetMessage(), part))
+	}
+	if w.keys != nil {
+		differs("keys", w.keys, slices.Collect(maps.Keys(resources)))
+	}
+	for key, text := range w.has {
+		got := resources[key].GetResource()
+		if key == "order" {
+			got = rsp.GetDesired().GetComposite().GetResource()
+		}
+		differs(key+" is composed", true, got != nil)
+		differs(key, simulator.Merge(got, simulator.YAML(text)).AsMap(), got.AsMap())
+	}
+	if w.grants != nil {
+		differs("grants", w.grants, rolesIn(pbstruct.At(resources["policy"].GetResource(), "spec", "forProvider").GetStructValue()))
+	}
+	return problems
+}
+
+// rolesIn returns the names of the roles that a BucketPolicy's forProvider lets in.
+func rolesIn(forProvider *structpb.Struct) []string {
+	doc := simulator.YAML(pbstruct.At(forProvider, "policy").GetStringValue())
+	roles := map[string]bool{}
+	for _, s := range pbstruct.At(doc, "Statement").GetListValue().GetValues() {
+		if arn := pbstruct.At(s.GetStructValue(), "Principal", "AWS").GetStringValue(); arn != "" {
+			roles[arn[strings.LastIndex(arn, "/")+1:]] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(roles))
+}

@@ -1,0 +1,141 @@
+package settings_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
+)
+
+func TestFor(t *testing.T) {
+	type args struct{ input, data string }
+	cases := map[string]struct {
+		reason string
+		args   args
+		want   func(*settings.Effective)
+	}{
+		"Defaults": {reason: "Nothing is required.", want: func(*settings.Effective) {}},
+		"EnvironmentWins": {
+			reason: "The EnvironmentConfig wins field by field, also with false and with an empty list.",
+			args: args{
+				input: `{namePrefix: a, installation: one, takeOver: true, costCenters: ["1000"], tags: {a: b}, allow: {forceDestroy: true}}`,
+				data:  `{installation: two, takeOver: false, costCenters: [], tags: {c: d}, allow: {complianceLock: true}}`,
+			},
+			want: func(e *settings.Effective) {
+				e.NamePrefix, e.Installation, e.CostCenters, e.Tags = "a", "two", []string{}, map[string]string{"c": "d"}
+				e.AllowForceDestroy, e.AllowComplianceLock = true, true
+			},
+		},
+		"FirstTenant": {
+			reason: "Only the first tenant that matches counts, and it wins over both layers.",
+			args: args{
+				input: `tenants: [{namespaces: [team]}, {namespaces: [x, "team-?"], namePrefix: ""}, {namespaces: ["*"], baseline: None}]`,
+				data:  `{namePrefix: acme, keepOldVersionsDays: 7}`,
+			},
+			want: func(e *settings.Effective) { e.KeepOldVersionsDays = 7 },
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			want := &settings.Effective{
+				Regions: []string{"eu-central-1", "eu-west-1"}, Baseline: "Hardened", KeepOldVersionsDays: 30,
+				ProviderConfigRef: v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "aws-platform"},
+			}
+			tc.want(want)
+			layers, inputFaults := settings.ReadInput(simulator.YAML(tc.args.input))
+			layers, dataFaults := layers.WithEnvironment(simulator.YAML("data: " + tc.args.data))
+			faults := fault.Join(inputFaults, dataFaults)
+			if diff := cmp.Diff(want, layers.For("team-a"), cmpopts.IgnoreUnexported(settings.Effective{})); diff != "" || faults.Any() {
+				t.Errorf("%s\nFor(...): -want, +got:\n%s\nfaults: %s", tc.reason, diff, faults.String())
+			}
+		})
+	}
+}
+
+func TestDefaultRegion(t *testing.T) {
+	for input, want := range map[string]string{
+		`{}`:                                 "eu-central-1",
+		`regions: [eu-west-1, eu-central-1]`: "eu-central-1",
+		`regions: [us-east-1, us-west-2]`:    "us-east-1",
+	} {
+		if layers, _ := settings.ReadInput(simulator.YAML(input)); layers.DefaultRegion() != want {
+			t.Errorf("%s has the default region %s, want %s", input, layers.DefaultRegion(), want)
+		}
+	}
+}
+
+var badData = map[string]string{
+	`[a]`:                                 `data: is a list`,
+	`{kind: Setting}`:                     `data.kind: "Setting"`,
+	`{environmentConfig: other}`:          `data.environmentConfig`,
+	`{installation: ""}`:                  `data.installation: ""`,
+	`{installation: null}`:                `data.installation: ""`,
+	`{metadata: {name: a}}`:               `data.metadata`,
+	`{name-prefix: a}`:                    `data.name-prefix: unknown field: write namePrefix`,
+	`{namePrefix: a.b}`:                   `data.namePrefix: "a.b"`,
+	`{regions: []}`:                       `data.regions: is empty`,
+	`{regions: eu-west-1}`:                `data.regions: "eu-west-1" is a string: write a list`,
+	`{regions: [EU]}`:                     `data.regions[0]: "EU"`,
+	`{providerConfigRef: {name: a}}`:      `data.providerConfigRef.kind`,
+	`{tags: {Managed-By: me}}`:            `data.tags["Managed-By"]`,
+	`{tags: {a: null}}`:                   `data.tags["a"]: is empty`,
+	`{baseline: hardened}`:                `data.baseline: "hardened"`,
+	`{keepOldVersionsDays: 0}`:            `data.keepOldVersionsDays: 0`,
+	`{accessLogBuckets: {eu-west-1: A}}`:  `data.accessLogBuckets["eu-west-1"]`,
+	`{accessLogBuckets: {ireland: logs}}`: `data.accessLogBuckets["ireland"]`,
+	`{trustedAccounts: ["*"]}`:            `data.trustedAccounts[0]`,
+	`{replicationRoleArn: role}`:          `data.replicationRoleArn`,
+	`{allow: {forcedestroy: true}}`:       `data.allow.forcedestroy: unknown field: write forceDestroy`,
+	`{costCenters: [4711]}`:               `data.costCenters[0]: 4711 is a number, not a string: quote it`,
+	`{importable: ["[a"]}`:                `data.importable[0]`,
+	`{tenants: [{baseline: None}]}`:       `data.tenants[0].namespaces: is missing`,
+
+	`{tenants: [{namespaces: [a], installation: b}]}`:                    `data.tenants[0].installation: unknown field`,
+	`{tenants: [{namespaces: [a], regions: [x]}]}`:                       `data.tenants[0].regions[0]`,
+	`{podIdentity: {roleArn: "arn:aws:iam::111122223333:role/a"}}`:       `data.podIdentity.clusterArn`,
+	`{kmsKeys: {eu-west-1: "arn:aws:kms:us-east-1:111122223333:key/a"}}`: `data.kmsKeys["eu-west-1"]`,
+}
+
+func TestFaults(t *testing.T) {
+	for data, want := range badData {
+		_, faults := settings.Layers{}.WithEnvironment(simulator.YAML("data: " + data))
+		if got := faults.Lines(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
+			t.Errorf("%s has the faults %q, want only %q", data, got, want)
+		}
+	}
+}
+
+// Whatever the settings, an order gets a Bucket or a fatal result, and the same one twice.
+func FuzzSettings(f *testing.F) {
+	for data := range badData {
+		seed, err := simulator.YAML("data: " + data).GetFields()["data"].MarshalJSON()
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		data := &structpb.Struct{}
+		if data.UnmarshalJSON(text) != nil {
+			return
+		}
+		c := subject.NewCluster()
+		c.EditSettings(data)
+		first, second := c.Ask(), c.Ask()
+		if !simulator.IsFatal(first) && first.GetDesired().GetResources()["bucket"] == nil {
+			t.Errorf("neither a Bucket nor a fatal result: %v", first)
+		}
+		if !proto.Equal(first, second) {
+			t.Errorf("two different responses:\n%v\n%v", first, second)
+		}
+	})
+}

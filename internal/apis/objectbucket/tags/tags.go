@@ -1,0 +1,74 @@
+// Package tags says who owns which tag of a bucket, and what S3 accepts as one.
+package tags
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/platform/function-objectbucket/internal/fault"
+)
+
+// The tags that the function writes.
+const (
+	CostCenter   = "cost-center"
+	ManagedBy    = "managed-by"
+	Order        = "objectbucket"
+	Installation = "objectbucket-installation"
+)
+
+// The tags that the provider writes.
+const (
+	ProviderKind   = "crossplane-kind"
+	ProviderName   = "crossplane-name"
+	ProviderConfig = "crossplane-providerconfig"
+)
+
+// MaxExtra is what S3's 50 tags leave to the platform and the team together.
+const MaxExtra = 50 - len(reserved)
+
+const (
+	maxKey   = 128
+	maxValue = 256
+)
+
+var reserved = [...]string{CostCenter, ManagedBy, Order, Installation, ProviderKind, ProviderName, ProviderConfig}
+
+// HasInstallation reports whether a bucket has the installation tag. With it, the
+// function may write the bucket's configuration.
+func HasInstallation(bucketTags map[string]string) bool {
+	_, ok := bucketTags[Installation]
+	return ok
+}
+
+// IsReserved reports whether the function, the provider or AWS owns a key.
+func IsReserved(key string) bool {
+	return strings.HasPrefix(strings.ToLower(key), "aws:") ||
+		slices.ContainsFunc(reserved[:], func(r string) bool { return strings.EqualFold(r, key) })
+}
+
+// Check adds a fault for every tag that is reserved or that S3 would refuse.
+func Check(field string, tags map[string]string, faults *fault.List) {
+	if len(tags) > MaxExtra {
+		faults.Addf(field, "has %d tags: use at most %d, because S3 allows 50 and %d are set for you", len(tags), MaxExtra, len(reserved))
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		switch value := tags[key]; {
+		case IsReserved(key):
+			faults.Addf(fault.Key(field, key), "the key belongs to the platform, the provider or AWS: choose another")
+		case key == "" || !isText(key, maxKey):
+			faults.Addf(fault.Key(field, key), "the key is not valid: use 1 to %d letters, digits, spaces and _.:/=+-@", maxKey)
+		case !isText(value, maxValue):
+			faults.Addf(fault.Key(field, key), "%s is not valid: use up to %d letters, digits, spaces and _.:/=+-@", fault.Quote(value), maxValue)
+		}
+	}
+}
+
+func isText(s string, limit int) bool {
+	return utf8.RuneCountInString(s) <= limit && !strings.ContainsFunc(s, func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.N, unicode.Z) && !strings.ContainsRune("_.:/=+-@", r)
+	})
+}

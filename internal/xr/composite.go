@@ -1,0 +1,80 @@
+package xr
+
+import (
+	"cmp"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+)
+
+// LabelComposite is on every composed resource.
+const LabelComposite = "crossplane.io/composite"
+
+// A Composite is what all orders have, whatever their kind.
+type Composite struct {
+	Type
+
+	Namespace, Name, UID string
+	Generation           int64
+
+	// Label is the value of LabelComposite on the order's resources. It is the
+	// order's name, unless another composite made the order.
+	Label string
+	// Refs are the order's resourceRefs.
+	Refs []Ref
+	// WasReady is the order's Ready condition before this run.
+	WasReady bool
+}
+
+// A Ref names a composed resource.
+type Ref struct{ Kind, Name string }
+
+// ReadComposite reads an order. It also returns the spec without Crossplane's own part.
+func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *structpb.Struct) {
+	var e struct {
+		Type
+
+		Metadata struct {
+			Namespace  string `json:"namespace"`
+			Name       string `json:"name"`
+			UID        string `json:"uid"`
+			Generation int64  `json:"generation"`
+		} `json:"metadata"`
+		Spec *structpb.Struct `json:"spec"`
+	}
+	pbstruct.Decode(from, &e, "", pbstruct.IgnoreUnknown, faults)
+	c := Composite{
+		Type: e.Type, Namespace: e.Metadata.Namespace, Name: e.Metadata.Name, UID: e.Metadata.UID, Generation: e.Metadata.Generation,
+		Label:    cmp.Or(pbstruct.At(from, "metadata", "labels", LabelComposite).GetStringValue(), e.Metadata.Name),
+		WasReady: conditionStatus(from, "Ready") == "True",
+	}
+	for _, v := range pbstruct.At(e.Spec, "crossplane", "resourceRefs").GetListValue().GetValues() {
+		ref := v.GetStructValue().GetFields()
+		c.Refs = append(c.Refs, Ref{Kind: ref["kind"].GetStringValue(), Name: ref["name"].GetStringValue()})
+	}
+	return c, pbstruct.Without(e.Spec, "crossplane")
+}
+
+func conditionStatus(composite *structpb.Struct, conditionType string) string {
+	for _, v := range pbstruct.At(composite, "status", "conditions").GetListValue().GetValues() {
+		if c := v.GetStructValue().GetFields(); c["type"].GetStringValue() == conditionType {
+			return c["status"].GetStringValue()
+		}
+	}
+	return ""
+}
+
+// ID returns the order's namespace and name.
+func (c *Composite) ID() string { return c.Namespace + "/" + c.Name }
+
+// Owns reports whether an object is the order's resource of a key, although
+// Crossplane does not observe it.
+func (c *Composite) Owns(o *Object, key string) bool {
+	if controller := o.Controller(); controller.UID != "" {
+		return controller.UID == c.UID
+	}
+	// A restore removes owner references.
+	return !o.Terminating() && o.Metadata.Labels[LabelComposite] == c.Label && o.Metadata.Annotations[AnnotationKey] == key
+}

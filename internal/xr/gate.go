@@ -1,0 +1,62 @@
+package xr
+
+import (
+	"cmp"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+)
+
+// A Resource is one resource that an order leads to.
+type Resource struct {
+	Key      string
+	Manifest *structpb.Struct
+
+	// Observed is the resource's object, or nil if it is not composed yet.
+	Observed *Object
+	// Confirmed is whether Observed shows what Manifest asks for. It is true for
+	// an object that is complete once it exists.
+	Confirmed bool
+
+	// After has the keys that must be ready before this is first composed.
+	After []string
+	// Meanwhile, if set, is sent for an observed resource until those keys are ready.
+	Meanwhile *structpb.Struct
+	// Interim, if set, must be sent before Manifest can be.
+	Interim *structpb.Struct
+	// Blocked is set if another object may have the name. Crossplane's apply is
+	// forced, and would take that object over.
+	Blocked bool
+}
+
+// Progress is what the gate lets through.
+type Progress struct {
+	// Send has the resources to send now, by key.
+	Send map[string]Desired
+	// Waiting has the keys that are not ready, sent or not, in the plan's order.
+	Waiting []string
+}
+
+// Gate decides what to send now. It only delays a creation or a change. It always
+// sends what is observed, because Crossplane would delete it otherwise.
+func Gate(planned []Resource) Progress {
+	p := Progress{Send: make(map[string]Desired, len(planned))}
+	ready := make(map[string]bool, len(planned))
+	for _, r := range planned {
+		if ready[r.Key] = r.Observed.Live() && r.Confirmed && r.Interim == nil; !ready[r.Key] {
+			p.Waiting = append(p.Waiting, r.Key)
+		}
+	}
+	for _, r := range planned {
+		manifest := cmp.Or(r.Interim, r.Manifest)
+		waits := slices.ContainsFunc(r.After, func(key string) bool { return !ready[key] })
+		if r.Observed == nil && (waits || r.Blocked) {
+			continue
+		}
+		if waits {
+			manifest = cmp.Or(r.Meanwhile, manifest)
+		}
+		p.Send[r.Key] = Desired{Manifest: manifest, Ready: ready[r.Key], Observed: r.Observed}
+	}
+	return p
+}

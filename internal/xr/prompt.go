@@ -1,0 +1,54 @@
+package xr
+
+import (
+	"cmp"
+	"maps"
+	"time"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+)
+
+// The provider skips an edit that comes while it writes. If that write is a slow
+// failure, and not the first, it then waits for its next poll, ten minutes later.
+// A change to this annotation makes it look at once.
+const (
+	annotationPrompted = Domain + "prompted"
+	promptInterval     = 30 * time.Second
+)
+
+// withPrompts makes the provider look again at the resources whose writes fail.
+// It also returns how soon the next prompt is due, or zero.
+func withPrompts(resources map[string]Desired, now func() time.Time) (map[string]Desired, time.Duration) {
+	prompted := maps.Clone(resources)
+	var soonest time.Duration
+	for key, r := range resources {
+		if r.Observed == nil {
+			continue
+		}
+		// The last time stays after a failure ends: removing it would be a write.
+		last := r.Observed.Metadata.Annotations[annotationPrompted]
+		if r.Observed.WriteIsFailing() {
+			var wait time.Duration
+			last, wait = nextPrompt(last, now())
+			soonest = min(wait, cmp.Or(soonest, wait))
+		}
+		if last != "" {
+			r.Manifest = pbstruct.Set(r.Manifest, structpb.NewStringValue(last), "metadata", "annotations", annotationPrompted)
+			prompted[key] = r
+		}
+	}
+	return prompted, soonest
+}
+
+// nextPrompt returns the annotation's value, and how long it is until the next one is due.
+func nextPrompt(last string, now time.Time) (string, time.Duration) {
+	at, err := time.Parse(time.RFC3339, last)
+	// Another pod's clock may be a little ahead. A time far ahead is wrong.
+	if err != nil || now.Sub(at).Abs() >= promptInterval {
+		// Rounding up keeps two prompts a whole interval apart.
+		at = now.Add(time.Second - 1).Truncate(time.Second)
+	}
+	return at.UTC().Format(time.RFC3339), max(at.Add(promptInterval).Sub(now), time.Second)
+}

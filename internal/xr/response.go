@@ -1,0 +1,105 @@
+package xr
+
+import (
+	"cmp"
+	"maps"
+	"time"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+)
+
+// Crossplane calls again when anything that it watches changes. It also calls
+// after the TTL, in case it has missed something.
+const (
+	convergingTTL = 30 * time.Second
+	settledTTL    = 30 * time.Minute
+)
+
+// Respond runs an API's function, and adds its result to what earlier steps of
+// the pipeline desire. It reads the clock only while a provider's write is failing.
+func Respond(req *fnv1.RunFunctionRequest, run Func, now func() time.Time) *fnv1.RunFunctionResponse {
+	request := NewRequest(req)
+	result := run(request)
+	if key := firstShared(result.Details.Planned, request.Earlier); key != "" {
+		result = Fatal(InvalidSettings, "an earlier step of the Composition composes the resource "+key+", which belongs to this function: rename it in that step")
+	}
+
+	// The SDK's helpers for this would link Kubernetes' whole client into the binary.
+	condition := result.Condition.proto()
+	rsp := &fnv1.RunFunctionResponse{
+		Context:      req.GetContext(),
+		Desired:      req.GetDesired(),
+		Requirements: request.Lookups.Requirements(),
+		Conditions:   []*fnv1.Condition{condition},
+	}
+	ttl := convergingTTL
+	if result.Fatal {
+		rsp.Results = []*fnv1.Result{{Severity: fnv1.Severity_SEVERITY_FATAL, Reason: new(condition.GetReason()), Message: condition.GetMessage(), Target: condition.GetTarget().Enum()}}
+	} else {
+		resources, nextPrompt := withPrompts(result.Resources, now)
+		rsp.Desired = result.desired(req.GetDesired(), resources)
+		ttl = cmp.Or(nextPrompt, result.ttl(request))
+	}
+	rsp.Meta = &fnv1.ResponseMeta{Tag: req.GetMeta().GetTag(), Ttl: durationpb.New(ttl)}
+	return rsp
+}
+
+func firstShared(planned []Resource, earlier map[string]*fnv1.Resource) string {
+	for _, r := range planned {
+		if earlier[r.Key] != nil {
+			return r.Key
+		}
+	}
+	return ""
+}
+
+func (c Condition) proto() *fnv1.Condition {
+	out := &fnv1.Condition{Type: ConditionType, Status: fnv1.Status_STATUS_CONDITION_FALSE, Reason: string(c.Reason), Target: fnv1.Target_TARGET_COMPOSITE.Enum()}
+	if c.Reason == Available {
+		out.Status = fnv1.Status_STATUS_CONDITION_TRUE
+	}
+	if c.Message != "" {
+		out.Message = &c.Message
+	}
+	return out
+}
+
+func (r *Result) ttl(req *Request) time.Duration {
+	// An open circuit breaker drops events, even an edit that asks for retention.
+	throttled := conditionStatus(req.Composite, "Responsive") == "False"
+	if r.Ready && !throttled && (r.Condition.Reason == Available || r.Condition.Reason == TakeOverRequired) {
+		return settledTTL
+	}
+	return convergingTTL
+}
+
+func (r *Result) desired(earlier *fnv1.State, ours map[string]Desired) *fnv1.State {
+	resources := make(map[string]*fnv1.Resource, len(earlier.GetResources())+len(ours))
+	maps.Copy(resources, earlier.GetResources())
+	allReady := true
+	for key, d := range ours {
+		resources[key] = &fnv1.Resource{Resource: d.Manifest, Ready: fnv1.Ready_READY_TRUE}
+		if !d.Ready {
+			resources[key].Ready, allReady = fnv1.Ready_READY_FALSE, false
+		}
+	}
+
+	given := earlier.GetComposite()
+	status := pbstruct.Without(pbstruct.At(given.GetResource(), "status").GetStructValue())
+	maps.Copy(status.GetFields(), r.Status.GetFields())
+	composite := &fnv1.Resource{
+		Resource:          pbstruct.Set(given.GetResource(), structpb.NewStructValue(status), "status"),
+		ConnectionDetails: given.GetConnectionDetails(),
+		Ready:             given.GetReady(),
+	}
+	// Marking the order unready hides Crossplane's list of unready resources. So
+	// this is done only when Crossplane would wrongly call the order ready.
+	if !r.Ready && (allReady || given.GetReady() == fnv1.Ready_READY_TRUE) {
+		composite.Ready = fnv1.Ready_READY_FALSE
+	}
+	return &fnv1.State{Composite: composite, Resources: resources}
+}

@@ -1,0 +1,74 @@
+package xr
+
+import (
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/fault"
+)
+
+// ConditionType is the type of the function's one condition.
+const ConditionType = "Provisioned"
+
+// A Reason says why an order is or is not provisioned. Reasons are public API.
+type Reason string
+
+// The reasons. The condition is true only for Available.
+const (
+	Available        Reason = "Available"
+	Creating         Reason = "Creating"
+	Configuring      Reason = "Configuring"
+	ProviderError    Reason = "ProviderError"
+	TakeOverRequired Reason = "TakeOverRequired"
+	InvalidOrder     Reason = "InvalidOrder"
+	InvalidSettings  Reason = "InvalidSettings"
+)
+
+// Reasons lists them all.
+var Reasons = []Reason{Available, Creating, Configuring, ProviderError, TakeOverRequired, InvalidOrder, InvalidSettings}
+
+// A Condition is the state of Provisioned.
+type Condition struct {
+	Reason  Reason
+	Message string
+}
+
+// A Result is an API's answer to a request.
+type Result struct {
+	Condition Condition
+	// Fatal makes Crossplane change nothing. It then ignores the next three fields.
+	Fatal bool
+
+	// Resources has what to compose now, by key. Crossplane deletes all else.
+	Resources map[string]Desired
+	Status    *structpb.Struct
+	Ready     bool
+
+	Details Details
+}
+
+// Desired is a resource as it is sent.
+type Desired struct {
+	Manifest *structpb.Struct
+	Ready    bool
+	// Observed is the resource's object, or nil.
+	Observed *Object
+}
+
+// Details are the parts of a result that Crossplane does not get. The commands show them.
+type Details struct {
+	// The faults of the step's input, of the EnvironmentConfig, and of the order.
+	InputFaults, SettingsFaults, OrderFaults fault.List
+
+	// Planned has all that the order leads to, also what the gate holds back.
+	Planned []Resource
+	// Remarks are sentences on how a cluster's result would differ from Planned.
+	Remarks []string
+
+	// Unique names what no second order may have, and UniqueField the field that selects it.
+	Unique, UniqueField string
+}
+
+// Fatal returns a result that makes Crossplane change nothing.
+func Fatal(reason Reason, message string) *Result {
+	return &Result{Fatal: true, Condition: Condition{Reason: reason, Message: message}}
+}
