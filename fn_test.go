@@ -123,4 +123,7 @@ func TestPreviewReportsATypoInAKind(t *testing.T) {
 			t.Errorf("%s: got %v and %.200q", kind, err, out)
 		}
 	}
+	if out, _ := runPreview("-", "", strings.Replace(good, "kind: ObjectBucket", "kind: Objectbucket", 1)+"  regoin: x\n"); !strings.Contains(out, "spec.regoin") {
+		t.Errorf("the typo hides the order's other faults: %q", out)
+	}
 }

@@ -31,7 +31,7 @@ const (
 // in Kubernetes; an empty list or map decodes as empty, not as nil.
 func Decode[T any](from *structpb.Struct, into *T, root string, unknown UnknownFields, faults *fault.List) {
 	d := decoder{root: root, unknown: unknown, faults: faults, path: make([]step, 0, 8)}
-	d.object(from, reflect.ValueOf(into).Elem())
+	d.value(structpb.NewStructValue(from), reflect.ValueOf(into).Elem())
 }
 
 // Read decodes what fits, and reports whether all of it did.
@@ -67,14 +67,14 @@ func (d *decoder) value(from *structpb.Value, into reflect.Value) {
 		into.Set(reflect.New(into.Type().Elem()))
 		into = into.Elem()
 	}
-	if into.Kind() == reflect.Interface || infoOf(into.Type()).unmarshals {
-		d.throughJSON(from, into)
+	if infoOf(into.Type()).viaJSON {
+		d.viaJSON(from, into)
 	} else if !d.assign(from, into) {
 		d.faults.Addf(d.field(), "%s", mismatch(from, into))
 	}
 }
 
-func (d *decoder) throughJSON(from *structpb.Value, into reflect.Value) {
+func (d *decoder) viaJSON(from *structpb.Value, into reflect.Value) {
 	text, err := json.Marshal(from.AsInterface())
 	if err == nil {
 		err = json.Unmarshal(text, into.Addr().Interface())

@@ -18,8 +18,8 @@ func Encode[T any](from T) *structpb.Struct {
 func encode(v reflect.Value) *structpb.Value {
 	info := infoOf(v.Type())
 	switch kind := v.Kind(); {
-	case info.marshals:
-		return encodeOwnJSON(v)
+	case info.viaJSON:
+		return encodeViaJSON(v)
 	case kind == reflect.String:
 		return structpb.NewStringValue(v.String())
 	case kind == reflect.Bool:
@@ -45,7 +45,7 @@ func encode(v reflect.Value) *structpb.Value {
 			values[i] = encode(v.Index(i))
 		}
 		return structpb.NewListValue(&structpb.ListValue{Values: values})
-	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
+	case kind == reflect.Map:
 		entries := make(map[string]*structpb.Value, v.Len())
 		for it := v.MapRange(); it.Next(); {
 			entries[it.Key().String()] = encode(it.Value())
@@ -56,7 +56,7 @@ func encode(v reflect.Value) *structpb.Value {
 	}
 }
 
-func encodeOwnJSON(v reflect.Value) *structpb.Value {
+func encodeViaJSON(v reflect.Value) *structpb.Value {
 	// The method may need a pointer.
 	pointer, out := reflect.New(v.Type()), &structpb.Value{}
 	pointer.Elem().Set(v)

@@ -2,6 +2,7 @@ package pbstruct
 
 import (
 	"cmp"
+	"encoding"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -20,8 +21,9 @@ type field struct {
 // A typeInfo is what reflection is too slow to work out for every value.
 type typeInfo struct {
 	fields []field
-	// A type such as resource.Quantity writes and reads its own JSON.
-	marshals, unmarshals bool
+	// viaJSON is set for a type that is left to encoding/json. It has its own form,
+	// like resource.Quantity, or it uses one of that package's rare features.
+	viaJSON bool
 }
 
 var (
@@ -32,36 +34,45 @@ var (
 	plain      = &typeInfo{}
 )
 
+var ownForms = []reflect.Type{
+	reflect.TypeFor[json.Marshaler](), reflect.TypeFor[json.Unmarshaler](),
+	reflect.TypeFor[encoding.TextMarshaler](), reflect.TypeFor[encoding.TextUnmarshaler](),
+}
+
 func infoOf(t reflect.Type) *typeInfo {
+	kind := t.Kind()
+	rare := kind == reflect.Array || kind == reflect.Interface || kind == reflect.Map && t.Key().Kind() != reflect.String
 	// Only a named type can have methods.
-	if t.Kind() != reflect.Struct && t.PkgPath() == "" {
+	if !rare && kind != reflect.Struct && t.PkgPath() == "" {
 		return plain
 	}
 	if cached, ok := infoByType.Load(t); ok {
 		return cached.(*typeInfo) //nolint:forcetypeassert // Only this function stores.
 	}
-	info := &typeInfo{
-		marshals:   reflect.PointerTo(t).Implements(reflect.TypeFor[json.Marshaler]()),
-		unmarshals: reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()),
+	info := &typeInfo{}
+	if kind == reflect.Struct {
+		info.fields, rare = fieldsOf(t)
 	}
-	if t.Kind() == reflect.Struct {
-		info.fields = fieldsOf(t)
-	}
+	info.viaJSON = rare || slices.ContainsFunc(ownForms, reflect.PointerTo(t).Implements)
 	infoByType.Store(t, info)
 	return info
 }
 
-// fieldsOf lists a struct's fields, with those of the structs that it embeds.
-func fieldsOf(t reflect.Type) []field {
-	var fields []field
+// fieldsOf lists a struct's fields, with those of the structs that it embeds. It
+// also reports an embedded pointer, a quoted value or two fields of one name as rare.
+func fieldsOf(t reflect.Type) (fields []field, rare bool) {
 	for f := range t.Fields() {
 		tag := strings.Split(f.Tag.Get("json"), ",")
+		embedded := tag[0] == "" && f.Anonymous
+		rare = rare || embedded && f.Type.Kind() == reflect.Pointer || slices.Contains(tag[1:], "string")
 		switch {
-		case tag[0] == "" && f.Anonymous && f.Type.Kind() == reflect.Struct:
-			for _, inner := range fieldsOf(f.Type) {
-				inner.index = slices.Concat(f.Index, inner.index)
-				fields = append(fields, inner)
+		case embedded && f.Type.Kind() == reflect.Struct:
+			inner, innerIsRare := fieldsOf(f.Type)
+			for _, g := range inner {
+				g.index = slices.Concat(f.Index, g.index)
+				fields = append(fields, g)
 			}
+			rare = rare || innerIsRare
 		case f.IsExported() && tag[0] != "-":
 			fields = append(fields, field{
 				name: cmp.Or(tag[0], f.Name), index: f.Index,
@@ -69,7 +80,11 @@ func fieldsOf(t reflect.Type) []field {
 			})
 		}
 	}
-	return fields
+	names := map[string]bool{}
+	for _, f := range fields {
+		names[f.name] = true
+	}
+	return fields, rare || len(names) < len(fields)
 }
 
 func isBytes(t reflect.Type) bool {

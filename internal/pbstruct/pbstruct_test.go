@@ -2,6 +2,9 @@ package pbstruct_test
 
 import (
 	"encoding/json"
+	"net"
+	"net/netip"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -36,7 +39,21 @@ type oddities struct {
 	Zero     struct{ A bool }  `json:"zero,omitzero"`
 	Kept     struct{ A bool }  `json:"kept,omitempty"` //nolint:modernize // The point is that omitempty does nothing here.
 	Any      any               `json:"any"`
+	Prefix   netip.Prefix      `json:"prefix"`
+	IP       net.IP            `json:"ip"`
+	Pair     [2]int32          `json:"pair"`
+	ByNumber map[int32]string  `json:"byNumber"`
+	Quoted   struct {
+		N int32 `json:"n,string"`
+	} `json:"quoted"`
+	Pointer struct{ *Inner } `json:"pointer"`
+	Shadow  struct {
+		Name string
+		Inner
+	} `json:"shadow"`
 }
+
+type Inner struct{ Name string }
 
 // random fills any type with values that JSON can hold exactly.
 func random[T any](t *rapid.T) T {
@@ -56,6 +73,8 @@ func random[T any](t *rapid.T) T {
 		func(v *any, c randfill.Continue) {
 			*v = []any{nil, "a", 1.5, []any{true}, map[string]any{"b": nil}}[c.Intn(5)]
 		},
+		func(p *netip.Prefix, c randfill.Continue) { *p = netip.PrefixFrom(netip.IPv4Unspecified(), c.Intn(33)) },
+		func(ip *net.IP, _ randfill.Continue) { *ip = net.IPv4bcast },
 	).Fill(&value)
 	return value
 }
@@ -77,7 +96,7 @@ func agreesWithJSON[T any](t *testing.T) {
 		if err = json.Unmarshal(text, &byJSON); err != nil {
 			t.Fatal(err)
 		}
-		if pbstruct.Decode(want, &got, "", pbstruct.RefuseUnknown, &faults); faults.Any() || !equality.Semantic.DeepEqual(byJSON, got) {
+		if pbstruct.Decode(want, &got, "", pbstruct.RefuseUnknown, &faults); faults.Any() || !reflect.DeepEqual(byJSON, got) && !equality.Semantic.DeepEqual(byJSON, got) {
 			t.Fatalf("Decode: %s\n-encoding/json, +got:\n%s", faults.String(), cmp.Diff(byJSON, got))
 		}
 	})

@@ -68,13 +68,25 @@ type objectMeta struct {
 	ManagedFields   []*structpb.Struct `json:"managedFields"`
 }
 
-// isOrder also holds for an object that was meant to be an order, so that a
-// typo in its kind is reported and not skipped.
+// isOrder is also true for an object that was meant to be an order, so that a
+// wrong or missing kind is reported and not skipped.
 func isOrder(s source, kinds []string) bool {
-	letters := strings.FieldsFunc(norm.NFKC.String(s.Kind()), func(r rune) bool { return !unicode.IsLetter(r) })
-	kind := strings.TrimSuffix(strings.ToLower(strings.Join(letters, "")), "s")
-	return slices.ContainsFunc(kinds, func(known string) bool { return strings.EqualFold(known, kind) }) ||
-		kind == "" && pbstruct.At(s.Struct, "spec", "costCenter") != nil
+	return meantKind(s, kinds) != "" || lettersOf(s.Kind()) == "" && pbstruct.At(s.Struct, "spec", "costCenter") != nil
+}
+
+// meantKind returns the kind that an object has, or has with a small typo. Else it returns "".
+func meantKind(s source, kinds []string) string {
+	given := strings.TrimSuffix(lettersOf(s.Kind()), "s")
+	for _, kind := range kinds {
+		if strings.EqualFold(kind, given) {
+			return kind
+		}
+	}
+	return ""
+}
+
+func lettersOf(kind string) string {
+	return strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFKC.String(kind), func(r rune) bool { return !unicode.IsLetter(r) }), ""))
 }
 
 // asNewOrder checks what surrounds an order's spec, and returns the order as

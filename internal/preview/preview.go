@@ -1,5 +1,5 @@
 // Package preview checks orders in files and prints the resources that they
-// lead to. It calls the same function as the server, and knows no API.
+// lead to. It calls the same function as the server.
 package preview
 
 import (
@@ -75,11 +75,19 @@ func (p *previewer) report(place string, problems ...string) {
 	}
 }
 
+func (p *previewer) run(composite *structpb.Struct) xr.Details {
+	return p.Function(&xr.Request{Composite: composite, Input: p.settings.stepInput(), Lookups: xr.NewLookups(p.settings.answer), FromFiles: true}).Details
+}
+
 func (p *previewer) preview(s source) {
 	var faults fault.List
 	composite := asNewOrder(s.Struct, p.Namespace, &faults)
-	details := p.Function(&xr.Request{Composite: composite, Input: p.settings.stepInput(), Lookups: xr.NewLookups(p.settings.answer), FromFiles: true}).Details
-	p.reportSettings(&details)
+	details := p.run(composite)
+	if meant := meantKind(s, p.Kinds); meant != "" && meant != s.Kind() {
+		// A typo in the kind must not hide the order's other faults.
+		faults = fault.Join(faults, details.OrderFaults)
+		details = p.run(pbstruct.Set(composite, structpb.NewStringValue(meant), "kind"))
+	}
 
 	kind, id := xr.KindOf(composite), xr.IDOf(composite)
 	if first, twice := p.places[kind+" "+id]; twice {

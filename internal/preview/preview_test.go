@@ -168,6 +168,20 @@ func TestFoldersAndSettings(t *testing.T) {
 	}
 }
 
+func TestSettingsAreCheckedOnceWhateverTheOrders(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "settings.yaml")
+	for data, want := range map[string]string{`{baseline: Soft}`: `data.baseline: "Soft"`, `5`: "data: 5 is a number"} {
+		if err := os.WriteFile(file, []byte("kind: EnvironmentConfig\ndata: "+data), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, orders := range []string{"kind: Other", clean + "---\n" + strings.Replace(clean, "reports", "second", 1)} {
+			if _, problems := run(Options{Settings: file}, orders); strings.Count(problems, want) != 1 {
+				t.Errorf("want %q once, got %q", want, problems)
+			}
+		}
+	}
+}
+
 // Whatever the file, preview prints resources or faults, never both or neither,
 // and the same twice.
 func FuzzPreview(f *testing.F) {

@@ -15,9 +15,7 @@ import (
 // A settingsFile has the two objects that a file of settings can hold. Either may be absent.
 type settingsFile struct {
 	input, config source
-	// reported is set once the function's faults in them are reported.
-	reported   bool
-	unreadable bool
+	faulty        bool
 }
 
 func (p *previewer) readSettings() {
@@ -30,20 +28,27 @@ func (p *previewer) readSettings() {
 		if slot == nil {
 			continue
 		}
-		var faults fault.List
 		if slot.Struct != nil {
-			faults.Addf("kind", "this is a second %s: give a file with only the one that holds the settings", s.Kind())
+			p.report(s.place(), "kind: this is a second "+s.Kind()+": give a file with only the one that holds the settings")
 		}
-		if *slot = s; slot == &p.settings.config {
-			pbstruct.Decode(s.Struct, &environmentConfig{}, "", pbstruct.RefuseUnknown, &faults)
-		}
+		*slot = s
 		p.report(s.file, s.Doubts...)
-		p.report(s.place(), faults.Lines()...)
 	}
-	if p.settings.input.Struct == nil && p.settings.config.Struct == nil && len(p.problems) == 0 {
+	f := &p.settings
+	if f.input.Struct == nil && f.config.Struct == nil && len(p.problems) == 0 {
 		p.report(p.Settings, "has no Settings and no EnvironmentConfig: check its kind")
 	}
-	p.settings.unreadable = len(p.problems) > 0
+
+	var inputFaults, configFaults fault.List
+	pbstruct.Decode(f.config.Struct, &environmentConfig{}, "", pbstruct.RefuseUnknown, &configFaults)
+	// A function checks its settings whatever the order is, so an empty one will do.
+	for _, kind := range p.Kinds {
+		details := p.run(pbstruct.Set(nil, structpb.NewStringValue(kind), "kind"))
+		inputFaults, configFaults = fault.Join(inputFaults, details.InputFaults), fault.Join(configFaults, details.SettingsFaults)
+	}
+	p.report(f.input.place(), inputFaults.Lines()...)
+	p.report(f.config.place(), configFaults.Lines()...)
+	f.faulty = len(p.problems) > 0
 }
 
 // stepInput returns the pipeline step's input. It names an EnvironmentConfig, so
@@ -55,22 +60,12 @@ func (f *settingsFile) stepInput() *structpb.Struct {
 	return pbstruct.Set(f.input.Struct, structpb.NewStringValue("from-file"), "environmentConfig")
 }
 
-// answer answers look-ups as a cluster that has only the settings. If the file
-// cannot be read, it gives no answer, and so no order is judged by the defaults.
+// answer answers look-ups as a cluster that has only the settings. If those
+// are faulty, it gives no answer, and so no order is judged by the defaults.
 func (f *settingsFile) answer(_ string, question *fnv1.ResourceSelector) xr.Answer {
-	answer := xr.Answer{Known: !f.unreadable}
+	answer := xr.Answer{Known: !f.faulty}
 	if question.GetKind() == xr.EnvironmentConfigType.Kind {
 		answer.Objects = []*structpb.Struct{cmp.Or(f.config.Struct, &structpb.Struct{})}
 	}
 	return answer
-}
-
-// reportSettings reports the faults that the function finds in the settings. They
-// are the same for every order.
-func (p *previewer) reportSettings(details *xr.Details) {
-	if f := &p.settings; !f.reported && (details.InputFaults.Any() || details.SettingsFaults.Any()) {
-		f.reported = true
-		p.report(f.input.place(), details.InputFaults.Lines()...)
-		p.report(f.config.place(), details.SettingsFaults.Lines()...)
-	}
 }

@@ -386,7 +386,7 @@ spec:
             x-kubernetes-validations:
             - fieldPath: .forceDestroy
               message: 'cannot be used with retainOnDelete, deletionProtection or
-                objectLock: remove forceDestroy, or remove those'
+                objectLock: remove forceDestroy, or remove those fields'
               rule: '!self.?forceDestroy.orValue(false) || !(self.?retainOnDelete.orValue(false)
                 || self.?deletionProtection.orValue(false) || has(self.objectLock))'
             - fieldPath: .versioning.enabled

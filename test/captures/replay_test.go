@@ -30,7 +30,7 @@ var advice = map[string]string{
 	"credentials secret":               "create that Secret",
 	"Invalid principal":                "A role in spec.access does not exist",
 	"TooManyBuckets":                   "quota",
-	"AccessDenied":                     "lacks this right",
+	"AccessDenied":                     "lacks this permission",
 }
 
 // TestReplay gives the function each captured order, with its objects as they were.

@@ -40,7 +40,7 @@ func serve(t *testing.T, program string) server {
 	address, metrics := project.FreeAddress(), project.FreeAddress()
 	process := project.Start(filepath.Join(t.TempDir(), "log"), nil, program, "--insecure", "--address", address, "--metrics-address", metrics)
 	conn := project.Must(grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials())))
-	t.Cleanup(func() { conn.Close(); process.Stop(syscall.SIGKILL) })
+	t.Cleanup(func() { _ = conn.Close(); process.Stop(syscall.SIGKILL) })
 	project.Check(project.Await(func() error { return project.Listening(address) }))
 	return server{metrics: "http://" + metrics + "/metrics", function: func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		return project.Must(fnv1.NewFunctionRunnerServiceClient(conn).RunFunction(t.Context(), req))
@@ -126,9 +126,8 @@ func TestObjects(t *testing.T) {
 		for name, newCluster := range ordersOf(release) {
 			upgraded, rebuilt := newCluster(), newCluster()
 			was := runFor(upgraded, old)
-			// An order can be valid by itself, and still need settings that these lack.
 			if was != "Available" && was != "TakeOverRequired" {
-				t.Logf("%s is %s under the release", name, was)
+				t.Errorf("%s is %s under the release: give it the settings that it needs", name, was)
 				continue
 			}
 			composed++

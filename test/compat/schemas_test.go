@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
@@ -70,14 +71,15 @@ func narrowed(path string, old, now *spec.Schema) []string {
 	}
 	var changes []string
 	for what, changed := range map[string]bool{
-		"has another type":      !slices.Equal(old.Type, now.Type) || old.Format != now.Format || old.Nullable && !now.Nullable,
-		"has another default":   !reflect.DeepEqual(old.Default, now.Default),
-		"has another pattern":   now.Pattern != "" && now.Pattern != old.Pattern,
-		"has another list type": now.Extensions["x-kubernetes-list-type"] != old.Extensions["x-kubernetes-list-type"],
-		"has a lower maximum":   lower(old.Maximum, now.Maximum) || lower(old.MaxLength, now.MaxLength) || lower(old.MaxItems, now.MaxItems) || lower(old.MaxProperties, now.MaxProperties),
-		"has a higher minimum":  higher(old.Minimum, now.Minimum) || higher(old.MinLength, now.MinLength) || higher(old.MinItems, now.MinItems) || higher(old.MinProperties, now.MinProperties),
-		"has fewer values":      now.Enum != nil && (old.Enum == nil || !subset(old.Enum, now.Enum)),
-		"requires a new field":  !subset(now.Required, old.Required),
+		"has another type":                          !slices.Equal(old.Type, now.Type) || old.Format != now.Format || old.Nullable && !now.Nullable,
+		"has another default":                       !reflect.DeepEqual(old.Default, now.Default),
+		"has another pattern":                       now.Pattern != "" && now.Pattern != old.Pattern,
+		"has another list type":                     now.Extensions["x-kubernetes-list-type"] != old.Extensions["x-kubernetes-list-type"],
+		"has a lower maximum":                       lower(old.Maximum, now.Maximum) || lower(old.MaxLength, now.MaxLength) || lower(old.MaxItems, now.MaxItems) || lower(old.MaxProperties, now.MaxProperties),
+		"has a higher minimum":                      higher(old.Minimum, now.Minimum) || higher(old.MinLength, now.MinLength) || higher(old.MinItems, now.MinItems) || higher(old.MinProperties, now.MinProperties),
+		"has fewer values":                          now.Enum != nil && (old.Enum == nil || !subset(old.Enum, now.Enum)),
+		"has a keyword that this test cannot judge": !proto.Equal(otherKeywords(old), otherKeywords(now)),
+		"requires a new field":                      !subset(now.Required, old.Required),
 	} {
 		if changed {
 			changes = append(changes, path+" "+what)
@@ -100,6 +102,14 @@ func narrowed(path string, old, now *spec.Schema) []string {
 		changes = append(changes, narrowed(path+"[]", element, elementOf(now))...)
 	}
 	return changes
+}
+
+// otherKeywords returns a schema without the keywords that narrowed understands.
+func otherKeywords(s *spec.Schema) *structpb.Struct {
+	return pbstruct.Without(simulator.YAML(string(project.Must(json.Marshal(s)))),
+		"description", "type", "format", "nullable", "default", "pattern", "enum", "required", "properties", "items", "additionalProperties",
+		"maximum", "maxLength", "maxItems", "maxProperties", "minimum", "minLength", "minItems", "minProperties",
+		"x-kubernetes-list-type", "x-kubernetes-validations")
 }
 
 // elementOf returns the schema of a list's items or of a map's values, or nil.
@@ -151,6 +161,7 @@ func TestNarrowed(t *testing.T) {
 		`properties: {b: {x-kubernetes-list-type: set}}`:               ".b has another list type",
 		`properties: {b: {items: {minimum: 2}}}`:                       ".b[] has a higher minimum",
 		`properties: {b: {x-kubernetes-validations: [{rule: other}]}}`: ".b has a new rule, which needs an entry in reviewedRules: other",
+		`properties: {a: {oneOf: [{enum: [x]}]}}`:                      ".a has a keyword that this test cannot judge",
 		`required: [a]`:                                                " requires a new field",
 	} {
 		if got := strings.Join(narrowed("", schemaOf(old), schemaOf(simulator.Merge(old, simulator.YAML(patch)))), "; "); got != want {

@@ -50,7 +50,7 @@ func lookUp(req *xr.Request, g given) *known {
 	if sound {
 		k.Rivals = rivals(l, k)
 	}
-	// Without the answers below, the order only goes on more carefully.
+	// The order does not wait for the answers below. Without one, it only holds back that one resource.
 	if k.pending = l.Pending(); sound {
 		k.Occupants, k.leaving, k.missingConfigs = occupants(l, k), leaving(l, k), missingConfigs(l, k)
 	}

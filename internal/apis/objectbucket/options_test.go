@@ -39,7 +39,7 @@ func TestBaseline(t *testing.T) {
 			want:   want{ready: true, reason: "Available", keys: []string{"bucket", "config-map"}},
 		},
 		"NoneWithLock": {
-			reason: "An option brings the settings that it needs.",
+			reason: "An option brings the configuration that it needs.",
 			args:   []step{platform(`baseline: None`), spec(`objectLock: {mode: Governance, days: 1}`), settle},
 			want:   want{ready: true, reason: "Available", keys: []string{"bucket", "config-map", "versioning", "object-lock"}},
 		},
@@ -158,7 +158,7 @@ func TestAccess(t *testing.T) {
 			want:   want{reason: "ProviderError", says: []string{"Invalid principal", "does not exist"}},
 		},
 		"LostStatus": {
-			reason: "Grants that were sent are not taken back when the status is lost.",
+			reason: "Grants that were sent are not removed when the status is lost.",
 			args:   []step{platform(prepared), spec(`access: [` + reader + `]`), settle, patch("policy", `status: null`), patch("bucket", `status: null`)},
 			want:   want{reason: "Creating", grants: []string{"reader"}},
 		},
@@ -273,7 +273,7 @@ func TestReplication(t *testing.T) {
 			want:   want{ready: true, reason: "Available"},
 		},
 		"ImportedSince": {
-			reason: "A replica that another order has taken over is not taken back.",
+			reason: "A replica that another order has taken over stays with that order.",
 			args:   []step{platform(prepared), rival("team-a-reports-eu-west-1-topjiehjqjq7ia", `"*"`, "2024"), spec(`replication: {region: eu-west-1}`)},
 			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"spec.replication.region", "team-b/theirs has taken over"}},
 		},

@@ -81,7 +81,7 @@ func TestDeletion(t *testing.T) {
 			want:   want{reason: "Creating", keys: []string{}, says: []string{"still being deleted", "kubectl -n team-a patch bucket.s3.aws.m.upbound.io " + bucketName}},
 		},
 		"ImportedSince": {
-			reason: "A re-created order does not take back a bucket that another has taken over.",
+			reason: "A re-created order does not get a bucket that another order has taken over.",
 			args:   []step{platform(installed), rival(bucketName, "Create, Observe, Update, LateInitialize", "2024")},
 			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"metadata.name", "team-b/theirs has taken over"}},
 		},
@@ -127,7 +127,7 @@ func TestLostTrack(t *testing.T) {
 			want:   want{reason: "Configuring"},
 		},
 		"BucketReplaced": {
-			reason: "What the settings report of an earlier bucket does not make a new one ready, and the provider is made to look again.",
+			reason: "What the configuration reports of an earlier bucket does not make a new one ready, and the provider is made to look again.",
 			args:   []step{replaced},
 			want:   want{reason: "Configuring", has: map[string]string{"versioning": `{metadata: {annotations: {objectbucket.fn.crossplane.io/bucket-created: "2026"}}}`}},
 		},
@@ -137,7 +137,7 @@ func TestLostTrack(t *testing.T) {
 			want:   want{ready: true, reason: "Available"},
 		},
 		"ObjectGone": {
-			reason: "A Bucket object that is gone comes back with the credentials that its settings have.",
+			reason: "A Bucket object that is gone comes back with the credentials that its configuration has.",
 			args:   []step{platform(installed), settle, loseBucket, platform(`providerConfigRef: {kind: ProviderConfig, name: new}`)},
 			want:   want{reason: "Creating", keys: settledKeys(), has: map[string]string{"bucket": `{spec: {providerConfigRef: {name: aws-platform}}}`}},
 		},
@@ -193,7 +193,7 @@ func TestLostTrack(t *testing.T) {
 			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"would be dropped", "composition-resource-name to bucket"}},
 		},
 		"SettingUnderAnotherKey": {
-			reason: "Nor is a template's setting deleted in AWS.",
+			reason: "Nor is a template's configuration deleted in AWS.",
 			args:   []step{fromTemplate, adopt("block", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPublicAccessBlock, metadata: {name: x}}`)},
 			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"would be deleted in AWS"}},
 		},
@@ -219,7 +219,7 @@ func TestTemplateMadeBucket(t *testing.T) {
 	foreignPolicy := inAWS(simulator.KindPolicy, "reports-a4f2", `policy: '{"Statement":[{"Sid":"Partner"}]}'`)
 	run(t, map[string]scenario{
 		"Held": {
-			reason: "The bucket keeps its identity and gets no setting, and the team learns what consent would do.",
+			reason: "The bucket keeps its identity and gets no configuration, and the team learns what consent would do.",
 			args:   []step{platform(installed), fromTemplate, foreignPolicy, settle},
 			want: want{
 				ready: true, reason: "TakeOverRequired", keys: heldKeys, has: map[string]string{"bucket": namedByTemplate},
@@ -268,7 +268,7 @@ func TestTemplateMadeBucket(t *testing.T) {
 			}},
 		},
 		"TemplateLogging": {
-			reason: "A setting that consent would end is listed too.",
+			reason: "A part that consent would end is listed too.",
 			args:   []step{fromTemplate, reconcile, adopt("logging", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketLogging, metadata: {name: l}}`)},
 			want:   want{ready: true, reason: "TakeOverRequired", says: []string{"the earlier Composition's logging"}},
 		},
@@ -278,7 +278,7 @@ func TestTemplateMadeBucket(t *testing.T) {
 			want:   want{ready: true, reason: "InvalidOrder", says: []string{"importable"}, keys: settledKeys()},
 		},
 		"TemplatePolicy": {
-			reason: "A template's setting under one of our keys stays as it is, without Delete.",
+			reason: "A template's configuration under one of our keys stays as it is, without Delete.",
 			args:   []step{fromTemplate, reconcile, adopt("policy", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPolicy, metadata: {name: p}, spec: {forProvider: {policy: theirs}}}`)},
 			want: want{ready: true, reason: "TakeOverRequired", has: map[string]string{
 				"policy": `{spec: {managementPolicies: [Create, Observe, Update, LateInitialize], forProvider: {policy: theirs}}}`,
@@ -333,7 +333,7 @@ func TestImport(t *testing.T) {
 		"AnotherOrder":    {reason: "Consent does not take another order's bucket.", args: []step{legacy("objectbucket: team-b/x"), consent, settle}, want: refused(`"team-b/x"`, "if that owner is gone")},
 		"AnotherCluster":  {reason: "Nor another installation's.", args: []step{legacy("objectbucket: team-a/reports, objectbucket-installation: other"), consent, settle}, want: refused("another installation")},
 		"AnotherResource": {reason: "Nor one that Crossplane manages.", args: []step{legacy("crossplane-name: theirs"), consent, settle}, want: refused(`resource "theirs"`)},
-		"RivalAskedFirst": {reason: "The first claim wins before any tag shows it.", args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", "Observe", "2024"), consent}, want: refused("team-b/theirs")},
+		"RivalAskedFirst": {reason: "The first order wins before any tag shows it.", args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", "Observe", "2024"), consent}, want: refused("team-b/theirs")},
 		"RivalManages":    {reason: "So does one that has taken over.", args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", `"*"`, "2026"), consent}, want: refused("team-b/theirs")},
 		"RivalIsDeleting": {
 			reason: "The order says how to save a bucket that an earlier order is still deleting.",
@@ -342,7 +342,7 @@ func TestImport(t *testing.T) {
 			want: refused("is being deleted", "kubectl -n team-b patch"),
 		},
 		"RivalAskedSecond": {
-			reason: "A later claim does not disturb the first.",
+			reason: "A later order does not disturb the first.",
 			args:   []step{legacy(""), settle, createdIn2025, rival("legacy-media", "Observe", "2026")},
 			want:   want{ready: true, reason: "TakeOverRequired"},
 		},

@@ -100,7 +100,7 @@ func TestMissingCredentials(t *testing.T) {
 			want:   want{reason: "Creating"},
 		},
 		"NewSetting": {
-			reason: "A ProviderConfig that was deleted later shows with the first new setting.",
+			reason: "A ProviderConfig that was deleted later shows with the first new resource.",
 			args:   []step{settle, func(c *simulator.Cluster) { delete(c.Objects, "ClusterProviderConfig//aws-platform") }, spec(`events: true`), settle},
 			want:   want{reason: "ProviderError", says: []string{"BucketNotification", "aws-platform does not exist"}, keys: settledKeys("notification")},
 		},

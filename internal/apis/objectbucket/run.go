@@ -59,7 +59,7 @@ type checked struct {
 	permissions.Result
 
 	owned ownership.Result
-	// faults stop the order. Those of the settings are in Unusable.
+	// faults are the order's own, and those of its ownership. They stop the order.
 	faults fault.List
 }
 

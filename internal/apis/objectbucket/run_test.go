@@ -13,7 +13,7 @@ import (
 func TestNewOrder(t *testing.T) {
 	run(t, map[string]scenario{
 		"OnlyTheBucket": {
-			reason: "A new order gets its Bucket, with tags, policies and credentials, and no setting yet.",
+			reason: "A new order gets its Bucket, with tags, policies and credentials, and no configuration yet.",
 			args:   []step{platform(installed + "tags: {environment: prod}"), spec(`tags: {team: Äpfel}`)},
 			want: want{reason: "Creating", keys: []string{"bucket"}, has: map[string]string{
 				"order": `{status: {arn: null, bucketName: null, onDelete: null, securityControls: null}}`,
@@ -36,7 +36,7 @@ spec:
 			want:   want{reason: "Creating", has: map[string]string{"bucket": retained}},
 		},
 		"BucketExists": {
-			reason: "Settings follow once the bucket exists, without Delete, and the ARN is in status.",
+			reason: "The configuration follows once the bucket exists, without Delete, and the ARN is in status.",
 			args:   []step{platform(installed), reconcile, provide("bucket")},
 			want: want{reason: "Configuring", says: []string{"policy"}, keys: hardenedKeys, has: map[string]string{
 				"policy": retained, "versioning": `{metadata: {annotations: {crossplane.io/external-name: ` + bucketName + `}}, spec: {forProvider: {bucket: ` + bucketName + `, region: eu-central-1}}}`,
@@ -71,7 +71,7 @@ func TestReadiness(t *testing.T) {
 	const lostStatus = `{status: null}`
 	run(t, map[string]scenario{
 		"ConditionsProveNothing": {
-			reason: "Ready and Synced on a setting do not confirm it.",
+			reason: "Ready and Synced on a part of the configuration do not confirm it.",
 			args: []step{
 				settle, patch("lifecycle", `{status: {atProvider: {rule: []}}}`),
 				patch("public-access-block", `{status: {atProvider: {blockPublicPolicy: false}}}`),
@@ -82,7 +82,7 @@ func TestReadiness(t *testing.T) {
 			},
 		},
 		"GateStaysOpen": {
-			reason: "A Bucket that loses its status takes no setting and no ConfigMap with it.",
+			reason: "A Bucket that loses its status takes no configuration and no ConfigMap with it.",
 			args:   []step{settle, patch("bucket", lostStatus)},
 			want:   want{reason: "Creating", keys: settledKeys()},
 		},
@@ -110,7 +110,7 @@ func TestProviderErrors(t *testing.T) {
 		"AccessDenied": {
 			reason: "An error names the resource, AWS's message and the remedy, and no request ID.",
 			args:   []step{platform(installed), reconcile, failing("bucket", "LastAsyncOperation", denied)},
-			want:   want{reason: "ProviderError", says: []string{"Bucket " + bucketName, "StatusCode: 403, api error AccessDenied", "lacks this right"}, omits: []string{"7GQ1", "aB+"}},
+			want:   want{reason: "ProviderError", says: []string{"Bucket " + bucketName, "StatusCode: 403, api error AccessDenied", "lacks this permission"}, omits: []string{"7GQ1", "aB+"}},
 		},
 		"CredentialsOutage": {
 			reason: "An outage shows, but a bucket that is right stays ready.",
@@ -170,7 +170,7 @@ func TestSettings(t *testing.T) {
 			want:   want{reason: "Creating", has: map[string]string{"bucket": ownRef}},
 		},
 		"IdentityStays": {
-			reason: "Changed settings do not rename or rebind a bucket, and its new settings follow the bucket.",
+			reason: "Changed settings do not rename or rebind a bucket, and its new configuration follows the bucket.",
 			args:   []step{platform(installed), settle, platform(`{namePrefix: acme, regions: [eu-west-1], ` + moved + `}`), spec(`events: true`)},
 			want: want{reason: "Configuring", says: []string{"set spec.existingBucket to " + bucketName}, has: map[string]string{
 				"bucket":       `{metadata: {annotations: {crossplane.io/external-name: ` + bucketName + `}}, spec: {forProvider: {region: eu-central-1}, providerConfigRef: {name: aws-platform}}}`,
@@ -178,7 +178,7 @@ func TestSettings(t *testing.T) {
 			}},
 		},
 		"Rebind": {
-			reason: "With the platform's word, a bucket and its settings follow.",
+			reason: "With the platform's word, a bucket and its configuration follow.",
 			args:   []step{settle, platform(`{rebindProviderConfig: true, ` + moved + `}`)},
 			want:   want{ready: true, reason: "Available", has: map[string]string{"bucket": ownRef, "policy": ownRef}},
 		},

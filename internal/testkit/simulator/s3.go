@@ -65,7 +65,7 @@ type Bucket struct {
 	// Serial tells a bucket from an earlier one of the same name.
 	Serial  int
 	Objects int
-	// Writes counts the changes to the bucket and its settings.
+	// Writes counts the changes to the bucket and its configuration.
 	Writes int
 	// Settings has the last accepted forProvider of each kind, the Bucket's too.
 	Settings map[string]*structpb.Struct
@@ -120,7 +120,7 @@ func (s *S3) Write(verb Verb, kind, name string, forProvider *structpb.Struct) e
 	}
 }
 
-// Put creates a bucket, or writes it or one of its settings.
+// Put creates a bucket, or writes it or a part of its configuration.
 func (s *S3) Put(kind, name string, forProvider *structpb.Struct) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -163,7 +163,7 @@ func (s *S3) refusal(b *Bucket, kind string, forProvider *structpb.Struct) error
 	return nil
 }
 
-// Delete deletes a bucket or one of its settings.
+// Delete deletes a bucket or a part of its configuration.
 func (s *S3) Delete(kind, name string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -104,7 +104,7 @@ func TestProviderErrorShowsAndClears(t *testing.T) {
 	t.Parallel()
 	w.Provider.Fail("errors", "Bucket", "api error AccessDenied: not for you")
 	o := w.Order(t, "errors", "denied", "").Await("ProviderError", "AccessDenied")
-	if description := awaitKubectl(t, "-n errors describe objectbucket denied", "AccessDenied: not for you", "lacks this right"); strings.Contains(description, "RequestID") {
+	if description := awaitKubectl(t, "-n errors describe objectbucket denied", "AccessDenied: not for you", "lacks this permission"); strings.Contains(description, "RequestID") {
 		t.Errorf("want no request ID in:\n%s", description)
 	}
 	if o.Get().Condition("Ready").Status != "False" {

@@ -50,7 +50,7 @@ func (o *Order) check(faults *fault.List) {
 	checkRegion("spec.region", s.Region, faults)
 	tags.Check("spec.tags", s.Tags, faults)
 	if s.ForceDestroy && (s.RetainOnDelete || s.DeletionProtection || s.ObjectLock != nil) {
-		faults.Addf("spec.forceDestroy", "true cannot be used with retainOnDelete, deletionProtection or objectLock: remove forceDestroy, or remove those")
+		faults.Addf("spec.forceDestroy", "true cannot be used with retainOnDelete, deletionProtection or objectLock: remove forceDestroy, or remove those fields")
 	}
 	if name := s.ExistingBucket; name != nil && !aws.IsBucketName(*name) {
 		faults.Addf("spec.existingBucket", "%s is not valid: %s", fault.Quote(*name), aws.BucketNameRule)

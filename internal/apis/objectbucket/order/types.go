@@ -28,7 +28,7 @@ type ObjectBucket struct {
 }
 
 // Spec is what a team asks for.
-// +kubebuilder:validation:XValidation:rule="!self.?forceDestroy.orValue(false) || !(self.?retainOnDelete.orValue(false) || self.?deletionProtection.orValue(false) || has(self.objectLock))",message="cannot be used with retainOnDelete, deletionProtection or objectLock: remove forceDestroy, or remove those",fieldPath=".forceDestroy"
+// +kubebuilder:validation:XValidation:rule="!self.?forceDestroy.orValue(false) || !(self.?retainOnDelete.orValue(false) || self.?deletionProtection.orValue(false) || has(self.objectLock))",message="cannot be used with retainOnDelete, deletionProtection or objectLock: remove forceDestroy, or remove those fields",fieldPath=".forceDestroy"
 // +kubebuilder:validation:XValidation:rule="self.?versioning.?enabled.orValue(true) || !(has(self.objectLock) || has(self.replication))",message="objectLock and replication need versioning: set it to true",fieldPath=".versioning.enabled"
 // +kubebuilder:validation:XValidation:rule="!has(self.replication) || self.replication.region != self.region",message="is the bucket's own region: choose another",fieldPath=".replication.region"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.objectLock) || has(self.objectLock)",message="cannot be removed, because S3 keeps Object Lock for ever: you can lower its days",fieldPath=".objectLock"

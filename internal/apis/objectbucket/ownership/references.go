@@ -41,7 +41,7 @@ func CheckReferences(o *order.Order, objects composed.Objects, earlier map[strin
 }
 
 // isImportant reports whether an object must not be left to a later step, which may
-// not exist. That is an object that holds data or its key, or any that a template left.
+// not exist. S3 and KMS resources are important, and so is each of a template's managed resources.
 func isImportant(r, bucket *composed.Object) bool {
 	return strings.HasPrefix(r.Group(), "s3.aws.") || strings.HasPrefix(r.Group(), "kms.aws.") ||
 		r.Spec.ForProvider != nil && bucket != nil && bucket.IsFromTemplate()

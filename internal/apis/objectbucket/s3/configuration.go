@@ -55,7 +55,7 @@ type desired struct {
 	// interim and after are as in xr.Resource.
 	interim *structpb.Struct
 	after   []string
-	// changesWait makes a change wait for after, too.
+	// changesWait delays every change, not only the creation, until the keys in after are ready.
 	changesWait bool
 }
 

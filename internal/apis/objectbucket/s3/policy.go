@@ -54,7 +54,7 @@ func (b *bucket) statementsToSend(doc, denies policy.Document) policy.Document {
 	hasDenies := containsAll(policy.IDsIn(inForce), denies.IDs())
 	switch {
 	case observed != nil && inForce == "":
-		// Its status may have been lost: take back no role that was sent, and add none.
+		// Its status may have been lost: keep each role that was sent, and add none.
 		return doc.ProvenBy(observed.Sent("policy"))
 	case observed == nil && hasDenies && b.in.Objects[composed.KeyConfigMap] != nil:
 		// The order was ready before, so the Bucket's copy may be too old to judge by.

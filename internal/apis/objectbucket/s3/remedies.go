@@ -36,7 +36,7 @@ var remedies = []remedy{
 	},
 	{
 		signs:  []string{"ProviderConfig"},
-		advice: "The platform team must create that ProviderConfig. A corrected setting providerConfigRef holds for new orders only.",
+		advice: "The platform team must create that ProviderConfig. A corrected setting providerConfigRef applies only to new orders.",
 	},
 	{
 		signs:  []string{"BucketAlreadyOwnedByYou"},
@@ -54,7 +54,7 @@ var remedies = []remedy{
 	},
 	{
 		signs:  []string{"external resource does not exist"},
-		advice: "No such bucket is in this account and region, or " + mayNotRead + ". The platform team can add that right.",
+		advice: "No such bucket is in this account and region, or " + mayNotRead + ". The platform team can add that permission.",
 		ifNew:  "Also check spec.existingBucket and spec.region. Other values need a new order.",
 	},
 	{
@@ -63,7 +63,7 @@ var remedies = []remedy{
 	},
 	{
 		signs:  []string{"Invalid principal"},
-		advice: "A role in spec.access does not exist. Create the role, or remove its grant. Until then, no grant to a new role takes effect. This error can stay for three minutes after that.",
+		advice: "A role in spec.access does not exist. Create the role, or remove its grant. Until then, no grant to a new role takes effect. After the fix, this error can take three minutes to clear.",
 	},
 	{
 		signs:  []string{"TooManyBuckets"},
@@ -79,7 +79,7 @@ var remedies = []remedy{
 	},
 	{
 		signs:  []string{"AccessDenied", "StatusCode: 403"},
-		advice: "The provider's role lacks this right, or an organisation policy denies it. Tell the platform team.",
+		advice: "The provider's role lacks this permission, or an organisation policy denies it. Tell the platform team.",
 	},
 	{
 		signs:  []string{"ReconcilePaused"},
