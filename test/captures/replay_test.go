@@ -80,11 +80,12 @@ func (c capture) clusterOf(order *structpb.Struct) *simulator.Cluster {
 			cluster.Put(configOf(o))
 		}
 	}
-	// kubectl get managed does not list Crossplane's own Usage.
-	for _, ref := range pbstruct.At(order, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
-		if ref := ref.GetStructValue(); project.String(ref, "kind") == "Usage" && cluster.Composed("usage") == nil {
-			cluster.Adopt("usage", pbstruct.Set(pbstruct.Without(ref, "name"), pbstruct.At(ref, "name"), "metadata", "name"))
-			cluster.Provide("usage")
+	// kubectl get managed lists neither of these, but the order's references show that they exist.
+	for _, v := range pbstruct.At(order, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
+		ref := v.GetStructValue()
+		if key := map[string]string{"Usage": "usage", "ConfigMap": "config-map"}[project.String(ref, "kind")]; key != "" && cluster.Composed(key) == nil {
+			cluster.Adopt(key, pbstruct.Set(pbstruct.Without(ref, "name"), pbstruct.At(ref, "name"), "metadata", "name"))
+			cluster.Provide(key)
 		}
 	}
 	return cluster
