@@ -38,7 +38,7 @@ func lookUp(req *xr.Request, g given) *known {
 		k.settingsAreMissing = config.Known && config.First() == nil
 		layers, k.settingsFaults = layers.WithEnvironment(config.First())
 	}
-	k.Facts = ownership.Facts{Order: g.order, Settings: layers.For(g.order.Namespace), Objects: g.objects, FromFiles: req.FromFiles}
+	k.Facts = ownership.Facts{Order: g.order, Settings: layers.Effective(), Objects: g.objects, FromFiles: req.FromFiles}
 
 	// The other questions are made of names, which any fault could make invalid.
 	sound := !l.Pending() && !k.settingsAreMissing &&

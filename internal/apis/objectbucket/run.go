@@ -47,7 +47,8 @@ type given struct {
 
 func read(req *xr.Request) given {
 	g := given{objects: composed.ReadAll(req.Observed)}
-	g.layers, g.inputFaults = settings.ReadInput(req.Input)
+	namespace := pbstruct.At(req.Composite, "metadata", "namespace").GetStringValue()
+	g.layers, g.inputFaults = settings.ReadInput(req.Input, settings.Scope{Namespace: namespace, CheckAllTenants: req.FromFiles})
 	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
 	g.order, g.orderFaults = order.Parse(req.Composite, g.layers.DefaultRegion(), pbstruct.UnknownFields(req.FromFiles))
 	g.badReferences = ownership.CheckReferences(g.order, g.objects, req.Earlier)

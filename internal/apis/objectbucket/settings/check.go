@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -17,7 +18,6 @@ import (
 var (
 	prefixPattern       = regexp.MustCompile(`^([a-z0-9]([a-z0-9-]{0,18}[a-z0-9])?)?$`)
 	installationPattern = regexp.MustCompile(`^[!-~]+$`)
-	globPattern         = regexp.MustCompile(`^[a-z0-9.*?-]+$`)
 )
 
 const (
@@ -63,16 +63,15 @@ func check(root string, s *v1beta1.Settings, faults *fault.List) {
 		c.require(installationPattern.MatchString(*s.Installation), "installation", *s.Installation, "write an ID without spaces, such as prod-eu-k7m2q, or remove the field")
 	}
 	c.rules(&s.Rules)
+}
 
-	for i := range s.Tenants {
-		t := &s.Tenants[i]
-		c := checker{root: fault.Index(root+"tenants", i) + ".", faults: faults}
-		if len(t.Namespaces) == 0 {
-			faults.Addf(c.root+"namespaces", "is missing: list the tenant's namespaces")
-		}
-		c.each("namespaces", t.Namespaces, globPattern.MatchString, globRule)
-		c.rules(&t.Rules)
+func checkTenant(root string, t *v1beta1.Tenant, faults *fault.List) {
+	c := checker{root: root, faults: faults}
+	if len(t.Namespaces) == 0 {
+		faults.Addf(root+"namespaces", "is missing: list the tenant's namespaces")
 	}
+	c.each("namespaces", t.Namespaces, isGlob, globRule)
+	c.rules(&t.Rules)
 }
 
 func (c checker) rules(r *v1beta1.Rules) {
@@ -89,7 +88,7 @@ func (c checker) rules(r *v1beta1.Rules) {
 	}
 	tags.Check(c.root+"tags", r.Tags, c.faults)
 	c.each("costCenters", r.CostCenters, order.IsCostCenter, "write 4 to 6 digits in quotes")
-	c.each("importable", r.Importable, globPattern.MatchString, globRule)
+	c.each("importable", r.Importable, isGlob, globRule)
 	c.baseline(r)
 	c.roles(r)
 }
@@ -114,6 +113,8 @@ func (c checker) roles(r *v1beta1.Rules) {
 		c.require(*arn == "" || isRole(*arn), "replicationRoleArn", *arn, roleRule)
 	}
 }
+
+func isGlob(s string) bool { return s != "" && !strings.ContainsFunc(s, isNotInGlob) }
 
 func isRole(arn string) bool {
 	_, ok := aws.ParseRole(arn)

@@ -3,8 +3,9 @@
 package settings
 
 import (
-	"path"
+	"maps"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -37,22 +38,38 @@ type Effective struct {
 	Importable           []string
 	TakeOver             bool
 
-	// platformRoles has every tenant's roles, not only this namespace's.
-	platformRoles []string
+	// The platform's roles and log buckets are those of every tenant, not only this namespace's.
+	platformRoles, logBuckets []string
+	tenants                   tenants
 }
 
-// Layers are the two sources of settings. Either may be empty.
+// A Scope says whose settings to read.
+type Scope struct {
+	Namespace string
+	// CheckAllTenants also reports the faults of tenants that cannot match the namespace.
+	CheckAllTenants bool
+}
+
+// A Layer is one source of settings. Its Tenants are not filled in.
+type Layer struct {
+	v1beta1.Settings
+
+	tenants tenants
+	// tenant is the one that applies to the namespace, or nil.
+	tenant *v1beta1.Tenant
+}
+
+// Layers are the two sources of a namespace's settings. Either may be empty.
 type Layers struct {
-	Input       v1beta1.Settings
-	Environment v1beta1.Settings
+	Input, Environment Layer
+
+	scope Scope
 }
 
 // ReadInput reads the pipeline step's input, which may be nil.
-func ReadInput(input *structpb.Struct) (Layers, fault.List) {
-	var l Layers
+func ReadInput(input *structpb.Struct, scope Scope) (Layers, fault.List) {
 	var faults fault.List
-	read(input, &l.Input, "", &faults)
-	return l, faults
+	return Layers{Input: read(input, "", scope, &faults), scope: scope}, faults
 }
 
 // WithEnvironment returns the layers with the data of an EnvironmentConfig on top.
@@ -65,7 +82,7 @@ func (l Layers) WithEnvironment(config *structpb.Struct) (Layers, fault.List) {
 	if _, given := holder.Data.GetFields()["metadata"]; given {
 		faults.Addf("data.metadata", "has no effect here: remove it")
 	}
-	read(holder.Data, &l.Environment, "data", &faults)
+	l.Environment = read(holder.Data, "data", l.scope, &faults)
 	if name := l.Environment.EnvironmentConfig; name != "" {
 		faults.Addf("data.environmentConfig", "%s has no effect here: remove it", fault.Quote(name))
 	}
@@ -81,21 +98,30 @@ func (l Layers) DefaultRegion() string {
 	return stockRegion
 }
 
-func read(from *structpb.Struct, into *v1beta1.Settings, root string, faults *fault.List) {
+func read(from *structpb.Struct, root string, scope Scope, faults *fault.List) Layer {
+	var l Layer
 	// Generated Compositions give their inputs metadata, which means nothing.
-	pbstruct.Decode(pbstruct.Without(from, "metadata"), into, root, pbstruct.RefuseUnknown, faults)
+	rest := pbstruct.Without(from, "metadata")
+	if list := pbstruct.At(from, "tenants").GetListValue(); list != nil && len(list.GetValues()) <= pbstruct.MaxEntries {
+		// An empty list replaces the earlier layer's too.
+		l.tenants = append(tenants{}, list.GetValues()...)
+		delete(rest.GetFields(), "tenants")
+	}
+	pbstruct.Decode(rest, &l.Settings, root, pbstruct.RefuseUnknown, faults)
 	if root != "" {
 		root += "."
 	}
 	// An empty variable must not pass for no installation, which changes every name.
-	if _, given := from.GetFields()["installation"]; given && into.Installation == nil {
-		into.Installation = new("")
+	if _, given := from.GetFields()["installation"]; given && l.Installation == nil {
+		l.Installation = new("")
 	}
-	check(root, into, faults)
+	check(root, &l.Settings, faults)
+	l.tenant = l.tenants.read(root, scope, faults)
+	return l
 }
 
-// For returns the settings of a namespace.
-func (l Layers) For(namespace string) *Effective {
+// Effective returns the settings that hold in the namespace.
+func (l Layers) Effective() *Effective {
 	e := &Effective{
 		Regions:             []string{stockRegion, "eu-west-1"},
 		ProviderConfigRef:   v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "aws-platform"},
@@ -103,20 +129,17 @@ func (l Layers) For(namespace string) *Effective {
 		KeepOldVersionsDays: 30,
 	}
 
-	var tenants []v1beta1.Tenant
-	for _, layer := range []*v1beta1.Settings{&l.Input, &l.Environment} {
+	var tenant *v1beta1.Tenant
+	for _, layer := range []*Layer{&l.Input, &l.Environment} {
 		set(&e.Installation, layer.Installation)
 		e.overlay(&layer.Rules)
-		e.noteRoles(&layer.Rules)
-		setList(&tenants, layer.Tenants)
-	}
-	matched := false
-	for i := range tenants {
-		e.noteRoles(&tenants[i].Rules)
-		if !matched && matchesAny(tenants[i].Namespaces, namespace) {
-			e.overlay(&tenants[i].Rules)
-			matched = true
+		e.noteShared(&layer.Rules)
+		if layer.tenants != nil {
+			e.tenants, tenant = layer.tenants, layer.tenant
 		}
+	}
+	if tenant != nil {
+		e.overlay(&tenant.Rules)
 	}
 	return e
 }
@@ -143,7 +166,8 @@ func (e *Effective) overlay(r *v1beta1.Rules) {
 	set(&e.TakeOver, r.TakeOver)
 }
 
-func (e *Effective) noteRoles(r *v1beta1.Rules) {
+func (e *Effective) noteShared(r *v1beta1.Rules) {
+	e.logBuckets = slices.AppendSeq(e.logBuckets, maps.Values(r.AccessLogBuckets))
 	if r.PodIdentity != nil {
 		e.platformRoles = append(e.platformRoles, r.PodIdentity.RoleARN)
 	}
@@ -156,7 +180,9 @@ func (e *Effective) noteRoles(r *v1beta1.Rules) {
 func (e *Effective) Hardened() bool { return e.Baseline == v1beta1.BaselineHardened }
 
 // CanImport reports whether an order may name this existing bucket.
-func (e *Effective) CanImport(bucket string) bool { return matchesAny(e.Importable, bucket) }
+func (e *Effective) CanImport(bucket string) bool {
+	return slices.ContainsFunc(e.Importable, func(glob string) bool { return matches(glob, bucket) })
+}
 
 // Trusts reports whether a role's account may be given access.
 func (e *Effective) Trusts(role aws.Role) bool {
@@ -165,17 +191,28 @@ func (e *Effective) Trusts(role aws.Role) bool {
 
 // IsPlatformRole reports whether a role serves the platform, for any tenant.
 func (e *Effective) IsPlatformRole(role aws.Role) bool {
-	return slices.ContainsFunc(e.platformRoles, func(arn string) bool {
+	isRole := func(arn string) bool {
+		if !strings.Contains(arn, role.Account) {
+			return false
+		}
 		own, ok := aws.ParseRole(arn)
 		return ok && own == role
-	})
+	}
+	hasRole := func(v *structpb.Value) bool { return isRole(v.GetStringValue()) }
+	return slices.ContainsFunc(e.platformRoles, isRole) ||
+		e.tenants.anyHas(hasRole, "podIdentity", "roleArn") || e.tenants.anyHas(hasRole, "replicationRoleArn")
 }
 
-func matchesAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		ok, err := path.Match(glob, name)
-		return ok && err == nil
-	})
+// IsLogBucket reports whether a bucket receives access logs, for any tenant.
+func (e *Effective) IsLogBucket(name string) bool {
+	return slices.Contains(e.logBuckets, name) || e.tenants.anyHas(func(byRegion *structpb.Value) bool {
+		for _, v := range byRegion.GetStructValue().GetFields() {
+			if v.GetStringValue() == name {
+				return true
+			}
+		}
+		return false
+	}, "accessLogBuckets")
 }
 
 func set[T any](into, from *T) {

@@ -16,7 +16,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
-func TestFor(t *testing.T) {
+func TestEffective(t *testing.T) {
 	type args struct{ input, data string }
 	cases := map[string]struct {
 		reason string
@@ -51,11 +51,11 @@ func TestFor(t *testing.T) {
 				ProviderConfigRef: v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "aws-platform"},
 			}
 			tc.want(want)
-			layers, inputFaults := settings.ReadInput(simulator.YAML(tc.args.input))
+			layers, inputFaults := settings.ReadInput(simulator.YAML(tc.args.input), settings.Scope{Namespace: "team-a"})
 			layers, dataFaults := layers.WithEnvironment(simulator.YAML("data: " + tc.args.data))
 			faults := fault.Join(inputFaults, dataFaults)
-			if diff := cmp.Diff(want, layers.For("team-a"), cmpopts.IgnoreUnexported(settings.Effective{})); diff != "" || faults.Any() {
-				t.Errorf("%s\nFor(...): -want, +got:\n%s\nfaults: %s", tc.reason, diff, faults.String())
+			if diff := cmp.Diff(want, layers.Effective(), cmpopts.IgnoreUnexported(settings.Effective{})); diff != "" || faults.Any() {
+				t.Errorf("%s\nEffective(): -want, +got:\n%s\nfaults: %s", tc.reason, diff, faults.String())
 			}
 		})
 	}
@@ -67,7 +67,7 @@ func TestDefaultRegion(t *testing.T) {
 		`regions: [eu-west-1, eu-central-1]`: "eu-central-1",
 		`regions: [us-east-1, us-west-2]`:    "us-east-1",
 	} {
-		if layers, _ := settings.ReadInput(simulator.YAML(input)); layers.DefaultRegion() != want {
+		if layers, _ := settings.ReadInput(simulator.YAML(input), settings.Scope{}); layers.DefaultRegion() != want {
 			t.Errorf("%s has the default region %s, want %s", input, layers.DefaultRegion(), want)
 		}
 	}
@@ -107,9 +107,36 @@ var badData = map[string]string{
 
 func TestFaults(t *testing.T) {
 	for data, want := range badData {
-		_, faults := settings.Layers{}.WithEnvironment(simulator.YAML("data: " + data))
+		layers, _ := settings.ReadInput(nil, settings.Scope{CheckAllTenants: true})
+		_, faults := layers.WithEnvironment(simulator.YAML("data: " + data))
 		if got := faults.Lines(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
 			t.Errorf("%s has the faults %q, want only %q", data, got, want)
+		}
+	}
+}
+
+func TestWhomAFaultyTenantStops(t *testing.T) {
+	for tenants, want := range map[string][]string{
+		`[{namespaces: [team-b], trustedAccounts: [111122223333]}]`: {"team-b"},
+		`[{namespaces: [team-*], typo: 1}]`:                         {"team-a", "team-b"},
+		`[{namespaces: [team-a]}, {namespaces: ["*"], typo: 1}]`:    {"team-b", "shop"},
+		`[{namespaces: [Team-A]}]`:                                  {"team-a"},
+		`[{namespaces: ["team-[ab]"]}]`:                             {"team-a", "team-b"},
+		`[{namespaces: [shop]}, {namespaces: [7]}]`:                 {"team-a", "team-b"},
+		`[{namespaces: team-a}]`:                                    {"team-a", "team-b", "shop"},
+		`[{namespace: [team-a]}]`:                                   {"team-a", "team-b", "shop"},
+		`[team-a]`:                                                  {"team-a", "team-b", "shop"},
+		`{namespaces: [team-a]}`:                                    {"team-a", "team-b", "shop"},
+	} {
+		var stopped []string
+		for _, namespace := range []string{"team-a", "team-b", "shop"} {
+			layers, _ := settings.ReadInput(nil, settings.Scope{Namespace: namespace})
+			if _, faults := layers.WithEnvironment(simulator.YAML("data: {tenants: " + tenants + "}")); faults.Any() {
+				stopped = append(stopped, namespace)
+			}
+		}
+		if diff := cmp.Diff(want, stopped); diff != "" {
+			t.Errorf("%s stops: -want, +got:\n%s", tenants, diff)
 		}
 	}
 }
