@@ -21,8 +21,13 @@ import (
 	"google.golang.org/grpc/reflection"
 )
 
-// drainTimeout ends before Kubernetes' default grace period of 30 seconds does.
-const drainTimeout = 25 * time.Second
+// timeouts say how long the server waits for its clients.
+type timeouts struct {
+	// handshake is for a connection that is being set up when the server must end.
+	handshake time.Duration
+	// drain is for everything else that is in flight then.
+	drain time.Duration
+}
 
 // Options say where and how to serve.
 type Options struct {
@@ -38,7 +43,12 @@ type Options struct {
 }
 
 // Serve serves until the context ends, and then finishes the requests in flight.
+// It returns within 25 seconds of that, because Kubernetes kills a pod after 30.
 func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging.Logger, o Options) error {
+	return serve(ctx, fn, log, o, timeouts{handshake: 500 * time.Millisecond, drain: 24 * time.Second})
+}
+
+func serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging.Logger, o Options, t timeouts) error {
 	creds := insecure.NewCredentials()
 	if !o.Insecure {
 		certs, err := loadCertificates(o.CertsDir, log)
@@ -67,10 +77,11 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging
 	m.grpc.InitializeMetrics(srv)
 
 	var config net.ListenConfig
-	listener, err := config.Listen(ctx, o.Network, o.Address)
+	socket, err := config.Listen(ctx, o.Network, o.Address)
 	if err != nil {
 		return errors.Wrapf(err, "cannot listen at --address %q", o.Address)
 	}
+	listener := newListener(socket)
 	defer listener.Close() //nolint:errcheck // Serve has closed it, unless we return early.
 
 	failed := make(chan error, 2)
@@ -88,14 +99,14 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging
 
 	select {
 	case err := <-failed:
-		srv.Stop()
+		abort(srv, listener)
 		return err
 	case <-ctx.Done():
 	}
 	log.Info("Finishing the requests in flight")
 	healthy.Shutdown()
-	// A health watch or a reflection stream never ends by itself.
-	defer time.AfterFunc(drainTimeout, srv.Stop).Stop()
-	srv.GracefulStop()
+	if !drain(srv, listener, t) {
+		log.Info("Closing the connections that did not finish in time")
+	}
 	return nil
 }
