@@ -53,6 +53,7 @@ func (c *serveCommand) Run() error {
 	if err != nil {
 		return errors.Wrap(err, "cannot create a logger")
 	}
+	server.LimitMemory(c.MaxRecvMessageSize << 20)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer stop()
 	return server.Serve(ctx, &Function{log: log}, log, server.Options{

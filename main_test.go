@@ -78,8 +78,15 @@ func TestServices(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = stream.Send(&grpc_reflection_v1.ServerReflectionRequest{MessageRequest: &grpc_reflection_v1.ServerReflectionRequest_ListServices{}})
-	if services, err := stream.Recv(); !strings.Contains(services.String(), fnv1.FunctionRunnerService_ServiceDesc.ServiceName) {
-		t.Errorf("reflection: %v, %v", services, err)
+	services, err := stream.Recv()
+	for _, name := range []string{fnv1.FunctionRunnerService_ServiceDesc.ServiceName, fnv1beta1.FunctionRunnerService_ServiceDesc.ServiceName} {
+		if !strings.Contains(services.String(), name) {
+			t.Errorf("reflection does not list %s: %v, %v", name, services, err)
+		}
+		_ = stream.Send(&grpc_reflection_v1.ServerReflectionRequest{MessageRequest: &grpc_reflection_v1.ServerReflectionRequest_FileContainingSymbol{FileContainingSymbol: name}})
+		if file, err := stream.Recv(); file.GetFileDescriptorResponse() == nil {
+			t.Errorf("reflection does not describe %s: %v, %v", name, file, err)
+		}
 	}
 
 	// The two versions are the same on the wire.
@@ -117,6 +124,7 @@ func TestMetricsAndLogs(t *testing.T) {
 			`objectbucket_runs_total{outcome="composed",reason="Available"} 1`,
 			`objectbucket_runs_total{outcome="fatal",reason="InvalidOrder"} 1`,
 			`grpc_server_handled_total{grpc_code="OK",grpc_method="RunFunction",grpc_service="apiextensions.fn.proto.v1.FunctionRunnerService",grpc_type="unary"} 2`,
+			`grpc_server_handled_total{grpc_code="OK",grpc_method="RunFunction",grpc_service="apiextensions.fn.proto.v1beta1.FunctionRunnerService",grpc_type="unary"} 0`,
 		} {
 			if !strings.Contains(page, want) || strings.Contains(page, "reports") {
 				t.Errorf("want %s, and no order's name, in:\n%s", want, page)

@@ -12,21 +12,41 @@ import (
 // maxDepth lets objects nest about 100 deep: each level is three messages.
 const maxDepth = 310
 
-// A codec is gRPC's own, but limits nesting and tries a shortcut on requests.
+// A codec is gRPC's own, but can leave a message undecoded.
 type codec struct{ encoding.CodecV2 }
+
+// undecoded is a message as it arrived.
+type undecoded struct{ data mem.BufferSlice }
 
 func newCodec() codec { return codec{encoding.GetCodecV2(grpcproto.Name)} }
 
 func (c codec) Unmarshal(data mem.BufferSlice, v any) error {
-	message, ok := v.(proto.Message)
+	message, ok := v.(*undecoded)
 	if !ok {
 		return c.CodecV2.Unmarshal(data, v)
 	}
-	// gRPC's pool would clear a whole MiB for any request over 32 KiB.
-	wire := data.Materialize()
-	if req, ok := v.(*fnv1.RunFunctionRequest); ok && takeShortcut(wire, req) {
-		return nil
+	data.Ref()
+	message.data = data
+	return nil
+}
+
+// A decoder decodes requests. It limits nesting, and tries a shortcut first.
+type decoder struct {
+	buffers mem.BufferPool
+}
+
+func newDecoder() *decoder {
+	// gRPC's own pool would clear a whole MiB for any request over 32 KiB.
+	return &decoder{buffers: mem.NewTieredBufferPool(16<<10, 64<<10, 256<<10, 1<<20)}
+}
+
+func (d *decoder) decode(data mem.BufferSlice) (*fnv1.RunFunctionRequest, error) {
+	buffer := data.MaterializeToBuffer(d.buffers)
+	defer buffer.Free()
+	wire, req := buffer.ReadOnlyData(), &fnv1.RunFunctionRequest{}
+	if takeShortcut(wire, req) {
+		return req, nil
 	}
-	return errors.Wrap(proto.UnmarshalOptions{RecursionLimit: maxDepth}.Unmarshal(wire, message),
+	return req, errors.Wrap(proto.UnmarshalOptions{RecursionLimit: maxDepth}.Unmarshal(wire, req),
 		"cannot decode the request, which must be protobuf with objects nested at most 100 deep")
 }

@@ -33,8 +33,7 @@ func sampleRequest(tb testing.TB) []byte {
 }
 
 func decode(wire []byte) (*fnv1.RunFunctionRequest, error) {
-	req := &fnv1.RunFunctionRequest{}
-	return req, newCodec().Unmarshal(mem.BufferSlice{mem.SliceBuffer(wire)}, req)
+	return newDecoder().decode(mem.BufferSlice{mem.SliceBuffer(wire)})
 }
 
 // withoutManagedFields removes all that the two decoders may differ in.

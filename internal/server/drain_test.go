@@ -45,7 +45,7 @@ func TestDrainEnds(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			s := startServer(t, echo{}, timeouts{handshake: never, drain: soon})
+			s := startServer(t, echo{}, timeouts{receive: never, handshake: never, drain: soon})
 			tc.client(t, s)
 			s.sync(t)
 			s.terminate()
@@ -56,7 +56,7 @@ func TestDrainEnds(t *testing.T) {
 
 func TestDrainLeavesAStuckFunction(t *testing.T) {
 	running := make(chan struct{})
-	s := startServer(t, echo{before: func() { close(running); <-t.Context().Done() }}, timeouts{handshake: never, drain: soon})
+	s := startServer(t, echo{before: func() { close(running); <-t.Context().Done() }}, timeouts{receive: never, handshake: never, drain: soon})
 	send(t, s.call(t), &fnv1.RunFunctionRequest{})
 	await(t, "the function to run", running)
 	s.terminate()
@@ -64,7 +64,7 @@ func TestDrainLeavesAStuckFunction(t *testing.T) {
 }
 
 func TestDrainStartsDespiteASilentConnection(t *testing.T) {
-	s := startServer(t, echo{}, timeouts{handshake: soon, drain: never})
+	s := startServer(t, echo{}, timeouts{receive: never, handshake: soon, drain: never})
 	s.connectSilently(t)
 	inFlight := s.call(t)
 	s.sync(t)

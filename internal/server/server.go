@@ -1,5 +1,5 @@
 // Package server serves a function over gRPC. It stands in for the SDK's Serve,
-// which cannot stop gracefully, reload certificates or take another codec.
+// which cannot stop gracefully, reload certificates or bound its memory.
 package server
 
 import (
@@ -9,10 +9,8 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
-	function "github.com/crossplane/function-sdk-go"
 	"github.com/crossplane/function-sdk-go/errors"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	fnv1beta1 "github.com/crossplane/function-sdk-go/proto/v1beta1"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
@@ -23,6 +21,8 @@ import (
 
 // timeouts say how long the server waits for its clients.
 type timeouts struct {
+	// receive is for a request to arrive, once it has a slot.
+	receive time.Duration
 	// handshake is for a connection that is being set up when the server must end.
 	handshake time.Duration
 	// drain is for everything else that is in flight then.
@@ -45,7 +45,7 @@ type Options struct {
 // Serve serves until the context ends, and then finishes the requests in flight.
 // It returns within 25 seconds of that, because Kubernetes kills a pod after 30.
 func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging.Logger, o Options) error {
-	return serve(ctx, fn, log, o, timeouts{handshake: 500 * time.Millisecond, drain: 24 * time.Second})
+	return serve(ctx, fn, log, o, timeouts{receive: 10 * time.Second, handshake: 500 * time.Millisecond, drain: 24 * time.Second})
 }
 
 func serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging.Logger, o Options, t timeouts) error {
@@ -59,15 +59,23 @@ func serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging
 	}
 
 	m := newMetrics(o.Kinds)
+	measure := m.grpc.UnaryServerInterceptor()
 	srv := grpc.NewServer(
 		grpc.Creds(creds),
 		grpc.MaxRecvMsgSize(o.MaxRequestSize),
 		grpc.ForceServerCodecV2(newCodec()),
-		grpc.UnaryInterceptor(m.grpc.UnaryServerInterceptor()),
+		grpc.UnaryInterceptor(measure),
+		// By default the windows grow, until a waiting request is buffered whole.
+		grpc.StaticStreamWindowSize(streamWindow),
+		grpc.StaticConnWindowSize(connectionWindow),
 	)
-	guarded := &guard{fn: fn, log: log, metrics: m}
-	fnv1.RegisterFunctionRunnerServiceServer(srv, guarded)
-	fnv1beta1.RegisterFunctionRunnerServiceServer(srv, function.ServeBeta(guarded))
+	r := &runner{
+		fn:        &guard{fn: fn, log: log, metrics: m},
+		admission: newAdmission(o.MaxRequestSize, t.receive),
+		decoder:   newDecoder(),
+		intercept: measure,
+	}
+	r.register(srv)
 	healthy := health.NewServer()
 	for service := range srv.GetServiceInfo() {
 		healthy.SetServingStatus(service, grpc_health_v1.HealthCheckResponse_SERVING)
