@@ -33,18 +33,19 @@ func (c codec) Unmarshal(data mem.BufferSlice, v any) error {
 // A decoder decodes requests. It limits nesting, and tries a shortcut first.
 type decoder struct {
 	buffers mem.BufferPool
+	cache   *cache
 }
 
 func newDecoder() *decoder {
 	// gRPC's own pool would clear a whole MiB for any request over 32 KiB.
-	return &decoder{buffers: mem.NewTieredBufferPool(16<<10, 64<<10, 256<<10, 1<<20)}
+	return &decoder{buffers: mem.NewTieredBufferPool(16<<10, 64<<10, 256<<10, 1<<20), cache: newCache()}
 }
 
 func (d *decoder) decode(data mem.BufferSlice) (*fnv1.RunFunctionRequest, error) {
 	buffer := data.MaterializeToBuffer(d.buffers)
 	defer buffer.Free()
 	wire, req := buffer.ReadOnlyData(), &fnv1.RunFunctionRequest{}
-	if takeShortcut(wire, req) {
+	if takeShortcut(wire, req, d.cache) {
 		return req, nil
 	}
 	return req, errors.Wrap(proto.UnmarshalOptions{RecursionLimit: maxDepth}.Unmarshal(wire, req),

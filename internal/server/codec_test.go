@@ -7,6 +7,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/grpc/mem"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -36,13 +37,24 @@ func decode(wire []byte) (*fnv1.RunFunctionRequest, error) {
 	return newDecoder().decode(mem.BufferSlice{mem.SliceBuffer(wire)})
 }
 
+// eagerDecoder caches even the smallest object.
+func eagerDecoder() func([]byte) (*fnv1.RunFunctionRequest, error) {
+	d := newDecoder()
+	d.cache.minWireSize = 0
+	return func(wire []byte) (*fnv1.RunFunctionRequest, error) {
+		return d.decode(mem.BufferSlice{mem.SliceBuffer(wire)})
+	}
+}
+
 // withoutManagedFields removes all that the two decoders may differ in.
 func withoutManagedFields(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionRequest {
+	req = proto.CloneOf(req)
 	strip := func(r *fnv1.Resource) {
 		if metadata := pbstruct.At(r.GetResource(), "metadata").GetStructValue(); metadata != nil {
 			delete(metadata.GetFields(), "managedFields")
 		}
 	}
+	strip(&fnv1.Resource{Resource: req.GetInput()})
 	strip(req.GetObserved().GetComposite())
 	for _, r := range req.GetObserved().GetResources() {
 		strip(r)
@@ -80,25 +92,40 @@ func TestCodecLimitsNesting(t *testing.T) {
 	}
 }
 
-// The codec must read every request as the stock decoder does. It may only
-// overlook damage inside the managedFields that it skips.
+// The codec must read every request as the stock decoder does, whatever it has
+// read before. It may only overlook damage inside the managedFields that it skips.
 func FuzzCodec(f *testing.F) {
 	sample := sampleRequest(f)
-	f.Add(sample)
-	f.Add(append(bytes.Clone(sample), sample...))
-	f.Add(sample[:len(sample)/2])
+	f.Add(sample, sample)
+	f.Add(sample, append(bytes.Clone(sample), sample...))
+	f.Add(sample, sample[:len(sample)/2])
 	// Without managedFields, no damage may be overlooked.
-	f.Add(bytes.ReplaceAll(sample, []byte("managedFields"), []byte("somethingElse")))
-	f.Fuzz(func(t *testing.T, wire []byte) {
-		got, err := decode(wire)
-		want := &fnv1.RunFunctionRequest{}
-		switch stockErr := (proto.UnmarshalOptions{RecursionLimit: maxDepth}).Unmarshal(wire, want); {
-		case stockErr == nil && err != nil:
-			t.Errorf("the codec refuses a valid request: %v", err)
-		case stockErr == nil && !proto.Equal(withoutManagedFields(got), withoutManagedFields(want)):
-			t.Errorf("got %v\nwant %v", got, want)
-		case stockErr != nil && err == nil && !bytes.Contains(wire, []byte("managedFields")):
-			t.Errorf("the codec skipped nothing, yet accepts what the stock decoder refuses: %v", stockErr)
+	plain := bytes.ReplaceAll(sample, []byte("managedFields"), []byte("somethingElse"))
+	f.Add(plain, plain)
+	for _, tc := range objectPairs(f) {
+		f.Add(asInput(tc.first), asInput(tc.second))
+		f.Add(asRequired(resourceOf(tc.first)), asRequired(resourceOf(tc.second)))
+	}
+	// The stock decoder merges a second object into the first. Its tag may have two bytes.
+	a, b := wireObject(f, "a: 1"), wireObject(f, "b: 2")
+	for _, tagOf := range []func(byte) []byte{func(tag byte) []byte { return []byte{tag} }, func(tag byte) []byte { return []byte{tag | 0x80, 0} }} {
+		f.Add(asInput(a), protowire.AppendBytes(append(asInput(a), tagOf(requestInput)...), b))
+		f.Add(asInput(a), asRequired(protowire.AppendBytes(append(resourceOf(a), tagOf(resourceObject)...), b)))
+	}
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		decode := eagerDecoder()
+		// The third shows whether the second has changed what the first left in the cache.
+		for _, wire := range [][]byte{first, second, first} {
+			got, err := decode(wire)
+			want := &fnv1.RunFunctionRequest{}
+			switch stockErr := (proto.UnmarshalOptions{RecursionLimit: maxDepth}).Unmarshal(wire, want); {
+			case stockErr == nil && err != nil:
+				t.Errorf("the codec refuses a valid request: %v", err)
+			case stockErr == nil && !proto.Equal(withoutManagedFields(got), withoutManagedFields(want)):
+				t.Errorf("got %v\nwant %v", got, want)
+			case stockErr != nil && err == nil && !bytes.Contains(wire, []byte("managedFields")):
+				t.Errorf("the codec skipped nothing, yet accepts what the stock decoder refuses: %v", stockErr)
+			}
 		}
 	})
 }

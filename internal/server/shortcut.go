@@ -16,6 +16,7 @@ const (
 	delimited = byte(protowire.BytesType)
 
 	requestObserved = 2<<3 | delimited
+	requestInput    = 4<<3 | delimited
 	requestRequired = 8<<3 | delimited
 	stateComposite  = 1<<3 | delimited
 	stateResources  = 2<<3 | delimited
@@ -34,23 +35,27 @@ const (
 // Deeper objects are left to the stock decoder and its limit.
 const maxShortcutDepth = 50
 
-// takeShortcut is the server's one trick. Most of a request is objects of the
-// cluster: this reads them without reflection, and steps over their
-// managedFields, which are over half of the bytes and which nothing reads.
+// takeShortcut reads the objects that make up most of a request without
+// reflection. It steps over their managedFields, which are over half of the
+// bytes and which nothing reads. The input and the required resources are often
+// the same as in the last request, so they may come from the cache.
 // It knows only the one way in which Go writes them. On anything else it
 // reports false, and the stock decoder must start over.
-func takeShortcut(wire []byte, req *fnv1.RunFunctionRequest) bool {
-	var s shortcut
-	req.Reset()
+func takeShortcut(wire []byte, req *fnv1.RunFunctionRequest, c *cache) bool {
+	s := shortcut{cache: c}
 	for tag, field := range s.fields(wire) {
 		switch {
 		case tag == requestObserved && req.GetObserved() == nil:
 			req.Observed = s.state(content(field))
+		case tag == requestInput:
+			// Merging a second input would change a cached object.
+			s.expect(req.GetInput() == nil)
+			req.Input = s.shared(content(field))
 		case tag == requestRequired:
 			key, value := s.entry(field)
 			found := &fnv1.Resources{}
 			for tag, item := range s.fields(value) {
-				found.Items = append(found.Items, s.resource(s.only(listItem, tag, item)))
+				found.Items = append(found.Items, s.resource(s.only(listItem, tag, item), s.shared))
 			}
 			put(&req.RequiredResources, key, found)
 		default:
@@ -60,7 +65,10 @@ func takeShortcut(wire []byte, req *fnv1.RunFunctionRequest) bool {
 	return !s.failed
 }
 
-type shortcut struct{ failed bool }
+type shortcut struct {
+	cache  *cache
+	failed bool
+}
 
 func (s *shortcut) expect(ok bool) bool {
 	s.failed = s.failed || !ok
@@ -71,26 +79,45 @@ func (s *shortcut) state(message []byte) *fnv1.State {
 	state := &fnv1.State{}
 	for tag, field := range s.fields(message) {
 		if tag == stateComposite && state.GetComposite() == nil {
-			state.Composite = s.resource(content(field))
+			state.Composite = s.resource(content(field), s.own)
 		} else if s.expect(tag == stateResources) {
 			key, value := s.entry(field)
-			put(&state.Resources, key, s.resource(value))
+			put(&state.Resources, key, s.resource(value, s.own))
 		}
 	}
 	return state
 }
 
-func (s *shortcut) resource(message []byte) *fnv1.Resource {
+func (s *shortcut) resource(message []byte, read func([]byte) *structpb.Struct) *fnv1.Resource {
 	r := &fnv1.Resource{}
 	for tag, field := range s.fields(message) {
-		if tag == resourceObject && s.expect(r.GetResource() == nil) {
-			r.Resource = s.object(content(field), "", 0)
+		if tag == resourceObject {
+			s.expect(r.GetResource() == nil)
+			r.Resource = read(content(field))
 		} else {
 			// Connection details and readiness, which nest no deeper than this.
 			s.expect(proto.UnmarshalOptions{Merge: true, RecursionLimit: 2}.Unmarshal(field, r) == nil)
 		}
 	}
 	return r
+}
+
+// own reads an object for this request alone.
+func (s *shortcut) own(message []byte) *structpb.Struct { return s.object(message, "", 0) }
+
+// shared reads an object that other requests may use too.
+func (s *shortcut) shared(message []byte) *structpb.Struct {
+	key, cacheable := s.cache.keyOf(message)
+	if !cacheable {
+		return s.own(message)
+	}
+	object := s.cache.get(key)
+	if object == nil {
+		if object = s.own(message); !s.failed {
+			s.cache.add(key, object)
+		}
+	}
+	return object
 }
 
 func (s *shortcut) object(message []byte, name string, depth int) *structpb.Struct {
@@ -100,7 +127,10 @@ func (s *shortcut) object(message []byte, name string, depth int) *structpb.Stru
 			break
 		}
 		if key, value := s.entry(field); depth != 1 || name != "metadata" || key != "managedFields" {
+			before := len(object.GetFields())
 			put(&object.Fields, key, s.value(value, key, depth+1))
+			// With a key twice the order would count, and the fingerprint ignores it.
+			s.expect(len(object.GetFields()) > before)
 		}
 	}
 	return object
@@ -170,7 +200,8 @@ func (s *shortcut) fields(message []byte) iter.Seq2[byte, []byte] {
 
 func (s *shortcut) next(message []byte) (tag byte, field, rest []byte) {
 	_, _, length := protowire.ConsumeField(message)
-	if !s.expect(length > 0) {
+	// A longer tag can be another way to write one that we know.
+	if !s.expect(length > 0 && message[0] < 0x80) {
 		return 0, nil, nil
 	}
 	return message[0], message[:length], message[length:]
