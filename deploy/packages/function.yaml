@@ -42,8 +42,8 @@ spec:
                 readOnlyRootFilesystem: true
                 capabilities:
                   drop: [ALL]
-              # See docs/performance.md. The limit is high enough for settings
-              # with a thousand tenants.
+              # See docs/performance.md. The limit fits the largest request. Raise
+              # it in step with --max-recv-message-size.
               resources:
                 requests:
                   cpu: 50m

@@ -119,3 +119,31 @@ func padded(name string, base *request, factor int) contender {
 	c.name = name
 	return c
 }
+
+// detailed is our function with tenants that are large enough for 10,000, the most allowed, to fill a request.
+func detailed(name string, base *request, tenants int) contender {
+	c := ours(base, `tenants: [`+repeat(`{namespaces: [team-%[1]d, team-%[1]d-*], providerConfigRef: {kind: ProviderConfig, name: default},
+		importable: [legacy-%[1]d-*], regions: [eu-central-1, eu-west-1], costCenters: ["4711", "4712"], trustedAccounts: ["444455556666"],
+		tags: {team: team-%[1]d, unit: retail, stage: prod}, allow: {forceDestroy: true}, accessLogBuckets: {eu-west-1: logs-%[1]d}}`, tenants)+`]`)
+	c.name = name
+	return c
+}
+
+// crowded is our function beside steps that compose small objects. Those grow most when they are decoded.
+func crowded(name string, base *request, objects int) contender {
+	c := ours(base, "")
+	small := &fnv1.Resource{Resource: simulator.YAML(`{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {a: b}}, data: {a: b}}`)}
+	for i := range objects {
+		c.request.Observed.Resources[fmt.Sprint("other-", i)] = small
+	}
+	c.name = name
+	return c
+}
+
+// passedOn is our function after a step that fills the context, which makes the response large too.
+func passedOn(name string, base *request, items int) contender {
+	c := ours(base, "")
+	c.request.Context = simulator.YAML(`items: [` + repeat(`{name: item-%d, labels: {a: b}}`, items) + `]`)
+	c.name = name
+	return c
+}

@@ -1,5 +1,5 @@
 // Command bench compares the function's cost with that of release 1, of its peers and of a
-// function that does nothing, as ratios within one run.
+// function that does nothing, as ratios within one run. It fails if the function misses a target.
 package main
 
 import (
@@ -19,10 +19,11 @@ const (
 )
 
 var (
-	rounds   = flag.Int("rounds", 5, "the rounds in which the functions take turns")
-	requests = flag.Int("requests", 2000, "the requests per function and round")
-	soak     = flag.Int("soak", 500_000, "the requests over which memory must stay flat")
-	plain    = flag.String("plain", "test/bench/testdata/plain.json", "a request with only a Bucket, as protobuf JSON")
+	rounds     = flag.Int("rounds", 5, "the rounds in which the functions take turns")
+	requests   = flag.Int("requests", 2000, "the requests per function and round")
+	soak       = flag.Int("soak", 500_000, "the requests over which memory must stay flat")
+	plain      = flag.String("plain", "test/bench/testdata/plain.json", "a request with only a Bucket, as protobuf JSON")
+	onlyGrowth = flag.Bool("only-growth", false, "measure only how the cost grows with the request, and the targets")
 
 	table = tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 )
@@ -32,18 +33,25 @@ func main() {
 	// The SDK serves metrics on every interface.
 	project.Isolate()
 
-	small, hardened := readRequest(*plain), readRequest("test/bench/testdata/hardened.json")
+	hardened := readRequest("test/bench/testdata/hardened.json")
+	if !*onlyGrowth {
+		comparePeers(readRequest(*plain), hardened)
+		endurance(ours(hardened, ""))
+	}
+	if !growth(hardened) {
+		os.Exit(1)
+	}
+}
+
+func comparePeers(small, hardened *request) {
 	compare("A Bucket alone", []contender{
 		nothing(small), ours(small, `baseline: None`), release1(small, `baseline: None`),
 		templating(small, "bucket.tmpl"), patching(small, 1),
 	})
-	settled := ours(hardened, "")
 	compare("A settled hardened order", []contender{
-		nothing(hardened), settled, release1(hardened, ""),
+		nothing(hardened), ours(hardened, ""), release1(hardened, ""),
 		templating(hardened, "bucket.tmpl", "hardened.tmpl"), patching(hardened, 7),
 	})
-	growth(hardened)
-	endurance(settled)
 }
 
 func row(format string, args ...any) { fmt.Fprintf(table, format+"\n", args...) }
@@ -65,18 +73,18 @@ func takeTurns(contenders []contender, servers []*server, requests int) [][]floa
 	return costs
 }
 
-func startAll(contenders []contender) []*server {
+func startAll(contenders []contender, warmUp int) []*server {
 	servers := make([]*server, len(contenders))
 	for i, c := range contenders {
 		servers[i] = start(c)
-		servers[i].load(callers, 200)
+		servers[i].load(callers, warmUp)
 	}
 	return servers
 }
 
 // The first contender is the one that the ratios refer to.
 func compare(title string, contenders []contender) {
-	servers := startAll(contenders)
+	servers := startAll(contenders, 200)
 	costs := takeTurns(contenders, servers, *requests)
 	row("%s\trequest KB\tCPU µs\tratio\tby round\tpeak MiB\twith %d callers", title, manyCallers)
 	for i, s := range servers {
@@ -86,26 +94,8 @@ func compare(title string, contenders []contender) {
 		}
 		peak := s.memory("VmHWM")
 		s.load(manyCallers, *requests)
-		row("%s\t%.1f\t%.0f\t%.2f\t%.2f-%.2f\t%.0f\t%.0f", s.name, float64(len(s.wire))/1000, median(costs[i]), median(ratios),
+		row("%s\t%.1f\t%.0f\t%.2f\t%.2f-%.2f\t%.0f\t%.0f", s.name, s.kilobytes(), median(costs[i]), median(ratios),
 			slices.Min(ratios), slices.Max(ratios), peak, s.memory("VmHWM"))
-		s.stop()
-	}
-	endTable()
-}
-
-func growth(base *request) {
-	contenders := []contender{
-		grown("hardened", base, 0, 0),
-		grown("2 grants, 2 rules, 4 tags", base, 2, 0), grown("20 grants, 20 rules, 40 tags", base, 20, 0),
-		grown("100 tenants", base, 0, 100), grown("1,000 tenants", base, 0, 1000),
-		padded("ten times the objects", base, 10),
-	}
-	servers := startAll(contenders)
-	costs := takeTurns(contenders, servers, *requests/4)
-	row("Growth\trequest KB\tCPU µs\tratio\tpeak MiB with %d callers", manyCallers)
-	for i, s := range servers {
-		s.load(manyCallers, *requests/4)
-		row("%s\t%.1f\t%.0f\t%.2f\t%.0f", s.name, float64(len(s.wire))/1000, median(costs[i]), median(costs[i])/median(costs[0]), s.memory("VmHWM"))
 		s.stop()
 	}
 	endTable()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -18,25 +19,32 @@ import (
 	"example.com/platform/function-objectbucket/test/project"
 )
 
+// orderings is how many wire forms of its request a server gets in turn. Crossplane
+// writes maps in random order, so the same request never has the same bytes.
+const orderings = 10
+
 // A server is a contender's process, with its default flags but for TLS.
 type server struct {
 	contender
 
 	process *project.Process
-	conn    *grpc.ClientConn
-	wire    []byte
+	address string
+	conns   []*grpc.ClientConn
+	wires   [][]byte
 	startup time.Duration
 }
 
 func start(c contender) *server {
-	s, address, began := &server{contender: c, wire: project.Must(proto.Marshal(c.request))}, project.FreeAddress(), time.Now()
-	s.process = project.Start(os.DevNull, nil, c.program, append([]string{"--insecure", "--address", address}, c.flags...)...)
-	for project.Listening(address) != nil {
+	s := &server{contender: c, address: project.FreeAddress()}
+	s.marshal(1)
+	began := time.Now()
+	s.process = project.Start(os.DevNull, nil, c.program, append([]string{"--insecure", "--address", s.address}, c.flags...)...)
+	for project.Listening(s.address) != nil {
 		if time.Sleep(time.Millisecond); time.Since(began) > project.Patience {
 			panic(c.program + " does not start")
 		}
 	}
-	s.conn = project.Must(grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials())))
+	s.connect(1)
 	rsp := s.response()
 	s.startup = time.Since(began)
 	for c.config != nil && s.answer(rsp) {
@@ -47,12 +55,29 @@ func start(c contender) *server {
 	if got := len(rsp.GetDesired().GetResources()); simulator.IsFatal(rsp) || got != c.resources {
 		panic(fmt.Sprintf("%s composes %d resources, not %d: %v", c.name, got, c.resources, rsp.GetResults()))
 	}
+	s.marshal(orderings)
 	return s
 }
 
+// connect opens connections until there are n.
+func (s *server) connect(n int) {
+	for len(s.conns) < n {
+		s.conns = append(s.conns, project.Must(grpc.NewClient(s.address, grpc.WithTransportCredentials(insecure.NewCredentials()))))
+	}
+}
+
+func (s *server) marshal(orderings int) {
+	s.wires = make([][]byte, orderings)
+	for i := range s.wires {
+		s.wires[i] = project.Must(proto.Marshal(s.request))
+	}
+}
+
+func (s *server) kilobytes() float64 { return float64(len(s.wires[0])) / 1000 }
+
 func (s *server) response() *fnv1.RunFunctionResponse {
 	rsp := &fnv1.RunFunctionResponse{}
-	project.Check(proto.Unmarshal(s.call(), rsp))
+	project.Check(proto.Unmarshal(call(s.conns[0], s.wires[0]), rsp))
 	return rsp
 }
 
@@ -68,32 +93,61 @@ func (s *server) answer(rsp *fnv1.RunFunctionResponse) bool {
 		}
 	}
 	asked := !proto.Equal(req, s.request)
-	s.request, s.wire = req, project.Must(proto.Marshal(req))
+	s.request = req
+	s.marshal(1)
 	return asked
 }
 
 func (s *server) stop() {
-	project.Check(s.conn.Close())
+	for _, conn := range s.conns {
+		project.Check(conn.Close())
+	}
 	s.process.Stop(syscall.SIGKILL)
 }
 
 func (s *server) memory(figure string) float64 { return project.MemoryMiB(s.process.PID(), figure) }
 
-func (s *server) call() []byte {
-	var rsp []byte
+func call(conn *grpc.ClientConn, wire []byte) []byte {
 	ctx, cancel := context.WithTimeout(context.Background(), project.Patience)
 	defer cancel()
-	project.Check(s.conn.Invoke(ctx, fnv1.FunctionRunnerService_RunFunction_FullMethodName, &s.wire, &rsp, grpc.ForceCodec(rawCodec{})))
-	return rsp
+	return project.Must(invoke(ctx, conn, wire))
+}
+
+func invoke(ctx context.Context, conn *grpc.ClientConn, wire []byte) ([]byte, error) {
+	var rsp []byte
+	err := conn.Invoke(ctx, fnv1.FunctionRunnerService_RunFunction_FullMethodName, &wire, &rsp, grpc.ForceCodec(rawCodec{}))
+	return rsp, err
 }
 
 func (s *server) load(callers, requests int) {
 	var sent atomic.Int64
 	var running sync.WaitGroup
-	for range callers {
+	for caller := range callers {
 		running.Go(func() {
-			for sent.Add(1) <= int64(requests) {
-				s.call()
+			for n := int(sent.Add(1)); n <= requests; n = int(sent.Add(1)) {
+				call(s.conns[caller%len(s.conns)], s.wires[n%len(s.wires)])
+			}
+		})
+	}
+	running.Wait()
+}
+
+// saturate keeps all of many callers busy until so many requests are answered.
+func (s *server) saturate(requests int) {
+	ctx, cancel := context.WithTimeout(context.Background(), project.Patience)
+	defer cancel()
+	var answered atomic.Int64
+	var running sync.WaitGroup
+	for caller := range manyCallers {
+		running.Go(func() {
+			for n := caller; ; n++ {
+				_, err := invoke(ctx, s.conns[caller%len(s.conns)], s.wires[n%len(s.wires)])
+				if errors.Is(ctx.Err(), context.Canceled) {
+					return
+				}
+				if project.Check(err); answered.Add(1) == int64(requests) {
+					cancel()
+				}
 			}
 		})
 	}
