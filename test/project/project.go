@@ -130,3 +130,12 @@ func JSON(o *structpb.Struct) string { return string(Must(o.MarshalJSON())) }
 func Kustomize(folder string) string {
 	return Must(Run("", Tool("kubectl"), "kustomize", "deploy/"+folder))
 }
+
+// Strings returns the list of strings at a path of keys.
+func Strings(o *structpb.Struct, path ...string) []string {
+	var all []string
+	for _, v := range pbstruct.At(o, path...).GetListValue().GetValues() {
+		all = append(all, v.GetStringValue())
+	}
+	return all
+}

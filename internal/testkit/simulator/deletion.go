@@ -3,10 +3,7 @@ package simulator
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 // Delete deletes the object of a resource key, and lets the provider act on
@@ -19,11 +16,12 @@ func (c *Cluster) Delete(key string) {
 // Recreate deletes the order, and creates it again from its spec.
 func (c *Cluster) Recreate() {
 	for _, key := range slices.Sorted(maps.Keys(c.Refs)) {
-		c.Delete(key)
+		if c.Controls(c.Composed(key)) {
+			c.Delete(key)
+		}
 	}
 	clear(c.Refs)
-	c.uids++
-	c.Order = setText(pbstruct.Without(c.Order, "status"), "uid-"+strconv.Itoa(c.uids), "metadata", "uid")
+	c.create(c.Order)
 }
 
 // DeleteNamespace deletes the order's objects as Kubernetes' namespace

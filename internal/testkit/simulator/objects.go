@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -54,27 +53,27 @@ type Condition struct {
 	Generation int    `json:"observedGeneration,omitempty"`
 }
 
-type conditioned struct {
-	Conditions []Condition `json:"conditions"`
-}
-
 // Conditions returns an object's conditions.
 func Conditions(o *structpb.Struct) []Condition {
 	var all []Condition
 	for _, c := range items(object(o, "status"), "conditions") {
-		all = append(all, Condition{
-			Type: text(c, "type"), Status: text(c, "status"), Reason: text(c, "reason"), Message: text(c, "message"),
-			Since: text(c, "lastTransitionTime"), Generation: number(c, "observedGeneration"),
-		})
+		all = append(all, readCondition(c))
 	}
 	return all
 }
 
+func readCondition(c *structpb.Struct) Condition {
+	return Condition{
+		Type: text(c, "type"), Status: text(c, "status"), Reason: text(c, "reason"), Message: text(c, "message"),
+		Since: text(c, "lastTransitionTime"), Generation: number(c, "observedGeneration"),
+	}
+}
+
 // ConditionOf returns an object's condition of a type, or the zero value.
 func ConditionOf(o *structpb.Struct, conditionType string) Condition {
-	for _, c := range Conditions(o) {
-		if c.Type == conditionType {
-			return c
+	for _, v := range pbstruct.At(o, "status", "conditions").GetListValue().GetValues() {
+		if text(v.GetStructValue(), "type") == conditionType {
+			return readCondition(v.GetStructValue())
 		}
 	}
 	return Condition{}
@@ -82,7 +81,7 @@ func ConditionOf(o *structpb.Struct, conditionType string) Condition {
 
 // withCondition sets a condition as Crossplane's runtime does. A generation is
 // no news if the old or the new condition has none.
-func (c *Cluster) withCondition(o *structpb.Struct, next Condition) *structpb.Struct {
+func (w *World) withCondition(o *structpb.Struct, next Condition) *structpb.Struct {
 	old := ConditionOf(o, next.Type)
 	same := next
 	if same.Since = old.Since; old.Generation == 0 || next.Generation == 0 {
@@ -91,26 +90,29 @@ func (c *Cluster) withCondition(o *structpb.Struct, next Condition) *structpb.St
 	if same == old {
 		return o
 	}
-	next.Since = c.Now.Format(time.RFC3339)
-	others := slices.DeleteFunc(Conditions(o), func(other Condition) bool { return other.Type == next.Type })
-	return Merge(o, setObject(nil, pbstruct.Encode(conditioned{append(others, next)}), "status"))
+	next.Since = w.Now.Format(time.RFC3339)
+	all := slices.DeleteFunc(slices.Clone(pbstruct.At(o, "status", "conditions").GetListValue().GetValues()), func(other *structpb.Value) bool {
+		return text(other.GetStructValue(), "type") == next.Type
+	})
+	all = append(all, structpb.NewStructValue(pbstruct.Encode(next)))
+	return pbstruct.Set(o, structpb.NewListValue(&structpb.ListValue{Values: all}), "status", "conditions")
 }
 
 // write stores an object as the API server does, and returns it as it is then.
-func (c *Cluster) write(o *structpb.Struct) *structpb.Struct {
-	old := c.Objects[IDOf(o)]
+func (w *World) write(o *structpb.Struct) *structpb.Struct {
+	old := w.Objects[IDOf(o)]
 	switch {
 	case old == nil:
-		c.uids++
-		o = setText(setText(o, "object-"+strconv.Itoa(c.uids), "metadata", "uid"), c.Now.Format(time.RFC3339), "metadata", "creationTimestamp")
+		w.uids++
+		o = setText(setText(o, "object-"+strconv.Itoa(w.uids), "metadata", "uid"), w.Now.Format(time.RFC3339), "metadata", "creationTimestamp")
 		o = nextGeneration(o)
-	case proto.Equal(o, old):
+	case Equal(o, old):
 		return old
-	case !proto.Equal(object(o, "spec"), object(old, "spec")) || IsTerminating(o) != IsTerminating(old):
+	case !Equal(object(o, "spec"), object(old, "spec")) || IsTerminating(o) != IsTerminating(old):
 		o = nextGeneration(o)
 	}
-	c.Objects[IDOf(o)] = o
-	c.changes++
+	w.Objects[IDOf(o)] = o
+	w.changes++
 	return o
 }
 
@@ -119,21 +121,22 @@ func nextGeneration(o *structpb.Struct) *structpb.Struct {
 }
 
 // terminate deletes an object, which stays for as long as it has a finalizer.
-func (c *Cluster) terminate(id string) {
-	switch o := c.Objects[id]; {
+func (w *World) terminate(id string) {
+	switch o := w.Objects[id]; {
 	case o == nil || IsTerminating(o):
 	case pbstruct.At(o, "metadata", "finalizers") != nil:
-		c.write(setText(o, c.Now.Format(time.RFC3339), "metadata", "deletionTimestamp"))
+		w.write(setText(o, w.Now.Format(time.RFC3339), "metadata", "deletionTimestamp"))
 	default:
-		c.remove(o)
+		w.remove(o)
 	}
 }
 
 // remove takes an object away, and its usage, as the garbage collector does.
-func (c *Cluster) remove(o *structpb.Struct) {
-	delete(c.Objects, IDOf(o))
-	delete(c.Objects, usageID(o))
-	c.changes++
+func (w *World) remove(o *structpb.Struct) {
+	delete(w.Objects, IDOf(o))
+	delete(w.Objects, usageID(o))
+	delete(w.applied, IDOf(o))
+	w.changes++
 }
 
 func usageID(o *structpb.Struct) string {

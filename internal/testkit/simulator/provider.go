@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -26,10 +26,20 @@ type job struct {
 	// due is the time of the next reconcile, unless the object changes first.
 	due time.Time
 
+	// idle is what the last reconcile saw, if it had nothing to do. The next one is skipped
+	// for speed if it would see the same.
+	idle sight
+
 	running *operation
 	// failure is the last write's error, until a read finds nothing to write.
 	failure error
 	deleted bool
+}
+
+// A sight is all that a reconcile depends on.
+type sight struct {
+	object, config *structpb.Struct
+	revision       int
 }
 
 // An operation is a write. It goes on after the reconcile that started it.
@@ -47,45 +57,59 @@ func (c *Cluster) Provide(keys ...string) {
 	}
 }
 
-// ProvideAll is Provide for every object that the order has or is deleting.
-func (c *Cluster) ProvideAll() {
-	for _, id := range c.provided() {
-		c.poll(id)
+// ProvideAll is Provide for every object, whether or not an order has it.
+func (w *World) ProvideAll() {
+	for _, id := range w.provided() {
+		w.poll(id)
 	}
 }
 
-// provided returns the IDs of the order's objects, the Buckets' first.
-func (c *Cluster) provided() []string {
-	ids := slices.AppendSeq(slices.Collect(maps.Keys(c.jobs)), maps.Values(c.Refs))
+func (w *World) workAll() {
+	for _, id := range w.provided() {
+		w.work(id)
+	}
+}
+
+// provided returns the IDs of the objects that have a controller, the Buckets' first.
+func (w *World) provided() []string {
+	ids := make([]string, 0, len(w.Objects))
+	for id := range w.Objects {
+		if strings.HasPrefix(id, KindBucket) || strings.HasPrefix(id, "Usage/") {
+			ids = append(ids, id)
+		}
+	}
+	maps.DeleteFunc(w.jobs, func(id string, _ *job) bool { return w.Objects[id] == nil })
 	slices.Sort(ids)
-	return slices.Compact(ids)
+	return ids
 }
 
-func (c *Cluster) poll(id string) {
-	if j := c.jobs[id]; j != nil {
-		j.due = c.Now
+func (w *World) poll(id string) {
+	if j := w.jobs[id]; j != nil {
+		j.due = w.Now
 	}
-	c.work(id)
+	w.work(id)
 }
 
 // work does all that is due for an object.
-func (c *Cluster) work(id string) {
+func (w *World) work(id string) {
 	for {
-		o, j := c.Objects[id], c.jobs[id]
+		o, j := w.Objects[id], w.jobs[id]
 		switch {
+		case j != nil && j.idle.object == o && j.due.After(w.Now):
+			return
 		case text(o, "kind") == "Usage":
 			// This is Crossplane's own controller.
-			c.write(c.withCondition(o, Condition{Type: "Ready", Status: "True", Reason: "Available"}))
+			w.write(w.withCondition(o, Condition{Type: "Ready", Status: "True", Reason: "Available"}))
 			return
 		case !IsManaged(o):
-			delete(c.jobs, id)
+			delete(w.jobs, id)
 			return
 		case j == nil || j.uid != text(o, "metadata", "uid"):
-			c.jobs[id] = &job{uid: text(o, "metadata", "uid")}
-		case j.running != nil && !j.running.ends.After(c.Now):
-			c.finish(o, j)
-		case !j.due.After(c.Now) || wakesProvider(j.seen, o):
-			c.reconcileManaged(o, j)
+			w.jobs[id] = &job{uid: text(o, "metadata", "uid")}
+		case j.running != nil && !j.running.ends.After(w.Now):
+			w.finish(o, j)
+		case !j.due.After(w.Now) || wakesProvider(j.seen, o):
+			w.reconcileManaged(o, j)
 		default:
 			return
 		}
@@ -95,64 +119,82 @@ func (c *Cluster) work(id string) {
 // wakesProvider reports whether the provider reacts to a change. One of the status is none.
 func wakesProvider(before, after *structpb.Struct) bool {
 	return slices.ContainsFunc([]string{"generation", "annotations", "labels"}, func(field string) bool {
-		return !proto.Equal(pbstruct.At(before, "metadata", field), pbstruct.At(after, "metadata", field))
+		return !equalValues(pbstruct.At(before, "metadata", field), pbstruct.At(after, "metadata", field))
 	})
 }
 
-func (c *Cluster) reconcileManaged(o *structpb.Struct, j *job) {
-	j.seen, j.due = o, c.Now.Add(backOff)
-	config := c.configOf(o)
+func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
+	j.seen, j.due = o, w.Now.Add(backOff)
+	config := w.configOf(o)
 	// Neither of these failures shows on the object.
-	if config == nil || !c.trackUsage(o) {
+	if config == nil || !w.trackUsage(o) {
 		return
 	}
+	now := sight{object: o, config: config, revision: w.S3.revisionOf(BucketOf(o))}
+	if now == j.idle {
+		j.due = w.Now.Add(PollInterval)
+		return
+	}
+	j.idle = sight{}
 	if IsTerminating(o) && (j.deleted || !May(o, "Delete")) {
-		c.remove(o)
+		w.remove(o)
 		return
 	}
-	o = c.write(prepared(o))
+	o = w.write(prepared(o))
 
-	err := c.connect(config)
+	err := w.connect(config)
 	if err == nil && j.running == nil {
-		if o, err = c.observeAndWrite(o, j); o == nil {
+		if o, err = w.observeAndWrite(o, j); o == nil {
 			return
 		}
 	}
-	if err == nil && !IsTerminating(o) {
-		j.due = c.Now.Add(PollInterval)
+	now.object = w.write(w.withCondition(o, synced(err, number(o, "metadata", "generation"))))
+	if err != nil || IsTerminating(o) {
+		return
 	}
-	c.write(c.withCondition(o, synced(err, number(o, "metadata", "generation"))))
+	j.due = w.Now.Add(PollInterval)
+	if j.running == nil && object(config, "spec") == nil && !wakesProvider(j.seen, now.object) {
+		j.idle = now
+	}
 }
 
-func (c *Cluster) configOf(o *structpb.Struct) *structpb.Struct {
+func (w *World) configOf(o *structpb.Struct) *structpb.Struct {
 	namespace := ""
 	if configKind(o) == "ProviderConfig" {
 		namespace = text(o, "metadata", "namespace")
 	}
-	return c.Objects[configKind(o)+"/"+namespace+"/"+configName(o)]
+	return w.Objects[configKind(o)+"/"+namespace+"/"+configName(o)]
 }
 
 // trackUsage reports whether an object has its usage. A namespace that is being
 // deleted takes no new one.
-func (c *Cluster) trackUsage(o *structpb.Struct) bool {
-	if c.Objects[usageID(o)] == nil && !c.namespaceIsGoing {
-		c.Put(UsageOf(o))
+func (w *World) trackUsage(o *structpb.Struct) bool {
+	if w.Objects[usageID(o)] == nil && !w.namespaceIsGoing {
+		w.Put(UsageOf(o))
 	}
-	return c.Objects[usageID(o)] != nil
+	return w.Objects[usageID(o)] != nil
 }
 
 // prepared returns an object with the provider's own changes to its spec.
 func prepared(o *structpb.Struct) *structpb.Struct {
 	kind, forProvider := text(o, "kind"), object(o, "spec", "forProvider")
-	if kind == KindBucket && May(o, "Update") {
+	if kind == KindBucket && May(o, "Update") && !hasProviderTags(o) {
 		forProvider = WithProviderTags(forProvider, text(o, "metadata", "name"), configName(o))
 	}
-	return setObject(o, Stripped(kind, forProvider), "spec", "forProvider")
+	if forProvider = Stripped(kind, forProvider); Equal(forProvider, object(o, "spec", "forProvider")) {
+		return o
+	}
+	return setObject(o, forProvider, "spec", "forProvider")
 }
 
-func (c *Cluster) connect(config *structpb.Struct) error {
+func hasProviderTags(o *structpb.Struct) bool {
+	tags := object(o, "spec", "forProvider", "tags")
+	return text(tags, "crossplane-kind") != "" && text(tags, "crossplane-name") == text(o, "metadata", "name") && text(tags, "crossplane-providerconfig") == configName(o)
+}
+
+func (w *World) connect(config *structpb.Struct) error {
 	ref := object(config, "spec", "credentials", "secretRef")
-	if ref != nil && c.Objects["Secret/"+text(ref, "namespace")+"/"+text(ref, "name")] == nil {
+	if ref != nil && w.Objects["Secret/"+text(ref, "namespace")+"/"+text(ref, "name")] == nil {
 		return fmt.Errorf("connect failed: %w", MissingSecret(text(ref, "name")))
 	}
 	return nil
@@ -160,9 +202,9 @@ func (c *Cluster) connect(config *structpb.Struct) error {
 
 // observeAndWrite reads S3, and starts a write if one is needed. It returns the
 // object with its new status, or nil if the object is gone.
-func (c *Cluster) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, error) {
+func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, error) {
 	kind, name, forProvider := text(o, "kind"), BucketOf(o), object(o, "spec", "forProvider")
-	bucket := c.S3.Get(name)
+	bucket := w.S3.Get(name)
 	at := bucket.AtProvider(kind, name)
 	if at != nil {
 		o = setObject(o, Remembered(object(o, "status", "atProvider"), at), "status", "atProvider")
@@ -172,7 +214,7 @@ func (c *Cluster) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct,
 	verb := Update
 	switch {
 	case at == nil && IsTerminating(o):
-		c.remove(o)
+		w.remove(o)
 		return nil, nil
 	case at == nil && !May(o, "Create"):
 		return o, errors.New("observe failed: external resource does not exist")
@@ -181,28 +223,34 @@ func (c *Cluster) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct,
 	case IsTerminating(o):
 		verb, ready.Status, ready.Reason = Delete, "False", "Deleting"
 	}
-	o = c.withCondition(Merge(o, finalized), ready)
-	if verb == Update && (!May(o, "Update") || proto.Equal(bucket.Settings[kind], forProvider)) {
+	if pbstruct.At(o, "metadata", "finalizers") == nil {
+		o = Merge(o, finalized)
+	}
+	o = w.withCondition(o, ready)
+	if verb == Update && (!May(o, "Update") || Equal(bucket.Settings[kind], forProvider)) {
 		j.failure = nil
-		return c.withCondition(o, lastOperation(verb, nil)), nil
+		return w.withCondition(o, lastOperation(verb, nil)), nil
 	}
 
-	j.running = &operation{verb: verb, ends: c.Now, err: AsyncFailure(verb, kind, name, c.S3.Write(verb, kind, name, forProvider))}
+	j.running = &operation{verb: verb, ends: w.Now, err: AsyncFailure(verb, kind, name, w.S3.Write(verb, kind, name, forProvider))}
+	if j.running.err == nil && w.OnWrite != nil {
+		w.OnWrite(o)
+	}
 	if IsSlow(j.running.err) {
-		j.running.ends = c.Now.Add(RetryTime)
+		j.running.ends = w.Now.Add(RetryTime)
 	}
 	return o, failed(verb, j.failure)
 }
 
 // finish reports the end of a write. After a repeated failure the provider counts
 // on a retry that is already queued. A slow write has used that up.
-func (c *Cluster) finish(o *structpb.Struct, j *job) {
+func (w *World) finish(o *structpb.Struct, j *job) {
 	op := j.running
 	if op.err == nil || j.failure == nil {
-		j.due = c.Now
+		j.due = w.Now
 	}
 	j.running, j.failure, j.deleted = nil, op.err, op.verb == Delete && op.err == nil
-	c.write(c.withCondition(c.withCondition(o, lastOperation(op.verb, op.err)), synced(failed(op.verb, op.err), 0)))
+	w.write(w.withCondition(w.withCondition(o, lastOperation(op.verb, op.err)), synced(failed(op.verb, op.err), 0)))
 }
 
 func failed(verb Verb, err error) error {

@@ -113,8 +113,10 @@ type summary struct {
 		Rule *structpb.Struct `json:"rule"`
 	} `json:"serverSideEncryptionConfiguration"`
 	Replication struct {
-		Role string `json:"role,omitempty"`
+		Role  string             `json:"role,omitempty"`
+		Rules []*structpb.Struct `json:"rules,omitempty"`
 	} `json:"replicationConfiguration"`
+	Lock *structpb.Struct `json:"objectLockConfiguration"`
 }
 
 type lifecycleSummary struct {
@@ -145,6 +147,13 @@ func (b *Bucket) summary(name string) summary {
 	s.Versioning.Enabled = b.versioned()
 	s.Encryption.Rule = pbstruct.Without(cmp.Or(first(b.Settings[KindEncryption], "rule"), s3Encryption), "blockedEncryptionTypes")
 	s.Replication.Role = text(b.Settings[KindReplication], "role")
+	for _, rule := range items(b.Settings[KindReplication], "rule") {
+		s.Replication.Rules = append(s.Replication.Rules, pbstruct.Without(rule, "deleteMarkerReplication", "sourceSelectionCriteria"))
+	}
+	s.Lock = pbstruct.Without(b.Settings[KindLock], "bucket", "region")
+	if grant := b.Settings[KindACL]; grant != nil {
+		s.Grants = append(s.Grants, grant)
+	}
 	for _, rule := range items(b.Settings[KindCORS], "corsRule") {
 		s.CORS = append(s.CORS, pbstruct.Without(rule, "id"))
 	}

@@ -33,6 +33,9 @@ var Kinds = []string{
 	KindLifecycle, KindLogging, KindCORS, KindLock, KindEvents, KindReplication,
 }
 
+// KindACL is never composed. A test writes it, as one grant in the form of a Bucket's status.
+const KindACL = "BucketACL"
+
 // MissingRole is the name of the one role that IAM does not have.
 const MissingRole = "no-such-role"
 
@@ -57,7 +60,8 @@ func (e Error) Error() string { return "api error " + string(e) }
 type S3 struct {
 	mu      sync.Mutex
 	buckets map[string]*Bucket
-	created int
+	// revision counts the changes to all buckets.
+	created, revision int
 }
 
 // A Bucket is a bucket in the model.
@@ -73,6 +77,8 @@ type Bucket struct {
 	Attempts []Attempt
 
 	forbidden bool
+	// revision changes with all that a read would show.
+	revision int
 }
 
 // An Attempt is a write that S3 has answered.
@@ -89,9 +95,37 @@ func (s *S3) Get(name string) *Bucket {
 	if s.buckets[name] == nil {
 		return nil
 	}
-	b := *s.buckets[name]
-	b.Settings, b.Attempts = maps.Clone(b.Settings), slices.Clip(b.Attempts)
-	return &b
+	return s.buckets[name].clone()
+}
+
+func (b *Bucket) clone() *Bucket {
+	next := *b
+	next.Settings, next.Attempts = maps.Clone(b.Settings), slices.Clip(b.Attempts)
+	return &next
+}
+
+func (s *S3) clone() *S3 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := &S3{buckets: make(map[string]*Bucket, len(s.buckets)), created: s.created, revision: s.revision}
+	for name, b := range s.buckets {
+		next.buckets[name] = b.clone()
+	}
+	return next
+}
+
+func (s *S3) revisionOf(name string) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if b := s.buckets[name]; b != nil {
+		return b.revision
+	}
+	return 0
+}
+
+func (s *S3) changed(b *Bucket) {
+	s.revision++
+	b.revision = s.revision
 }
 
 // SetObjects sets the number of objects in a bucket that exists.
@@ -106,6 +140,7 @@ func (s *S3) SetForbidden(name string, forbidden bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.buckets[name].forbidden = forbidden
+	s.changed(s.buckets[name])
 }
 
 // Write does what the provider does to S3 for a managed resource.
@@ -140,6 +175,7 @@ func (s *S3) Put(kind, name string, forProvider *structpb.Struct) error {
 	if err == nil {
 		b.Settings[kind] = forProvider
 		b.Writes++
+		s.changed(b)
 	}
 	return err
 }
@@ -150,6 +186,8 @@ func (s *S3) refusal(b *Bucket, kind string, forProvider *structpb.Struct) error
 		return Error("PermanentRedirect: The bucket is in another region")
 	case kind == KindPolicy && strings.Contains(text(forProvider, "policy"), MissingRole):
 		return Error("MalformedPolicy: Invalid principal in policy")
+	case kind == KindOwnership && text(forProvider, "rule", "objectOwnership") == "BucketOwnerEnforced" && b.Settings[KindACL] != nil:
+		return Error("InvalidBucketAclWithObjectOwnership: Bucket cannot have ACLs set with ObjectOwnership's BucketOwnerEnforced setting")
 	case (kind == KindLock || kind == KindReplication) && !b.versioned():
 		return Error("InvalidBucketState: Versioning must be 'Enabled' on the bucket")
 	case kind == KindVersioning && !enablesVersioning(forProvider) && (b.Settings[KindLock] != nil || b.Settings[KindReplication] != nil):
@@ -172,6 +210,7 @@ func (s *S3) Delete(kind, name string) error {
 	case kind != KindBucket:
 		delete(b.Settings, kind)
 		b.Writes++
+		s.changed(b)
 	case b.Objects > 0 && !pbstruct.At(b.Settings[KindBucket], "forceDestroy").GetBoolValue():
 		return Error("BucketNotEmpty: The bucket you tried to delete is not empty")
 	default:

@@ -3,6 +3,7 @@
 package simulator
 
 import (
+	"maps"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -38,6 +39,29 @@ func Merge(original, patch *structpb.Struct) *structpb.Struct {
 		}
 	}
 	return out
+}
+
+// Equal is proto.Equal for two objects, without its reflection, which would be
+// half the time of a simulation.
+func Equal(a, b *structpb.Struct) bool {
+	return a == b || a != nil && b != nil && maps.EqualFunc(a.GetFields(), b.GetFields(), equalValues)
+}
+
+func equalValues(a, b *structpb.Value) bool {
+	if a == b {
+		return true
+	}
+	switch kind := a.GetKind().(type) {
+	case *structpb.Value_StructValue:
+		return Equal(kind.StructValue, b.GetStructValue())
+	case *structpb.Value_ListValue:
+		return b.GetListValue() != nil && slices.EqualFunc(kind.ListValue.GetValues(), b.GetListValue().GetValues(), equalValues)
+	case *structpb.Value_StringValue:
+		other, ok := b.GetKind().(*structpb.Value_StringValue)
+		return ok && kind.StringValue == other.StringValue
+	default:
+		return b.GetStructValue() == nil && b.GetListValue() == nil && a.AsInterface() == b.AsInterface()
+	}
 }
 
 func text(s *structpb.Struct, path ...string) string { return pbstruct.At(s, path...).GetStringValue() }

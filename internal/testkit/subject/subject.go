@@ -15,9 +15,12 @@ import (
 // NewCluster returns a cluster whose order is served on the cluster's clock.
 func NewCluster() *simulator.Cluster {
 	c := simulator.New()
-	c.Function = Function(func() time.Time { return c.Now })
+	Serve(c.World)
 	return c
 }
+
+// Serve makes the function serve a world, on that world's clock.
+func Serve(w *simulator.World) { w.Function = Function(func() time.Time { return w.Now }) }
 
 // Function returns ObjectBucket's function on a clock.
 func Function(now func() time.Time) func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
