@@ -41,16 +41,16 @@ type Function struct {
 	log logging.Logger
 }
 
-// RunFunction answers one request. Bad input gives a fatal result and no error,
+// RunFunction answers one request. Bad input gives a condition and no error,
 // so that the order can say what is wrong.
 func (f *Function) RunFunction(_ context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
 	rsp := xr.Respond(req, dispatch, time.Now)
 
 	log, message := f.log.Debug, "Composed an order"
-	if len(rsp.GetResults()) > 0 {
+	composite, condition := req.GetObserved().GetComposite().GetResource(), rsp.GetConditions()[0]
+	if xr.Reason(condition.GetReason()).IsRefusal() {
 		log, message = f.log.Info, "Refused an order"
 	}
-	composite, condition := req.GetObserved().GetComposite().GetResource(), rsp.GetConditions()[0]
 	log(message,
 		"kind", xr.KindOf(composite),
 		"order", xr.IDOf(composite),

@@ -61,12 +61,18 @@ func TestRunFunction(t *testing.T) {
 			want:   want{Ready: true, Reason: "Available", Keys: hardenedKeys, ARN: "arn:aws:s3:::" + bucket},
 		},
 		"BadOrder": {
-			reason: "A bad order changes nothing, and names the field and the fix.",
-			args:   []step{settle, spec(`costCenter: 4711`)},
+			reason: "A bad new order gets nothing, and names the field and the fix.",
+			args:   []step{spec(`costCenter: 4711`)},
 			want:   want{Fatal: true, Reason: "InvalidOrder", Message: "spec.costCenter: 4711 is a number, not a string: quote it"},
 		},
+		"OrderOnHold": {
+			reason: "One that has a bucket keeps it.",
+			args:   []step{settle, spec(`costCenter: 4711`)},
+			want: want{Ready: true, Reason: "InvalidOrder", Keys: hardenedKeys, ARN: "arn:aws:s3:::" + bucket, Message: "spec.costCenter: 4711 is a number, not a string: quote it. " +
+				"The order is on hold. Retention, deletion protection and removed grants still take effect."},
+		},
 		"BadSettings": {
-			reason: "So do bad settings.",
+			reason: "Under bad settings, a new order gets nothing either.",
 			args:   []step{platform(`baseline: none`)},
 			want:   want{Fatal: true, Reason: "InvalidSettings", Message: `the EnvironmentConfig objectbucket: data.baseline: "none" is not valid: write Hardened or None`},
 		},

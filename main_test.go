@@ -19,6 +19,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/testpki"
 )
 
@@ -108,7 +109,7 @@ func TestServices(t *testing.T) {
 
 func TestMetricsAndLogs(t *testing.T) {
 	const secret = "s3cr3t"
-	good, bad := proto.CloneOf(settledRequest()), settledRequest(spec(`costCenter: x`))
+	good, bad := proto.CloneOf(settledRequest()), settledRequest(spec(`costCenter: x`), (*simulator.Cluster).Recreate)
 	good.Credentials = map[string]*fnv1.Credentials{"aws": {Source: &fnv1.Credentials_CredentialData{CredentialData: &fnv1.CredentialData{Data: map[string][]byte{"key": []byte(secret)}}}}}
 	good.Observed.Resources["bucket"].ConnectionDetails = map[string][]byte{"key": []byte(secret)}
 

@@ -7,6 +7,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: bucket
     crossplane.io/external-name: team-a-reports-roixwnianbcusn
+    objectbucket.fn.crossplane.io/installation: nfq7ucnypzpodn
+    objectbucket.fn.crossplane.io/order: team-a/reports
   labels:
     objectbucket.fn.crossplane.io/bucket: team-a-reports-roixwnianbcusn
   name: team-a-reports-roixwnianbcusn
@@ -45,6 +47,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: encryption
     crossplane.io/external-name: team-a-reports-roixwnianbcusn
+    objectbucket.fn.crossplane.io/installation: nfq7ucnypzpodn
+    objectbucket.fn.crossplane.io/order: team-a/reports
   name: team-a-reports-roixwnianbcusn
   namespace: team-a
 spec:
@@ -72,6 +76,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: lifecycle
     crossplane.io/external-name: team-a-reports-roixwnianbcusn
+    objectbucket.fn.crossplane.io/installation: nfq7ucnypzpodn
+    objectbucket.fn.crossplane.io/order: team-a/reports
   name: team-a-reports-roixwnianbcusn
   namespace: team-a
 spec:
@@ -109,6 +115,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ownership-controls
     crossplane.io/external-name: team-a-reports-roixwnianbcusn
+    objectbucket.fn.crossplane.io/installation: nfq7ucnypzpodn
+    objectbucket.fn.crossplane.io/order: team-a/reports
   name: team-a-reports-roixwnianbcusn
   namespace: team-a
 spec:
@@ -132,6 +140,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: team-a-reports-roixwnianbcusn
+    objectbucket.fn.crossplane.io/installation: nfq7ucnypzpodn
+    objectbucket.fn.crossplane.io/order: team-a/reports
   name: team-a-reports-roixwnianbcusn
   namespace: team-a
 spec:
@@ -154,6 +164,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: public-access-block
     crossplane.io/external-name: team-a-reports-roixwnianbcusn
+    objectbucket.fn.crossplane.io/installation: nfq7ucnypzpodn
+    objectbucket.fn.crossplane.io/order: team-a/reports
   name: team-a-reports-roixwnianbcusn
   namespace: team-a
 spec:
@@ -179,6 +191,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: versioning
     crossplane.io/external-name: team-a-reports-roixwnianbcusn
+    objectbucket.fn.crossplane.io/installation: nfq7ucnypzpodn
+    objectbucket.fn.crossplane.io/order: team-a/reports
   name: team-a-reports-roixwnianbcusn
   namespace: team-a
 spec:

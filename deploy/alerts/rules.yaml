@@ -24,7 +24,7 @@ spec:
           for: 10m
           labels: {severity: critical}
           annotations:
-            summary: The settings are missing or faulty, and every order waits. Any order's Provisioned condition names the field.
+            summary: The settings or a tenant are missing or faulty, so orders are on hold. Their Provisioned condition names the field.
         - alert: ObjectBucketOrdersStuck
           expr: sum by (reason) (rate(objectbucket_runs_total{reason=~"InvalidOrder|ProviderError"}[5m])) > 0
           for: 1h

@@ -13,6 +13,7 @@ spec:
     - {group: aws.m.upbound.io, kind: ClusterProviderConfig}
     - {group: admissionregistration.k8s.io, kind: ValidatingAdmissionPolicy}
     - {group: admissionregistration.k8s.io, kind: ValidatingAdmissionPolicyBinding}
+    - {group: rbac.authorization.k8s.io, kind: ClusterRole}
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application

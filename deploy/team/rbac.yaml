@@ -30,3 +30,18 @@ subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group
     name: team-a
+---
+# This lets the team save a full bucket that it has deleted, and nothing else.
+# The role comes with its admission policy, in deploy/platform.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: objectbucket-rescue
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: objectbucket-rescue
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: team-a

@@ -6,6 +6,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: bucket
     crossplane.io/external-name: acme-billing-invoices-i7chuxylnf7zm5
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: billing/invoices
   labels:
     objectbucket.fn.crossplane.io/bucket: acme-billing-invoices-i7chuxylnf7zm5
   name: acme-billing-invoices-i7chuxylnf7zm5
@@ -49,6 +51,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: encryption
     crossplane.io/external-name: acme-billing-invoices-i7chuxylnf7zm5
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: billing/invoices
   name: acme-billing-invoices-i7chuxylnf7zm5
   namespace: billing
 spec:
@@ -77,6 +81,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: lifecycle
     crossplane.io/external-name: acme-billing-invoices-i7chuxylnf7zm5
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: billing/invoices
   name: acme-billing-invoices-i7chuxylnf7zm5
   namespace: billing
 spec:
@@ -114,6 +120,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ownership-controls
     crossplane.io/external-name: acme-billing-invoices-i7chuxylnf7zm5
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: billing/invoices
   name: acme-billing-invoices-i7chuxylnf7zm5
   namespace: billing
 spec:
@@ -137,6 +145,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: acme-billing-invoices-i7chuxylnf7zm5
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: billing/invoices
   name: acme-billing-invoices-i7chuxylnf7zm5
   namespace: billing
 spec:
@@ -159,6 +169,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: public-access-block
     crossplane.io/external-name: acme-billing-invoices-i7chuxylnf7zm5
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: billing/invoices
   name: acme-billing-invoices-i7chuxylnf7zm5
   namespace: billing
 spec:
@@ -200,6 +212,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: versioning
     crossplane.io/external-name: acme-billing-invoices-i7chuxylnf7zm5
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: billing/invoices
   name: acme-billing-invoices-i7chuxylnf7zm5
   namespace: billing
 spec:

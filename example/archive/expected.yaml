@@ -6,6 +6,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: bucket
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   labels:
     objectbucket.fn.crossplane.io/bucket: acme-legal-contracts-6vnohvv3escmkt
   name: acme-legal-contracts-6vnohvv3escmkt
@@ -47,6 +49,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: encryption
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -75,6 +79,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: lifecycle
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -119,6 +125,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: logging
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -145,6 +153,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: notification
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -167,6 +177,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: object-lock
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -193,6 +205,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ownership-controls
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -216,6 +230,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -238,6 +254,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: public-access-block
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -263,6 +281,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   labels:
     objectbucket.fn.crossplane.io/bucket: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
@@ -291,6 +311,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1-encryption
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   namespace: legal
 spec:
@@ -319,6 +341,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1-lifecycle
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   namespace: legal
 spec:
@@ -363,6 +387,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1-logging
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   namespace: legal
 spec:
@@ -389,6 +415,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1-object-lock
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   namespace: legal
 spec:
@@ -415,6 +443,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1-ownership-controls
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   namespace: legal
 spec:
@@ -438,6 +468,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1-policy
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   namespace: legal
 spec:
@@ -460,6 +492,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1-public-access-block
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   namespace: legal
 spec:
@@ -485,6 +519,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replica-eu-west-1-versioning
     crossplane.io/external-name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-eu-west-1-cqbw2ba2m2argb
   namespace: legal
 spec:
@@ -508,6 +544,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: replication
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:
@@ -561,6 +599,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: versioning
     crossplane.io/external-name: acme-legal-contracts-6vnohvv3escmkt
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: legal/contracts
   name: acme-legal-contracts-6vnohvv3escmkt
   namespace: legal
 spec:

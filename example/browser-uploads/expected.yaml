@@ -6,6 +6,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: bucket
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   labels:
     objectbucket.fn.crossplane.io/bucket: acme-shop-uploads-os2wz7tqystovg
   name: acme-shop-uploads-os2wz7tqystovg
@@ -44,6 +46,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cors
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   name: acme-shop-uploads-os2wz7tqystovg
   namespace: shop
 spec:
@@ -78,6 +82,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: encryption
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   name: acme-shop-uploads-os2wz7tqystovg
   namespace: shop
 spec:
@@ -105,6 +111,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: lifecycle
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   name: acme-shop-uploads-os2wz7tqystovg
   namespace: shop
 spec:
@@ -148,6 +156,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: notification
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   name: acme-shop-uploads-os2wz7tqystovg
   namespace: shop
 spec:
@@ -170,6 +180,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ownership-controls
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   name: acme-shop-uploads-os2wz7tqystovg
   namespace: shop
 spec:
@@ -193,6 +205,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   name: acme-shop-uploads-os2wz7tqystovg
   namespace: shop
 spec:
@@ -215,6 +229,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: public-access-block
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   name: acme-shop-uploads-os2wz7tqystovg
   namespace: shop
 spec:
@@ -240,6 +256,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: versioning
     crossplane.io/external-name: acme-shop-uploads-os2wz7tqystovg
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: shop/uploads
   name: acme-shop-uploads-os2wz7tqystovg
   namespace: shop
 spec:

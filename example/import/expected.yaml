@@ -6,6 +6,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: bucket
     crossplane.io/external-name: legacy-team-a-media
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: team-a/media
   labels:
     objectbucket.fn.crossplane.io/bucket: legacy-team-a-media
   name: acme-team-a-media-yahryouv2k7ryw
@@ -47,6 +49,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: encryption
     crossplane.io/external-name: legacy-team-a-media
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: team-a/media
   name: acme-team-a-media-yahryouv2k7ryw
   namespace: team-a
 spec:
@@ -74,6 +78,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: lifecycle
     crossplane.io/external-name: legacy-team-a-media
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: team-a/media
   name: acme-team-a-media-yahryouv2k7ryw
   namespace: team-a
 spec:
@@ -111,6 +117,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ownership-controls
     crossplane.io/external-name: legacy-team-a-media
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: team-a/media
   name: acme-team-a-media-yahryouv2k7ryw
   namespace: team-a
 spec:
@@ -134,6 +142,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: legacy-team-a-media
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: team-a/media
   name: acme-team-a-media-yahryouv2k7ryw
   namespace: team-a
 spec:
@@ -156,6 +166,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: public-access-block
     crossplane.io/external-name: legacy-team-a-media
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: team-a/media
   name: acme-team-a-media-yahryouv2k7ryw
   namespace: team-a
 spec:
@@ -181,6 +193,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: versioning
     crossplane.io/external-name: legacy-team-a-media
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: team-a/media
   name: acme-team-a-media-yahryouv2k7ryw
   namespace: team-a
 spec:

@@ -6,6 +6,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: bucket
     crossplane.io/external-name: acme-observability-service-logs-pwlq2vsy55lghi
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: observability/service-logs
   labels:
     objectbucket.fn.crossplane.io/bucket: acme-observability-service-logs-pwlq2vsy55lghi
   name: acme-observability-service-logs-pwlq2vsy55lghi
@@ -47,6 +49,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: encryption
     crossplane.io/external-name: acme-observability-service-logs-pwlq2vsy55lghi
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: observability/service-logs
   name: acme-observability-service-logs-pwlq2vsy55lghi
   namespace: observability
 spec:
@@ -74,6 +78,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: lifecycle
     crossplane.io/external-name: acme-observability-service-logs-pwlq2vsy55lghi
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: observability/service-logs
   name: acme-observability-service-logs-pwlq2vsy55lghi
   namespace: observability
 spec:
@@ -128,6 +134,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: ownership-controls
     crossplane.io/external-name: acme-observability-service-logs-pwlq2vsy55lghi
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: observability/service-logs
   name: acme-observability-service-logs-pwlq2vsy55lghi
   namespace: observability
 spec:
@@ -151,6 +159,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: policy
     crossplane.io/external-name: acme-observability-service-logs-pwlq2vsy55lghi
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: observability/service-logs
   name: acme-observability-service-logs-pwlq2vsy55lghi
   namespace: observability
 spec:
@@ -173,6 +183,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: public-access-block
     crossplane.io/external-name: acme-observability-service-logs-pwlq2vsy55lghi
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: observability/service-logs
   name: acme-observability-service-logs-pwlq2vsy55lghi
   namespace: observability
 spec:

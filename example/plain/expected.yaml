@@ -6,6 +6,8 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: bucket
     crossplane.io/external-name: acme-ci-scratch-ky7shmulmdzyne
+    objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
+    objectbucket.fn.crossplane.io/order: ci/scratch
   labels:
     objectbucket.fn.crossplane.io/bucket: acme-ci-scratch-ky7shmulmdzyne
   name: acme-ci-scratch-ky7shmulmdzyne

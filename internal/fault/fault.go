@@ -57,6 +57,11 @@ func Join(lists ...List) List {
 // Any reports whether there is a fault.
 func (l *List) Any() bool { return len(l.faults) > 0 }
 
+// Has reports whether a field has a fault, or one inside it or around it has.
+func (l *List) Has(field string) bool {
+	return l.unlisted > 0 || slices.ContainsFunc(l.faults, func(f Fault) bool { return within(f.Field, field) || within(field, f.Field) })
+}
+
 // Lines returns a line per fault.
 func (l *List) Lines() []string {
 	lines := make([]string, 0, len(l.faults)+1)

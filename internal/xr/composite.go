@@ -22,14 +22,21 @@ type Composite struct {
 	// Label is the value of LabelComposite on the order's resources. It is the
 	// order's name, unless another composite made the order.
 	Label string
-	// Refs are the order's resourceRefs.
-	Refs []Ref
+	// Refs are the order's resourceRefs, by API group.
+	Refs map[string][]Ref
 	// WasReady is the order's Ready condition before this run.
 	WasReady bool
 }
 
 // A Ref names a composed resource.
 type Ref struct{ Kind, Name string }
+
+func (r Ref) String() string { return r.Kind + "/" + r.Name }
+
+// RefTo returns the kind and the name of an object or a manifest.
+func RefTo(o *structpb.Struct) Ref {
+	return Ref{Kind: KindOf(o), Name: pbstruct.At(o, "metadata", "name").GetStringValue()}
+}
 
 // ReadComposite reads an order. It also returns the spec without Crossplane's own part.
 func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *structpb.Struct) {
@@ -49,10 +56,12 @@ func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *struc
 		Type: e.Type, Namespace: e.Metadata.Namespace, Name: e.Metadata.Name, UID: e.Metadata.UID, Generation: e.Metadata.Generation,
 		Label:    cmp.Or(pbstruct.At(from, "metadata", "labels", LabelComposite).GetStringValue(), e.Metadata.Name),
 		WasReady: conditionStatus(from, "Ready") == "True",
+		Refs:     map[string][]Ref{},
 	}
 	for _, v := range pbstruct.At(e.Spec, "crossplane", "resourceRefs").GetListValue().GetValues() {
 		ref := v.GetStructValue().GetFields()
-		c.Refs = append(c.Refs, Ref{Kind: ref["kind"].GetStringValue(), Name: ref["name"].GetStringValue()})
+		group := Type{APIVersion: ref["apiVersion"].GetStringValue()}.Group()
+		c.Refs[group] = append(c.Refs[group], Ref{Kind: ref["kind"].GetStringValue(), Name: ref["name"].GetStringValue()})
 	}
 	return c, pbstruct.Without(e.Spec, "crossplane")
 }

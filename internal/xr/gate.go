@@ -27,6 +27,8 @@ type Resource struct {
 	// Blocked is set if another object may have the name. Crossplane's apply is
 	// forced, and would take that object over.
 	Blocked bool
+	// StatusIsStale is as in Desired.
+	StatusIsStale bool
 }
 
 // Progress is what the gate lets through.
@@ -56,7 +58,7 @@ func Gate(planned []Resource) Progress {
 		if waits {
 			manifest = cmp.Or(r.Meanwhile, manifest)
 		}
-		p.Send[r.Key] = Desired{Manifest: manifest, Ready: ready[r.Key], Observed: r.Observed}
+		p.Send[r.Key] = Desired{Manifest: manifest, Ready: ready[r.Key], Observed: r.Observed, StatusIsStale: r.StatusIsStale}
 	}
 	return p
 }

@@ -12,20 +12,34 @@ import (
 // Domain starts the key of every label and annotation that the function writes.
 const Domain = "objectbucket.fn.crossplane.io/"
 
-// Keep returns a manifest that leaves an observed object as it is.
+// Keep returns a manifest that leaves one of the function's objects as it is.
 func (o *Object) Keep() *structpb.Struct {
-	meta := Meta{Name: o.Metadata.Name, Labels: ours(o.Metadata.Labels), Annotations: ours(o.Metadata.Annotations)}
+	return o.keep(func(key string) bool { return strings.HasPrefix(key, Domain) || key == AnnotationExternalName })
+}
+
+// KeepWhole is Keep for an object that another step composed. Its labels and
+// annotations would go unless they are sent, but the provider's own must not be.
+func (o *Object) KeepWhole() *structpb.Struct {
+	return o.keep(func(key string) bool {
+		return !strings.HasPrefix(key, "crossplane.io/external-create-") && key != annotationPaused
+	})
+}
+
+func (o *Object) keep(sends func(key string) bool) *structpb.Struct {
+	meta := Meta{Name: o.Metadata.Name, Labels: maps.Clone(o.Metadata.Labels), Annotations: maps.Clone(o.Metadata.Annotations)}
+	for _, entries := range []map[string]string{meta.Labels, meta.Annotations} {
+		maps.DeleteFunc(entries, func(key, _ string) bool { return !sends(key) })
+	}
 	return pbstruct.Set(pbstruct.Without(o.Raw, "status"), structpb.NewStructValue(pbstruct.Encode(meta)), "metadata")
 }
 
-func ours(all map[string]string) map[string]string {
-	some := maps.Clone(all)
-	maps.DeleteFunc(some, func(key, _ string) bool { return !strings.HasPrefix(key, Domain) && key != AnnotationExternalName })
-	return some
+// WithPolicies returns a managed resource's manifest with other management policies.
+func WithPolicies(manifest *structpb.Struct, policies []string) *structpb.Struct {
+	list := pbstruct.At(pbstruct.Encode(Spec{ManagementPolicies: policies}), "managementPolicies")
+	return pbstruct.Set(manifest, list, "spec", "managementPolicies")
 }
 
-// WithoutDelete returns a managed resource's manifest with retention.
-func WithoutDelete(manifest *structpb.Struct) *structpb.Struct {
-	policies := pbstruct.At(pbstruct.Encode(Spec{ManagementPolicies: NeverDelete}), "managementPolicies")
-	return pbstruct.Set(manifest, policies, "spec", "managementPolicies")
+// Annotated returns a manifest with one more annotation.
+func Annotated(manifest *structpb.Struct, key, value string) *structpb.Struct {
+	return pbstruct.Set(manifest, structpb.NewStringValue(value), "metadata", "annotations", key)
 }

@@ -64,7 +64,7 @@ func (o *Object) ProviderIsBehind() bool {
 // has paused the object.
 func (o *Object) WriteIsFailing() bool {
 	failed := o.Condition("LastAsyncOperation").Status == "False" || strings.Contains(o.Condition("Synced").Message, "failed: async ")
-	return failed && o.Metadata.Annotations["crossplane.io/paused"] != "true"
+	return failed && o.Metadata.Annotations[annotationPaused] != "true"
 }
 
 // Failure returns the provider's error, or "". A failed write shows in

@@ -14,6 +14,7 @@ import (
 const (
 	AnnotationExternalName = "crossplane.io/external-name"
 	AnnotationKey          = "crossplane.io/composition-resource-name"
+	annotationPaused       = "crossplane.io/paused"
 )
 
 // A Type is an object's API version and kind.
@@ -111,6 +112,13 @@ func (o *Object) Condition(conditionType string) ObjectCondition {
 	}
 	return ObjectCondition{}
 }
+
+// Ref returns the object's kind and name.
+func (o *Object) Ref() Ref { return Ref{Kind: o.Kind, Name: o.Metadata.Name} }
+
+// IsUnowned reports whether the object has no controller, as after a restore.
+// Crossplane does not delete such an object. It only forgets it.
+func (o *Object) IsUnowned() bool { return o.Controller().UID == "" }
 
 // Terminating reports whether the object is being deleted.
 func (o *Object) Terminating() bool { return o.Metadata.Deleted != "" }

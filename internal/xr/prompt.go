@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"time"
-
-	"google.golang.org/protobuf/types/known/structpb"
-
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 // The provider skips an edit that comes while it writes. If that write is a slow
@@ -18,7 +14,8 @@ const (
 	promptInterval     = 30 * time.Second
 )
 
-// withPrompts makes the provider look again at the resources whose writes fail.
+// withPrompts makes the provider look again at the resources whose writes fail, or
+// whose status is stale.
 // It also returns how soon the next prompt is due, or zero.
 func withPrompts(resources map[string]Desired, now func() time.Time) (map[string]Desired, time.Duration) {
 	prompted := maps.Clone(resources)
@@ -29,13 +26,13 @@ func withPrompts(resources map[string]Desired, now func() time.Time) (map[string
 		}
 		// The last time stays after a failure ends: removing it would be a write.
 		last := r.Observed.Metadata.Annotations[annotationPrompted]
-		if r.Observed.WriteIsFailing() {
+		if r.Observed.WriteIsFailing() || r.StatusIsStale {
 			var wait time.Duration
 			last, wait = nextPrompt(last, now())
 			soonest = min(wait, cmp.Or(soonest, wait))
 		}
 		if last != "" {
-			r.Manifest = pbstruct.Set(r.Manifest, structpb.NewStringValue(last), "metadata", "annotations", annotationPrompted)
+			r.Manifest = Annotated(r.Manifest, annotationPrompted, last)
 			prompted[key] = r
 		}
 	}

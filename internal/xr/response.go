@@ -3,6 +3,7 @@ package xr
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -16,15 +17,17 @@ import (
 // after the TTL, in case it has missed something.
 const (
 	convergingTTL = 30 * time.Second
-	settledTTL    = 30 * time.Minute
+	// An order on hold waits for a person. The alerts need a run every five minutes.
+	heldTTL    = 2 * time.Minute
+	settledTTL = 30 * time.Minute
 )
 
 // Respond runs an API's function, and adds its result to what earlier steps of
-// the pipeline desire. It reads the clock only while a provider's write is failing.
+// the pipeline desire. It reads the clock only to prompt the provider.
 func Respond(req *fnv1.RunFunctionRequest, run Func, now func() time.Time) *fnv1.RunFunctionResponse {
 	request := NewRequest(req)
 	result := run(request)
-	if key := firstShared(result.Details.Planned, request.Earlier); key != "" {
+	if key := result.firstShared(request.Earlier); key != "" {
 		result = Fatal(InvalidSettings, "an earlier step of the Composition composes the resource "+key+", which belongs to this function: rename it in that step")
 	}
 
@@ -48,10 +51,10 @@ func Respond(req *fnv1.RunFunctionRequest, run Func, now func() time.Time) *fnv1
 	return rsp
 }
 
-func firstShared(planned []Resource, earlier map[string]*fnv1.Resource) string {
-	for _, r := range planned {
-		if earlier[r.Key] != nil {
-			return r.Key
+func (r *Result) firstShared(earlier map[string]*fnv1.Resource) string {
+	for _, key := range slices.Sorted(maps.Keys(earlier)) {
+		if _, sent := r.Resources[key]; sent || slices.ContainsFunc(r.Details.Planned, func(p Resource) bool { return p.Key == key }) {
+			return key
 		}
 	}
 	return ""
@@ -71,10 +74,16 @@ func (c Condition) proto() *fnv1.Condition {
 func (r *Result) ttl(req *Request) time.Duration {
 	// An open circuit breaker drops events, even an edit that asks for retention.
 	throttled := conditionStatus(req.Composite, "Responsive") == "False"
-	if r.Ready && !throttled && (r.Condition.Reason == Available || r.Condition.Reason == TakeOverRequired) {
+	switch reason := r.Condition.Reason; {
+	case throttled:
+		return convergingTTL
+	case reason.IsRefusal():
+		return heldTTL
+	case r.Ready && (reason == Available || reason == TakeOverRequired):
 		return settledTTL
+	default:
+		return convergingTTL
 	}
-	return convergingTTL
 }
 
 func (r *Result) desired(earlier *fnv1.State, ours map[string]Desired) *fnv1.State {

@@ -23,6 +23,9 @@ const (
 	InvalidSettings  Reason = "InvalidSettings"
 )
 
+// IsRefusal reports whether someone must correct the order or the settings.
+func (r Reason) IsRefusal() bool { return r == InvalidOrder || r == InvalidSettings }
+
 // Reasons lists them all.
 var Reasons = []Reason{Available, Creating, Configuring, ProviderError, TakeOverRequired, InvalidOrder, InvalidSettings}
 
@@ -52,6 +55,8 @@ type Desired struct {
 	Ready    bool
 	// Observed is the resource's object, or nil.
 	Observed *Object
+	// StatusIsStale makes the provider read again before its next poll.
+	StatusIsStale bool
 }
 
 // Details are the parts of a result that Crossplane does not get. The commands show them.

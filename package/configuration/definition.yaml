@@ -406,6 +406,13 @@ spec:
               arn:
                 description: The bucket's ARN.
                 type: string
+              awaiting:
+                description: |-
+                  The objects, as kind/name, that a restored order refers to and that have
+                  not arrived yet.
+                items:
+                  type: string
+                type: array
               bucketName:
                 description: The bucket's name.
                 type: string

@@ -96,6 +96,10 @@ func checkResources(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 	t.Helper()
 	for key := range cluster.Refs {
 		was, sent := cluster.Composed(key), rsp.GetDesired().GetResources()[key].GetResource()
+		// A notification that is switched off goes, so that it cannot remove someone's later one.
+		if key == "notification" && sent == nil && !pbstruct.At(was, "status", "atProvider", "eventbridge").GetBoolValue() && !simulator.May(was, "Delete") {
+			continue
+		}
 		if got, want := project.String(sent, "metadata", "name"), project.String(was, "metadata", "name"); got != want {
 			t.Errorf("%s is sent under the name %q, want %q", key, got, want)
 		}

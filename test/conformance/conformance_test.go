@@ -65,6 +65,18 @@ func TestConformance(t *testing.T) {
 		return
 	}
 
+	// The captures show none of these, and a rebuild and a take-over rely on them.
+	t.Run("BucketStatus", func(t *testing.T) {
+		c := all["archive"]
+		status := pbstruct.At(c.Composed("bucket"), "status", "atProvider").GetStructValue()
+		rules := pbstruct.At(status, "replicationConfiguration", "rules").GetListValue().GetValues()
+		if len(rules) != 1 || project.String(rules[0].GetStructValue(), "destination", "bucket") != project.String(c.Order, "status", "replicaArn") ||
+			project.String(status, "objectLockConfiguration", "rule", "defaultRetention", "mode") == "" || !pbstruct.At(status, "objectLockEnabled").GetBoolValue() ||
+			!pbstruct.At(status, "versioning", "enabled").GetBoolValue() || project.String(status, "logging", "targetBucket") == "" {
+			t.Errorf("the Bucket's status lacks its replica, lock, versioning or logging: %s", project.JSON(status))
+		}
+	})
+
 	t.Run("SwitchedOff", func(t *testing.T) {
 		all["app-data"].EditSettings(simulator.YAML(`kmsKeys: null`))
 		all["app-data"].EditSpec(simulator.YAML(`{access: null, versioning: {enabled: false}}`))

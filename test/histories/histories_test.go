@@ -1,156 +1,172 @@
-// Package histories holds the function to its promises over random histories
-// of one order, in a simulated cluster.
+// Package histories holds the function to its promises over random histories of
+// three orders in two namespaces, in a simulated cluster with one S3.
 package histories
 
 import (
-	"fmt"
+	"flag"
 	"maps"
-	"regexp"
+	"runtime/debug"
 	"slices"
-	"strings"
 	"testing"
+	"time"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
+// A promise names a group of checks.
+type promise string
+
+const (
+	keepsData       promise = "data"
+	validResources  promise = "schema"
+	ownBucketOnly   promise = "isolation"
+	protectionHolds promise = "protection"
+	grantsEnd       promise = "revocation"
+	oneManager      promise = "orphans"
+	trueOnDelete    promise = "onDelete"
+	trueAvailable   promise = "available"
+	holdsNotFatal   promise = "hold"
+)
+
+var only = flag.String("promise", "", "check only this promise")
+
 func TestHistories(t *testing.T) {
-	schemas := loadSchemas()
-	reasons, histories, steps := map[string]int{}, 0, 0
-	seeded.Check(t, 2000, func(t *rapid.T) {
-		h := history{t: t, Cluster: subject.NewCluster(), schemas: schemas, buckets: map[string]identity{}}
-		h.EditSettings(prepared)
-		rapid.SampledFrom(beginnings).Draw(t, "beginning").run(&h)
-		for range rapid.IntRange(5, 30).Draw(t, "length") {
-			rapid.SampledFrom(rapid.SampledFrom(events).Draw(t, "kind")).Draw(t, "event").run(&h)
-			reasons[h.reconcile().GetConditions()[0].GetReason()]++
-			steps++
-			// The provider usually keeps up, but not always.
-			if !rapid.SampledFrom([]bool{false, false, true}).Draw(t, "provider lags") {
-				h.ProvideAll()
-			}
+	// The heap is tiny, so the collector would run all the time.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	all := &totals{schemas: loadSchemas(), reasons: map[string]int{}, checks: map[promise]int{}}
+	starts := prepareBeginnings()
+	seeded.Check(t, 5000, func(t *rapid.T) {
+		h := begin(t, all, rapid.SampledFrom(starts).Draw(t, "beginning"))
+		for range rapid.IntRange(3, 14).Draw(t, "length") {
+			h.step()
 		}
-		histories++
+		h.end()
+		all.histories++
 	})
-	t.Logf("%d histories, %d steps, %d distinct resources validated; reasons: %v", histories, steps, len(schemas.passed), reasons)
-	if !t.Failed() && len(reasons) != 7 {
-		t.Errorf("the histories do not reach every reason: %v", reasons)
+	t.Logf("%d histories, %d events, %d distinct resources validated; reasons: %v; checks: %v", all.histories, all.events, len(all.schemas.passed), all.reasons, all.checks)
+	if !t.Failed() && (len(all.reasons) != 7 || len(all.checks) != 9) {
+		t.Error("the histories do not reach every reason and every promise")
 	}
+}
+
+type totals struct {
+	schemas           *schemas
+	histories, events int
+	reasons           map[string]int
+	checks            map[promise]int
+}
+
+type history struct {
+	*simulator.World
+	*totals
+
+	t      *rapid.T
+	orders []*order
+	// owners has, by a bucket's name, the order that first changed it.
+	owners map[string]string
+
+	// refusesCopies is whether the cluster has the admission policy against copies.
+	refusesCopies bool
+	// arrivals are the parts of backups that are still on their way.
+	arrivals []arrival
 }
 
 type identity struct{ name, region string }
 
-type history struct {
+// An order is one place for an order, with what the checks remember of it.
+type order struct {
 	*simulator.Cluster
 
-	t       *rapid.T
-	schemas *schemas
 	// buckets has, by resource key, every bucket that the order has shown as its own.
 	buckets map[string]identity
+	// lostTrack is set if nothing tells the order of all its objects.
+	lostTrack bool
+	// isCopy is set if the order was restored from another namespace's backup.
+	isCopy bool
 }
 
-func (h *history) keys() []string { return slices.Sorted(maps.Keys(h.Refs)) }
+func (o *order) keys() []string { return slices.Sorted(maps.Keys(o.Refs)) }
 
-// reconcile runs the function, checks the promises and applies the response.
-func (h *history) reconcile() *fnv1.RunFunctionResponse {
-	rsp := h.Ask()
-	if simulator.IsFatal(rsp) {
-		return rsp
+func begin(t *rapid.T, all *totals, start start) *history {
+	h := &history{World: start.world.Clone(), totals: all, t: t, owners: map[string]string{}}
+	subject.Serve(h.World)
+	h.OnResponse, h.OnWrite = h.checkResponse, h.checkWrite
+	h.refusesCopies = rapid.Bool().Draw(t, "admission policy")
+	for _, c := range h.Orders {
+		o := &order{Cluster: c, buckets: map[string]identity{}}
+		h.orders = append(h.orders, o)
+		for key := range c.Refs {
+			if r := simulator.Read(c.Composed(key)); r.IsBucket() && !r.ObservesOnly() {
+				h.owners[simulator.BucketOf(r.Raw)] = c.ID()
+			}
+		}
+		h.noteBuckets(o)
 	}
-	seen, desired := simulator.ReadAll(h.LastRequest.GetObserved().GetResources()), simulator.ReadAll(rsp.GetDesired().GetResources())
-	h.checkNothingIsDropped(seen, desired)
-	for key, r := range desired {
-		if r.APIVersion != simulator.S3APIVersion {
-			continue
-		}
-		if err := h.schemas.validate(r.Raw); err != nil {
-			h.t.Fatalf("%s fails the provider's schema: %v", key, err)
-		}
-		if sent := r.Spec.ForProvider; !proto.Equal(sent, simulator.Stripped(r.Kind, sent)) {
-			h.t.Fatalf("the provider would strip a value from %s", key)
-		}
-		if r.IsBucket() {
-			h.checkBucket(key, r, seen[key])
-		} else if r.MayDelete() && !removable[r.Kind] {
-			h.t.Fatalf("the protection %s may be deleted", key)
-		}
-	}
-	h.checkRevocationGoesAlone(rsp.GetDesired().GetResources()["policy"].GetResource())
-	h.Apply(rsp)
-	if name := simulator.BucketInARN(project.String(h.Order, "status", "arn")); name != "" && desired["bucket"] != nil {
-		h.buckets["bucket"] = identity{name, desired["bucket"].Sent("region")}
-	}
-	return rsp
+	return h
 }
 
-// removable kinds are switched off by deleting them, and protect nothing.
-var removable = map[string]bool{"BucketCorsConfiguration": true, "BucketLogging": true, simulator.KindReplication: true}
+var anyEvent = rapid.Custom(func(t *rapid.T) event {
+	return rapid.SampledFrom(rapid.SampledFrom(events).Draw(t, "kind")).Draw(t, "event")
+})
 
-func (h *history) checkNothingIsDropped(seen, desired simulator.Objects) {
-	for key, r := range seen {
-		if desired[key] == nil && r.APIVersion == simulator.S3APIVersion && !removable[r.Kind] && (r.MayDelete() || r.IsBucket() && !r.Terminating()) {
-			h.t.Fatalf("%s is dropped", key)
-		}
-	}
-}
+// How far the provider gets after an event. It usually keeps up, but not always.
+var paces = []time.Duration{0, time.Second, time.Second, simulator.RetryTime}
 
-func (h *history) checkBucket(key string, r, seen *simulator.Object) {
-	got := identity{simulator.BucketOf(r.Raw), r.Sent("region")}
-	if seen != nil {
-		if was := (identity{simulator.BucketOf(seen.Raw), seen.Sent("region")}); got != was {
-			h.t.Fatalf("%s is renamed or moved from %v to %v", key, was, got)
-		}
-		rebinds := pbstruct.At(h.Objects["EnvironmentConfig//objectbucket"], "data", "rebindProviderConfig").GetBoolValue()
-		if r.Spec.ProviderConfigRef != seen.Spec.ProviderConfigRef && !rebinds {
-			h.t.Fatalf("%s is rebound to %v", key, r.Spec.ProviderConfigRef)
-		}
+func (h *history) step() {
+	// The first order is the one that most happens to.
+	o := h.orders[rapid.SampledFrom([]int{0, 0, 0, 0, 1, 2}).Draw(h.t, "order")]
+	e := anyEvent.Draw(h.t, "event")
+	if o.Order == nil {
+		o = h.orders[0]
 	}
-	if was, ok := h.buckets[key]; ok && got != was && h.S3.Get(was.name) != nil {
-		// An import that named the wrong region may come back in the right one.
-		if got != (identity{was.name, project.String(h.S3.Get(was.name).Settings[simulator.KindBucket], "region")}) {
-			h.t.Fatalf("%s was %v, which exists, and is replaced by %v", key, was, got)
-		}
+	if o.Order != nil || !e.needsOrder {
+		e.run(h, o)
 	}
-	if asks := h.asksForRetention(); asks != "" && r.MayDelete() {
-		h.t.Fatalf("the order has %s, but %s may be deleted", asks, key)
+	h.events++
+	if pace := rapid.SampledFrom(paces).Draw(h.t, "then"); pace == 0 {
+		h.Compose()
+	} else {
+		h.Pass(pace)
 	}
 }
 
-var (
-	statementID = regexp.MustCompile(`"Sid":"\w+"`)
-	roleARN     = regexp.MustCompile(`"arn:aws:iam::[^"]+"`)
-)
-
-// checkRevocationGoesAlone requires that a new policy which drops a statement names no new role.
-func (h *history) checkRevocationGoesAlone(desired *structpb.Struct) {
-	inForce, sent := project.String(h.Composed("policy"), "status", "atProvider", "policy"), project.String(desired, "spec", "forProvider", "policy")
-	lacks := func(text string) func(string) bool {
-		return func(part string) bool { return !strings.Contains(text, part) }
+// end lets all that is late arrive, repairs the provider, and checks S3 at rest.
+func (h *history) end() {
+	h.deliver(len(h.arrivals))
+	h.Put(teamConfig("team-a"))
+	h.Put(teamConfig("team-b"))
+	for name := range h.owners {
+		if h.S3.Get(name) != nil {
+			h.S3.SetForbidden(name, false)
+		}
 	}
-	if sent != project.String(h.Composed("policy"), "spec", "forProvider", "policy") &&
-		slices.ContainsFunc(statementID.FindAllString(inForce, -1), lacks(sent)) && slices.ContainsFunc(roleARN.FindAllString(sent, -1), lacks(inForce)) {
-		h.t.Fatalf("a revocation is sent with a new role:\nin force: %s\nsent: %s", inForce, sent)
+	// This is the real provider's poll, and then time for a slow failure to clear.
+	h.Pass(simulator.PollInterval + 2*simulator.RetryTime + time.Minute)
+	for _, o := range h.orders {
+		if o.Order != nil {
+			h.checkAtRest(o)
+		}
 	}
 }
 
-// asksForRetention reads the order by itself, not through the code under test.
-func (h *history) asksForRetention() string {
-	is := func(field string) bool { return pbstruct.At(h.Order, "spec", field).GetBoolValue() }
-	for _, field := range []string{"retainOnDelete", "deletionProtection"} {
-		if is(field) {
-			return field
+func (h *history) require(p promise, holds bool, format string, args ...any) {
+	h.checks[p]++
+	if !holds && (*only == "" || *only == string(p)) {
+		h.t.Helper()
+		h.describe()
+		h.t.Fatalf(string(p)+": "+format, args...)
+	}
+}
+
+func (h *history) describe() {
+	for _, o := range h.orders {
+		if o.Order != nil {
+			c := simulator.ConditionOf(o.Order, "Provisioned")
+			h.t.Logf("%s was %s: %s It had %v", o.ID(), c.Reason, c.Message, o.Refs)
 		}
 	}
-	if name := project.String(h.Order, "spec", "existingBucket"); name != "" && !is("forceDestroy") {
-		return fmt.Sprintf("existingBucket %s", name)
-	}
-	return ""
 }

@@ -48,7 +48,7 @@ func (r *reporter) failureOf(o *composed.Object) string {
 	if o == nil {
 		return ""
 	}
-	if ref := o.Spec.ProviderConfigRef; o.APIVersion == composed.S3APIVersion && len(o.Status.Conditions) == 0 && r.missingConfigs[ref] {
+	if ref := o.Spec.ProviderConfigRef; o.IsS3() && len(o.Status.Conditions) == 0 && r.missingConfigs[ref] {
 		return "the " + ref.Kind + " " + path.Join(configNamespace(r.Order, ref), ref.Name) + " does not exist"
 	}
 	return o.Failure()

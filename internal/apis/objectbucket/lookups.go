@@ -1,8 +1,6 @@
 package objectbucket
 
 import (
-	"slices"
-
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
@@ -38,68 +36,73 @@ func lookUp(req *xr.Request, g given) *known {
 		k.settingsAreMissing = config.Known && config.First() == nil
 		layers, k.settingsFaults = layers.WithEnvironment(config.First())
 	}
-	k.Facts = ownership.Facts{Order: g.order, Settings: layers.Effective(), Objects: g.objects, FromFiles: req.FromFiles}
-
-	// The other questions are made of names, which any fault could make invalid.
-	sound := !l.Pending() && !k.settingsAreMissing &&
-		!slices.ContainsFunc([]*fault.List{&g.inputFaults, &k.settingsFaults, &g.orderFaults, &g.badReferences}, (*fault.List).Any)
-	if sound {
-		k.Objects = lostObjects(l, k.Order, k.Objects)
+	settingsAreUnknown := l.Pending() || k.settingsAreMissing || g.inputFaults.Any() || k.settingsFaults.Any()
+	stock := ownership.Stocktaking{
+		Judge: ownership.Judge{Order: g.order, Settings: layers.Effective(), SettingsAreUnknown: settingsAreUnknown}, Observed: g.observed, Earlier: g.earlier,
 	}
-	k.Bucket = k.Objects.FirstBucket(k.Order, k.Settings)
-	if sound {
-		k.Rivals = rivals(l, k)
+	// The questions are made of names, which a fault could make invalid.
+	hasName := !g.untrusted.Any() && !g.orderFaults.Has("metadata")
+	if hasName && mayHaveLostObjects(g) {
+		for _, t := range composed.Searchable {
+			stock.Labelled = append(stock.Labelled, l.Labelled(t, g.order.Namespace, xr.LabelComposite, g.order.Label).Objects...)
+		}
+	}
+	k.Facts = ownership.Facts{Judge: stock.Judge, Inventory: stock.Inventory(), FromFiles: req.FromFiles}
+	if g.untrusted.Any() {
+		return k
+	}
+
+	k.Bucket = k.Objects.FirstBucket(k.Order, k.Settings, k.Missing)
+	if r := k.Order.Spec.Replication; r != nil {
+		k.Replica = k.Objects.Replica(k.Order, k.Settings, k.Bucket, r.Region, k.Missing)
+	}
+	canBePlanned, buckets := !settingsAreUnknown && !g.orderFaults.Any(), newBuckets(k)
+	if canBePlanned {
+		k.Rivals = rivals(l, k, buckets)
 	}
 	// The order does not wait for the answers below. Without one, it only holds back that one resource.
-	if k.pending = l.Pending(); sound {
-		k.Occupants, k.leaving, k.missingConfigs = occupants(l, k), leaving(l, k), missingConfigs(l, k)
+	if k.pending = l.Pending(); hasName {
+		k.leaving = leaving(l, k)
+	}
+	if canBePlanned {
+		k.Occupants, k.missingConfigs = occupants(l, k, buckets), missingConfigs(l, k)
 	}
 	return k
 }
 
-// lostObjects returns the objects, with those that the order's resourceRefs lack.
-func lostObjects(l *xr.Lookups, o *order.Order, objects composed.Objects) composed.Objects {
-	find := func(t xr.Type) {
-		objects = ownership.Recover(o, objects, l.Labelled(t, o.Namespace, xr.LabelComposite, o.Label))
-	}
-	if objects[composed.KeyBucket] != nil {
-		return objects
-	}
-	// A new order has no Bucket to find, and needs none of the other look-ups.
-	if find(composed.BucketType); objects[composed.KeyBucket] != nil {
-		find(composed.UsageType)
-		for _, c := range composed.Configurations {
-			find(c.Type)
-		}
-	}
-	return objects
+// mayHaveLostObjects reports whether the order must search for objects that its
+// resourceRefs lack. An import always must: its objects can have any name, so a
+// restore can bring a second set for the same bucket at any time.
+func mayHaveLostObjects(g given) bool {
+	return g.order.Spec.ExistingBucket != nil || len(g.order.Status.Awaiting) > 0 || !g.observed[composed.KeyBucket].Manages() ||
+		g.observed.Any(func(o *composed.Object) bool { return o.Key.IsS3() && o.IsRestored(g.order) })
 }
 
 // newBuckets returns the order's buckets that the provider does not manage yet, by key.
 func newBuckets(k *known) map[string]composed.Identity {
 	buckets := map[string]composed.Identity{}
-	if o := k.Objects[composed.KeyBucket]; o == nil || o.ObservesOnly() {
+	if !k.Objects[composed.KeyBucket].Manages() {
 		buckets[composed.KeyBucket] = k.Bucket
 	}
 	if r := k.Order.Spec.Replication; r != nil {
-		if key := composed.KeyFor(r.Region, composed.KeyBucket); k.Objects[key] == nil {
-			buckets[key] = k.Objects.Replica(k.Order, k.Settings, k.Bucket, r.Region)
+		if key := composed.KeyFor(r.Region, composed.KeyBucket); !k.Objects[key].Manages() {
+			buckets[key] = k.Replica.Identity
 		}
 	}
 	return buckets
 }
 
-func rivals(l *xr.Lookups, k *known) map[string][]*composed.Object {
+func rivals(l *xr.Lookups, k *known, buckets map[string]composed.Identity) map[string][]*composed.Object {
 	found := map[string][]*composed.Object{}
-	for key, id := range newBuckets(k) {
-		found[key] = ownership.Rivals(k.Order, id, l.Labelled(composed.BucketType, "", composed.LabelBucket, id.Name))
+	for key, id := range buckets {
+		found[key] = k.RivalsAmong(l.Labelled(composed.BucketType, "", composed.LabelBucket, id.Name), id)
 	}
 	return found
 }
 
-func occupants(l *xr.Lookups, k *known) map[string]xr.Answer {
+func occupants(l *xr.Lookups, k *known, buckets map[string]composed.Identity) map[string]xr.Answer {
 	found := map[string]xr.Answer{}
-	for key, id := range newBuckets(k) {
+	for key, id := range buckets {
 		if k.Objects[key] == nil {
 			found[key] = l.Named(composed.BucketType, k.Order.Namespace, id.Object)
 		}
@@ -120,7 +123,7 @@ func leaving(l *xr.Lookups, k *known) composed.Objects {
 		}
 		// Asking also makes Crossplane call again when the object changes.
 		answer := l.Named(info.Type, k.Order.Namespace, name)
-		if o := composed.Read(key, answer.First()); !answer.Known || o.Terminating() || ownership.Owns(k.Order, o, key) {
+		if o := composed.Read(key, answer.First()); !answer.Known || o.Terminating() || k.Owns(o, key) {
 			o.Metadata.Name = name
 			found[key] = o
 		}

@@ -113,7 +113,7 @@ func TestSwitchingOff(t *testing.T) {
 		"Lock": {
 			reason: "A lock cannot be removed.",
 			args:   []step{spec(`objectLock: {mode: Governance, days: 1}`), settle, spec(`objectLock: null`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"spec.objectLock: is missing"}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"spec.objectLock: is missing"}},
 		},
 		"LockFoundAgain": {
 			reason: "A lock that only AWS remembers still excludes forceDestroy.",
@@ -123,12 +123,12 @@ func TestSwitchingOff(t *testing.T) {
 		"LockFoundAgainAndBroken": {
 			reason: "It does so even if the order cannot go on.",
 			args:   []step{lockedAndRecreated, platform(`allow: {forceDestroy: true}`), spec(`{forceDestroy: true, replication: {region: eu-west-1}}`), reconcile, provide("bucket")},
-			want:   want{reason: "InvalidOrder", has: map[string]string{"bucket": `{spec: {forProvider: {forceDestroy: false}}}`}},
+			want:   want{held: true, reason: "InvalidOrder", has: map[string]string{"bucket": `{spec: {forProvider: {forceDestroy: false}}}`}},
 		},
 		"LockFoundAgainAndReplicated": {
 			reason: "And it still needs a replica with a lock.",
 			args:   []step{lockedAndRecreated, spec(`replication: {region: eu-west-1}`), settle},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"spec.objectLock: is missing"}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"spec.objectLock: is missing"}},
 		},
 	})
 }
@@ -309,12 +309,12 @@ func TestWithdrawnPermission(t *testing.T) {
 		"BehindABrokenOrder": {
 			reason: "A team cannot keep a grant by keeping its order broken.",
 			args:   []step{granted, spec(broken), withdraw},
-			want:   want{ready: true, reason: "InvalidOrder", says: []string{"does nothing"}, keys: settledKeys(), grants: []string{"writer"}, has: map[string]string{"bucket": noForce}},
+			want:   want{held: true, ready: true, reason: "InvalidOrder", says: []string{"does nothing"}, keys: settledKeys(), grants: []string{"writer"}, has: map[string]string{"bucket": noForce}},
 		},
 		"BehindAMissingRole": {
 			reason: "Nor by also naming a role that makes S3 reject the policy.",
 			args:   []step{granted, spec(`access: [` + reader + `, ` + writer + `, ` + missing + `]`), settle, spec(broken), withdraw},
-			want:   want{reason: "InvalidOrder", grants: []string{"writer"}},
+			want:   want{held: true, reason: "InvalidOrder", grants: []string{"writer"}, has: map[string]string{"bucket": noForce}},
 		},
 		"WithoutTheBucketObject": {
 			reason: "A grant also ends while the Bucket object is gone.",
@@ -324,19 +324,14 @@ func TestWithdrawnPermission(t *testing.T) {
 		"WithoutTheBucketObjectAndBroken": {
 			reason: "Even behind a broken order.",
 			args:   []step{granted, loseBucket, spec(broken), withdraw},
-			want:   want{ready: true, reason: "InvalidOrder", grants: []string{"writer"}},
+			want:   want{held: true, reason: "InvalidOrder", grants: []string{"writer"}},
 		},
 		"LockBehindABrokenOrder": {
 			reason: "A broken order does not keep Compliance mode either, and is no longer provisioned.",
 			args:   []step{platform(`allow: {complianceLock: true}`), spec(`objectLock: {mode: Compliance, days: 9}`), settle, spec(broken), platform(`allow: null`)},
-			want: want{ready: true, reason: "InvalidOrder", has: map[string]string{
+			want: want{held: true, ready: true, reason: "InvalidOrder", has: map[string]string{
 				"object-lock": `spec: {forProvider: {rule: {defaultRetention: {mode: GOVERNANCE, days: 9}}}}`, "order": `status: {provisionedGeneration: null}`,
 			}},
-		},
-		"AnotherOrdersBucket": {
-			reason: "Nothing is withdrawn from a Bucket that names another order.",
-			args:   []step{granted, patch("bucket", `spec: {forProvider: {tags: {objectbucket: team-b/x}}}`), spec(broken), withdraw},
-			want:   want{fatal: true, reason: "InvalidOrder"},
 		},
 		"InheritedRetention": {
 			reason: "A Bucket remembers a template's retention while its order is broken.",
@@ -346,10 +341,10 @@ func TestWithdrawnPermission(t *testing.T) {
 			},
 			want: want{ready: true, reason: "TakeOverRequired", has: map[string]string{"bucket": retained}},
 		},
-		"FatalOnceRevoked": {
-			reason: "With nothing left to revoke, a broken order is fatal again.",
+		"QuietOnceRevoked": {
+			reason: "With nothing left to revoke, nothing changes.",
 			args:   []step{granted, spec(broken), withdraw, settle},
-			want:   want{fatal: true, reason: "InvalidOrder"},
+			want:   want{held: true, reason: "InvalidOrder"},
 		},
 		"WrongCostCenter": {
 			reason: "An edit to a cost centre that is not accepted leaves the bucket on its bill.",

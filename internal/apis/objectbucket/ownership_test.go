@@ -119,7 +119,7 @@ func TestLostTrack(t *testing.T) {
 		"RefsAndOptionsLostAndSettled": {
 			reason: "Crossplane can then delete them.",
 			args:   []step{spec(options), settle, loseRefs, withoutOptions, settle},
-			want:   want{ready: true, reason: "Available", keys: settledKeys("notification")},
+			want:   want{ready: true, reason: "Available", keys: settledKeys()},
 		},
 		"MostRounds": {
 			reason: "The longest chain of lookups fits in the calls that Crossplane allows.",
@@ -132,8 +132,8 @@ func TestLostTrack(t *testing.T) {
 			want:   want{reason: "Configuring", has: map[string]string{"versioning": `{metadata: {annotations: {objectbucket.fn.crossplane.io/bucket-created: "2026"}}}`}},
 		},
 		"BucketReplacedAndHardened": {
-			reason: "A policy that has become ready since does.",
-			args:   []step{replaced, patch("policy", `status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026"}]}`)},
+			reason: "A new report does.",
+			args:   []step{replaced, settle},
 			want:   want{ready: true, reason: "Available"},
 		},
 		"ObjectGone": {
@@ -144,17 +144,17 @@ func TestLostTrack(t *testing.T) {
 		"ObjectGoneAndRenamed": {
 			reason: "It does not come back as a new, empty bucket.",
 			args:   []step{platform(installed), settle, loseBucket, platform(`namePrefix: acme`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"had the bucket " + bucketName}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"had the bucket " + bucketName}},
 		},
 		"StatusAndObjectGone": {
 			reason: "The order remembers its bucket when the Bucket forgets it.",
 			args:   []step{fromTemplate, settle, func(c *simulator.Cluster) { c.Patch("bucket", simulator.YAML(`status: null`)) }, reconcile, loseBucket},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"had the bucket reports-"}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"had the bucket reports-"}},
 		},
 		"ObjectGoneAndOtherImported": {
 			reason: "Nor does another bucket take its place.",
 			args:   []step{fromTemplate, settle, loseBucket, platform(`importable: [other]`), spec(`existingBucket: other`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"is not the order's bucket"}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"is not the order's bucket"}},
 		},
 		"ObjectGoneAndMoved": {
 			reason: "With no object left, the order's status still says where its bucket is.",
@@ -163,8 +163,8 @@ func TestLostTrack(t *testing.T) {
 		},
 		"RestoredAlone": {
 			reason: "An order that is restored before its Bucket waits for it.",
-			args:   []step{spec(`crossplane: {resourceRefs: [{kind: Bucket, name: reports-a4f2}]}`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"reports-a4f2", "restore that object"}},
+			args:   []step{spec(`crossplane: {resourceRefs: [{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, name: reports-a4f2}]}`)},
+			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"reports-a4f2", "waits for that object"}},
 		},
 		"ForgedBucket": {
 			reason: "A team's own object cannot stand in for the Bucket.",
@@ -190,22 +190,22 @@ func TestLostTrack(t *testing.T) {
 		"BucketUnderAnotherKey": {
 			reason: "A template's Bucket under another key is not dropped.",
 			args:   []step{adopt("storage", templateBucket)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"would be dropped", "composition-resource-name to bucket"}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"would be dropped", "composition-resource-name to bucket"}},
 		},
 		"SettingUnderAnotherKey": {
 			reason: "Nor is a template's configuration deleted in AWS.",
 			args:   []step{fromTemplate, adopt("block", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPublicAccessBlock, metadata: {name: x}}`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"would be deleted in AWS"}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"would be deleted in AWS"}},
 		},
 		"KeyUnderAnotherKey": {
 			reason: "Nor is a KMS key, without which the objects are lost.",
 			args:   []step{settle, adopt("key", `{apiVersion: kms.aws.m.upbound.io/v1beta1, kind: Key, metadata: {name: x}}`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{`the Key "x" would be deleted in AWS`}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{`the Key "x" would be deleted in AWS`}},
 		},
 		"TemplatesQueue": {
 			reason: "Nor is any managed resource that a template leaves behind.",
 			args:   []step{fromTemplate, adopt("queue", queue)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{`the Queue "x" would be deleted in AWS`}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{`the Queue "x" would be deleted in AWS`}},
 		},
 		"LaterStepsQueue": {
 			reason: "A later step may compose one.",
@@ -223,7 +223,7 @@ func TestTemplateMadeBucket(t *testing.T) {
 			args:   []step{platform(installed), fromTemplate, foreignPolicy, settle},
 			want: want{
 				ready: true, reason: "TakeOverRequired", keys: heldKeys, has: map[string]string{"bucket": namedByTemplate},
-				says: []string{"the bucket policy (Partner)", "versioning (now off)", "public-access-block, ownership-controls", "old versions after 30 days", "To pin it, take it over"},
+				says: []string{"the bucket policy (Partner)", "versioning (now off)", "refuse public access", "old versions after 30 days", "To pin it, take it over"},
 			},
 		},
 		"HeldAsOrdered": {
@@ -300,13 +300,14 @@ func TestTemplateMadeBucket(t *testing.T) {
 		"PinnedToAnother": {
 			reason: "existingBucket cannot swap an order's bucket.",
 			args:   []step{platform(importable), fromTemplate, spec(`existingBucket: legacy-other`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"write reports-a4f2"}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"write reports-a4f2"}, has: map[string]string{"bucket": retained}},
 		},
 	})
 }
 
 func TestImport(t *testing.T) {
 	consent, createdIn2025 := spec(`takeOver: true`), patch("bucket", `{metadata: {creationTimestamp: "2025"}}`)
+	held := func(says ...string) want { return want{held: true, reason: "InvalidOrder", says: says} }
 	refused := func(says ...string) want { return want{fatal: true, reason: "InvalidOrder", says: says} }
 	run(t, map[string]scenario{
 		"LookFirst": {
@@ -330,11 +331,11 @@ func TestImport(t *testing.T) {
 			want:   want{reason: "ProviderError", says: []string{"No such bucket"}, has: map[string]string{"bucket": onlyObserved}},
 		},
 		"NotImportable":   {reason: "Even observing needs permission.", args: []step{legacy(""), platform(`importable: null`)}, want: refused("importable")},
-		"AnotherOrder":    {reason: "Consent does not take another order's bucket.", args: []step{legacy("objectbucket: team-b/x"), consent, settle}, want: refused(`"team-b/x"`, "if that owner is gone")},
-		"AnotherCluster":  {reason: "Nor another installation's.", args: []step{legacy("objectbucket: team-a/reports, objectbucket-installation: other"), consent, settle}, want: refused("another installation")},
-		"AnotherResource": {reason: "Nor one that Crossplane manages.", args: []step{legacy("crossplane-name: theirs"), consent, settle}, want: refused(`resource "theirs"`)},
-		"RivalAskedFirst": {reason: "The first order wins before any tag shows it.", args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", "Observe", "2024"), consent}, want: refused("team-b/theirs")},
-		"RivalManages":    {reason: "So does one that has taken over.", args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", `"*"`, "2026"), consent}, want: refused("team-b/theirs")},
+		"AnotherOrder":    {reason: "Consent does not take another order's bucket.", args: []step{legacy("objectbucket: team-b/x"), consent, settle}, want: held(`"team-b/x"`, "if that owner is gone")},
+		"AnotherCluster":  {reason: "Nor another installation's.", args: []step{legacy("objectbucket: team-a/reports, objectbucket-installation: other"), consent, settle}, want: held("another installation")},
+		"AnotherResource": {reason: "Nor one that Crossplane manages.", args: []step{legacy("crossplane-name: theirs"), consent, settle}, want: held(`resource "theirs"`)},
+		"RivalAskedFirst": {reason: "The first order wins before any tag shows it.", args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", "Observe", "2024"), consent}, want: held("team-b/theirs")},
+		"RivalManages":    {reason: "So does one that has taken over.", args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", `"*"`, "2026"), consent}, want: held("team-b/theirs")},
 		"RivalIsDeleting": {
 			reason: "The order says how to save a bucket that an earlier order is still deleting.",
 			args: []step{legacy(""), put(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket,
@@ -359,7 +360,7 @@ func TestImport(t *testing.T) {
 		"PermissionWithdrawn": {
 			reason: "A team cannot go on changing a bucket that it may no longer use.",
 			args:   []step{legacy(""), consent, settle, platform(`importable: null`), spec(`lifecycle: [{expireAfterDays: 1}]`)},
-			want:   refused("importable"),
+			want:   held("importable"),
 		},
 		"RetentionWithoutPermission": {
 			reason: "It can still save the bucket.",
@@ -367,7 +368,7 @@ func TestImport(t *testing.T) {
 				legacy(""), platform(`allow: {forceDestroy: true}`), spec(`{takeOver: true, forceDestroy: true}`), settle,
 				platform(`importable: null`), spec(`forceDestroy: null`),
 			},
-			want: want{ready: true, reason: "InvalidOrder", keys: settledKeys(), has: map[string]string{"bucket": retained}},
+			want: want{held: true, ready: true, reason: "InvalidOrder", keys: settledKeys(), has: map[string]string{"bucket": retained}},
 		},
 		"TagOfNoInstallation": {
 			reason: "Two clusters without an installation have the same installation tag, so it needs consent.",

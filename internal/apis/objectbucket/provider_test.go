@@ -58,7 +58,7 @@ func TestStaleTags(t *testing.T) {
 		"OwnerIsGone": {
 			reason: "Removing an owner's tags in AWS is not enough, and the order says so.",
 			args:   []step{legacy("objectbucket: team-b/x"), settle},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"remove the tags", "delete this order's Bucket object"}},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"remove the tags", "delete this order's Bucket object"}},
 		},
 		"OwnersTagsAreGone": {
 			reason: "Both steps together end the refusal.",

@@ -27,22 +27,20 @@ type reporter struct {
 func report(k *known, c checked, p *s3.Plan, progress xr.Progress) *xr.Result {
 	r := reporter{known: k, owned: c.owned, plan: p}
 	r.progress, r.removing = withRemovals(k, p, progress)
+	maps.Copy(r.progress.Send, k.kept(progress.Send))
 
 	reason, sentences := r.cause()
-	sentences = slices.Concat(sentences, c.owned.Notes, p.Notes)
-	if c.Refused.Any() {
-		if reason == xr.Available {
-			sentences = nil
-		}
-		reason, sentences = xr.InvalidOrder, slices.Insert(sentences, 0, c.Refused.String()+". The bucket works without this.")
+	sentences = slices.Concat(sentences, c.owned.Notes, p.Notes, k.keptNotes(r.progress))
+	refused := fault.Join(c.Refused, p.Refused)
+	if refused.Any() {
+		reason, sentences = xr.InvalidOrder, slices.Insert(sentences, 0, refused.String()+". The bucket works without this.")
 	}
-	result := &xr.Result{
+	result := withDetails(&xr.Result{
 		Condition: xr.Condition{Reason: reason, Message: strings.Join(sentences, " ")},
 		Resources: r.progress.Send,
 		Status:    pbstruct.Encode(r.status(reason)),
-		Ready:     len(r.progress.Waiting) == 0,
-		Details:   details(k, c.Refused),
-	}
+		Ready:     len(r.progress.Waiting) == 0 && !c.owned.MustLook,
+	}, k, refused)
 	result.Details.Planned, result.Details.Remarks = p.Resources, r.remarks()
 	return result
 }
@@ -59,8 +57,8 @@ func withRemovals(k *known, p *s3.Plan, progress xr.Progress) (xr.Progress, comp
 	all, removing := xr.Progress{Send: maps.Clone(progress.Send), Waiting: slices.Clone(progress.Waiting)}, composed.Objects{}
 	for _, key := range slices.Sorted(maps.Keys(unplanned)) {
 		switch o := unplanned[key]; {
-		case o.Recovered && !o.Terminating():
-			// Crossplane deletes only what it observes, which takes one more run.
+		case k.Objects[key] != nil && o.Key.IsOurs() && (o.Recovered || o.IsUnowned()) && !o.Terminating():
+			// Crossplane deletes only what it observes and controls, which takes one more run.
 			all.Send[key] = xr.Desired{Manifest: o.Keep(), Observed: &o.Object}
 		case o.Key.IsConfiguration() && (o.MayDelete() || o.Recovered || k.leaving[key] != nil):
 			removing[key] = o
@@ -108,9 +106,10 @@ func (r *reporter) remarks() []string {
 	}
 }
 
-func details(k *known, orderFaults fault.List) xr.Details {
-	return xr.Details{
+func withDetails(result *xr.Result, k *known, orderFaults fault.List) *xr.Result {
+	result.Details = xr.Details{
 		InputFaults: k.inputFaults, SettingsFaults: k.settingsFaults, OrderFaults: orderFaults,
 		Unique: "the bucket " + fault.Quote(k.Bucket.Name), UniqueField: "spec.existingBucket",
 	}
+	return result
 }

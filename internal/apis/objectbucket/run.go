@@ -2,6 +2,8 @@
 package objectbucket
 
 import (
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
@@ -19,7 +21,7 @@ const Kind = order.Kind
 // Run answers one request. No step changes what it is given.
 func Run(req *xr.Request) *xr.Result {
 	k := lookUp(req, read(req))
-	if result := stopEarly(req, k); result != nil {
+	if result := stopEarly(k); result != nil {
 		return result
 	}
 
@@ -27,7 +29,8 @@ func Run(req *xr.Request) *xr.Result {
 	p, faults := plan(k, c)
 	// An order whose bucket exists goes on without the parts that are refused.
 	if faults.Any() || c.Refused.Any() && !k.Objects.ManagesBucket() {
-		return refuse(req, k, c, faults)
+		faults = fault.Join(faults, c.Refused)
+		return refuse(k, xr.InvalidOrder, faults.String(), faults)
 	}
 
 	progress := xr.Gate(p.Resources)
@@ -36,22 +39,23 @@ func Run(req *xr.Request) *xr.Result {
 
 // given is what a request says by itself.
 type given struct {
-	layers  settings.Layers
-	order   *order.Order
-	objects composed.Objects
+	layers   settings.Layers
+	order    *order.Order
+	observed composed.Objects
+	earlier  map[string]*fnv1.Resource
 
 	inputFaults, orderFaults fault.List
-	// badReferences are the observed objects that cannot be trusted.
-	badReferences fault.List
+	// untrusted are the observed objects that may not be what their keys say.
+	untrusted fault.List
 }
 
 func read(req *xr.Request) given {
-	g := given{objects: composed.ReadAll(req.Observed)}
+	g := given{observed: composed.ReadAll(req.Observed), earlier: req.Earlier}
 	namespace := pbstruct.At(req.Composite, "metadata", "namespace").GetStringValue()
 	g.layers, g.inputFaults = settings.ReadInput(req.Input, settings.Scope{Namespace: namespace, CheckAllTenants: req.FromFiles})
 	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
 	g.order, g.orderFaults = order.Parse(req.Composite, g.layers.DefaultRegion(), pbstruct.UnknownFields(req.FromFiles))
-	g.badReferences = ownership.CheckReferences(g.order, g.objects, req.Earlier)
+	g.untrusted = ownership.CheckReferences(g.order, g.observed)
 	return g
 }
 
@@ -65,8 +69,14 @@ type checked struct {
 }
 
 func check(k *known) checked {
-	c := checked{Result: permissions.Check(k.Order, k.Settings, k.Objects), faults: k.orderFaults}
-	if !c.faults.Any() {
+	// Nothing else matters about a copy, and other advice would mislead.
+	if copies := k.CheckCopies(); copies.Any() {
+		return checked{faults: copies}
+	}
+	c := checked{Result: permissions.Check(k.Order, k.Settings, k.Objects), faults: fault.Join(ownership.CheckLeftovers(k.Objects, k.earlier), k.orderFaults)}
+	if c.faults.Any() {
+		c.faults = fault.Join(c.faults, ownership.CheckFaulty(&k.Facts))
+	} else {
 		c.owned = ownership.Check(&k.Facts)
 		c.faults = c.owned.Faults
 	}
@@ -78,9 +88,12 @@ func plan(k *known, c checked) (*s3.Plan, fault.List) {
 	if faults := fault.Join(c.faults, c.Unusable); faults.Any() {
 		return nil, faults
 	}
-	p, faults := s3.NewPlan(&s3.Input{Order: c.Allowed, Settings: k.Settings, Objects: k.Objects, Leaving: k.leaving, Bucket: k.Bucket, Mode: c.owned.Mode})
+	p, faults := s3.NewPlan(&s3.Input{
+		Order: c.Allowed, Settings: k.Settings, Objects: k.Objects, Leaving: k.leaving, Missing: k.Missing,
+		Bucket: k.Bucket, Replica: k.Replica.Identity, Mode: c.owned.Mode, ReplicaMustLook: c.owned.ReplicaMustLook,
+	})
 	if k.Order.Spec.DeletionProtection {
-		p.Resources = append(p.Resources, usage(k.Order, k.Objects[composed.KeyUsage]))
+		p.Resources = append(p.Resources, usage(k))
 	}
 	if !c.owned.ForeignConfigMap {
 		p.Resources = append(p.Resources, configMap(k, p.Resources))

@@ -157,7 +157,7 @@ func TestSettings(t *testing.T) {
 		"Broken": {
 			reason: "Every faulty setting is named, with where it is.",
 			args:   []step{settle, platform(`{baselin: None, trustedAccounts: [111122223333]}`)},
-			want:   want{fatal: true, reason: "InvalidSettings", says: []string{"EnvironmentConfig objectbucket", "data.baselin: unknown field", "data.trustedAccounts[0]: 111122223333 is a number"}},
+			want:   want{held: true, reason: "InvalidSettings", says: []string{"EnvironmentConfig objectbucket", "data.baselin: unknown field", "data.trustedAccounts[0]: 111122223333 is a number"}},
 		},
 		"BrokenInput": {
 			reason: "A fault in the step's input says so.",
@@ -195,7 +195,7 @@ func TestBadOrder(t *testing.T) {
 		"EveryFault": {
 			reason: "All faults come at once, the order's own and those against the settings.",
 			args:   []step{settle, platform(`tags: {environment: prod}`), spec(`{costCenter: 4711, retainOnDelete: "yes", tags: {Environment: x, "aws:a": b}}`)},
-			want: want{fatal: true, reason: "InvalidOrder", says: []string{
+			want: want{held: true, reason: "InvalidOrder", says: []string{
 				"spec.costCenter: 4711 is a number, not a string: quote it", `spec.retainOnDelete: "yes" is a string`, `spec.tags["Environment"]`, `spec.tags["aws:a"]`,
 			}, omits: []string{"is missing"}},
 		},

@@ -1,6 +1,7 @@
 package objectbucket_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -46,7 +47,10 @@ type scenario struct {
 }
 
 type want struct {
-	fatal  bool
+	fatal bool
+	// held requires every observed object, with the same spec unless has or grants name it.
+	// Readiness then counts only where it is wanted.
+	held   bool
 	ready  bool
 	reason string
 	// says and omits are parts of the condition's message.
@@ -54,11 +58,15 @@ type want struct {
 	// keys, unless nil, are all the resource keys.
 	keys []string
 	// has is YAML that the resource of a key must contain, where null means
-	// absent. The key "order" stands for the composite.
+	// absent. The value absent requires that there is no such resource. The key "order" stands for the composite.
 	has map[string]string
+	// contains is text that the resource of a key must have, as compact JSON.
+	contains map[string]string
 	// grants, unless nil, are the policy's allowed principals.
 	grants []string
 }
+
+const absent = "absent"
 
 type step func(*simulator.Cluster)
 
@@ -108,7 +116,8 @@ func run(t *testing.T, cases map[string]scenario) {
 		t.Run(name, func(t *testing.T) {
 			c := subject.NewCluster()
 			steps(tc.args...)(c)
-			for _, problem := range tc.want.check(c.Ask()) {
+			rsp := c.Ask()
+			for _, problem := range append(tc.want.check(rsp), tc.want.checkHold(c.LastRequest, rsp)...) {
 				t.Errorf("%s\n%s", tc.reason, problem)
 			}
 		})
@@ -124,7 +133,8 @@ func (w want) check(rsp *fnv1.RunFunctionResponse) []string {
 		}
 	}
 	differs("fatal", w.fatal, simulator.IsFatal(rsp))
-	differs("ready", w.ready, simulator.IsReady(rsp))
+	differs("on hold", w.held, strings.Contains(condition.GetMessage(), "The order is on hold."))
+	differs("ready", w.ready, simulator.IsReady(rsp) && (w.ready || !w.held))
 	differs("reason", w.reason, condition.GetReason())
 	differs("condition is true", w.reason == "Available", condition.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE)
 	differs("has events", w.fatal, len(rsp.GetResults()) > 0)
@@ -139,11 +149,31 @@ func (w want) check(rsp *fnv1.RunFunctionResponse) []string {
 		if key == "order" {
 			got = rsp.GetDesired().GetComposite().GetResource()
 		}
-		differs(key+" is composed", true, got != nil)
+		if differs(key+" is composed", text != absent, got != nil); text == absent {
+			continue
+		}
 		differs(key, simulator.Merge(got, simulator.YAML(text)).AsMap(), got.AsMap())
+	}
+	for key, text := range w.contains {
+		got, err := json.Marshal(resources[key].GetResource().AsMap())
+		differs(key+" contains "+text, true, err == nil && strings.Contains(string(got), text))
 	}
 	if w.grants != nil {
 		differs("grants", w.grants, rolesIn(pbstruct.At(resources["policy"].GetResource(), "spec", "forProvider").GetStructValue()))
+	}
+	return problems
+}
+
+func (w want) checkHold(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) []string {
+	var problems []string
+	for key, seen := range req.GetObserved().GetResources() {
+		sent := rsp.GetDesired().GetResources()[key].GetResource()
+		if !w.held || w.has[key] != "" || key == "policy" && w.grants != nil || sent == nil && w.keys != nil {
+			continue
+		}
+		if diff := cmp.Diff(pbstruct.At(seen.GetResource(), "spec").AsInterface(), pbstruct.At(sent, "spec").AsInterface()); diff != "" || sent == nil {
+			problems = append(problems, fmt.Sprintf("%s is dropped or changed on hold: -observed, +sent:\n%s", key, diff))
+		}
 	}
 	return problems
 }

@@ -2,23 +2,25 @@ package objectbucket
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 func (r *reporter) status(reason xr.Reason) order.Status {
-	var status order.Status
+	status := order.Status{Awaiting: r.awaiting(r.progress.Send), Removing: map[string]string{}}
 	// If the Bucket object vanishes, this is the last record of the bucket.
 	if last := r.Order.Status; aws.BucketOfARN(last.ARN) == r.Bucket.Name {
-		status = order.Status{ARN: last.ARN, BucketName: last.BucketName, Region: last.Region}
+		status.ARN, status.BucketName, status.Region = last.ARN, last.BucketName, last.Region
 	}
 	if reason == xr.Available {
 		status.ProvisionedGeneration = r.Order.Generation
 	}
-	status.Removing = map[string]string{}
 	for key, o := range r.removing {
 		status.Removing[key] = o.Metadata.Name
 	}
@@ -28,39 +30,87 @@ func (r *reporter) status(reason xr.Reason) order.Status {
 	}
 
 	bucket := r.Objects[composed.KeyBucket]
-	// An import says Retain from the start. Its next run may refuse it, and it must
-	// be possible to delete it then.
-	if bucket != nil || r.owned.Mode == composed.ObserveOnly {
-		status.OnDelete = r.onDelete()
+	if bucket != nil || r.hasStatus() || r.owned.Mode == composed.ObserveOnly {
+		status.OnDelete = r.onDelete(r.progress.Send)
 	}
-	if bucket == nil {
-		return status
+	if r.plan.ReplicaKey != "" && aws.BucketOfARN(r.Order.Status.ReplicaARN) == r.Replica.Name {
+		status.ReplicaARN = r.Order.Status.ReplicaARN
 	}
-	if inAWS := &bucket.Bucket.AWS; inAWS.ARN != "" {
-		status.ARN = inAWS.ARN
-		status.BucketName = cmp.Or(aws.BucketOfARN(inAWS.ARN), bucket.Bucket.Name)
-		status.Region = cmp.Or(inAWS.Region, bucket.Reported("region"), r.Bucket.Region)
+	if !r.owned.MustLook && r.showBuckets(&status, r.plan.ReplicaKey) {
 		status.SecurityControls = r.plan.Controls(r.progress)
-	}
-	if replica := r.Objects[r.plan.ReplicaKey]; replica != nil && replica.Bucket != nil {
-		status.ReplicaARN = replica.Bucket.AWS.ARN
 	}
 	return status
 }
 
-// onDelete is the worst that deleting the order would do to one of its buckets.
-func (r *reporter) onDelete() order.OnDelete {
-	worst := order.Retain
-	for _, planned := range r.plan.Resources {
-		o := r.Objects[planned.Key]
-		if o == nil || o.Bucket == nil || !o.MayDelete() {
+func (k *known) statusOnHold(send map[string]xr.Desired, faults fault.List) order.Status {
+	status := k.Order.Status
+	status.ProvisionedGeneration, status.OnDelete, status.Awaiting = 0, k.onDelete(send), k.awaiting(send)
+	status.Removing = maps.Clone(status.Removing)
+	maps.DeleteFunc(status.Removing, func(key, _ string) bool { return k.Objects[key] == nil && k.leaving[key] == nil })
+
+	// A bucket that is only observed may be the very reason for the hold, and not the order's.
+	first := k.Objects[composed.KeyBucket]
+	if first.Manages() && !k.IsCopy(first, nil) {
+		replicaKey := ""
+		if r := k.Order.Spec.Replication; r != nil {
+			replicaKey = composed.KeyFor(r.Region, composed.KeyBucket)
+		}
+		k.showBuckets(&status, replicaKey)
+	}
+
+	// Only a plan can judge the controls. The last result holds while nothing is lost.
+	controls := status.SecurityControls
+	switch {
+	case controls == nil:
+	case !first.BucketExists() || len(k.Missing) > 0 || k.Objects.Any(func(o *composed.Object) bool { return o.Key.IsS3() && !o.Live() }):
+		status.SecurityControls = nil
+	case faults.Has("spec.replication"):
+		status.SecurityControls = controls.Without("S3.7")
+	}
+	return status
+}
+
+// showBuckets puts what the provider has found into a status. It reports whether there is any.
+func (k *known) showBuckets(status *order.Status, replicaKey string) bool {
+	bucket := k.Objects[composed.KeyBucket]
+	if bucket == nil || bucket.Bucket.AWS.ARN == "" {
+		return false
+	}
+	inAWS := &bucket.Bucket.AWS
+	status.ARN = inAWS.ARN
+	status.BucketName = cmp.Or(aws.BucketOfARN(inAWS.ARN), bucket.Bucket.Name)
+	status.Region = cmp.Or(inAWS.Region, bucket.Reported("region"), k.Bucket.Region)
+	if replica := k.Objects[replicaKey]; replica.Manages() && replica.Bucket != nil {
+		status.ReplicaARN = cmp.Or(replica.Bucket.AWS.ARN, status.ReplicaARN)
+	}
+	return true
+}
+
+// onDelete is the worst that deleting the order would do to one of its buckets,
+// before or after the response is applied.
+func (k *known) onDelete(send map[string]xr.Desired) order.OnDelete {
+	var fates []order.OnDelete
+	for key, d := range send {
+		if xr.KindOf(d.Manifest) != composed.BucketType.Kind {
 			continue
 		}
-		// The provider deletes by its last state, which can be older than the spec.
-		if o.Bucket.Sent.ForceDestroy || o.Bucket.AWS.ForceDestroy {
-			return order.Purge
+		next := composed.Read(key, d.Manifest)
+		if next.Bucket == nil {
+			continue
 		}
-		worst = order.Delete
+		now := cmp.Or(k.Objects[key], k.Strays[key], next)
+		for _, o := range []*composed.Object{now, next} {
+			// The provider deletes by its last state, which can be older than the spec.
+			if o.MayDelete() && (o.Bucket.Sent.ForceDestroy || now.Bucket.AWS.ForceDestroy) {
+				return order.Purge
+			}
+			if o.MayDelete() {
+				fates = append(fates, order.Delete)
+			}
+		}
 	}
-	return worst
+	if slices.Contains(fates, order.Delete) {
+		return order.Delete
+	}
+	return order.Retain
 }

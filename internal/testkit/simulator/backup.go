@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -51,8 +52,9 @@ func (b Backup) WithoutRefs() Backup {
 
 // Lose takes the order and its objects away, as the loss of a control plane does. S3 stays as it is.
 func (c *Cluster) Lose() {
-	for _, id := range c.Refs {
-		if o := c.Objects[id]; o != nil && (c.Controls(o) || controllerOf(o) == "") {
+	referred := slices.Collect(maps.Values(c.Refs))
+	for id, o := range c.Objects {
+		if c.Controls(o) || controllerOf(o) == "" && slices.Contains(referred, id) {
 			c.remove(o)
 		}
 	}

@@ -136,10 +136,22 @@ func (c *Cluster) withRefs() *structpb.Struct {
 	for _, id := range slices.Sorted(maps.Values(c.Refs)) {
 		kind, _, _ := strings.Cut(id, "/")
 		refs.Values = append(refs.Values, structpb.NewStructValue(&structpb.Struct{Fields: map[string]*structpb.Value{
-			"kind": structpb.NewStringValue(kind), "name": structpb.NewStringValue(id[strings.LastIndex(id, "/")+1:]),
+			"apiVersion": structpb.NewStringValue(apiVersionOf(kind)),
+			"kind":       structpb.NewStringValue(kind), "name": structpb.NewStringValue(id[strings.LastIndex(id, "/")+1:]),
 		}}))
 	}
 	return pbstruct.Set(c.Order, structpb.NewListValue(refs), path...)
+}
+
+func apiVersionOf(kind string) string {
+	switch {
+	case slices.Contains(Kinds, kind):
+		return S3APIVersion
+	case kind == "Usage":
+		return "protection.crossplane.io/v1beta1"
+	default:
+		return "v1"
+	}
 }
 
 // Restart makes Crossplane forget what the function asked for last time.

@@ -54,7 +54,7 @@ func TestTeamMember(t *testing.T) {
 		`patch objectbucket reports --subresource status --type merge -p {"status":{"onDelete":"Retain"}}`:           "forbidden",
 
 		"annotate objectbucket reports crossplane.io/paused=true": "Only the platform can pause",
-		"label bucket.s3.aws.m.upbound.io " + o.Bucket + " a=b":   "forbidden",
+		"label bucket.s3.aws.m.upbound.io " + o.Bucket + " a=b":   "You can only set",
 		"delete bucketpolicy " + o.Bucket:                         "forbidden",
 		"get environmentconfig objectbucket":                      "forbidden",
 		"get providerconfigs.aws.m.upbound.io":                    "forbidden",

@@ -36,8 +36,22 @@ type BucketState struct {
 	Tags              map[string]string `json:"tags"`
 	Policy            string            `json:"policy"`
 	ObjectLockEnabled bool              `json:"objectLockEnabled"`
-	CORSRules         []struct{}        `json:"corsRule"`
-	LifecycleRules    []struct {
+	Lock              struct {
+		Rule struct {
+			Retention struct {
+				Mode  string `json:"mode"`
+				Days  int32  `json:"days"`
+				Years int32  `json:"years"`
+			} `json:"defaultRetention"`
+		} `json:"rule"`
+	} `json:"objectLockConfiguration"`
+	ACL []struct {
+		ID          string   `json:"id"`
+		URI         string   `json:"uri"`
+		Permissions []string `json:"permissions"`
+	} `json:"grant"`
+	CORSRules      []struct{} `json:"corsRule"`
+	LifecycleRules []struct {
 		ID string `json:"id"`
 	} `json:"lifecycleRule"`
 	Versioning struct {
@@ -47,13 +61,21 @@ type BucketState struct {
 		TargetBucket string `json:"targetBucket"`
 	} `json:"logging"`
 	Replication struct {
-		Role string `json:"role"`
+		Role  string            `json:"role"`
+		Rules []ReplicationRule `json:"rules"`
 	} `json:"replicationConfiguration"`
 	Encryption struct {
 		Rule struct {
 			Default DefaultEncryption `json:"applyServerSideEncryptionByDefault"`
 		} `json:"rule"`
 	} `json:"serverSideEncryptionConfiguration"`
+}
+
+// A ReplicationRule says where S3 copies objects to.
+type ReplicationRule struct {
+	Destination struct {
+		ARN string `json:"bucket"`
+	} `json:"destination"`
 }
 
 // DefaultEncryption is how S3 encrypts an object whose upload does not say.

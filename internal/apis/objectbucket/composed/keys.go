@@ -28,11 +28,17 @@ const (
 	KeyUsage             = "usage"
 	KeyConfigMap         = "config-map"
 
+	// KeySecondUsage takes the place of KeyUsage if a template's Usage has that key.
+	KeySecondUsage = "order-usage"
+
 	replicaPrefix = "replica-"
 )
 
-// S3APIVersion is the API of the provider's namespaced S3 kinds.
-const S3APIVersion = "s3.aws.m.upbound.io/v1beta1"
+// The API of the provider's namespaced S3 kinds.
+const (
+	S3Group      = "s3.aws.m.upbound.io"
+	S3APIVersion = S3Group + "/v1beta1"
+)
 
 // The types of the objects that are no bucket configuration.
 var (
@@ -40,6 +46,9 @@ var (
 	UsageType     = xr.Type{APIVersion: "protection.crossplane.io/v1beta1", Kind: "Usage"}
 	ConfigMapType = xr.Type{APIVersion: "v1", Kind: "ConfigMap"}
 )
+
+// PolicyType is the type of the part that has the grants.
+var PolicyType = s3Type("BucketPolicy")
 
 // A Configuration is one part of a bucket's configuration, which has its own managed kind.
 type Configuration struct {
@@ -52,7 +61,7 @@ var Configurations = []Configuration{
 	{KeyPublicAccessBlock, s3Type("BucketPublicAccessBlock")},
 	{KeyOwnershipControls, s3Type("BucketOwnershipControls")},
 	{KeyEncryption, s3Type("BucketServerSideEncryptionConfiguration")},
-	{KeyPolicy, s3Type("BucketPolicy")},
+	{KeyPolicy, PolicyType},
 	{KeyVersioning, s3Type("BucketVersioning")},
 	{KeyLifecycle, s3Type("BucketLifecycleConfiguration")},
 	{KeyLogging, s3Type("BucketLogging")},
@@ -61,6 +70,15 @@ var Configurations = []Configuration{
 	{KeyNotification, s3Type("BucketNotification")},
 	{KeyReplication, s3Type("BucketReplicationConfiguration")},
 }
+
+// Searchable lists the types that an order finds by its label, the Bucket's first.
+var Searchable = func() []xr.Type {
+	types := []xr.Type{BucketType, UsageType}
+	for _, c := range Configurations {
+		types = append(types, c.Type)
+	}
+	return types
+}()
 
 func s3Type(kind string) xr.Type { return xr.Type{APIVersion: S3APIVersion, Kind: kind} }
 
@@ -88,7 +106,7 @@ func ParseKey(key string) KeyInfo {
 		return KeyInfo{Type: BucketType}
 	case key == KeyConfigMap:
 		return KeyInfo{Type: ConfigMapType}
-	case key == KeyUsage:
+	case key == KeyUsage || key == KeySecondUsage:
 		return KeyInfo{Type: UsageType}
 	case isReplica && aws.IsRegion(rest):
 		return KeyInfo{Type: BucketType, Replica: rest}
@@ -119,3 +137,6 @@ func KeyFor(replica, key string) string {
 
 // ConfigMapName returns the name of the application's ConfigMap.
 func ConfigMapName(o *order.Order) string { return o.Name + "-bucket" }
+
+// UsageName returns the name of the Usage that protects an order.
+func UsageName(o *order.Order) string { return o.Name + "-deletion-protection" }

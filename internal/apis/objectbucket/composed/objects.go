@@ -52,6 +52,21 @@ func (o *Object) BucketExists() bool {
 	return o.Generic().Live() && o.Bucket != nil && o.Bucket.AWS.ARN != ""
 }
 
+// BucketName returns the name of the bucket that an object is about. It returns "" for nil.
+func (o *Object) BucketName() string {
+	switch {
+	case o == nil:
+		return ""
+	case o.Bucket != nil:
+		return o.Bucket.Name
+	default:
+		return o.Sent("bucket")
+	}
+}
+
+// IsS3 reports whether this is one of the provider's S3 kinds, under any key.
+func (o *Object) IsS3() bool { return o.APIVersion == S3APIVersion }
+
 // IsFromTemplate reports whether a Bucket is still as an earlier Composition left it.
 func (o *Object) IsFromTemplate() bool {
 	_, composedByUs := o.Metadata.Labels[LabelBucket]

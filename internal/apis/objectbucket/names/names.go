@@ -5,6 +5,7 @@ package names
 import (
 	"crypto/sha256"
 	"encoding/base32"
+	"regexp"
 	"strings"
 
 	"example.com/platform/function-objectbucket/internal/aws"
@@ -35,11 +36,33 @@ func (s Source) Bucket() string {
 	return fit(readable, hash(s.scope(), s.Namespace, s.Name))
 }
 
-// Replica returns the name of a bucket's replica in a region. It builds on the
-// bucket's name, so that pinning a bucket pins its replicas too.
-func (s Source) Replica(bucket, region string) string {
-	readable := strings.TrimSuffix(bucket, "-"+hash(s.scope(), s.Namespace, s.Name))
+// NewReplica returns the name of a bucket's new replica in a region. The platform's
+// IAM policies cover only names with the prefix, which an imported bucket may lack.
+func (s Source) NewReplica(bucket, region string) string {
+	if s.Prefix == "" || bucket == s.Bucket() || strings.HasPrefix(bucket, s.Prefix+"-") {
+		return s.Replica(bucket, region)
+	}
+	return s.replica(s.Prefix+"-", bucket, region)
+}
+
+// Replica is NewReplica without an added prefix, which is how release 1 named every replica.
+func (s Source) Replica(bucket, region string) string { return s.replica("", bucket, region) }
+
+// A replica's name builds on its bucket's, so that pinning a bucket pins its replicas too.
+func (s Source) replica(prefix, bucket, region string) string {
+	readable := prefix + strings.TrimSuffix(bucket, "-"+hash(s.scope(), s.Namespace, s.Name))
 	return fit(readable, region+"-"+hash(s.scope(), s.Namespace, s.Name, bucket, region))
+}
+
+var replicaEnd = regexp.MustCompile(`-[a-z]{2,4}(-[a-z]+)?-(north|south|east|west|central)[a-z]*-[0-9]{1,2}-[a-z2-7]{14}$`)
+
+// IsReplica reports whether a name has the form of a replica's. So has the name of a
+// first bucket whose order's name ends in a region.
+func IsReplica(name string) bool { return replicaEnd.MatchString(name) }
+
+// IsReplicaIn reports whether a name has the form of a replica's in a region.
+func IsReplicaIn(name, region string) bool {
+	return len(name) > hashLength && strings.HasSuffix(name[:len(name)-hashLength], "-"+region+"-")
 }
 
 // InstallationTag returns the value of the tag that an installation's buckets have.

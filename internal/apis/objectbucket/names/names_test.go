@@ -17,16 +17,18 @@ func TestVectors(t *testing.T) {
 		return Source{Installation: "i", Namespace: namespace, Name: name}.Bucket()
 	}
 	cases := map[string]struct{ got, want string }{
-		"Installation":    {prod.Bucket(), "acme-team-a-reports-fad57exkz6akiv"},
-		"UID":             {Source{Namespace: "team-a", Name: "reports", UID: "f0f04560-51e6-4dfd-961d-d12bb7e94340"}.Bucket(), "team-a-reports-nxqep44h2exoby"},
-		"ReservedPrefix":  {in("sthree", "logs"), "b-sthree-logs-notvtjhv3hauxx"},
-		"Dot":             {in("a", "b.c"), "a-b-c-55cdl5hglgllfx"},
-		"Long":            {in(strings.Repeat("n", 40), "a-b"+strings.Repeat("x", 40)), strings.Repeat("n", 40) + "-a-bxxxx-hj2ub4ngjocyhx"},
-		"CutAtAHyphen":    {in(strings.Repeat("n", 47), "x"), strings.Repeat("n", 47) + "-xbicq7dudmo3mp"},
-		"Replica":         {prod.Replica(prod.Bucket(), "eu-west-1"), "acme-team-a-reports-eu-west-1-nck7dzmlnfdpqt"},
-		"ReplicaOfImport": {prod.Replica("old.media", "eu-west-1"), "old-media-eu-west-1-lel5wd2tbp3wna"},
-		"Mark":            {InstallationTag("prod-eu-k7m2q"), "hxu5b2eqdfpusz"},
-		"MarkOfNone":      {InstallationTag(""), "nfq7ucnypzpodn"},
+		"Installation":       {prod.Bucket(), "acme-team-a-reports-fad57exkz6akiv"},
+		"UID":                {Source{Namespace: "team-a", Name: "reports", UID: "f0f04560-51e6-4dfd-961d-d12bb7e94340"}.Bucket(), "team-a-reports-nxqep44h2exoby"},
+		"ReservedPrefix":     {in("sthree", "logs"), "b-sthree-logs-notvtjhv3hauxx"},
+		"Dot":                {in("a", "b.c"), "a-b-c-55cdl5hglgllfx"},
+		"Long":               {in(strings.Repeat("n", 40), "a-b"+strings.Repeat("x", 40)), strings.Repeat("n", 40) + "-a-bxxxx-hj2ub4ngjocyhx"},
+		"CutAtAHyphen":       {in(strings.Repeat("n", 47), "x"), strings.Repeat("n", 47) + "-xbicq7dudmo3mp"},
+		"Replica":            {prod.Replica(prod.Bucket(), "eu-west-1"), "acme-team-a-reports-eu-west-1-nck7dzmlnfdpqt"},
+		"ReplicaOfImport":    {prod.Replica("old.media", "eu-west-1"), "old-media-eu-west-1-lel5wd2tbp3wna"},
+		"NewReplica":         {prod.NewReplica(prod.Bucket(), "eu-west-1"), "acme-team-a-reports-eu-west-1-nck7dzmlnfdpqt"},
+		"NewReplicaOfImport": {prod.NewReplica("old.media", "eu-west-1"), "acme-old-media-eu-west-1-lel5wd2tbp3wna"},
+		"Mark":               {InstallationTag("prod-eu-k7m2q"), "hxu5b2eqdfpusz"},
+		"MarkOfNone":         {InstallationTag(""), "nfq7ucnypzpodn"},
 	}
 	for name, tc := range cases {
 		if tc.got != tc.want {
@@ -51,9 +53,12 @@ func TestValidAndDistinct(t *testing.T) {
 		taken := map[string]bool{}
 		for _, s := range orders {
 			s.Prefix = prefix
-			for _, name := range []string{s.Bucket(), s.Replica(s.Bucket(), "eu-west-1"), s.Replica(s.Bucket(), "ap-southeast-3")} {
+			for _, name := range []string{s.Bucket(), s.Replica(s.Bucket(), "eu-west-1"), s.Replica(s.Bucket(), "ap-southeast-3"), s.NewReplica("old.media", "us-gov-west-1")} {
 				if !aws.IsBucketName(name) || strings.Contains(name, ".") || strings.HasSuffix(name, "-an") || taken[name] {
 					t.Fatalf("%+v gives %q, which is invalid or taken", s, name)
+				}
+				if IsReplica(name) != (name != s.Bucket()) {
+					t.Fatalf("%q is taken for a replica's name, or the reverse", name)
 				}
 				taken[name] = true
 			}

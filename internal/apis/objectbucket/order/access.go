@@ -47,3 +47,23 @@ func checkGrantee(field string, g Grant, faults *fault.List) {
 		}
 	}
 }
+
+// ListedGrants returns the most that an order with faults may mean to allow. It
+// reports false if it cannot be known whom the order lists.
+func (o *Order) ListedGrants() ([]Grant, bool) {
+	grants := slices.Clone(o.Spec.Access)
+	if len(grants) == 0 || o.faults.Has("metadata.namespace") {
+		return nil, !o.faults.Has("spec.access") && !o.faults.Has("metadata.namespace")
+	}
+	for i, g := range grants {
+		var grantee fault.List
+		if checkGrantee("grantee", g, &grantee); grantee.Any() {
+			return nil, false
+		}
+		// A typo in the level or the prefix must not end the grant.
+		if o.faults.Has(fault.Index("spec.access", i)) {
+			grants[i].Level, grants[i].Prefix = ReadWrite, ""
+		}
+	}
+	return grants, true
+}

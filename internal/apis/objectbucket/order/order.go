@@ -1,6 +1,8 @@
 package order
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -18,6 +20,8 @@ type Order struct {
 	Spec Spec
 	// Status is what earlier runs wrote. It can tell of a bucket whose object is not observed.
 	Status Status
+
+	faults fault.List
 }
 
 // Parse reads, defaults and checks an order. It returns what it could read, even
@@ -29,6 +33,7 @@ func Parse(from *structpb.Struct, defaultRegion string, unknown pbstruct.Unknown
 	o.Status, _ = pbstruct.Read[Status](pbstruct.At(from, "status").GetStructValue())
 	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
 	o.check(&faults)
+	o.faults = faults
 	return o, faults
 }
 
@@ -40,4 +45,13 @@ func (s *Spec) Retains() bool {
 // SuspendsVersioning reports whether the order sets versioning.enabled to false.
 func (s *Spec) SuspendsVersioning() bool {
 	return s.Versioning != nil && s.Versioning.Enabled != nil && !*s.Versioning.Enabled
+}
+
+// Without returns the controls with one of them unmet.
+func (c *SecurityControls) Without(id string) *SecurityControls {
+	if !slices.Contains(c.Met, id) {
+		return c
+	}
+	met := slices.DeleteFunc(slices.Clone(c.Met), func(other string) bool { return other == id })
+	return &SecurityControls{Met: met, Unmet: append([]string{id}, c.Unmet...)}
 }

@@ -284,6 +284,10 @@ type Status struct {
 	// It has the name of each object, by resource key.
 	Removing map[string]string `json:"removing,omitempty"`
 
+	// The objects, as kind/name, that a restored order refers to and that have
+	// not arrived yet.
+	Awaiting []string `json:"awaiting,omitempty"`
+
 	// The generation of the order that is provisioned. It is absent while
 	// Provisioned is false. The generation on Crossplane's own conditions can
 	// be newer than what was composed.

@@ -14,47 +14,50 @@ const (
 		"They must then delete this order's Bucket object, which only observes and would show the old tags for ever"
 )
 
-// importMode decides about an existing bucket that we have not changed yet. Its
-// Bucket object is nil until it is first composed.
-func (f *Facts) importMode(bucket *composed.Object, faults *fault.List) composed.Mode {
+// importMode decides about a bucket that the order has only observed so far. Its
+// Bucket object is nil until it is first composed. The results are those of mode.
+func (f *Facts) importMode(bucket *composed.Object, faults *fault.List) (mode composed.Mode, proven bool) {
 	o := f.Order
-	if o.Spec.ExistingBucket == nil {
+	switch {
+	case o.Spec.ExistingBucket == nil && looksForOwnName(bucket):
+		return composed.Managed, bucket.BucketExists() && f.checkOwner("metadata.name", bucket.Bucket.AWS.Tags, faults)
+	case o.Spec.ExistingBucket == nil:
 		faults.Addf(fieldExisting, "is missing, but the order's Bucket only observes %s: set it to that name", f.Bucket.Name)
-		return composed.ObserveOnly
-	}
-	// Package permissions refuses this. Going on would tell the team about other teams' buckets.
-	if !f.Settings.CanImport(f.Bucket.Name) {
-		return composed.ObserveOnly
+		return composed.ObserveOnly, false
+	case !f.Settings.CanImport(f.Bucket.Name):
+		// Package permissions refuses this. Going on would tell the team about other teams' buckets.
+		return composed.ObserveOnly, false
 	}
 	f.checkRivals(bucket, faults)
+	if bucket.BucketExists() && f.checkOwner(fieldExisting, bucket.Bucket.AWS.Tags, faults) {
+		return composed.Managed, true
+	}
 	// In files, the bucket counts as one that exists and has no owner.
-	mayTakeOver := f.FromFiles
-	if bucket.BucketExists() {
-		if f.checkOwner(bucket.Bucket.AWS.Tags, faults) {
-			return composed.Managed
-		}
-		mayTakeOver = true
+	if o.Spec.TakeOver && f.mayTakeOver(faults) && (bucket.BucketExists() || f.FromFiles) {
+		return composed.Managed, false
 	}
-	if mayTakeOver && o.Spec.TakeOver {
-		return composed.Managed
-	}
-	return composed.ObserveOnly
+	return composed.ObserveOnly, false
+}
+
+// looksForOwnName reports whether the function made a Bucket observe-only for checkRegions.
+func looksForOwnName(bucket *composed.Object) bool {
+	return !bucket.IsFromTemplate() && bucket.NamedOrder() != "" && len(bucket.Bucket.Sent.Tags) == 0 && bucket.Metadata.Name == bucket.Bucket.Name
 }
 
 // checkOwner refuses a bucket whose tags name another owner. It reports whether
 // they prove that the bucket is this order's.
-func (f *Facts) checkOwner(inAWS map[string]string, faults *fault.List) bool {
+func (f *Facts) checkOwner(field string, inAWS map[string]string, faults *fault.List) bool {
 	owner, manager, name := inAWS[tags.Order], inAWS[tags.ProviderName], fault.Quote(f.Bucket.Name)
 	switch {
 	case owner != "" && owner != f.Order.ID():
-		faults.Addf(fieldExisting, "%s belongs to the order %s: %s", name, fault.Quote(owner), ifOwnerIsGone)
+		faults.Addf(field, "%s belongs to the order %s: %s", name, fault.Quote(owner), ifOwnerIsGone)
 	case tags.HasInstallation(inAWS) && inAWS[tags.Installation] != names.InstallationTag(f.Settings.Installation):
-		faults.Addf(fieldExisting, "%s belongs to another installation: %s", name, ifOwnerIsGone)
+		faults.Addf(field, "%s belongs to another installation: %s", name, ifOwnerIsGone)
 	case tags.HasInstallation(inAWS) && owner == f.Order.ID():
-		// Without an installation, the tag is the same in every cluster and proves nothing.
-		return f.Settings.Installation != ""
+		// Without an installation, the tag is the same in every cluster. The object's name is not.
+		return f.Settings.Installation != "" || manager == f.Bucket.Object
 	case manager != "" && manager != f.Bucket.Object:
-		faults.Addf(fieldExisting, "%s is managed by the Crossplane resource %s: %s", name, fault.Quote(manager), ifOwnerIsGone)
+		faults.Addf(field, "%s is managed by the Crossplane resource %s: %s", name, fault.Quote(manager), ifOwnerIsGone)
 	}
 	return false
 }

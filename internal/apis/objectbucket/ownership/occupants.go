@@ -19,7 +19,7 @@ func (f *Facts) checkOccupants(r *Result) {
 		}
 		occupant := composed.Read(key, answer.First())
 		// Only a managed bucket gets a replica.
-		if Owns(f.Order, occupant, key) || occupant.Key.Replica != "" && r.Mode != composed.Managed {
+		if f.Owns(occupant, key) || occupant.Key.Replica != "" && r.Mode != composed.Managed {
 			continue
 		}
 		r.Blocked[key] = true

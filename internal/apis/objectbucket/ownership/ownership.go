@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -17,11 +15,12 @@ import (
 
 // Facts are all that ownership depends on.
 type Facts struct {
-	Order    *order.Order
-	Settings *settings.Effective
-	// Objects include those that Crossplane has lost track of.
-	Objects composed.Objects
-	Bucket  composed.Identity
+	Judge
+	Inventory
+
+	Bucket composed.Identity
+	// Replica is set if the order asks for replication.
+	Replica composed.Replica
 
 	// Rivals has the Buckets of other orders for the same bucket, by our Bucket's key.
 	Rivals map[string][]*composed.Object
@@ -35,6 +34,9 @@ type Facts struct {
 type Result struct {
 	Mode   composed.Mode
 	Faults fault.List
+	// MustLook is set while the order waits to learn whether its first bucket exists.
+	// ReplicaMustLook is the same for its replica.
+	MustLook, ReplicaMustLook bool
 
 	// Blocked has the keys whose name another object may have.
 	Blocked map[string]bool
@@ -56,22 +58,53 @@ func Check(f *Facts) Result {
 		return r
 	}
 
-	switch {
-	case bucket == nil && o.Spec.ExistingBucket == nil:
-		r.Mode = composed.Managed
-	case bucket == nil || bucket.ObservesOnly():
-		r.Mode = f.importMode(bucket, &r.Faults)
-	case tags.HasInstallation(bucket.Bucket.Sent.Tags) || o.Spec.TakeOver || f.Settings.TakeOver:
-		r.Mode = composed.Managed
-	default:
-		r.Mode = composed.TagsOnly
+	var proven bool
+	r.Mode, proven = f.mode(bucket, &r.Faults)
+	if r.MustLook = f.checkRegions(proven, &r.Faults); r.MustLook {
+		r.Mode = composed.ObserveOnly
 	}
 	if r.Mode == composed.Managed {
 		f.checkNotTakenOver(&r.Faults)
+		r.ReplicaMustLook = o.Spec.Replication != nil && f.replicaMustLook(&r.Faults)
 	}
 	r.Notes = f.notes(r.Mode, fresh)
 	f.checkOccupants(&r)
 	return r
+}
+
+// CheckFaulty names what else is wrong with an order that has a fault of its own.
+func CheckFaulty(f *Facts) fault.List {
+	var faults fault.List
+	f.checkRegions(f.Objects[composed.KeyBucket].Finding(f.Order) == composed.FoundOurs, &faults)
+	return faults
+}
+
+// mode also reports whether the tags in AWS prove that the bucket is the order's.
+func (f *Facts) mode(bucket *composed.Object, faults *fault.List) (mode composed.Mode, proven bool) {
+	o := f.Order
+	switch {
+	case bucket == nil && o.Spec.ExistingBucket == nil:
+		return composed.Managed, false
+	case bucket == nil || bucket.ObservesOnly() && !bucket.IsSuspended(o):
+		return f.importMode(bucket, faults)
+	case tags.HasInstallation(bucket.Bucket.Sent.Tags):
+		return composed.Managed, false
+	case (o.Spec.TakeOver || f.Settings.TakeOver) && f.mayTakeOver(faults):
+		return composed.Managed, false
+	default:
+		return composed.TagsOnly, false
+	}
+}
+
+// mayTakeOver refuses a bucket that other buckets depend on.
+func (f *Facts) mayTakeOver(faults *fault.List) bool {
+	if !f.Settings.IsLogBucket(f.Bucket.Name) {
+		return true
+	}
+	if f.Order.Spec.TakeOver {
+		faults.Addf("spec.takeOver", "true is not allowed, because %s is in the setting accessLogBuckets. S3 could no longer deliver logs under this API's policy and encryption: remove spec.takeOver", f.Bucket.Name)
+	}
+	return false
 }
 
 // checkExistingIs refuses an existingBucket that is not the order's bucket, if that is known.
@@ -92,16 +125,22 @@ func (f *Facts) checkNothingIsLeftBehind(fresh composed.Identity, faults *fault.
 	if f.Bucket.Name != fresh.Name {
 		last = f.Bucket.Name
 	}
-	refs := slices.DeleteFunc(slices.Clone(f.Order.Refs), func(ref xr.Ref) bool { return ref.Kind != composed.BucketType.Kind })
-	const lost = "the order had the bucket %s, but its Bucket object is gone. A new bucket would have another name. " +
-		"To keep the old bucket, %s with its name in spec.existingBucket, and ask the platform team to list it in importable. " +
-		"For a new, empty bucket, create the order again without spec.crossplane"
-	switch {
+	const lost = "the order had the bucket %s, but its Bucket object is missing. A new bucket would have another name, so the order waits for that object. " +
+		"If no restore brings it, %s with the name in spec.existingBucket, and ask the platform team to list it in importable. " +
+		"For a new, empty bucket, delete the order and create it again without spec.crossplane"
+	switch missing := f.Missing.Buckets(); {
 	case last != "" && last != fresh.Name:
 		faults.Addf(fieldExisting, lost, last, "edit or re-create the order")
-	case last == "" && len(refs) > 0 && !slices.Contains(refs, xr.Ref{Kind: composed.BucketType.Kind, Name: fresh.Object}):
-		faults.Addf("spec.crossplane.resourceRefs", lost, fault.Quote(refs[0].Name), "restore that object, or re-create the order")
+	case last != "" || slices.Contains(missing, fresh.Object):
+	case len(missing) > 0:
+		faults.Addf("spec.crossplane.resourceRefs", lost, fault.Quote(f.Missing.NameFor(composed.BucketType, missing[0])), "re-create the order")
+	case f.Objects.AnyObject("") == nil && f.Objects.Any(f.isReplicaOfAnother):
+		faults.Addf("spec.crossplane.resourceRefs", lost, "that its replica belongs to", "re-create the order")
 	}
+}
+
+func (f *Facts) isReplicaOfAnother(o *composed.Object) bool {
+	return o.Key.Replica != "" && !f.Objects.Replica(f.Order, f.Settings, f.Bucket, o.Key.Replica, nil).Computed
 }
 
 func (f *Facts) notes(mode composed.Mode, fresh composed.Identity) []string {
@@ -112,6 +151,13 @@ func (f *Facts) notes(mode composed.Mode, fresh composed.Identity) []string {
 			first = "take it over, "
 		}
 		notes = append(notes, fmt.Sprintf("A rebuilt cluster would not find this bucket. To pin it, %sset spec.existingBucket to %s, and ask the platform team to list it in importable.", first, f.Bucket.Name))
+	}
+	if f.Settings.IsLogBucket(f.Bucket.Name) {
+		if mode == composed.Managed {
+			notes = append(notes, "The bucket is in the setting accessLogBuckets, but a policy or a KMS key from this API stops S3 from delivering logs to it. Tell the platform team.")
+		} else {
+			notes = append(notes, "The bucket cannot be taken over while it is in the setting accessLogBuckets.")
+		}
 	}
 	if f.Bucket.Region != fresh.Region {
 		notes = append(notes, fmt.Sprintf("The order says %s, but the bucket stays in %s. A bucket cannot move.", fresh.Region, f.Bucket.Region))

@@ -1,21 +1,30 @@
 package ownership
 
 import (
+	"cmp"
+
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// Rivals returns the Buckets of other orders among those that have a bucket's
+// RivalsAmong returns the Buckets of other orders among those that have a bucket's
 // label. The tags in AWS would show such an order too late, or never.
-func Rivals(o *order.Order, id composed.Identity, labelled xr.Answer) []*composed.Object {
+func (f *Facts) RivalsAmong(labelled xr.Answer, id composed.Identity) []*composed.Object {
 	var rivals []*composed.Object
 	for _, raw := range labelled.Objects {
 		r := composed.Read(composed.KeyBucket, raw)
-		// An object of our own name is ours or an earlier order's: see checkOccupants.
-		if r.Bucket != nil && !r.Faults.Any() && (r.Metadata.Namespace != o.Namespace || r.Metadata.Name != id.Object) {
+		isHere := r.Metadata.Namespace == f.Order.Namespace
+		switch {
+		case r.Bucket == nil || r.Faults.Any():
+		case isHere && r.Metadata.Name == id.Object:
+			// This is ours or an earlier order's: see checkOccupants.
+		case r.Terminating() && r.MayDelete():
+			rivals = append(rivals, r)
+		case r.NamedOrder() == f.Order.ID(), isHere && f.Strays.Any(func(stray *composed.Object) bool { return stray.Ref() == r.Ref() }):
+			// This is a copy of ours.
+		default:
 			rivals = append(rivals, r)
 		}
 	}
@@ -27,12 +36,14 @@ func Rivals(o *order.Order, id composed.Identity, labelled xr.Answer) []*compose
 func (f *Facts) checkNotTakenOver(faults *fault.List) {
 	check := func(key, field, value, fix string) {
 		for _, r := range f.Rivals[key] {
-			if f.Objects[key] == nil && !r.ObservesOnly() {
+			if !f.Objects[key].Manages() && !r.ObservesOnly() {
 				faults.Addf(field, "%s leads to the bucket %s, which the order %s has taken over: %s", fault.Quote(value), r.Metadata.Labels[composed.LabelBucket], orderOf(r), fix)
 			}
 		}
 	}
-	check(composed.KeyBucket, "metadata.name", f.Order.Name, "give this order another name")
+	if f.Order.Spec.ExistingBucket == nil || f.Objects[composed.KeyBucket].IsSuspended(f.Order) {
+		check(composed.KeyBucket, "metadata.name", f.Order.Name, "give this order another name")
+	}
 	if r := f.Order.Spec.Replication; r != nil {
 		check(composed.KeyFor(r.Region, composed.KeyBucket), "spec.replication.region", r.Region, "choose another region, or remove spec.replication")
 	}
@@ -53,7 +64,7 @@ func (f *Facts) checkRivals(own *composed.Object, faults *fault.List) {
 }
 
 func orderOf(r *composed.Object) string {
-	return r.Metadata.Namespace + "/" + r.Metadata.Labels[xr.LabelComposite]
+	return cmp.Or(r.NamedOrder(), r.Metadata.Namespace+"/"+r.Metadata.Labels[xr.LabelComposite])
 }
 
 // age sorts older objects first. It also sorts two objects of the same second.
@@ -63,7 +74,7 @@ func age(r *composed.Object) string {
 
 // howToSave says what to do about a Bucket that cannot finish deleting.
 func howToSave(r *composed.Object) string {
-	return "S3 deletes a bucket only when it has no objects and no old versions. To keep them, ask the platform team to run: " +
+	return "S3 deletes a bucket only when it has no objects and no old versions. To keep them, someone of that namespace can run: " +
 		"kubectl -n " + r.Metadata.Namespace + " patch bucket." + r.Group() + " " + r.Metadata.Name +
 		` --type merge -p '{"spec":{"managementPolicies":["Observe"]}}'`
 }

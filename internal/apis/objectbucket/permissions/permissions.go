@@ -40,7 +40,7 @@ func Check(o *order.Order, s *settings.Effective, objects composed.Objects) Resu
 	allowed := *o
 	c := checker{Result: Result{Allowed: &allowed}, spec: &allowed.Spec, settings: s, objects: objects, bucket: objects[composed.KeyBucket]}
 	c.costCenter()
-	c.regions()
+	c.replication()
 	c.tags()
 	c.access()
 	c.forceDestroy()
@@ -62,19 +62,9 @@ func (c *checker) costCenter() {
 	}
 }
 
-// regions applies only to new buckets. The others cannot move.
-func (c *checker) regions() {
-	check := func(field, region, key string) {
-		if c.objects[key] == nil && !slices.Contains(c.settings.Regions, region) {
-			c.Unusable.Addf(field, "%s is not in the setting regions: use %s", fault.Quote(region), fault.OneOf(c.settings.Regions))
-		}
-	}
-	check("spec.region", c.spec.Region, composed.KeyBucket)
-	if r := c.spec.Replication; r != nil {
-		check("spec.replication.region", r.Region, composed.KeyFor(r.Region, composed.KeyBucket))
-		if c.settings.ReplicationRoleARN == "" {
-			c.Unusable.Addf("spec.replication", "needs the setting replicationRoleArn, which is missing: ask the platform team for it")
-		}
+func (c *checker) replication() {
+	if c.spec.Replication != nil && c.settings.ReplicationRoleARN == "" {
+		c.Unusable.Addf("spec.replication", "needs the setting replicationRoleArn, which is missing: ask the platform team for it")
 	}
 }
 

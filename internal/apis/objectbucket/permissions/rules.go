@@ -13,7 +13,7 @@ import (
 
 // The platform can withdraw these four from a bucket that exists. Each rule
 // returns why a value is refused, or "". Check applies them to an order, and
-// Withdraw to the objects of an order that cannot be planned.
+// a Withdrawal to the objects of an order on hold.
 
 func refuseForceDestroy(s *settings.Effective, bucket *composed.Object) string {
 	switch {

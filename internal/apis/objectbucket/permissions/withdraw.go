@@ -1,7 +1,6 @@
 package permissions
 
 import (
-	"cmp"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -11,73 +10,70 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3/policy"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
+	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
-// Withdraw is for an order that cannot be planned. It finds the objects that have
-// something which the platform no longer allows, and returns their forProvider
-// without it, by key. Otherwise a team could keep a grant by breaking its order.
-func Withdraw(o *order.Order, s *settings.Effective, objects composed.Objects) map[string]*structpb.Struct {
-	bucket := objects[composed.KeyBucket]
-	if bucket != nil && bucket.Bucket.Sent.Tags[tags.Order] != o.ID() {
-		return nil
-	}
-	managed := bucket != nil && tags.HasInstallation(bucket.Bucket.Sent.Tags)
+// A Withdrawal is for an order on hold. It takes from an object what the order no
+// longer asks for, or the platform no longer allows. It never adds a permission.
+type Withdrawal struct {
+	Order *order.Order
+	// Settings is nil if they are missing or have faults. Those withdraw nothing.
+	Settings *settings.Effective
+	// First is the order's first Bucket, or nil.
+	First *composed.Object
+}
 
-	withdrawn := map[string]*structpb.Struct{}
-	for key, r := range objects {
-		var changed *structpb.Struct
-		switch {
-		case !r.Key.IsOurs():
-		case r.Bucket != nil:
-			changed = fromBucket(r, s)
-		case managed:
-			changed = cmp.Or(fromLock(r, s), fromPolicy(r, s))
-		case bucket == nil:
-			changed = fromPolicy(r, s)
+// From returns an object's forProvider without what is withdrawn.
+func (w Withdrawal) From(r *composed.Object) *structpb.Struct {
+	switch {
+	case r.ObservesOnly() || !r.IsS3():
+		return r.Spec.ForProvider
+	case r.Bucket != nil:
+		return w.fromBucket(r)
+	case r.Is(composed.PolicyType):
+		if doc, changed := w.Policy(r.Sent("policy"), r.Reported("policy"), aws.BucketARN(r.Sent("region"), r.Sent("bucket"))); changed {
+			return pbstruct.Set(r.Spec.ForProvider, structpb.NewStringValue(doc), "policy")
 		}
-		if changed != nil {
-			withdrawn[key] = changed
+	case w.Settings != nil && w.First != nil && tags.HasInstallation(w.First.Bucket.Sent.Tags):
+		mode := []string{"rule", "defaultRetention", "mode"}
+		if refuseLockMode(w.Settings, pbstruct.At(r.Spec.ForProvider, mode...).GetStringValue()) != "" {
+			return pbstruct.Set(r.Spec.ForProvider, structpb.NewStringValue("GOVERNANCE"), mode...)
 		}
 	}
-	return withdrawn
+	return r.Spec.ForProvider
 }
 
-// Each of these returns nil if the object has nothing to withdraw.
-
-func fromBucket(r *composed.Object, s *settings.Effective) *structpb.Struct {
-	var changed *structpb.Struct
-	if r.Bucket.Sent.ForceDestroy && refuseForceDestroy(s, r) != "" {
-		changed = pbstruct.Set(r.Spec.ForProvider, structpb.NewBoolValue(false), "forceDestroy")
+func (w Withdrawal) fromBucket(r *composed.Object) *structpb.Struct {
+	forProvider, spec := r.Spec.ForProvider, &w.Order.Spec
+	if r.Bucket.Sent.ForceDestroy && (!spec.ForceDestroy || spec.Retains() || w.Settings != nil && refuseForceDestroy(w.Settings, r) != "") {
+		forProvider = pbstruct.Set(forProvider, structpb.NewBoolValue(false), "forceDestroy")
 	}
-	if costCenter, ok := r.Bucket.Sent.Tags[tags.CostCenter]; ok && refuseCostCenter(s, costCenter) != "" {
-		rest := pbstruct.Without(pbstruct.At(r.Spec.ForProvider, "tags").GetStructValue(), tags.CostCenter)
-		changed = pbstruct.Set(cmp.Or(changed, r.Spec.ForProvider), structpb.NewStructValue(rest), "tags")
+	costCenter, has := r.Bucket.Sent.Tags[tags.CostCenter]
+	if has && w.Settings != nil && !r.IsFromTemplate() && refuseCostCenter(w.Settings, costCenter) != "" {
+		rest := pbstruct.Without(pbstruct.At(forProvider, "tags").GetStructValue(), tags.CostCenter)
+		forProvider = pbstruct.Set(forProvider, structpb.NewStructValue(rest), "tags")
 	}
-	return changed
+	return forProvider
 }
 
-func fromLock(r *composed.Object, s *settings.Effective) *structpb.Struct {
-	mode := []string{"rule", "defaultRetention", "mode"}
-	if refuseLockMode(s, pbstruct.At(r.Spec.ForProvider, mode...).GetStringValue()) == "" {
-		return nil
+// Policy returns a policy without the grants that have ended, and whether that
+// differs. It leaves a policy alone that the function did not write.
+func (w Withdrawal) Policy(sent, inForce, bucketARN string) (string, bool) {
+	doc, isOurs := policy.ParseOurs(sent, bucketARN)
+	if !isOurs {
+		return sent, false
 	}
-	return pbstruct.Set(r.Spec.ForProvider, structpb.NewStringValue("GOVERNANCE"), mode...)
-}
-
-func fromPolicy(r *composed.Object, s *settings.Effective) *structpb.Struct {
-	doc, err := policy.Parse(r.Sent("policy"))
-	// Only a policy that we wrote can be written again without loss.
-	if err != nil || doc.String() != r.Sent("policy") {
-		return nil
+	allowed := slices.Clone(doc)
+	if w.Settings != nil {
+		allowed = slices.DeleteFunc(allowed, func(st policy.Statement) bool { return refuseRole(w.Settings, st.Role()) != "" })
 	}
-	allowed := slices.DeleteFunc(slices.Clone(doc), func(st policy.Statement) bool { return refuseRole(s, st.Role()) != "" })
-	// Until S3 has dropped a grant, the policy goes out without unproven grants. It
-	// counts as changed even if it is not, because a fatal result cannot prompt the provider.
-	if inForce := r.Reported("policy"); allowed.Revokes(inForce) {
+	if grants, readable := w.Order.ListedGrants(); readable {
+		allowed = allowed.Within(bucketARN, w.Order.Namespace, grants)
+	}
+	// Until S3 has dropped a grant, the policy goes out without unproven grants.
+	if allowed.Revokes(inForce) {
 		allowed = allowed.ProvenBy(inForce)
-	} else if len(allowed) == len(doc) {
-		return nil
 	}
-	return pbstruct.Set(r.Spec.ForProvider, structpb.NewStringValue(allowed.String()), "policy")
+	return allowed.String(), !slices.Equal(allowed.IDs(), doc.IDs())
 }

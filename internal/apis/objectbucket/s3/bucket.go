@@ -19,7 +19,7 @@ func (b *bucket) resource() xr.Resource {
 		Metadata: xr.Meta{
 			Name:        b.Object,
 			Labels:      map[string]string{composed.LabelBucket: b.Name},
-			Annotations: map[string]string{xr.AnnotationExternalName: b.Name},
+			Annotations: composed.Annotations(b.in.Order, b.in.Settings, b.Name),
 		},
 		Spec: xr.Spec{ManagementPolicies: xr.ManageAll, ProviderConfigRef: b.ProviderConfig},
 	}
@@ -38,7 +38,9 @@ func (b *bucket) resource() xr.Resource {
 	if b.replicaRegion != "" {
 		// The first bucket may never come to exist.
 		r.After = []string{composed.KeyBucket}
-	} else if b.in.Mode == composed.ObserveOnly {
+	}
+	if b.observesOnly() {
+		r.Confirmed = r.Confirmed && !b.mustLook
 		m.Spec.ManagementPolicies = xr.ObserveOnly
 		m.Spec.ForProvider = pbstruct.Set(nil, structpb.NewStringValue(b.Region), "region")
 	}

@@ -14,8 +14,11 @@ import (
 type bucket struct {
 	composed.Identity
 
-	in     *Input
-	faults *fault.List
+	in *Input
+	// faults stop the order. It goes on without what is refused.
+	faults, refused *fault.List
+	// mustLook is set for a replica that is only observed until its tags are known.
+	mustLook bool
 
 	// options are those of the order that apply to this bucket.
 	options *order.Spec
@@ -25,10 +28,11 @@ type bucket struct {
 	replicaRegion string
 }
 
-func firstBucket(in *Input, faults *fault.List) *bucket {
-	b := &bucket{Identity: in.Bucket, in: in, faults: faults, options: &in.Order.Spec}
+func firstBucket(in *Input, faults, refused *fault.List) *bucket {
+	b := &bucket{Identity: in.Bucket, in: in, faults: faults, refused: refused, options: &in.Order.Spec}
 	if r := b.options.Replication; r != nil && in.Mode == composed.Managed {
-		b.replica = b.replicaIn(r.Region)
+		b.replica = b.replicaIn(r.Region, in.Replica)
+		b.replica.mustLook = in.ReplicaMustLook
 		// S3 copies neither of these, and refuses to copy locked objects to a bucket without a lock.
 		b.replica.options.Lifecycle, b.replica.options.ObjectLock = b.options.Lifecycle, b.options.ObjectLock
 	}
@@ -39,14 +43,20 @@ func firstBucket(in *Input, faults *fault.List) *bucket {
 // A former one goes only when the platform team deletes its Bucket.
 func replicas(first *bucket) []*bucket {
 	var all []*bucket
-	for _, key := range slices.Sorted(maps.Keys(first.in.Objects)) {
-		o := first.in.Objects[key]
-		if o.Bucket == nil || o.Terminating() && !o.MayDelete() {
+	in := first.in
+	for _, key := range slices.Sorted(maps.Keys(in.Objects)) {
+		o := in.Objects[key]
+		region := o.Key.Replica
+		if o.Bucket == nil || region == "" || o.Terminating() && !o.MayDelete() || first.replica != nil && region == first.replica.replicaRegion {
 			continue
 		}
-		if region := o.Key.Replica; region != "" && (first.replica == nil || region != first.replica.replicaRegion) {
-			all = append(all, first.replicaIn(region))
+		former := first.replicaIn(region, in.Objects.Replica(in.Order, in.Settings, first.Identity, region, nil).Identity)
+		if finding := o.Finding(in.Order); o.ObservesOnly() && !o.IsSuspended(in.Order) && finding != composed.FoundOurs {
+			if former.mustLook = true; finding != composed.StillLooking {
+				continue
+			}
 		}
+		all = append(all, former)
 	}
 	if first.replica != nil {
 		all = append(all, first.replica)
@@ -54,10 +64,9 @@ func replicas(first *bucket) []*bucket {
 	return all
 }
 
-func (b *bucket) replicaIn(region string) *bucket {
-	in := b.in
+func (b *bucket) replicaIn(region string, id composed.Identity) *bucket {
 	options := &order.Spec{Versioning: &order.Versioning{Enabled: new(true), KeepOldVersionsDays: b.keepOldVersionsDays()}}
-	return &bucket{Identity: in.Objects.Replica(in.Order, in.Settings, b.Identity, region), in: in, faults: b.faults, options: options, replicaRegion: region}
+	return &bucket{Identity: id, in: b.in, faults: b.faults, refused: b.refused, options: options, replicaRegion: region}
 }
 
 func (b *bucket) key(key string) string { return composed.KeyFor(b.replicaRegion, key) }
@@ -80,3 +89,11 @@ func (b *bucket) hardened() bool { return b.in.Settings.Hardened() }
 func (b *bucket) protects(key string) bool { return b.hardened() || b.observed(key) != nil }
 
 func (b *bucket) arn() string { return aws.BucketARN(b.Region, b.Name) }
+
+// observesOnly reports whether nothing may change in the bucket.
+func (b *bucket) observesOnly() bool {
+	if b.replicaRegion != "" {
+		return b.mustLook
+	}
+	return b.in.Mode == composed.ObserveOnly
+}

@@ -12,16 +12,16 @@ import (
 
 // parts has the code for each of composed.Configurations. Each has its own file.
 var parts = map[string]part{
-	composed.KeyPublicAccessBlock: {plan: planPublicAccessBlock},
-	composed.KeyOwnershipControls: {plan: planOwnershipControls},
-	composed.KeyEncryption:        {plan: planEncryption, replaces: replacesEncryption},
-	composed.KeyPolicy:            {plan: planPolicy, replaces: replacesPolicy},
+	composed.KeyPublicAccessBlock: {plan: planPublicAccessBlock, refuses: "public access"},
+	composed.KeyOwnershipControls: {plan: planOwnershipControls, replaces: replacesOwnershipControls, refuses: "uploads that set an ACL, reads that only an object's ACL allows"},
+	composed.KeyEncryption:        {plan: planEncryption, replaces: replacesEncryption, refuses: "uploads with SSE-C"},
+	composed.KeyPolicy:            {plan: planPolicy, replaces: replacesPolicy, refuses: "plain HTTP, TLS below 1.2"},
 	composed.KeyVersioning:        {plan: planVersioning, replaces: replacesVersioning},
 	composed.KeyLifecycle:         {plan: planLifecycle, replaces: replacesLifecycle},
 	composed.KeyLogging:           {plan: planLogging, replaces: replacesLogging, removable: true},
 	composed.KeyCORS:              {plan: planCORS, replaces: replacesCORS, removable: true},
 	composed.KeyObjectLock:        {plan: planObjectLock, replaces: replacesObjectLock},
-	composed.KeyNotification:      {plan: planNotification},
+	composed.KeyNotification:      {plan: planNotification, goesWhenOff: true},
 	composed.KeyReplication:       {plan: planReplication, replaces: replacesReplication, removable: true},
 }
 
@@ -33,10 +33,14 @@ type part struct {
 	// replaces describes what a take-over would replace, or returns "". It is nil
 	// if a Bucket's status does not show the part.
 	replaces func(*bucket, *composed.BucketState) string
+	// refuses names the requests that S3 refuses once it has the part.
+	refuses string
 
 	// A removable part has no value for "off", so it is deleted to turn it off.
 	// Any other part stays once it is composed.
 	removable bool
+	// goesWhenOff is set if the object is deleted, without effect in AWS, once plan returns nil.
+	goesWhenOff bool
 }
 
 const (
@@ -51,6 +55,11 @@ type desired struct {
 	confirms func(atProvider *structpb.Struct) bool
 	controls []string
 	note     string
+	// notInBucket is set if the Bucket's status would show the part, but does not.
+	notInBucket bool
+
+	// observes makes the object observe-only, and looksFirst does so for now.
+	observes, looksFirst bool
 
 	// interim and after are as in xr.Resource.
 	interim *structpb.Struct
@@ -77,41 +86,30 @@ func wantExactly[P comparable](parameters P, controls ...string) *desired {
 	return want(parameters, func(reported P) bool { return reported == parameters }, controls...)
 }
 
-// addConfiguration adds the resource for one part of a bucket's configuration, if it has one.
-func (p *Plan) addConfiguration(b *bucket, c composed.Configuration) {
-	key, observed, managed := b.key(c.Key), b.observed(c.Key), b.in.Mode == composed.Managed
-	var d *desired
-	if managed {
-		d = parts[c.Key].plan(b)
-	}
+func confirmsAlways(*structpb.Struct) bool { return true }
 
-	policies := xr.NeverDelete
-	switch {
-	case d != nil:
-	case observed == nil:
-		return
-	case !managed || !parts[c.Key].removable:
-		d = &desired{forProvider: observed.Spec.ForProvider, confirms: func(*structpb.Struct) bool { return true }}
-		if observed.ObservesOnly() {
-			policies = xr.ObserveOnly
-		}
-	case observed.MayDelete():
-		// The second step of a removal: Crossplane deletes what is left out.
-		return
-	default:
-		// The first step: the object gets the policy Delete.
-		d, policies = &desired{forProvider: observed.Spec.ForProvider}, xr.ManageAll
-		p.Ending = append(p.Ending, key)
+// addConfiguration adds the resource for one part of a bucket's configuration, if it
+// has one. It reports whether only a newer status of the Bucket can confirm it.
+func (p *Plan) addConfiguration(b *bucket, c composed.Configuration) (doubted bool) {
+	key, observed := b.key(c.Key), b.observed(c.Key)
+	d, policies := p.desiredOf(b, c)
+	if d == nil {
+		return false
 	}
 
 	r := xr.Resource{Key: key, Manifest: b.manifest(c, policies, d.forProvider), After: append(d.after, b.key(composed.KeyBucket))}
 	if d.interim != nil {
 		r.Interim = b.manifest(c, policies, d.interim)
+	} else if d.looksFirst {
+		r.Interim = b.manifest(c, xr.ObserveOnly, d.forProvider)
 	}
 	if observed != nil {
 		r.Observed, r.Confirmed = &observed.Object, d.confirms != nil && d.confirms(observed.Status.AtProvider)
+		if doubted = r.Confirmed && d.notInBucket && b.reportsOnEarlierBucket(observed); doubted {
+			r.Confirmed = false
+		}
 		if d.changesWait {
-			r.Meanwhile = xr.WithoutDelete(observed.Keep())
+			r.Meanwhile = b.manifest(c, xr.NeverDelete, observed.Spec.ForProvider)
 		}
 	}
 	p.Resources = append(p.Resources, r)
@@ -121,22 +119,58 @@ func (p *Plan) addConfiguration(b *bucket, c composed.Configuration) {
 	if d.note != "" {
 		p.Notes = append(p.Notes, d.note)
 	}
+	return doubted
+}
+
+// desiredOf returns what a part should be and its management policies, or nil to leave it out.
+func (p *Plan) desiredOf(b *bucket, c composed.Configuration) (*desired, []string) {
+	observed, managed, kind := b.observed(c.Key), b.in.Mode == composed.Managed && !b.mustLook, parts[c.Key]
+	var d *desired
+	if managed {
+		d = kind.plan(b)
+	}
+	switch {
+	case d != nil && d.observes:
+		return d, xr.ObserveOnly
+	case d != nil:
+		return d, xr.NeverDelete
+	case observed == nil, managed && kind.goesWhenOff:
+		return nil, nil
+	case !managed || !kind.removable:
+		d = &desired{forProvider: observed.Spec.ForProvider, confirms: confirmsAlways}
+		if b.observesOnly() || observed.ObservesOnly() && !observed.IsSuspended(b.in.Order) {
+			return d, xr.ObserveOnly
+		}
+		return d, xr.NeverDelete
+	case observed.MayDelete():
+		// The second step of a removal: Crossplane deletes what is left out.
+		return nil, nil
+	default:
+		// The first step: the object gets the policy Delete.
+		p.Ending = append(p.Ending, b.key(c.Key))
+		return &desired{forProvider: observed.Spec.ForProvider}, xr.ManageAll
+	}
 }
 
 func (b *bucket) manifest(c composed.Configuration, policies []string, forProvider *structpb.Struct) *structpb.Struct {
-	forProvider = pbstruct.Set(forProvider, structpb.NewStringValue(b.Name), "bucket")
-	forProvider.Fields["region"] = structpb.NewStringValue(b.Region)
-	// With an external name, the provider reads the configuration before it writes it.
-	meta := xr.Meta{Name: b.Object, Annotations: map[string]string{xr.AnnotationExternalName: b.Name}}
+	meta := xr.Meta{Name: b.Object, Annotations: composed.Annotations(b.in.Order, b.in.Settings, b.Name)}
 	if observed := b.observed(c.Key); observed != nil {
 		meta.Name = cmp.Or(observed.Metadata.Name, meta.Name)
 		if created := b.createdAfter(observed); created != "" {
 			meta.Annotations[annotationBucketCreated] = created
 		}
+	} else if b.replicaRegion == "" {
+		meta.Name = b.in.Missing.NameFor(c.Type, meta.Name)
 	}
+	return manifestOf(c.Type, meta, b.Identity, policies, forProvider)
+}
+
+func manifestOf(t xr.Type, meta xr.Meta, id composed.Identity, policies []string, forProvider *structpb.Struct) *structpb.Struct {
+	forProvider = pbstruct.Set(forProvider, structpb.NewStringValue(id.Name), "bucket")
+	forProvider.Fields["region"] = structpb.NewStringValue(id.Region)
 	return pbstruct.Encode(xr.Managed{
-		Type:     c.Type,
+		Type:     t,
 		Metadata: meta,
-		Spec:     xr.Spec{ManagementPolicies: policies, ProviderConfigRef: b.ProviderConfig, ForProvider: forProvider},
+		Spec:     xr.Spec{ManagementPolicies: policies, ProviderConfigRef: id.ProviderConfig, ForProvider: forProvider},
 	})
 }

@@ -28,7 +28,7 @@ func planEncryption(b *bucket) *desired {
 			slices.Contains(got.Rules[0].Blocked, "SSE-C")
 	})
 	if b.kmsKey() != "" {
-		d.controls = []string{"S3.17"}
+		d.controls, d.notInBucket = []string{"S3.17"}, !showsKMS(b.state())
 	}
 	return d
 }
@@ -46,6 +46,16 @@ func (b *bucket) kmsKey() string {
 		return ""
 	}
 	return b.in.Settings.KMSKeys[b.Region]
+}
+
+// usesKMS reports whether new objects are encrypted with KMS. Without the baseline,
+// an imported bucket keeps its own default.
+func (b *bucket) usesKMS() bool {
+	return b.kmsKey() != "" || !b.protects(composed.KeyEncryption) && showsKMS(b.state())
+}
+
+func showsKMS(state *composed.BucketState) bool {
+	return strings.HasPrefix(state.Encryption.Rule.Default.Algorithm, "aws:kms")
 }
 
 func replacesEncryption(b *bucket, state *composed.BucketState) string {

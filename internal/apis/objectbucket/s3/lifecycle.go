@@ -69,9 +69,11 @@ func planLifecycle(b *bucket) *desired {
 	slices.SortFunc(rules, func(x, y lifecycleRule) int { return strings.Compare(x.ID, y.ID) })
 
 	fact := func(r lifecycleRule) string { return r.ID + r.Status }
-	return want(lifecycleParameters{Rules: rules, MinimumObjectSize: "all_storage_classes_128K"}, func(got lifecycleParameters) bool {
+	d := want(lifecycleParameters{Rules: rules, MinimumObjectSize: "all_storage_classes_128K"}, func(got lifecycleParameters) bool {
 		return sameIDs(idsOf(got.Rules, fact), idsOf(rules, fact))
 	}, "S3.13")
+	d.notInBucket = len(b.state().LifecycleRules) == 0
+	return d
 }
 
 // keepOldVersionsDays returns nil where old versions stay for ever.

@@ -21,9 +21,11 @@ func planLogging(b *bucket) *desired {
 	// S3 adds the account, region, bucket and date to this prefix.
 	parameters := loggingParameters{TargetBucket: target, TargetPrefix: "s3-access/"}
 	parameters.KeyFormat.Partitioned.DateSource = "EventTime"
-	return want(parameters, func(got loggingParameters) bool {
+	d := want(parameters, func(got loggingParameters) bool {
 		return got.TargetBucket == parameters.TargetBucket && got.TargetPrefix == parameters.TargetPrefix
 	}, "S3.9")
+	d.notInBucket = b.state().Logging.TargetBucket == ""
+	return d
 }
 
 func replacesLogging(_ *bucket, state *composed.BucketState) string {

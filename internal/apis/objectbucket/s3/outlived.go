@@ -18,7 +18,8 @@ func (b *bucket) createdAfter(part *composed.Object) string {
 	return part.Metadata.Annotations[annotationBucketCreated]
 }
 
-// reportsOnEarlierBucket reports whether a part was ready before its Bucket object was made.
+// reportsOnEarlierBucket reports whether a part was ready before its Bucket object
+// was made. Its status then counts only once the Bucket's status agrees.
 func (b *bucket) reportsOnEarlierBucket(part *composed.Object) bool {
 	return part.Condition("Ready").Since < b.createdAfter(part)
 }

@@ -1,6 +1,12 @@
 package s3
 
-import "example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+)
 
 type ownershipParameters struct {
 	Rule ownershipRule `json:"rule"`
@@ -15,4 +21,16 @@ func planOwnershipControls(b *bucket) *desired {
 		return nil
 	}
 	return wantExactly(ownershipParameters{Rule: ownershipRule{ObjectOwnership: "BucketOwnerEnforced"}}, "S3.12")
+}
+
+func replacesOwnershipControls(_ *bucket, state *composed.BucketState) string {
+	// The status does not say which account is the owner, but its grant is always there.
+	if len(state.ACL) == 0 || len(state.ACL) == 1 && state.ACL[0].URI == "" && slices.Contains(state.ACL[0].Permissions, "FULL_CONTROL") {
+		return ""
+	}
+	var grants []string
+	for _, g := range state.ACL {
+		grants = append(grants, strings.Join(g.Permissions, " ")+" for "+cmp.Or(g.URI, g.ID))
+	}
+	return "the bucket's ACL" + listed(grants) + ", in which someone must first remove every grant but the owner's"
 }

@@ -20,8 +20,12 @@ type Input struct {
 	Objects  composed.Objects
 	// Leaving has the configuration that is switched off, but not yet deleted, by key.
 	Leaving composed.Objects
-	Bucket  composed.Identity
-	Mode    composed.Mode
+	Missing composed.Missing
+
+	Bucket, Replica composed.Identity
+	Mode            composed.Mode
+	// ReplicaMustLook is set while the replica may only be observed.
+	ReplicaMustLook bool
 }
 
 // A Plan has the managed resources that an order leads to.
@@ -30,6 +34,8 @@ type Plan struct {
 
 	// Ending has the keys that are in the first step of their removal.
 	Ending []string
+	// Refused has the options that the bucket goes without.
+	Refused fault.List
 	// Notes are what the team should know, although nothing is wrong.
 	Notes []string
 	// TagsArePending is set while the first bucket's tags are on their way to AWS.
@@ -46,8 +52,9 @@ type Plan struct {
 // NewPlan plans an order. The plan must not be used if there are faults.
 func NewPlan(in *Input) (*Plan, fault.List) {
 	var faults fault.List
-	first := firstBucket(in, &faults)
-	p := &Plan{TagsArePending: first.tagsArePending(), controls: map[string][]string{}}
+	p := &Plan{controls: map[string][]string{}}
+	first := firstBucket(in, &faults, &p.Refused)
+	p.TagsArePending = first.tagsArePending()
 	if in.Mode != composed.Managed {
 		p.TakeOver = takeOver(first)
 	}
@@ -55,10 +62,16 @@ func NewPlan(in *Input) (*Plan, fault.List) {
 		p.ReplicaKey = first.replica.key(composed.KeyBucket)
 	}
 	for _, b := range append([]*bucket{first}, replicas(first)...) {
+		at := len(p.Resources)
 		p.Resources = append(p.Resources, b.resource())
 		for _, c := range composed.Configurations {
-			p.addConfiguration(b, c)
+			if doubted := p.addConfiguration(b, c); doubted {
+				p.Resources[at].StatusIsStale = true
+			}
 		}
+	}
+	if retention := defaultRetention(first.state()); in.Mode == composed.Managed && in.Order.Spec.ObjectLock == nil && retention != "" {
+		p.Notes = append(p.Notes, "The order has no spec.objectLock, but the bucket has Object Lock: it locks every new version ("+retention+"). To change that, set spec.objectLock.")
 	}
 	if in.Mode == composed.Managed && first.inheritsRetention() && !in.Order.Spec.Retains() {
 		p.Notes = append(p.Notes, "The bucket is retained, as under the earlier Composition, until spec.takeOver is true.")

@@ -3,9 +3,12 @@ package s3
 import (
 	"slices"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3/policy"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 type policyParameters struct {
@@ -27,10 +30,7 @@ func planPolicy(b *bucket) *desired {
 	d := want(policyParameters{Policy: text}, func(got policyParameters) bool {
 		return got.Policy == text || sameIDs(policy.IDsIn(got.Policy), doc.IDs())
 	}, "S3.5", "S3.6")
-	// A new bucket has no policy, so this holds the order until the provider has looked again.
-	if observed := b.observed(composed.KeyPolicy); observed != nil && b.state().Policy == "" && b.reportsOnEarlierBucket(observed) {
-		d.confirms = nil
-	}
+	d.notInBucket = b.state().Policy == ""
 	if now := b.statementsToSend(doc, denies); len(now) < len(doc) {
 		d.interim = pbstruct.Encode(policyParameters{Policy: now.String()})
 	}
@@ -70,5 +70,12 @@ func replacesPolicy(_ *bucket, state *composed.BucketState) string {
 	if state.Policy == "" {
 		return ""
 	}
-	return "the bucket policy" + listed(policy.IDsIn(state.Policy))
+	return "the bucket policy" + listed(policy.Describe(state.Policy))
+}
+
+// PolicyBeside returns a BucketPolicy for an order on hold, which has no plan.
+func PolicyBeside(first *composed.Object, missing composed.Missing, doc string) *structpb.Struct {
+	id := composed.Identity{Name: first.Bucket.Name, Region: first.Bucket.Sent.Region, ProviderConfig: first.Spec.ProviderConfigRef}
+	meta := xr.Meta{Name: missing.NameFor(composed.PolicyType, first.Metadata.Name), Annotations: first.AnnotationsForConfiguration()}
+	return manifestOf(composed.PolicyType, meta, id, xr.NeverDelete, pbstruct.Encode(policyParameters{Policy: doc}))
 }

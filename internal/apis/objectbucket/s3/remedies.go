@@ -11,7 +11,7 @@ import (
 // A remedy applies if an error has one of its signs. The first that applies counts.
 type remedy struct {
 	signs []string
-	// advice may name the resource as {resource}.
+	// advice may name the resource as {resource}, and its bucket as {bucket}.
 	advice string
 	// ifNew follows the advice only for an order that never had a bucket. Any
 	// other order is told to stay, since its bucket may hold data.
@@ -66,6 +66,10 @@ var remedies = []remedy{
 		advice: "A role in spec.access does not exist. Create the role, or remove its grant. Until then, no grant to a new role takes effect. After the fix, this error can take three minutes to clear.",
 	},
 	{
+		signs:  []string{"InvalidBucketAclWithObjectOwnership"},
+		advice: "The bucket's ACL has a grant to another account or a group, so S3 cannot turn ACLs off. Give that access with spec.access, if it is still needed. Then ask the platform team to run: aws s3api put-bucket-acl --acl private --bucket {bucket}",
+	},
+	{
 		signs:  []string{"TooManyBuckets"},
 		advice: "The account has reached its quota of buckets. The platform team can ask AWS to raise it.",
 	},
@@ -96,7 +100,7 @@ func Advice(failure string, r *xr.Object, hadBucket bool) string {
 		return ""
 	}
 	resource := fmt.Sprintf("-n %s %s.%s %s", r.Metadata.Namespace, strings.ToLower(r.Kind), r.Group(), r.Metadata.Name)
-	advice := strings.ReplaceAll(remedies[i].advice, "{resource}", resource)
+	advice := strings.NewReplacer("{resource}", resource, "{bucket}", r.Sent("bucket")).Replace(remedies[i].advice)
 	switch {
 	case remedies[i].ifNew == "":
 		return advice

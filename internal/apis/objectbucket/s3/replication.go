@@ -40,7 +40,7 @@ func planReplication(b *bucket) *desired {
 	}
 	// Deletions are not copied: a replica should survive a mistake in the first bucket.
 	rule := replicationRule{Status: statusEnabled, Priority: 1, DeleteMarkers: switchable{statusDisabled}, Destination: destination{Bucket: to.arn()}}
-	if b.kmsKey() != "" {
+	if b.usesKMS() {
 		// S3 silently skips KMS-encrypted objects unless it has a key for their copies.
 		key := b.in.Settings.KMSKeys[to.Region]
 		if key == "" {
@@ -55,6 +55,7 @@ func planReplication(b *bucket) *desired {
 	d := want(replicationParameters{Role: role, Rules: []replicationRule{rule}}, func(got replicationParameters) bool {
 		return got.Role == role && len(got.Rules) == 1 && got.Rules[0].ID == rule.ID && got.Rules[0].Status == statusEnabled
 	}, "S3.7")
+	d.notInBucket = b.state().Replication.Role == ""
 
 	// No object reaches a replica before the replica is as safe as the first bucket.
 	d.changesWait = true
@@ -72,5 +73,5 @@ func replacesReplication(_ *bucket, state *composed.BucketState) string {
 	if state.Replication.Role == "" {
 		return ""
 	}
-	return "the replication rules"
+	return "the replication rules" + listed(idsOf(state.Replication.Rules, func(r composed.ReplicationRule) string { return "to " + r.Destination.ARN }))
 }

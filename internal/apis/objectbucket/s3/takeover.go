@@ -1,6 +1,7 @@
 package s3
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,9 +16,10 @@ import (
 type TakeOver struct {
 	// Replaced is what the bucket has now and would lose.
 	Replaced []string
-	// Unseen are the keys of the parts that would be written, but whose present
-	// values the provider does not show.
-	Unseen []string
+	// Refuses are the requests that S3 would no longer accept. The provider does not show whether any are made.
+	Refuses []string
+	// Stays is what the bucket has, and the order would neither list nor change.
+	Stays []string
 	// Deletes is what would begin to delete data.
 	Deletes []string
 }
@@ -27,22 +29,22 @@ func takeOver(present *bucket) *TakeOver {
 	in := *present.in
 	in.Mode = composed.Managed
 	// Its faults come up when the bucket is taken over; until then nothing depends on them.
-	b := firstBucket(&in, &fault.List{})
+	b := firstBucket(&in, &fault.List{}, &fault.List{})
 	state := b.state()
 
 	t := &TakeOver{}
 	for _, c := range composed.Configurations {
-		switch k := parts[c.Key]; {
-		case k.plan(b) == nil:
-			if k.removable && b.observed(c.Key) != nil {
-				t.Replaced = append(t.Replaced, "the earlier Composition's "+c.Key+" (with none)")
-			}
-		case k.replaces == nil:
-			t.Unseen = append(t.Unseen, c.Key)
-		default:
-			if what := k.replaces(b, state); what != "" {
-				t.Replaced = append(t.Replaced, what)
-			}
+		k, what := parts[c.Key], ""
+		if k.replaces != nil {
+			what = k.replaces(b, state)
+		}
+		switch {
+		case k.plan(b) != nil:
+			t.Replaced, t.Refuses = appendAny(t.Replaced, what), appendAny(t.Refuses, k.refuses)
+		case k.removable && b.observed(c.Key) != nil:
+			t.Replaced = append(t.Replaced, "the earlier Composition's "+c.Key+" (with none)")
+		case k.removable || c.Key == composed.KeyLifecycle || c.Key == composed.KeyPolicy || c.Key == composed.KeyObjectLock:
+			t.Stays = appendAny(t.Stays, what)
 		}
 	}
 
@@ -74,6 +76,13 @@ func takeOver(present *bucket) *TakeOver {
 	return t
 }
 
+func appendAny(list []string, what string) []string {
+	if what == "" {
+		return list
+	}
+	return append(list, what)
+}
+
 // Sentences words the take-over for the order's condition.
 func (t *TakeOver) Sentences() []string {
 	sentences := []string{"The bucket existed before this API. Its configuration stays as it is until spec.takeOver is true."}
@@ -82,8 +91,11 @@ func (t *TakeOver) Sentences() []string {
 	} else {
 		sentences = append(sentences, "Taking over would replace "+strings.Join(t.Replaced, ", ")+".")
 	}
-	if len(t.Unseen) > 0 {
-		sentences = append(sentences, "It would also write these parts, whose present values the provider does not show: "+strings.Join(t.Unseen, ", ")+".")
+	if len(t.Refuses) > 0 {
+		sentences = append(sentences, "S3 would then refuse "+strings.Join(t.Refuses, ", ")+". Check that nothing relies on these.")
+	}
+	if len(t.Stays) > 0 {
+		sentences = append(sentences, "It would leave as they are "+strings.Join(t.Stays, ", ")+".")
 	}
 	if len(t.Deletes) > 0 {
 		sentences = append(sentences, "S3 would then delete "+strings.Join(t.Deletes, ", ")+".")
@@ -91,15 +103,19 @@ func (t *TakeOver) Sentences() []string {
 	return sentences
 }
 
-// listed puts the first few names in brackets, if there are any.
+// listed puts names in brackets, if there are any. It says how many do not fit a condition.
 func listed(names []string) string {
-	const maxListed = 10
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
-	if len(names) == 0 {
+	const maxSize = 4000
+	var text string
+	for i, name := range names {
+		if len(text)+len(name) > maxSize {
+			text += fmt.Sprintf(", and %d more", len(names)-i)
+			break
+		}
+		text += ", " + cmp.Or(name, "one without a name")
+	}
+	if text == "" {
 		return ""
 	}
-	if len(names) > maxListed {
-		names = append(names[:maxListed], "…")
-	}
-	return " (" + strings.Join(names, ", ") + ")"
+	return " (" + text[len(", "):] + ")"
 }

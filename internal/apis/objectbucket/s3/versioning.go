@@ -16,7 +16,9 @@ func planVersioning(b *bucket) *desired {
 	}
 	switch {
 	case b.versioned():
-		return wantExactly(versioningParameters{switchable{statusEnabled}}, "S3.14")
+		d := wantExactly(versioningParameters{switchable{statusEnabled}}, "S3.14")
+		d.notInBucket = !b.state().Versioning.Enabled
+		return d
 	case b.observed(composed.KeyVersioning) != nil, b.options.SuspendsVersioning() && b.state().Versioning.Enabled:
 		// S3 has no way back to Disabled.
 		return wantExactly(versioningParameters{switchable{"Suspended"}})

@@ -3,6 +3,7 @@ package policy
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,15 @@ var (
 	}
 )
 
+// Condition keys.
+const (
+	tagCluster = "aws:PrincipalTag/eks-cluster-arn"
+	keyPrefix  = "s3:prefix"
+)
+
+// grantID matches the Sid of each statement that Grants returns.
+var grantID = regexp.MustCompile(`^Allow(Read|Write|ReadWrite|List)[a-z2-7]{8}$`)
+
 // IAM reads these characters as wildcards or the start of a variable.
 var literal = strings.NewReplacer("$", "${$}", "*", "${*}", "?", "${?}")
 
@@ -76,7 +86,7 @@ func Grants(bucketARN, namespace string, pods v1beta1.PodIdentity, grants []orde
 		if g.ServiceAccount != "" {
 			objects.Principal = principal(pods.RoleARN)
 			objects.Condition.StringEquals = map[string]string{
-				"aws:PrincipalTag/eks-cluster-arn":            pods.ClusterARN,
+				tagCluster:                                    pods.ClusterARN,
 				"aws:PrincipalTag/kubernetes-namespace":       namespace,
 				"aws:PrincipalTag/kubernetes-service-account": g.ServiceAccount,
 			}
@@ -88,7 +98,7 @@ func Grants(bucketARN, namespace string, pods v1beta1.PodIdentity, grants []orde
 		listing := objects
 		listing.Action, listing.Resource = list{"s3:ListBucket"}, list{bucketARN}
 		if g.Prefix != "" {
-			listing.Condition.StringLike = map[string]string{"s3:prefix": literal.Replace(g.Prefix) + "*"}
+			listing.Condition.StringLike = map[string]string{keyPrefix: literal.Replace(g.Prefix) + "*"}
 		}
 		doc = append(doc, identified("AllowList", listing))
 	}

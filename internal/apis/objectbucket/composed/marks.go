@@ -1,0 +1,119 @@
+package composed
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/names"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// Every managed resource says whose it is, because a restore removes its owner
+// reference. deploy/platform/admission-copies.yaml reads the first of these too.
+const (
+	AnnotationOrder        = xr.Domain + "order"
+	annotationInstallation = xr.Domain + "installation"
+)
+
+// An order on hold leaves these two on an object, and a planned order removes them.
+// Their value is the order's UID, so that one in a backup means nothing.
+const (
+	// AnnotationRestored is on an object that came without an owner. Crossplane gives it one at once.
+	AnnotationRestored = xr.Domain + "restored-for"
+	// AnnotationSuspended is on an object that the function has made observe-only.
+	AnnotationSuspended = xr.Domain + "suspended-by"
+)
+
+// Annotations returns the annotations of a managed resource for a bucket. With an
+// external name, the provider reads before it writes.
+func Annotations(o *order.Order, s *settings.Effective, bucket string) map[string]string {
+	return map[string]string{
+		xr.AnnotationExternalName: bucket,
+		AnnotationOrder:           o.ID(),
+		annotationInstallation:    names.InstallationTag(s.Installation),
+	}
+}
+
+// AnnotationsForConfiguration is Annotations without settings: it names what a Bucket names.
+func (o *Object) AnnotationsForConfiguration() map[string]string {
+	return map[string]string{
+		xr.AnnotationExternalName: o.Bucket.Name,
+		AnnotationOrder:           o.NamedOrder(),
+		annotationInstallation:    cmp.Or(o.NamedInstallation(), noInstallation),
+	}
+}
+
+// NamedOrder returns the ID of the order that an object names, or "". Of release
+// 1's objects, only a Bucket names one, in its tags.
+func (o *Object) NamedOrder() string {
+	return cmp.Or(o.Metadata.Annotations[AnnotationOrder], o.ourTag(tags.Order))
+}
+
+var noInstallation = names.InstallationTag("")
+
+// NamedInstallation returns the tag of the installation that an object names, or "".
+func (o *Object) NamedInstallation() string {
+	if tag := cmp.Or(o.Metadata.Annotations[annotationInstallation], o.ourTag(tags.Installation)); tag != noInstallation {
+		return tag
+	}
+	return ""
+}
+
+func (o *Object) ourTag(key string) string {
+	if o.Bucket == nil || o.IsFromTemplate() {
+		return ""
+	}
+	return o.Bucket.Sent.Tags[key]
+}
+
+// IsRestored reports whether an object came without an owner, and no plan has taken it in since.
+func (o *Object) IsRestored(by *order.Order) bool {
+	return o.IsUnowned() || o.hasUID(AnnotationRestored, by)
+}
+
+// IsSuspended reports whether an object only observes because its order was on hold.
+func (o *Object) IsSuspended(by *order.Order) bool {
+	return o != nil && o.ObservesOnly() && o.hasUID(AnnotationSuspended, by)
+}
+
+func (o *Object) hasUID(annotation string, of *order.Order) bool {
+	uid := o.Metadata.Annotations[annotation]
+	return uid != "" && uid == of.UID
+}
+
+// Manages reports whether this is an object for which the provider changes S3.
+func (o *Object) Manages() bool { return o != nil && !o.ObservesOnly() }
+
+// A Finding is what the provider has found under a name that it only observes.
+type Finding int
+
+// The findings.
+const (
+	StillLooking Finding = iota
+	NotFound
+	// FoundOurs is for a bucket whose tags name the order.
+	FoundOurs
+	FoundOthers
+)
+
+// Finding returns what a Bucket has found. It is StillLooking for nil.
+func (o *Object) Finding(by *order.Order) Finding {
+	switch {
+	case o.FoundNothing():
+		return NotFound
+	case !o.BucketExists():
+		return StillLooking
+	case o.Bucket.AWS.Tags[tags.Order] == by.ID():
+		return FoundOurs
+	default:
+		return FoundOthers
+	}
+}
+
+// FoundNothing reports whether the provider says that what an object observes does not exist.
+func (o *Object) FoundNothing() bool {
+	return o != nil && strings.Contains(o.Failure(), "external resource does not exist")
+}

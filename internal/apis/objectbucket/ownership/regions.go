@@ -1,0 +1,53 @@
+package ownership
+
+import (
+	"slices"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/fault"
+)
+
+// checkRegions refuses a new bucket outside the setting regions. One that exists
+// cannot move, so it may stay. After a rebuild only AWS knows which it is: this
+// reports whether the order must look there first.
+func (f *Facts) checkRegions(foundOurs bool, faults *fault.List) (mustLook bool) {
+	first := f.Objects[composed.KeyBucket]
+	had := foundOurs || f.Order.Status.ARN != "" || f.Objects.Any(func(o *composed.Object) bool {
+		return o.Key.IsS3() && (o.Manages() || o.IsSuspended(f.Order))
+	})
+
+	var unlisted fault.List
+	check := func(field, region string, exists bool) {
+		if !exists && !slices.Contains(f.Settings.Regions, region) {
+			unlisted.Addf(field, "%s is not in the setting regions: use %s", fault.Quote(region), fault.OneOf(f.Settings.Regions))
+		}
+	}
+	check("spec.region", f.Bucket.Region, had)
+	if r := f.Order.Spec.Replication; r != nil {
+		replica := f.Objects[composed.KeyFor(r.Region, composed.KeyBucket)]
+		check("spec.replication.region", r.Region, f.Replica.Existed && (replica.Manages() || !replica.FoundNothing()))
+	}
+
+	canBeFound := !f.FromFiles && (f.Settings.Installation != "" || first != nil || len(f.Missing.Buckets()) > 0)
+	if unlisted.Any() && !had && canBeFound && first.Finding(f.Order) == composed.StillLooking {
+		return true
+	}
+	*faults = fault.Join(*faults, unlisted)
+	return false
+}
+
+// replicaMustLook reports whether the replica is only observed for now. A name
+// that the order did not compute counts once the bucket's tags name the order.
+func (f *Facts) replicaMustLook(faults *fault.List) bool {
+	region := f.Order.Spec.Replication.Region
+	replica := f.Objects[composed.KeyFor(region, composed.KeyBucket)]
+	switch {
+	case replica == nil:
+		return !f.Replica.Computed
+	case replica.Manages() || replica.IsSuspended(f.Order):
+		return false
+	case replica.Finding(f.Order) == composed.FoundOthers:
+		faults.Addf("spec.replication.region", "%s leads to the bucket %s, whose tags do not name this order: choose another region, or remove spec.replication", fault.Quote(region), f.Replica.Name)
+	}
+	return replica.Finding(f.Order) == composed.StillLooking
+}

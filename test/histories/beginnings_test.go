@@ -1,0 +1,112 @@
+package histories
+
+import (
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/subject"
+	"example.com/platform/function-objectbucket/test/project"
+)
+
+// A start is a world from which many histories go on.
+type start struct {
+	name  string
+	world *simulator.World
+}
+
+// GoString is how rapid prints a failing history.
+func (s start) GoString() string { return s.name }
+
+const (
+	someGrants = `access: [{serviceAccount: a, level: Read}, {roleArn: "arn:aws:iam::444455556666:role/r", level: Write}]`
+	replicated = `replication: {region: eu-west-1}`
+)
+
+var (
+	prepared = simulator.YAML(`
+installation: one
+regions: [eu-central-1, eu-west-1, eu-north-1]
+podIdentity: {roleArn: "arn:aws:iam::111122223333:role/pods", clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/c"}
+replicationRoleArn: arn:aws:iam::111122223333:role/replication
+trustedAccounts: ["444455556666"]
+allow: {forceDestroy: true, complianceLock: true}
+importable: ["*"]
+baseline: Hardened
+tenants: null
+typo: null`)
+
+	templateConfig = simulator.YAML(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}}`)
+	templateBucket = simulator.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {name: reports-a4f2}, spec: {forProvider: {region: eu-central-1}}}`)
+	templateBlock  = simulator.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPublicAccessBlock, metadata: {name: reports-77c1},
+  spec: {forProvider: {region: eu-central-1, bucket: reports-a4f2, blockPublicAcls: true}}}`)
+	templateUsage = simulator.YAML(`{apiVersion: protection.crossplane.io/v1beta1, kind: Usage, metadata: {name: reports-9d3e}}`)
+	sharedLabel   = simulator.YAML(`metadata: {labels: {crossplane.io/composite: shop}}`)
+)
+
+type setUp func(reports *simulator.Cluster)
+
+func settled(settings, spec string) setUp {
+	return func(c *simulator.Cluster) {
+		c.EditSettings(simulator.YAML(settings))
+		c.EditSpec(simulator.YAML(spec))
+		c.Settle()
+	}
+}
+
+func fromTemplate(key string, second *structpb.Struct) setUp {
+	return func(c *simulator.Cluster) {
+		c.Put(templateConfig)
+		c.Adopt("bucket", templateBucket)
+		if second != nil {
+			c.Adopt(key, second)
+		}
+		c.ProvideAll()
+	}
+}
+
+// withNeighbour gives the order at an index of the world's orders a start too.
+func withNeighbour(i int, namespace, name string, metadata *structpb.Struct, first setUp) setUp {
+	return func(c *simulator.Cluster) {
+		other := c.AddOrder(namespace, name)
+		c.Orders[i], c.Orders = other, c.Orders[:len(c.Orders)-1]
+		c.Order, other.Order = simulator.Merge(c.Order, metadata), simulator.Merge(other.Order, metadata)
+		other.EditSpec(simulator.YAML(`{cors: [{origins: ["*"], methods: [GET]}], ` + someGrants + `}`))
+		first(c)
+	}
+}
+
+var beginnings = []struct {
+	name  string
+	setUp setUp
+}{
+	{"a settled order", settled(``, someGrants)},
+	{"a replicated order that purges", settled(``, `{forceDestroy: true, `+replicated+`}`)},
+	{"a new order", func(*simulator.Cluster) {}},
+	{"a replicated order without an installation", settled(`installation: null`, `{retainOnDelete: true, `+someGrants+`, `+replicated+`}`)},
+	{"a taken-over import", settled(``, `{existingBucket: legacy, takeOver: true, `+someGrants+`}`)},
+	{"a taken-over import without an installation", settled(`installation: null`, `{existingBucket: legacy, takeOver: true, `+someGrants+`}`)},
+	{"a new import", func(c *simulator.Cluster) { c.EditSpec(simulator.YAML(`existingBucket: legacy`)) }},
+	{"no baseline", settled(`baseline: None`, `{versioning: {enabled: true}, `+someGrants+`}`)},
+	{"two orders with one label", withNeighbour(1, "team-a", "media", sharedLabel, settled(``, ``))},
+	{"one name in two namespaces", withNeighbour(2, "team-b", "reports", nil, settled(``, someGrants))},
+	{"a template's bucket", fromTemplate("", nil)},
+	{"a template's bucket and block", fromTemplate("public-access-block", templateBlock)},
+	{"a template's block under its own key", fromTemplate("block", templateBlock)},
+	{"a template's Usage", fromTemplate("guard", templateUsage)},
+}
+
+// prepareBeginnings returns worlds with three places for an order: team-a/reports,
+// a second order in team-a, and team-b/reports. The last two may be empty.
+func prepareBeginnings() []start {
+	var all []start
+	for _, b := range beginnings {
+		c := subject.NewCluster()
+		c.AddOrder("team-a", "media").Lose()
+		c.AddOrder("team-b", "reports").Lose()
+		c.EditSettings(prepared)
+		project.Check(c.S3.Put(simulator.KindBucket, "legacy", simulator.YAML(`region: eu-central-1`)))
+		b.setUp(c)
+		all = append(all, start{b.name, c.World})
+	}
+	return all
+}

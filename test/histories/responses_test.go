@@ -1,0 +1,145 @@
+package histories
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/test/project"
+)
+
+// These checks hold for every response. They read orders and settings by
+// themselves, not through the code under test.
+
+func (h *history) checkResponse(c *simulator.Cluster, rsp *fnv1.RunFunctionResponse) {
+	o, reason := h.orders[slices.Index(h.Orders, c)], rsp.GetConditions()[0].GetReason()
+	h.reasons[reason]++
+	h.noteBuckets(o)
+	h.require(ownBucketOnly, reason != "InvalidSettings" || !h.settingsAreSound(o), "%s is stopped by another tenant's fault", o.ID())
+
+	seen, desired := c.LastRequest.GetObserved().GetResources(), rsp.GetDesired().GetResources()
+	if simulator.IsFatal(rsp) {
+		for key, r := range seen {
+			h.require(holdsNotFatal, !simulator.IsManaged(r.GetResource()), "%s has %s, but gets a fatal result: %v", o.ID(), key, rsp.GetResults())
+		}
+		return
+	}
+	for key, r := range seen {
+		if desired[key] == nil {
+			h.require(keepsData, mayBeDropped(key, simulator.Read(r.GetResource())), "%s of %s is dropped", key, o.ID())
+		}
+	}
+	for key, r := range desired {
+		if simulator.IsManaged(r.GetResource()) {
+			h.checkResource(o, key, r.GetResource(), seen[key].GetResource())
+		}
+	}
+	h.checkRevocationGoesAlone(o, desired["policy"].GetResource())
+}
+
+// removable kinds are switched off by deleting them, and protect nothing.
+var removable = map[string]bool{simulator.KindCORS: true, simulator.KindLogging: true, simulator.KindReplication: true}
+
+func mayBeDropped(key string, r *simulator.Object) bool {
+	switch {
+	case r.Kind == "Usage":
+		return key != "guard" || r.Terminating()
+	case r.IsBucket():
+		return !r.MayDelete() && (r.Terminating() || r.ObservesOnly() && key != "bucket")
+	default:
+		return !simulator.IsManaged(r.Raw) || removable[r.Kind] || !r.MayDelete()
+	}
+}
+
+func (h *history) checkResource(o *order, key string, sent, seen *structpb.Struct) {
+	kind, forProvider := project.String(sent, "kind"), pbstruct.At(sent, "spec", "forProvider").GetStructValue()
+	if seen == nil || !simulator.Equal(forProvider, pbstruct.At(seen, "spec", "forProvider").GetStructValue()) || simulator.May(sent, "Update") != simulator.May(seen, "Update") {
+		err := h.schemas.validate(sent)
+		h.require(validResources, err == nil, "%s fails the provider's schema: %v", key, err)
+		h.require(validResources, simulator.Equal(forProvider, simulator.Stripped(kind, forProvider)), "the provider would strip a value from %s", key)
+	}
+	if kind == simulator.KindBucket {
+		h.checkBucket(o, key, sent, seen)
+		return
+	}
+	// An order on hold leaves a template's objects as they are.
+	h.require(keepsData, !simulator.May(sent, "Delete") || removable[kind] || project.String(sent, "metadata", "name") == "reports-77c1" && (seen == nil || simulator.May(seen, "Delete")), "the protection %s may be deleted", key)
+}
+
+func identityOf(bucket *structpb.Struct) identity {
+	return identity{simulator.BucketOf(bucket), project.String(bucket, "spec", "forProvider", "region")}
+}
+
+func (h *history) checkBucket(o *order, key string, sent, seen *structpb.Struct) {
+	got := identityOf(sent)
+	if seen != nil {
+		h.require(keepsData, got == identityOf(seen), "%s is renamed or moved from %v to %v", key, identityOf(seen), got)
+		settings, _ := h.Settings()
+		config := func(r *structpb.Struct) string { return project.String(r, "spec", "providerConfigRef", "name") }
+		h.require(keepsData, config(seen) == "" || config(sent) == config(seen) || isTrue(settings, "rebindProviderConfig"), "%s is rebound to %s", key, config(sent))
+	}
+	if was, ok := o.buckets[key]; ok && got.name != was.name {
+		h.require(keepsData, h.S3.Get(was.name) == nil, "%s of %s was %v, which exists, and is replaced by %v", key, o.ID(), was, got)
+	}
+	h.require(protectionHolds, !o.asksForRetention() || !simulator.May(sent, "Delete"), "%s asks for retention, but its %s may be deleted", o.ID(), key)
+}
+
+// noteBuckets remembers the buckets that the order's status shows.
+func (h *history) noteBuckets(o *order) {
+	// An order may forget a replica that it no longer has an object for and no longer asks for.
+	for key := range o.buckets {
+		if key != "bucket" && o.Refs[key] == "" && key != "replica-"+project.String(o.Order, "spec", "replication", "region") {
+			delete(o.buckets, key)
+		}
+	}
+	for key := range o.Refs {
+		r := o.Composed(key)
+		if project.String(r, "kind") != simulator.KindBucket || !o.Controls(r) {
+			continue
+		}
+		for _, field := range []string{"arn", "replicaArn"} {
+			if simulator.BucketInARN(project.String(o.Order, "status", field)) == simulator.BucketOf(r) && !strings.HasPrefix(key, "stray") {
+				o.buckets[key] = identityOf(r)
+			}
+		}
+	}
+}
+
+var (
+	statementID = regexp.MustCompile(`"Sid":"\w+"`)
+	roleARN     = regexp.MustCompile(`"arn:aws:iam::[^"]+"`)
+)
+
+// checkRevocationGoesAlone requires that a new policy which drops a statement names no new role.
+func (h *history) checkRevocationGoesAlone(o *order, desired *structpb.Struct) {
+	inForce, sent := project.String(o.Composed("policy"), "status", "atProvider", "policy"), project.String(desired, "spec", "forProvider", "policy")
+	lacks := func(text string) func(string) bool {
+		return func(part string) bool { return !strings.Contains(text, part) }
+	}
+	if sent != project.String(o.Composed("policy"), "spec", "forProvider", "policy") && slices.ContainsFunc(statementID.FindAllString(inForce, -1), lacks(sent)) {
+		h.require(grantsEnd, !slices.ContainsFunc(roleARN.FindAllString(sent, -1), lacks(inForce)), "a revocation is sent with a new role:\nin force: %s\nsent: %s", inForce, sent)
+	}
+}
+
+func isTrue(o *structpb.Struct, path ...string) bool { return pbstruct.At(o, path...).GetBoolValue() }
+
+func (o *order) asksForRetention() bool {
+	return isTrue(o.Order, "spec", "retainOnDelete") || isTrue(o.Order, "spec", "deletionProtection") ||
+		project.String(o.Order, "spec", "existingBucket") != "" && !isTrue(o.Order, "spec", "forceDestroy")
+}
+
+// settingsAreSound knows that each tenant in the events has a fault, and one namespace.
+func (h *history) settingsAreSound(o *order) bool {
+	settings, exist := h.Settings()
+	for _, tenant := range pbstruct.At(settings, "tenants").GetListValue().GetValues() {
+		if slices.Contains(project.Strings(tenant.GetStructValue(), "namespaces"), project.String(o.Order, "metadata", "namespace")) {
+			return false
+		}
+	}
+	return exist && pbstruct.At(settings, "typo") == nil
+}
