@@ -42,7 +42,7 @@ func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
 	// A backup cannot tell of a bucket that the order only remembers in its status.
 	maps.DeleteFunc(o.buckets, func(key string, _ identity) bool { return o.Refs[key] == "" })
 	// Only the simulator lets an order name another bucket than the one that it has.
-	if named := project.String(o.Order, "spec", "existingBucket"); named != "" && named != simulator.BucketOf(o.Composed("bucket")) {
+	if named, has := project.String(o.Order, "spec", "existingBucket"), o.buckets["bucket"].name; named != has && (named != "" || has == "legacy") {
 		o.forget()
 	}
 	o.lostTrack = o.lostTrack || len(project.Strings(o.Order, "status", "awaiting")) > 0

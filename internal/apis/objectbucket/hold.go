@@ -15,8 +15,6 @@ import (
 
 // Every answer for an order that is not planned is in this file.
 
-const onHold = "The order is on hold. Retention, deletion protection and removed grants still take effect."
-
 // stopEarly returns the answer for an order that cannot even be checked, or nil.
 func stopEarly(k *known) *xr.Result {
 	config := "the EnvironmentConfig " + k.layers.Input.EnvironmentConfig
@@ -47,7 +45,10 @@ func waitForLookups(k *known) *xr.Result {
 func refuse(k *known, reason xr.Reason, message string, faults fault.List) *xr.Result {
 	switch {
 	case k.hasSomethingToProtect():
-		message += ". " + onHold
+		message += ". The order is on hold."
+		if k.IsProven(k.Objects[composed.KeyBucket]) {
+			message += " Retention, deletion protection and removed grants still take effect."
+		}
 		if awaited := k.awaiting(nil); len(awaited) > 0 {
 			message += " It refers to these objects, which are missing: " + strings.Join(awaited, ", ") + "."
 		}
@@ -82,7 +83,7 @@ func hold(k *known, condition xr.Condition, faults fault.List) *xr.Result {
 		}
 	}
 
-	manages := k.Objects.Any(func(o *composed.Object) bool { return o.Key.IsS3() && o.Manages() })
+	manages := k.IsProven(first) || k.Objects.ManagesBucket()
 	switch u := usage(k); {
 	case k.Order.Spec.DeletionProtection && u.Observed == nil && manages:
 		send[u.Key] = xr.Desired{Manifest: u.Manifest, Ready: true}
@@ -132,7 +133,7 @@ func (k *known) held(o *composed.Object, withdrawal permissions.Withdrawal) *str
 // lostPolicy returns a BucketPolicy if that object is gone while S3 has a grant that has ended.
 func (k *known) lostPolicy(withdrawal permissions.Withdrawal) *structpb.Struct {
 	first := withdrawal.First
-	if k.pending || k.Objects[composed.KeyPolicy] != nil || !first.BucketExists() || !first.Manages() || k.IsCopy(first, nil) {
+	if k.pending || k.Objects[composed.KeyPolicy] != nil || !first.BucketExists() || !k.IsProven(first) {
 		return nil
 	}
 	inForce := first.Bucket.AWS.Policy

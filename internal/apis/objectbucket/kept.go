@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -29,6 +32,17 @@ func (k *known) kept(planned map[string]xr.Desired) map[string]xr.Desired {
 		}
 	}
 	return send
+}
+
+// untilInheritedIsMarked keeps our label off a template's Bucket. Crossplane can stop
+// in the middle of a response, and only the lack of that label tells of the move.
+func (k *known) untilInheritedIsMarked(bucket *structpb.Struct) *structpb.Struct {
+	first := k.Objects[composed.KeyBucket]
+	isUnmarked := func(o *composed.Object) bool { return o.Metadata.Annotations[ownership.AnnotationInherited] == "" }
+	if first == nil || !k.Inherited.Any(isUnmarked) {
+		return bucket
+	}
+	return pbstruct.Set(bucket, structpb.NewStructValue(pbstruct.Without(pbstruct.At(bucket, "metadata").GetStructValue(), "labels")), "metadata")
 }
 
 func hasRef(resources map[string]xr.Desired, ref xr.Ref) bool {

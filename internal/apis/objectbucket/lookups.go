@@ -37,9 +37,10 @@ func lookUp(req *xr.Request, g given) *known {
 		layers, k.settingsFaults = layers.WithEnvironment(config.First())
 	}
 	settingsAreUnknown := l.Pending() || k.settingsAreMissing || g.inputFaults.Any() || k.settingsFaults.Any()
-	stock := ownership.Stocktaking{
-		Judge: ownership.Judge{Order: g.order, Settings: layers.Effective(), SettingsAreUnknown: settingsAreUnknown}, Observed: g.observed, Earlier: g.earlier,
-	}
+	stock := ownership.Stocktaking{Observed: g.observed, Earlier: g.earlier, Judge: ownership.Judge{
+		Order: g.order, Settings: layers.Effective(), SettingsAreUnknown: settingsAreUnknown,
+		InstallationIsUnknown: l.Pending() || k.settingsAreMissing || g.inputFaults.Has("installation") || k.settingsFaults.Has("data.installation"),
+	}}
 	// The questions are made of names, which a fault could make invalid.
 	hasName := !g.untrusted.Any() && !g.orderFaults.Has("metadata")
 	if hasName && mayHaveLostObjects(g) {
@@ -52,6 +53,7 @@ func lookUp(req *xr.Request, g given) *known {
 		return k
 	}
 
+	k.TakenOver = takenOver(l, k)
 	k.Bucket = k.Objects.FirstBucket(k.Order, k.Settings, k.Missing)
 	if r := k.Order.Spec.Replication; r != nil {
 		k.Replica = k.Objects.Replica(k.Order, k.Settings, k.Bucket, r.Region, k.Missing)
@@ -96,6 +98,20 @@ func rivals(l *xr.Lookups, k *known, buckets map[string]composed.Identity) map[s
 	found := map[string][]*composed.Object{}
 	for key, id := range buckets {
 		found[key] = k.RivalsAmong(l.Labelled(composed.BucketType, "", composed.LabelBucket, id.Name), id)
+	}
+	return found
+}
+
+// A backup can be older than another order's import of the bucket.
+func takenOver(l *xr.Lookups, k *known) map[string]string {
+	found := map[string]string{}
+	for _, o := range k.Objects {
+		// A label's value is valid in a question. An annotation's may not be.
+		if name := o.Metadata.Labels[composed.LabelBucket]; o.Bucket != nil && name != "" && o.IsRestored(k.Order) && (o.Manages() || o.IsSuspended(k.Order)) {
+			if taker := k.TakerAmong(l.Labelled(composed.BucketType, "", composed.LabelBucket, name), o); taker != "" {
+				found[o.Bucket.Name] = taker
+			}
+		}
 	}
 	return found
 }

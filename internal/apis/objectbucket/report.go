@@ -35,11 +35,14 @@ func report(k *known, c checked, p *s3.Plan, progress xr.Progress) *xr.Result {
 	if refused.Any() {
 		reason, sentences = xr.InvalidOrder, slices.Insert(sentences, 0, refused.String()+". The bucket works without this.")
 	}
+	if unless := c.owned.UnlessFound; unless.Any() {
+		reason, sentences = xr.InvalidOrder, slices.Insert(sentences, 0, unless.String()+". The order goes on only if it already has a bucket there.")
+	}
 	result := withDetails(&xr.Result{
 		Condition: xr.Condition{Reason: reason, Message: strings.Join(sentences, " ")},
 		Resources: r.progress.Send,
 		Status:    pbstruct.Encode(r.status(reason)),
-		Ready:     len(r.progress.Waiting) == 0 && !c.owned.MustLook,
+		Ready:     len(r.progress.Waiting) == 0 && !c.owned.UnlessFound.Any(),
 	}, k, refused)
 	result.Details.Planned, result.Details.Remarks = p.Resources, r.remarks()
 	return result

@@ -76,6 +76,10 @@ func allObserve(more map[string]string) map[string]string {
 
 func TestRestoredCopy(t *testing.T) {
 	production := steps(platform(mayPurge), spec(`{forceDestroy: true, access: [`+reader+`]}`), settle)
+	importedByTeamB := func(c *simulator.Cluster) {
+		steps(inAWS(simulator.KindBucket, bucketName, `region: eu-central-1`), platform(`importable: ["*"]`))(c)
+		steps(spec(`{takeOver: true, existingBucket: `+bucketName+`}`), settle)(c.AddOrder("team-b", "new"))
+	}
 	isCopy := want{held: true, reason: "InvalidOrder", says: []string{`a restored copy of the order "team-a/reports"`}, has: allObserve(nil), grants: []string{"reader"}}
 	run(t, map[string]scenario{
 		"ObjectsFirst": {reason: "The first response stops a copy.", args: []step{production, copied(objects(), theOrder, meanwhile(reconcile))}, want: isCopy},
@@ -100,6 +104,31 @@ func TestRestoredCopy(t *testing.T) {
 			reason: "A drill in another cluster is a copy, even if its settings come last.",
 			args:   []step{production, restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, settle, platform(`installation: drill`), settle))},
 			want:   want{held: true, reason: "InvalidOrder", says: []string{"from another installation"}, has: map[string]string{"bucket": observing, "policy": observing}},
+		},
+		"InstallationUnknown": {
+			reason: "Until the settings say which installation this is, the objects only observe.",
+			args:   []step{production, restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, spec(`access: null`), settle))},
+			want:   want{held: true, reason: "InvalidSettings", omits: []string{"still take effect"}, grants: []string{"reader"}, has: allObserve(nil)},
+		},
+		"InstallationBesideAFault": {
+			reason: "Another faulty setting hides neither a drill",
+			args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`{installation: drill, typo: 1}`), settle))},
+			want:   want{held: true, reason: "InvalidSettings", has: allObserve(nil)},
+		},
+		"OwnInstallationBesideAFault": {
+			reason: "nor the order's own bucket.",
+			args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`typo: 1`), spec(`access: null`), settle))},
+			want:   want{held: true, reason: "InvalidSettings", grants: []string{}, has: map[string]string{"bucket": deletable}},
+		},
+		"TakenOverSince": {
+			reason: "An old backup does not take a bucket back from the order that has imported it.",
+			args:   []step{production, restored(meanwhile(importedByTeamB), objects(), theOrder, meanwhile(settle))},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"before another order, team-b/new, took over"}, has: allObserve(nil)},
+		},
+		"BesideANamesake": {
+			reason: "An order with a bucket of its own is no copy, whatever arrives beside it.",
+			args:   []step{production, copied(fromGit, meanwhile(spec(`forceDestroy: null`), legacy(""), settle), objects(), meanwhile(settle))},
+			want:   want{ready: true, reason: "TakeOverRequired", has: map[string]string{"stray-bucket-" + bucketName: observing}},
 		},
 		"InstallationCorrected": {
 			reason: "With the right installation, the order goes on.",
@@ -142,6 +171,19 @@ func TestRestoredInPlace(t *testing.T) {
 			reason: "An import that comes before its objects takes their names, so there is only one set.",
 			args:   []step{imported, restored(theOrder, meanwhile(spec(`{access: null, takeOver: null}`), settle), objects(), meanwhile(settle))},
 			want:   want{ready: true, reason: "Available", keys: settledKeys(), grants: []string{}, has: map[string]string{"policy": `metadata: {name: ` + firstName + `}`}},
+		},
+		"ImportOnHold": {
+			reason: "A grant ends on hold, although the import's Bucket has only observed so far.",
+			args:   []step{imported, restored(objects("policy"), theOrder, meanwhile(reconcile, spec(`{lifecycle: [{}], access: null, deletionProtection: true}`), settle))},
+			want:   want{held: true, reason: "InvalidOrder", grants: []string{}, has: map[string]string{"policy": retained, "usage": `kind: Usage`}},
+		},
+		"ReplicaOfAnImport": {
+			reason: "An import takes over the replica too, once the platform team has removed its tags.",
+			args: []step{
+				withReplica, inAWS(simulator.KindBucket, firstName, `region: eu-central-1`), inAWS(simulator.KindBucket, replicaName, `region: eu-west-1`), recreate,
+				platform(`importable: ["*"]`), spec(`{takeOver: true, existingBucket: ` + firstName + `}`), settle,
+			},
+			want: want{ready: true, reason: "Available", has: sameReplica},
 		},
 		"ImportFromGit": {
 			reason: "Without references it cannot know those names. It makes the late set observe-only.",
@@ -218,6 +260,11 @@ func TestRegionNoLongerOffered(t *testing.T) {
 			reason: "A new order only looks, and gets no bucket.",
 			args:   []step{platform(installed + `regions: [eu-north-1]`), settle},
 			want:   want{held: true, reason: "InvalidOrder", says: []string{"not in the setting regions"}, keys: []string{"bucket"}, has: map[string]string{"bucket": onlyObserved}},
+		},
+		"Looking": {
+			reason: "The fault shows from the first response, even if the provider never answers.",
+			args:   []step{platform(installed + `regions: [eu-north-1]`)},
+			want:   want{reason: "InvalidOrder", says: []string{"not in the setting regions"}, has: map[string]string{"bucket": onlyObserved}},
 		},
 		"OfferedLater": {
 			reason: "It gets one once the region is offered.",

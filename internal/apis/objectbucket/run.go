@@ -100,6 +100,9 @@ func plan(k *known, c checked) (*s3.Plan, fault.List) {
 	}
 	for i, r := range p.Resources {
 		p.Resources[i].Blocked = c.owned.Blocked[r.Key]
+		if r.Key == composed.KeyBucket {
+			p.Resources[i].Manifest = k.untilInheritedIsMarked(r.Manifest)
+		}
 	}
 	return p, faults
 }

@@ -22,6 +22,13 @@ func TestWhatATemplateLeaves(t *testing.T) {
 			args:   []step{fromTemplate, adopt("guard", theirs), settle, spec(`takeOver: true`), settle},
 			want:   want{ready: true, reason: "Available", says: []string{"Usage/guard"}, has: map[string]string{"guard": asItWas}},
 		},
+		"ApplyCutShort": {
+			reason: "It also stays if Crossplane stops after it has applied the Bucket.",
+			args: []step{fromTemplate, adopt("guard", theirs), func(c *simulator.Cluster) {
+				c.Adopt("bucket", c.Ask().GetDesired().GetResources()["bucket"].GetResource())
+			}, settle},
+			want: want{ready: true, reason: "TakeOverRequired", has: map[string]string{"guard": asItWas}},
+		},
 		"UsageUnderOurKey": {
 			reason: "It keeps its key, and the order's own protection gets another.",
 			args:   []step{fromTemplate, adopt("usage", theirs), settle, spec(`deletionProtection: true`), settle},

@@ -36,7 +36,7 @@ func (r *reporter) status(reason xr.Reason) order.Status {
 	if r.plan.ReplicaKey != "" && aws.BucketOfARN(r.Order.Status.ReplicaARN) == r.Replica.Name {
 		status.ReplicaARN = r.Order.Status.ReplicaARN
 	}
-	if !r.owned.MustLook && r.showBuckets(&status, r.plan.ReplicaKey) {
+	if !r.owned.UnlessFound.Any() && r.showBuckets(&status, r.plan.ReplicaKey) {
 		status.SecurityControls = r.plan.Controls(r.progress)
 	}
 	return status

@@ -18,7 +18,7 @@ const (
 	annotationInstallation = xr.Domain + "installation"
 )
 
-// An order on hold leaves these two on an object, and a planned order removes them.
+// These two stay on an object until a plan takes it in.
 // Their value is the order's UID, so that one in a backup means nothing.
 const (
 	// AnnotationRestored is on an object that came without an owner. Crossplane gives it one at once.
@@ -74,7 +74,7 @@ func (o *Object) IsRestored(by *order.Order) bool {
 	return o.IsUnowned() || o.hasUID(AnnotationRestored, by)
 }
 
-// IsSuspended reports whether an object only observes because its order was on hold.
+// IsSuspended reports whether an object only observes until it is known to be the order's.
 func (o *Object) IsSuspended(by *order.Order) bool {
 	return o != nil && o.ObservesOnly() && o.hasUID(AnnotationSuspended, by)
 }

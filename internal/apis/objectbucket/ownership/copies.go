@@ -22,10 +22,19 @@ func (f *Facts) CheckCopies() fault.List {
 		case o.NamedOrder() != f.Order.ID():
 			faults.Addf("metadata.namespace", "this order is a restored copy of the order %s, which has the bucket %s. %s "+
 				"For a bucket of its own, delete it and create it again without spec.crossplane", fault.Quote(o.NamedOrder()), f.Bucket.Name, safe)
-		case !f.SettingsAreUnknown:
+		case !f.namesAnotherInstallation(o.NamedInstallation()):
+			faults.Addf("metadata.name", "this order is a restored copy from before another order%s took over its bucket. %s", f.laterOrder(), safe)
+		default:
 			faults.Addf("metadata.name", "this order is a restored copy from another installation, which has the bucket %s. %s "+
 				"If this cluster replaces that one, the platform team must give the setting installation its earlier value", f.Bucket.Name, safe)
 		}
 	}
 	return faults
+}
+
+func (f *Facts) laterOrder() string {
+	if orders := slices.Sorted(maps.Values(f.TakenOver)); len(orders) > 0 {
+		return ", " + orders[0] + ","
+	}
+	return ""
 }

@@ -54,8 +54,7 @@ func (f *Facts) checkOwner(field string, inAWS map[string]string, faults *fault.
 	case tags.HasInstallation(inAWS) && inAWS[tags.Installation] != names.InstallationTag(f.Settings.Installation):
 		faults.Addf(field, "%s belongs to another installation: %s", name, ifOwnerIsGone)
 	case tags.HasInstallation(inAWS) && owner == f.Order.ID():
-		// Without an installation, the tag is the same in every cluster. The object's name is not.
-		return f.Settings.Installation != "" || manager == f.Bucket.Object
+		return f.tagsProve(inAWS, f.Bucket.Object)
 	case manager != "" && manager != f.Bucket.Object:
 		faults.Addf(field, "%s is managed by the Crossplane resource %s: %s", name, fault.Quote(manager), ifOwnerIsGone)
 	}

@@ -18,6 +18,6 @@ func isInherited(o *order.Order, key string, r, bucket *composed.Object) bool {
 	case r.Key.IsOurs() && (key != composed.KeyUsage || !r.Is(composed.UsageType) || r.Metadata.Name == composed.UsageName(o)):
 		return false
 	default:
-		return r.Metadata.Annotations[AnnotationInherited] != "" || bucket != nil && bucket.IsFromTemplate()
+		return r.Metadata.Annotations[AnnotationInherited] != "" || bucket == nil || bucket.IsFromTemplate()
 	}
 }

@@ -101,7 +101,8 @@ func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, re
 		if _, name, _ := strings.Cut(o.NamedOrder(), "/"); name != s.Order.Name && !awaited {
 			return
 		}
-		fits = !first.Manages() || s.IsCopy(first, nil)
+		// While the installation is unknown, the object may yet be the order's own.
+		fits = first == nil || s.IsCopy(first, nil) || o.NamedOrder() == s.Order.ID() && (o.Key.Replica != "" || o.BucketName() == first.BucketName())
 	case !o.IsUnowned() || s.namesOrder(o, its) || awaited && o.NamedOrder() == "":
 		// An earlier order of the same name may have had another bucket.
 		expected := inv.Objects.AnyObject(o.Key.Replica).BucketName()

@@ -7,49 +7,79 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/names"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 )
 
 // A Judge tells an order's own objects from those of others.
 type Judge struct {
 	Order    *order.Order
 	Settings *settings.Effective
-	// SettingsAreUnknown is set if they are missing or have faults.
-	SettingsAreUnknown bool
+	// SettingsAreUnknown is set if they are missing or have faults. InstallationIsUnknown
+	// is set if that includes the setting installation.
+	SettingsAreUnknown, InstallationIsUnknown bool
+	// TakenOver has, by a restored bucket's name, the order that has taken it over since the backup.
+	TakenOver map[string]string
 }
 
-// IsCopy reports whether an object was restored from another namespace or another
-// installation. The order's first Bucket may be nil.
+// IsCopy reports whether an object was restored for a bucket that is another's: that of
+// another namespace, installation or later order. The order's first Bucket may be nil.
 func (j Judge) IsCopy(o, first *composed.Object) bool {
-	named, installation := o.NamedOrder(), o.NamedInstallation()
+	named := o.NamedOrder()
 	switch {
 	case !o.IsS3() || named == "":
 		return false
 	case !strings.HasPrefix(named, j.Order.Namespace+"/"):
 		return true
-	case named != j.Order.ID() || installation == "" || !o.IsRestored(j.Order):
+	case named != j.Order.ID() || !o.IsRestored(j.Order):
 		// If the object was here all along, the platform has changed its installation.
 		return false
-	case first != o && first.Manages() && !j.IsCopy(first, nil):
-		return false
-	case j.SettingsAreUnknown:
-		return o.IsSuspended(j.Order)
+	case j.TakenOver[o.BucketName()] != "", o.IsSuspended(j.Order) && o.Finding(j.Order) == composed.FoundOthers:
+		return true
+	case first != o && (first.Manages() || first.IsSuspended(j.Order)):
+		return j.IsCopy(first, nil)
 	default:
-		return installation != names.InstallationTag(j.Settings.Installation)
+		return j.namesAnotherInstallation(o.NamedInstallation())
 	}
 }
 
-// MustObserve reports whether an object of an order on hold must not change S3. A
-// restored object that names no order counts only beside a Bucket that is the order's.
+// Without the setting, an installation counts as another's. A drill must do no harm.
+func (j Judge) namesAnotherInstallation(tag string) bool {
+	return tag != "" && (j.InstallationIsUnknown || tag != names.InstallationTag(j.Settings.Installation))
+}
+
+// IsProven reports whether the order's first Bucket, which may be nil, is known to be for its own bucket.
+func (j Judge) IsProven(first *composed.Object) bool {
+	switch {
+	case first == nil || j.IsCopy(first, nil):
+		return false
+	case first.Manages() || first.IsSuspended(j.Order):
+		return true
+	default:
+		return first.BucketExists() && j.tagsProve(first.Bucket.AWS.Tags, first.Metadata.Name)
+	}
+}
+
+// tagsProve reports whether a bucket's tags prove that it is the order's.
+func (j Judge) tagsProve(inAWS map[string]string, object string) bool {
+	// Without an installation, that tag is the same in every cluster. The object's name is not.
+	return inAWS[tags.Order] == j.Order.ID() && tags.HasInstallation(inAWS) && !j.namesAnotherInstallation(inAWS[tags.Installation]) &&
+		(j.Settings.Installation != "" || inAWS[tags.ProviderName] == object)
+}
+
+// MustObserve reports whether an object of an order on hold must not change S3.
 func (j Judge) MustObserve(o, first *composed.Object) bool {
 	switch {
 	case j.IsCopy(o, first):
 		return true
-	case o.NamedOrder() != "" || o == first:
+	case o == first || j.IsProven(first):
 		return false
-	case first != nil && j.IsCopy(first, nil):
+	case o.IsSuspended(j.Order):
 		return true
+	case o.NamedOrder() != "":
+		return false
 	default:
-		return o.IsS3() && o.Bucket == nil && o.IsRestored(j.Order) && !first.Manages() && !first.IsSuspended(j.Order)
+		// Only its Bucket can tell whose such an object is.
+		return first != nil && j.IsCopy(first, nil) || o.IsS3() && o.Bucket == nil && o.IsRestored(j.Order)
 	}
 }
 

@@ -34,9 +34,11 @@ type Facts struct {
 type Result struct {
 	Mode   composed.Mode
 	Faults fault.List
-	// MustLook is set while the order waits to learn whether its first bucket exists.
-	// ReplicaMustLook is the same for its replica.
-	MustLook, ReplicaMustLook bool
+	// UnlessFound are faults that hold unless the first bucket exists and is the
+	// order's. Until the provider has looked, it is only observed.
+	UnlessFound fault.List
+	// ReplicaMustLook is set while the replica is only observed.
+	ReplicaMustLook bool
 
 	// Blocked has the keys whose name another object may have.
 	Blocked map[string]bool
@@ -60,7 +62,7 @@ func Check(f *Facts) Result {
 
 	var proven bool
 	r.Mode, proven = f.mode(bucket, &r.Faults)
-	if r.MustLook = f.checkRegions(proven, &r.Faults); r.MustLook {
+	if r.UnlessFound = f.checkRegions(proven, &r.Faults); r.UnlessFound.Any() {
 		r.Mode = composed.ObserveOnly
 	}
 	if r.Mode == composed.Managed {

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/fault"
 )
 
 // checkRegions refuses a new bucket outside the setting regions. One that exists
 // cannot move, so it may stay. After a rebuild only AWS knows which it is: this
-// reports whether the order must look there first.
-func (f *Facts) checkRegions(foundOurs bool, faults *fault.List) (mustLook bool) {
+// returns the faults that hold unless the order finds its bucket there.
+func (f *Facts) checkRegions(foundOurs bool, faults *fault.List) (unlessFound fault.List) {
 	first := f.Objects[composed.KeyBucket]
 	had := foundOurs || f.Order.Status.ARN != "" || f.Objects.Any(func(o *composed.Object) bool {
 		return o.Key.IsS3() && (o.Manages() || o.IsSuspended(f.Order))
@@ -30,10 +31,10 @@ func (f *Facts) checkRegions(foundOurs bool, faults *fault.List) (mustLook bool)
 
 	canBeFound := !f.FromFiles && (f.Settings.Installation != "" || first != nil || len(f.Missing.Buckets()) > 0)
 	if unlisted.Any() && !had && canBeFound && first.Finding(f.Order) == composed.StillLooking {
-		return true
+		return unlisted
 	}
 	*faults = fault.Join(*faults, unlisted)
-	return false
+	return fault.List{}
 }
 
 // replicaMustLook reports whether the replica is only observed for now. A name
@@ -46,8 +47,12 @@ func (f *Facts) replicaMustLook(faults *fault.List) bool {
 		return !f.Replica.Computed
 	case replica.Manages() || replica.IsSuspended(f.Order):
 		return false
-	case replica.Finding(f.Order) == composed.FoundOthers:
-		faults.Addf("spec.replication.region", "%s leads to the bucket %s, whose tags do not name this order: choose another region, or remove spec.replication", fault.Quote(region), f.Replica.Name)
+	case replica.Finding(f.Order) != composed.FoundOthers:
+	case f.Order.Spec.TakeOver && replica.Bucket.AWS.Tags[tags.Order] == "" && replica.Bucket.AWS.Tags[tags.ProviderName] == "":
+		// The platform team has freed it for an import, like the first bucket.
+	default:
+		faults.Addf("spec.replication.region", "%s leads to the bucket %s, whose tags do not name this order: choose another region, or set spec.takeOver and, %s",
+			fault.Quote(region), f.Replica.Name, ifOwnerIsGone)
 	}
 	return replica.Finding(f.Order) == composed.StillLooking
 }

@@ -78,3 +78,15 @@ func howToSave(r *composed.Object) string {
 		"kubectl -n " + r.Metadata.Namespace + " patch bucket." + r.Group() + " " + r.Metadata.Name +
 		` --type merge -p '{"spec":{"managementPolicies":["Observe"]}}'`
 }
+
+// TakerAmong returns the order that manages a restored Bucket's bucket now, or "".
+func (f *Facts) TakerAmong(labelled xr.Answer, restored *composed.Object) string {
+	for _, r := range f.RivalsAmong(labelled, composed.Identity{Object: restored.Metadata.Name}) {
+		// Of two that are restored, the first whose order is planned wins.
+		isRestored := r.IsUnowned() || r.Metadata.Annotations[composed.AnnotationRestored] == r.Controller().UID
+		if r.Manages() && !isRestored && orderOf(r) != f.Order.ID() {
+			return orderOf(r)
+		}
+	}
+	return ""
+}

@@ -159,6 +159,10 @@ func (b *bucket) manifest(c composed.Configuration, policies []string, forProvid
 		if created := b.createdAfter(observed); created != "" {
 			meta.Annotations[annotationBucketCreated] = created
 		}
+		// With this, the part works again if the order goes on hold before its next plan.
+		if b.observesOnly() && (observed.Manages() || observed.IsSuspended(b.in.Order)) {
+			meta.Annotations[composed.AnnotationSuspended] = b.in.Order.UID
+		}
 	} else if b.replicaRegion == "" {
 		meta.Name = b.in.Missing.NameFor(c.Type, meta.Name)
 	}
