@@ -3,6 +3,7 @@ package histories
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
@@ -55,7 +56,13 @@ func each(label string, needsOrder bool, patches []string, run func(*history, *o
 }
 
 func specs(patches ...string) []event {
-	return each("spec", true, patches, func(_ *history, o *order, patch *structpb.Struct) { o.EditSpec(patch) })
+	return each("spec", true, patches, func(_ *history, o *order, patch *structpb.Struct) {
+		o.EditSpec(patch)
+		// The API server refuses this edit. Without a status, only existingBucket told of the bucket.
+		if pbstruct.At(patch, "existingBucket") != nil && project.String(o.Order, "status", "arn") == "" {
+			clear(o.buckets)
+		}
+	})
 }
 
 func settings(patches ...string) []event {
@@ -108,7 +115,12 @@ var events = [][]event{
 		toOrder("a reference is lost", func(h *history, o *order) { delete(o.Refs, h.anyKey(o)); o.loseTrack() }),
 		toOrder("all references are lost", func(_ *history, o *order) { clear(o.Refs); o.loseTrack() }),
 		toOrder("Crossplane restarts", func(_ *history, o *order) { o.Restart() }),
-		toOrder("an object vanishes", func(h *history, o *order) { delete(h.Objects, o.Refs[h.anyKey(o)]) }),
+		toOrder("an object vanishes", func(h *history, o *order) {
+			key := h.anyKey(o)
+			delete(h.Objects, o.Refs[key])
+			// This removes a former replica from its order, which does not expect it back.
+			o.lostTrack = o.lostTrack || strings.HasPrefix(key, "replica-") && h.isArriving(o)
+		}),
 		toOrder("the Bucket is deleted", func(_ *history, o *order) { o.Delete("bucket") }),
 		toOrder("the order is deleted and made again", func(_ *history, o *order) {
 			o.Recreate()

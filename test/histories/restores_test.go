@@ -35,8 +35,12 @@ var restores = []event{
 	}),
 }
 
+func (h *history) isArriving(o *order) bool {
+	return slices.ContainsFunc(h.arrivals, func(a arrival) bool { return a.to == o })
+}
+
 func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
-	if o.isCopy || slices.ContainsFunc(h.arrivals, func(a arrival) bool { return a.to == o }) {
+	if o.isCopy || h.isArriving(o) {
 		return false
 	}
 	// A backup cannot tell of a bucket that the order only remembers in its status.
@@ -53,7 +57,7 @@ func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
 
 func (h *history) restoreCopy() {
 	from, to := h.orders[0], h.orders[2]
-	if from.Order == nil || to.Order != nil || to.isCopy || slices.ContainsFunc(h.arrivals, func(a arrival) bool { return a.to == to }) {
+	if from.Order == nil || to.Order != nil || to.isCopy || h.isArriving(to) {
 		return
 	}
 	b := from.Backup().In("team-b")

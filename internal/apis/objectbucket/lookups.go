@@ -5,6 +5,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -43,8 +44,8 @@ func lookUp(req *xr.Request, g given) *known {
 	}}
 	// The questions are made of names, which a fault could make invalid.
 	hasName := !g.untrusted.Any() && !g.orderFaults.Has("metadata")
-	if hasName && mayHaveLostObjects(g) {
-		for _, t := range composed.Searchable {
+	if hasName {
+		for _, t := range typesToSearch(g) {
 			stock.Labelled = append(stock.Labelled, l.Labelled(t, g.order.Namespace, xr.LabelComposite, g.order.Label).Objects...)
 		}
 	}
@@ -72,13 +73,18 @@ func lookUp(req *xr.Request, g given) *known {
 	return k
 }
 
-// mayHaveLostObjects reports whether the order must search for objects that its
-// resourceRefs lack. An import always must: its objects can have any name, so a
-// restore can bring a second set for the same bucket at any time.
-func mayHaveLostObjects(g given) bool {
-	return g.order.Spec.ExistingBucket != nil || len(g.order.Status.Awaiting) > 0 || !g.observed[composed.KeyBucket].Manages() ||
-		g.observed.Any(func(o *composed.Object) bool { return o.Key.IsS3() && o.IsRestored(g.order) })
+// typesToSearch returns the types of which the order may have objects that its
+// resourceRefs lack. An import's objects can have any name, so a restore can bring
+// a second set at any time. Any other settled order can only get back what it has dropped.
+func typesToSearch(g given) []xr.Type {
+	if g.order.Spec.ExistingBucket != nil || len(g.order.Status.Awaiting) > 0 || !g.observed[composed.KeyBucket].Manages() ||
+		g.observed.Any(func(o *composed.Object) bool { return o.Key.IsS3() && o.IsRestored(g.order) }) {
+		return composed.Searchable
+	}
+	return droppable
 }
+
+var droppable = append(s3.DroppableTypes(), composed.UsageType)
 
 // newBuckets returns the order's buckets that the provider does not manage yet, by key.
 func newBuckets(k *known) map[string]composed.Identity {

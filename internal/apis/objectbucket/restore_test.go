@@ -232,6 +232,15 @@ func TestRestoredInPlace(t *testing.T) {
 			args:   []step{withReplica, spec(`replication: null`), settle, restored(objects("bucket"), theOrder, meanwhile(settle), objects(), meanwhile(settle))},
 			want:   want{ready: true, reason: "Available", omits: []string{"missing"}, has: sameReplica},
 		},
+		"BesideARunningOrder": {
+			reason: "Options that the order has dropped since the backup end again.",
+			args: []step{platform(prepared), spec(`{deletionProtection: true, ` + someCORS + `, ` + replicated + `}`), settle, func(c *simulator.Cluster) {
+				b := c.Backup()
+				steps(spec(`{deletionProtection: null, cors: null, replication: null}`), settle)(c)
+				objects()(c, b)
+			}},
+			want: want{reason: "Configuring", has: map[string]string{"cors": deletable, "replication": deletable, "usage": `kind: Usage`}},
+		},
 		"SharedLabel": {
 			reason: "Two children of one composite share a label, but not their objects.",
 			args:   []step{platform(installed), siblings, restored(asRelease1, objects(), fromGit, meanwhile(settle))},

@@ -94,24 +94,16 @@ func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, re
 		return
 	}
 	first, its := inv.Objects[composed.KeyBucket], inv.Objects[composed.KeyFor(o.Key.Replica, composed.KeyBucket)]
-	var fits bool
+	fits := !o.Key.IsS3() || s.isForSameBucket(inv.Objects, o, referred)
 	switch {
 	case s.IsCopy(o, first):
 		// Another namespace's order of another name has its own copies to look after.
 		if _, name, _ := strings.Cut(o.NamedOrder(), "/"); name != s.Order.Name && !awaited {
 			return
 		}
-		// While the installation is unknown, the object may yet be the order's own.
-		fits = first == nil || s.IsCopy(first, nil) || o.NamedOrder() == s.Order.ID() && (o.Key.Replica != "" || o.BucketName() == first.BucketName())
-	case !o.IsUnowned() || s.namesOrder(o, its) || awaited && o.NamedOrder() == "":
-		// An earlier order of the same name may have had another bucket.
-		expected := inv.Objects.AnyObject(o.Key.Replica).BucketName()
-		if o.Key.Replica == "" {
-			expected = cmp.Or(expected, aws.BucketOfARN(s.Order.Status.ARN))
-		}
-		anotherIsAwaited := key == composed.KeyBucket && o.IsUnowned() && referred.NameFor(composed.BucketType, o.Metadata.Name) != o.Metadata.Name
-		fits = !o.Key.IsS3() || !anotherIsAwaited && (expected == "" || expected == o.BucketName())
-	default:
+		// One that names this order may yet be its own, once the installation is known.
+		fits = fits && (first == nil || s.IsCopy(first, nil) || o.NamedOrder() == s.Order.ID())
+	case o.IsUnowned() && !s.namesOrder(o, its) && (!awaited || o.NamedOrder() != ""):
 		return
 	}
 	o.Recovered = true
@@ -120,6 +112,19 @@ func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, re
 	} else if o.IsS3() && !o.Terminating() {
 		inv.Strays[strayPrefix+strings.ToLower(o.Kind)+"-"+o.Metadata.Name] = o
 	}
+}
+
+// isForSameBucket reports whether an object is about the bucket that its key stands
+// for so far. An earlier order of the same name may have had another.
+func (s *Stocktaking) isForSameBucket(objects composed.Objects, o *composed.Object, referred composed.Missing) bool {
+	expected := objects.AnyObject(o.Key.Replica).BucketName()
+	if o.Key.Replica == "" {
+		if o.Bucket != nil && o.IsUnowned() && referred.NameFor(composed.BucketType, o.Metadata.Name) != o.Metadata.Name {
+			return false
+		}
+		expected = cmp.Or(expected, aws.BucketOfARN(s.Order.Status.ARN))
+	}
+	return expected == "" || expected == o.BucketName()
 }
 
 // referredTo returns the objects of the function's kinds that an order refers to.

@@ -25,6 +25,17 @@ var parts = map[string]part{
 	composed.KeyReplication:       {plan: planReplication, replaces: replacesReplication, removable: true},
 }
 
+// DroppableTypes returns the types of the parts that leave an order when they are switched off.
+func DroppableTypes() []xr.Type {
+	var types []xr.Type
+	for _, c := range composed.Configurations {
+		if parts[c.Key].removable || parts[c.Key].goesWhenOff {
+			types = append(types, c.Type)
+		}
+	}
+	return types
+}
+
 // A part is one part of a bucket's configuration.
 type part struct {
 	// plan returns nil if the part is not wanted.
