@@ -45,6 +45,10 @@ func (h *history) checkAtRest(o *order) {
 			h.require(ownBucketOnly, !o.isCopy || owner == "" || o.lostTrack, "the copy's %s can still change the bucket of %s", id, owner)
 			continue
 		}
+		// An object under another key may be a later step's, so only a reference makes it the order's.
+		if o.lostTrack && project.String(raw, "metadata", "annotations", simulator.AnnotationKey) == "block" {
+			continue
+		}
 		what := project.String(raw, "kind") + " of " + name
 		h.require(oneManager, managers[what] == "" || o.lostTrack && project.String(o.Order, "spec", "existingBucket") == "", "both %s and %s manage the %s", managers[what], id, what)
 		managers[what] = id
@@ -73,7 +77,9 @@ func (h *history) checkProtection(o *order, buckets []*simulator.Object) {
 	for _, b := range buckets {
 		inS3 := h.S3.Get(simulator.BucketOf(b.Raw))
 		purges := b.MayDelete() && (isTrue(b.Spec.ForProvider, "forceDestroy") || inS3 != nil && isTrue(inS3.Settings[simulator.KindBucket], "forceDestroy"))
-		h.require(protectionHolds, !purges || mayPurge, "%s of %s still purges", b.Metadata.Name, o.ID())
+		// The provider keeps its last state while its write fails, as it does in a wrong region.
+		cannotWrite := !isTrue(b.Spec.ForProvider, "forceDestroy") && b.Condition("Synced").Status == "False"
+		h.require(protectionHolds, !purges || mayPurge || cannotWrite, "%s of %s still purges", b.Metadata.Name, o.ID())
 		h.require(protectionHolds, !b.MayDelete() || !o.asksForRetention(), "retention has not reached %s of %s", b.Metadata.Name, o.ID())
 		if purges {
 			onDelete = "Purge"

@@ -56,11 +56,16 @@ func each(label string, needsOrder bool, patches []string, run func(*history, *o
 }
 
 func specs(patches ...string) []event {
-	return each("spec", true, patches, func(_ *history, o *order, patch *structpb.Struct) {
-		o.EditSpec(patch)
-		// The API server refuses this edit. Without a status, only existingBucket told of the bucket.
-		if pbstruct.At(patch, "existingBucket") != nil && project.String(o.Order, "status", "arn") == "" {
-			clear(o.buckets)
+	return each("spec", true, patches, func(_ *history, o *order, patch *structpb.Struct) { o.EditSpec(patch) })
+}
+
+// refusedEdits are those that the API server refuses, as if they had got past it.
+// They are made only to an order that has its Bucket, and no backup has them.
+func refusedEdits(patches ...string) []event {
+	return each("spec", true, patches, func(h *history, o *order, patch *structpb.Struct) {
+		if !h.isArriving(o) && project.String(o.Order, "status", "arn") != "" {
+			o.EditSpec(patch)
+			o.hasRefusedEdit = true
 		}
 	})
 }
@@ -88,11 +93,12 @@ var events = [][]event{
 		`tenants: [{namespaces: [team-b], trustedAccounts: [444455556666]}]`, `tenants: [{namespaces: [team-a], typo: 1}]`,
 		`replicationRoleArn: null`, `importable: null`, `regions: [eu-north-1]`, `allow: null`, `trustedAccounts: null`, `costCenters: ["1000"]`,
 	), []event{toWorld("the settings are deleted", func(h *history) { h.DeleteSettings() })}),
-	specs(replicated, `replication: {region: eu-north-1}`, `replication: null`, `versioning: {enabled: false}`,
+	slices.Concat(specs(replicated, `replication: {region: eu-north-1}`, `replication: null`, `versioning: {enabled: false}`,
 		`versioning: {enabled: true, keepOldVersionsDays: 3}`, `events: true`, `events: null`, `cors: [{origins: ["*"], methods: [GET]}]`, `cors: null`,
 		`lifecycle: [{prefix: a, expireAfterDays: 99, transitions: [{afterDays: 0, storageClass: GLACIER}]}]`, `objectLock: {mode: Compliance, days: 1}`,
 		someGrants, `tags: {a: b}`, `access: [{roleArn: "arn:aws:iam::444455556666:role/`+simulator.MissingRole+`", level: Read}]`,
-		`costCenter: "1000"`, `region: eu-west-1`, `costCenter: 4711`, `lifecycle: [{}]`, `objectLock: null`, `existingBucket: other`, `existingBucket: null`),
+		`costCenter: "1000"`, `costCenter: 4711`, `lifecycle: [{}]`,
+	), refusedEdits(`region: eu-west-1`, `objectLock: null`, `existingBucket: other`, `existingBucket: null`)),
 	settings(`namePrefix: acme`, `installation: two`, `installation: null`, `baseline: None`, `costCenters: null`,
 		`providerConfigRef: {kind: ProviderConfig, name: own}`, `rebindProviderConfig: true`, `takeOver: true`, `tags: {A: c}`,
 		`accessLogBuckets: {eu-central-1: logs}`, `accessLogBuckets: null`, `kmsKeys: null`,

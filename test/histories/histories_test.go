@@ -87,6 +87,8 @@ type order struct {
 	lostTrack bool
 	// isCopy is set if the order was restored from another namespace's backup.
 	isCopy bool
+	// hasRefusedEdit is set if the order is one that the API server would not have stored.
+	hasRefusedEdit bool
 }
 
 func (o *order) keys() []string { return slices.Sorted(maps.Keys(o.Refs)) }

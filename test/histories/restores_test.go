@@ -40,15 +40,11 @@ func (h *history) isArriving(o *order) bool {
 }
 
 func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
-	if o.isCopy || h.isArriving(o) {
+	if o.isCopy || o.hasRefusedEdit || h.isArriving(o) {
 		return false
 	}
 	// A backup cannot tell of a bucket that the order only remembers in its status.
 	maps.DeleteFunc(o.buckets, func(key string, _ identity) bool { return o.Refs[key] == "" })
-	// Only the simulator lets an order name another bucket than the one that it has.
-	if named, has := project.String(o.Order, "spec", "existingBucket"), o.buckets["bucket"].name; named != has && (named != "" || has == "legacy") {
-		o.forget()
-	}
 	o.lostTrack = o.lostTrack || len(project.Strings(o.Order, "status", "awaiting")) > 0
 	o.Lose()
 	h.send(o, b)
@@ -57,7 +53,7 @@ func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
 
 func (h *history) restoreCopy() {
 	from, to := h.orders[0], h.orders[2]
-	if from.Order == nil || to.Order != nil || to.isCopy || h.isArriving(to) {
+	if from.Order == nil || from.hasRefusedEdit || to.Order != nil || to.isCopy || h.isArriving(to) {
 		return
 	}
 	b := from.Backup().In("team-b")
