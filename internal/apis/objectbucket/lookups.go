@@ -1,12 +1,17 @@
 package objectbucket
 
 import (
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
 	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -45,9 +50,7 @@ func lookUp(req *xr.Request, g given) *known {
 	// The questions are made of names, which a fault could make invalid.
 	hasName := !g.untrusted.Any() && !g.orderFaults.Has("metadata")
 	if hasName {
-		for _, t := range typesToSearch(g) {
-			stock.Labelled = append(stock.Labelled, l.Labelled(t, g.order.Namespace, xr.LabelComposite, g.order.Label).Objects...)
-		}
+		stock.Labelled = labelled(l, g)
 	}
 	k.Facts = ownership.Facts{Judge: stock.Judge, Inventory: stock.Inventory(), FromFiles: req.FromFiles}
 	if g.untrusted.Any() {
@@ -71,6 +74,21 @@ func lookUp(req *xr.Request, g given) *known {
 		k.Occupants, k.missingConfigs = occupants(l, k, buckets), missingConfigs(l, k)
 	}
 	return k
+}
+
+// labelled returns the objects that may be the order's, although its resourceRefs lack them.
+func labelled(l *xr.Lookups, g given) []*structpb.Struct {
+	var found []*structpb.Struct
+	for _, t := range typesToSearch(g) {
+		// Crossplane's cache can still show what it has just deleted, and that must not be sent again.
+		onlyRestored := g.observed[composed.KeyBucket] != nil && slices.Contains(droppable, t)
+		for _, o := range l.Labelled(t, g.order.Namespace, xr.LabelComposite, g.order.Label).Objects {
+			if !onlyRestored || len(pbstruct.At(o, "metadata", "ownerReferences").GetListValue().GetValues()) == 0 {
+				found = append(found, o)
+			}
+		}
+	}
+	return found
 }
 
 // typesToSearch returns the types of which the order may have objects that its

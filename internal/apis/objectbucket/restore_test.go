@@ -65,12 +65,11 @@ func copied(arrivals ...arrival) step {
 	}
 }
 
-func allObserve(more map[string]string) map[string]string {
+func allObserve() map[string]string {
 	has := map[string]string{"order": `status: {onDelete: Retain, arn: null}`}
 	for _, key := range hardenedKeys {
 		has[key] = observing
 	}
-	maps.Copy(has, more)
 	return has
 }
 
@@ -80,7 +79,7 @@ func TestRestoredCopy(t *testing.T) {
 		steps(inAWS(simulator.KindBucket, bucketName, `region: eu-central-1`), platform(`importable: ["*"]`))(c)
 		steps(spec(`{takeOver: true, existingBucket: `+bucketName+`}`), settle)(c.AddOrder("team-b", "new"))
 	}
-	isCopy := want{held: true, reason: "InvalidOrder", says: []string{`a restored copy of the order "team-a/reports"`}, has: allObserve(nil), grants: []string{"reader"}}
+	isCopy := want{held: true, reason: "InvalidOrder", says: []string{`a restored copy of the order "team-a/reports"`}, has: allObserve(), grants: []string{"reader"}}
 	run(t, map[string]scenario{
 		"ObjectsFirst": {reason: "The first response stops a copy.", args: []step{production, copied(objects(), theOrder, meanwhile(reconcile))}, want: isCopy},
 		"ObjectsLate": {
@@ -98,7 +97,7 @@ func TestRestoredCopy(t *testing.T) {
 		"WithoutSettings": {
 			reason: "A copy is stopped without settings too.",
 			args:   []step{production, copied(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, settle))},
-			want:   want{held: true, reason: "InvalidSettings", has: allObserve(nil)},
+			want:   want{held: true, reason: "InvalidSettings", has: allObserve()},
 		},
 		"AnotherInstallation": {
 			reason: "A drill in another cluster is a copy, even if its settings come last.",
@@ -108,12 +107,12 @@ func TestRestoredCopy(t *testing.T) {
 		"InstallationUnknown": {
 			reason: "Until the settings say which installation this is, the objects only observe.",
 			args:   []step{production, restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, spec(`access: null`), settle))},
-			want:   want{held: true, reason: "InvalidSettings", omits: []string{"still take effect"}, grants: []string{"reader"}, has: allObserve(nil)},
+			want:   want{held: true, reason: "InvalidSettings", omits: []string{"still take effect"}, grants: []string{"reader"}, has: allObserve()},
 		},
 		"InstallationBesideAFault": {
 			reason: "Another faulty setting hides neither a drill",
 			args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`{installation: drill, typo: 1}`), settle))},
-			want:   want{held: true, reason: "InvalidSettings", has: allObserve(nil)},
+			want:   want{held: true, reason: "InvalidSettings", has: allObserve()},
 		},
 		"OwnInstallationBesideAFault": {
 			reason: "nor the order's own bucket.",
@@ -123,7 +122,12 @@ func TestRestoredCopy(t *testing.T) {
 		"TakenOverSince": {
 			reason: "An old backup does not take a bucket back from the order that has imported it.",
 			args:   []step{production, restored(meanwhile(importedByTeamB), objects(), theOrder, meanwhile(settle))},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"before another order, team-b/new, took over"}, has: allObserve(nil)},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"before another order, team-b/new, took over"}, has: allObserve()},
+		},
+		"OfATemplate": {
+			reason: "A pinned copy does not take a bucket whose own order has not tagged it yet.",
+			args:   []step{fromTemplate, platform(importable), spec(`{existingBucket: reports-a4f2, takeOver: true}`), copied(theOrder, meanwhile(func(c *simulator.Cluster) { c.Orders[1].Order = nil }, settle))},
+			want:   want{held: true, reason: "InvalidOrder", says: []string{"is managed by the Crossplane resource"}, has: map[string]string{"bucket": observing}},
 		},
 		"BesideANamesake": {
 			reason: "An order with a bucket of its own is no copy, whatever arrives beside it.",
@@ -240,6 +244,15 @@ func TestRestoredInPlace(t *testing.T) {
 				objects()(c, b)
 			}},
 			want: want{reason: "Configuring", has: map[string]string{"cors": deletable, "replication": deletable, "usage": `kind: Usage`}},
+		},
+		"StaleCache": {
+			reason: "An object that Crossplane has just deleted is not taken for a restored one.",
+			args: []step{spec(`deletionProtection: true`), settle, func(c *simulator.Cluster) {
+				cached := c.Composed("usage")
+				steps(spec(`deletionProtection: null`), settle)(c)
+				c.Put(cached)
+			}},
+			want: want{ready: true, reason: "Available", keys: settledKeys()},
 		},
 		"SharedLabel": {
 			reason: "Two children of one composite share a label, but not their objects.",

@@ -91,3 +91,25 @@ func TestRestoreAnImportBeforeItsObjects(t *testing.T) {
 	check(t, w.Delete(stray))
 	check(t, w.AwaitGone(stray))
 }
+
+func TestAnObjectThatNeverComes(t *testing.T) {
+	t.Parallel()
+	o := w.Order(t, "awaits", "reports", `retainOnDelete: true, cors: [{origins: ["*"], methods: [GET]}]`).Await("Available")
+	order, objects := o.Get(), o.Composed()
+	o.Delete()
+	for _, r := range objects {
+		check(t, w.AwaitGone(controlplane.RefTo(r)))
+	}
+	_, err := restore(order, "awaits", `spec: {cors: null}`)
+	check(t, err)
+	o.Await("Available", "BucketCorsConfiguration/"+o.Bucket, "status.awaiting")
+
+	// The manual's command, word for word. A run that is under way can write the field again.
+	_, command, _ := strings.Cut(project.Text("docs/backup.md"), "```sh\nkubectl ")
+	command, _, _ = strings.Cut(command, "\n")
+	await(t, "the order has stopped waiting", func() bool {
+		_, err = w.Admin.Kubectl("", strings.Fields(strings.NewReplacer("'", "", "team-a", "awaits").Replace(command))...)
+		check(t, err)
+		return o.Get().Condition("Provisioned").Message == ""
+	})
+}

@@ -55,7 +55,8 @@ func (f *Facts) checkOwner(field string, inAWS map[string]string, faults *fault.
 		faults.Addf(field, "%s belongs to another installation: %s", name, ifOwnerIsGone)
 	case tags.HasInstallation(inAWS) && owner == f.Order.ID():
 		return f.tagsProve(inAWS, f.Bucket.Object)
-	case manager != "" && manager != f.Bucket.Object:
+	case manager != "" && manager != composed.NewIdentity(f.Order, f.Settings).Object && (owner == "" || manager != f.Bucket.Object):
+		// A name from a reference proves nothing by itself: a copy has the same references.
 		faults.Addf(field, "%s is managed by the Crossplane resource %s: %s", name, fault.Quote(manager), ifOwnerIsGone)
 	}
 	return false
