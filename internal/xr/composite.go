@@ -26,6 +26,8 @@ type Composite struct {
 	Refs map[string][]Ref
 	// WasReady is the order's Ready condition before this run.
 	WasReady bool
+	// WasRefused is set if the last run found a fault in the order or its settings.
+	WasRefused bool
 }
 
 // A Ref names a composed resource.
@@ -54,9 +56,10 @@ func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *struc
 	pbstruct.Decode(from, &e, "", pbstruct.IgnoreUnknown, faults)
 	c := Composite{
 		Type: e.Type, Namespace: e.Metadata.Namespace, Name: e.Metadata.Name, UID: e.Metadata.UID, Generation: e.Metadata.Generation,
-		Label:    cmp.Or(pbstruct.At(from, "metadata", "labels", LabelComposite).GetStringValue(), e.Metadata.Name),
-		WasReady: conditionStatus(from, "Ready") == "True",
-		Refs:     map[string][]Ref{},
+		Label:      cmp.Or(pbstruct.At(from, "metadata", "labels", LabelComposite).GetStringValue(), e.Metadata.Name),
+		WasReady:   conditionField(from, "Ready", "status") == "True",
+		WasRefused: Reason(conditionField(from, ConditionType, "reason")).IsRefusal(),
+		Refs:       map[string][]Ref{},
 	}
 	for _, v := range pbstruct.At(e.Spec, "crossplane", "resourceRefs").GetListValue().GetValues() {
 		ref := v.GetStructValue().GetFields()
@@ -66,10 +69,10 @@ func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *struc
 	return c, pbstruct.Without(e.Spec, "crossplane")
 }
 
-func conditionStatus(composite *structpb.Struct, conditionType string) string {
+func conditionField(composite *structpb.Struct, conditionType, field string) string {
 	for _, v := range pbstruct.At(composite, "status", "conditions").GetListValue().GetValues() {
 		if c := v.GetStructValue().GetFields(); c["type"].GetStringValue() == conditionType {
-			return c["status"].GetStringValue()
+			return c[field].GetStringValue()
 		}
 	}
 	return ""

@@ -73,7 +73,7 @@ func (c Condition) proto() *fnv1.Condition {
 
 func (r *Result) ttl(req *Request) time.Duration {
 	// An open circuit breaker drops events, even an edit that asks for retention.
-	throttled := conditionStatus(req.Composite, "Responsive") == "False"
+	throttled := conditionField(req.Composite, "Responsive", "status") == "False"
 	switch reason := r.Condition.Reason; {
 	case throttled:
 		return convergingTTL

@@ -1,8 +1,6 @@
 package objectbucket
 
 import (
-	"slices"
-
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
@@ -80,10 +78,8 @@ func lookUp(req *xr.Request, g given) *known {
 func labelled(l *xr.Lookups, g given) []*structpb.Struct {
 	var found []*structpb.Struct
 	for _, t := range typesToSearch(g) {
-		// Crossplane's cache can still show what it has just deleted, and that must not be sent again.
-		onlyRestored := g.observed[composed.KeyBucket] != nil && slices.Contains(droppable, t)
 		for _, o := range l.Labelled(t, g.order.Namespace, xr.LabelComposite, g.order.Label).Objects {
-			if !onlyRestored || len(pbstruct.At(o, "metadata", "ownerReferences").GetListValue().GetValues()) == 0 {
+			if !mayBeJustDeleted(g, o) {
 				found = append(found, o)
 			}
 		}
@@ -91,11 +87,21 @@ func labelled(l *xr.Lookups, g given) []*structpb.Struct {
 	return found
 }
 
+// Crossplane's cache can still show what it has just deleted, and that must not be sent again.
+func mayBeJustDeleted(g given, o *structpb.Struct) bool {
+	if g.observed[composed.KeyBucket] == nil || len(pbstruct.At(o, "metadata", "ownerReferences").GetListValue().GetValues()) == 0 {
+		return false
+	}
+	key := pbstruct.At(o, "metadata", "annotations", xr.AnnotationKey).GetStringValue()
+	return g.order.Status.Removing[key] != "" || xr.KindOf(o) == composed.UsageType.Kind || key == composed.KeyNotification && !g.order.Spec.Events
+}
+
 // typesToSearch returns the types of which the order may have objects that its
 // resourceRefs lack. An import's objects can have any name, so a restore can bring
-// a second set at any time. Any other settled order can only get back what it has dropped.
+// a second set at any time. An order on hold composes no lost object again. Any
+// other settled order can only get back what it has dropped.
 func typesToSearch(g given) []xr.Type {
-	if g.order.Spec.ExistingBucket != nil || len(g.order.Status.Awaiting) > 0 || !g.observed[composed.KeyBucket].Manages() ||
+	if g.order.Spec.ExistingBucket != nil || g.order.WasRefused || len(g.order.Status.Awaiting) > 0 || !g.observed[composed.KeyBucket].Manages() ||
 		g.observed.Any(func(o *composed.Object) bool { return o.Key.IsS3() && o.IsRestored(g.order) }) {
 		return composed.Searchable
 	}

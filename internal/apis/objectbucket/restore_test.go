@@ -254,6 +254,32 @@ func TestRestoredInPlace(t *testing.T) {
 			}},
 			want: want{ready: true, reason: "Available", keys: settledKeys()},
 		},
+		"LateOnHold": {
+			reason: "An order on hold takes back a part that it has lost meanwhile.",
+			args: []step{settle, platform(`typo: 1`), func(c *simulator.Cluster) {
+				b := c.Backup()
+				c.Delete("encryption")
+				c.Settle()
+				objects()(c, b)
+			}},
+			want: want{held: true, reason: "InvalidSettings", keys: settledKeys()},
+		},
+		"OneReferenceLost": {
+			reason: "A part that has lost its reference is not composed a second time.",
+			args: []step{
+				settle, adopt("cors", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketCorsConfiguration, metadata: {name: other}}`), spec(someCORS), settle,
+				func(c *simulator.Cluster) { delete(c.Refs, "cors") },
+			},
+			want: want{ready: true, reason: "Available", has: map[string]string{"cors": `metadata: {name: other}`}},
+		},
+		"PinWithoutPermission": {
+			reason: "An order that may no longer import its own bucket comes to rest on hold.",
+			args: []step{
+				platform(installed + `importable: ["*"]`), settle, spec(`existingBucket: ` + bucketName), settle,
+				func(c *simulator.Cluster) { c.Delete("bucket") }, reconcile, platform(`importable: null`), settle,
+			},
+			want: want{held: true, reason: "InvalidOrder", says: []string{"importable"}, has: map[string]string{"policy": retained}},
+		},
 		"SharedLabel": {
 			reason: "Two children of one composite share a label, but not their objects.",
 			args:   []step{platform(installed), siblings, restored(asRelease1, objects(), fromGit, meanwhile(settle))},

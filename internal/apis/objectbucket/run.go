@@ -27,8 +27,9 @@ func Run(req *xr.Request) *xr.Result {
 
 	c := check(k)
 	p, faults := plan(k, c)
-	// An order whose bucket exists goes on without the parts that are refused.
-	if faults.Any() || c.Refused.Any() && !k.Objects.ManagesBucket() {
+	// An order that manages its bucket goes on without the parts that are refused.
+	onlyObserves := !k.Objects.ManagesBucket() || c.owned.Mode == composed.ObserveOnly && k.Objects[composed.KeyBucket] != nil
+	if faults.Any() || c.Refused.Any() && onlyObserves {
 		faults = fault.Join(faults, c.Refused)
 		return refuse(k, xr.InvalidOrder, faults.String(), faults)
 	}
