@@ -7,6 +7,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/commands"
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -15,7 +16,13 @@ import (
 
 // apis lists what the function and its commands serve.
 var apis = []commands.API{
-	{Type: objectbucket.Type, SettingsName: "objectbucket", Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare},
+	{
+		Type: objectbucket.Type, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare,
+		Backends: []commands.Backend{
+			{Label: "aws", Composition: "objectbucket-aws", SettingsKind: v1beta1.Kind, SettingsName: "objectbucket"},
+			{Label: "minio", Composition: "objectbucket-minio", SettingsKind: v1beta1.MinIOKind, SettingsName: "objectbucket-minio"},
+		},
+	},
 }
 
 func kinds() []string { return commands.Kinds(apis) }

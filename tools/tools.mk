@@ -41,6 +41,8 @@ PACKAGES_lint := golangci-lint=2.12.2 actionlint=1.7.12
 PACKAGES_github := gh=2.102.0 shellcheck=0.11.0
 PACKAGES_node := nodejs=22.22.3
 PACKAGES_dns := coredns=1.8.4
+# These two are under the AGPL, so they are only run here, and never linked or shipped.
+PACKAGES_minio := minio-server=2025.01.20.14.49.07 minio-client=2025.08.13.08.35.41
 DEBIAN_PACKAGES := containerd runc containernetworking-plugins nftables iptables ipset busybox-static
 
 KUBE_TOOLS := $(OUT)/conda/kube/.installed
@@ -49,8 +51,9 @@ LINT_TOOLS := $(OUT)/conda/lint/.installed
 LINT_BIN := $(OUT)/conda/lint/bin
 GITHUB_TOOLS := $(OUT)/conda/github/.installed
 SHELLCHECK := $(OUT)/conda/github/bin/shellcheck
+MINIO_TOOLS := $(OUT)/conda/minio/.installed
 IAM_TOOLS := $(OUT)/iam/.installed
-CLUSTER_TOOLS := $(KUBE_TOOLS) $(OUT)/conda/dns/.installed $(OUT)/debian/.installed $(BIN)/kube-router
+CLUSTER_TOOLS := $(KUBE_TOOLS) $(MINIO_TOOLS) $(OUT)/conda/dns/.installed $(OUT)/debian/.installed $(BIN)/kube-router
 
 $(OUT)/conda/%/.installed: tools/tools.mk
 	@command -v micromamba >/dev/null || { \

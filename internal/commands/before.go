@@ -27,7 +27,7 @@ type former struct {
 }
 
 type oldSide struct {
-	settings map[string]*settings
+	byKind map[string]*apiSettings
 	// orders are by key, and resources by the UID of their owner.
 	orders    map[string]former
 	resources map[string][]packed
@@ -36,8 +36,8 @@ type oldSide struct {
 }
 
 // readOldSide only warns of faults. They may be what the edit corrects.
-func readOldSide(o *Options, path string, all map[string]*settings, r *reporter) *oldSide {
-	side := &oldSide{Options: o, reporter: r, settings: all, orders: map[string]former{}, resources: map[string][]packed{}}
+func readOldSide(o *Options, path string, all map[string]*apiSettings, r *reporter) *oldSide {
+	side := &oldSide{Options: o, reporter: r, byKind: all, orders: map[string]former{}, resources: map[string][]packed{}}
 	f := finder{Options: o, reporter: r, onResource: func(resource *structpb.Struct) {
 		object := xr.ReadObject(resource)
 		owner := object.Controller().UID
@@ -49,7 +49,7 @@ func readOldSide(o *Options, path string, all map[string]*settings, r *reporter)
 			r.fault(s.at("kind"), "kind: "+fault.Quote(s.Kind())+" is not valid, so a cluster cannot have had this order")
 			continue
 		}
-		key := order{api, asNewOrder(s.Struct, o.Namespace, &fault.List{})}.key()
+		key := order{api: api, object: asNewOrder(s.Struct, o.Namespace, &fault.List{})}.key()
 		if first, twice := side.orders[key]; twice {
 			r.noteUnread(s.file)
 			r.fault(s.at("metadata.name"), "the order is also in "+first.file+", so it is not known which one the cluster has")
@@ -67,6 +67,7 @@ func withoutManagedFields(o *structpb.Struct) *structpb.Struct {
 type before struct {
 	change.State
 
+	backend Backend
 	// said has the notes that the order had.
 	said string
 	// faults are those that left it without resources.
@@ -76,7 +77,8 @@ type before struct {
 // open returns what a former order had.
 func (side *oldSide) open(f former) before {
 	stored := f.object.unpack()
-	o := order{f.api, asNewOrder(stored, side.Namespace, &fault.List{})}
+	p := side.byKind[f.api.Kind]
+	o := order{f.api, asNewOrder(stored, side.Namespace, &fault.List{}), cmp.Or(p.selectedBy(stored), p.usual)}
 	if f.live != "" {
 		o.object = pbstruct.Set(o.object, structpb.NewStringValue(f.live), "metadata", "uid")
 		if len(side.resources[f.live]) > 0 {
@@ -86,8 +88,8 @@ func (side *oldSide) open(f former) before {
 			side.warn(place{file: f.file}, "has orders of a cluster without their resources, so it shows no upgrade: "+getEverything)
 		}
 	}
-	details := f.api.Run(side.settings[f.api.Kind].request(o.object)).Details
-	b := before{State: change.State{Order: o.object}, said: strings.Join(details.Notes, " ")}
+	details := f.api.Run(o.request()).Details
+	b := before{State: change.State{Order: o.object}, backend: o.settings.Backend, said: strings.Join(details.Notes, " ")}
 	if details.Planned != nil {
 		b.Resources = ownedBy(o, planned(o, &details))
 		return b
@@ -102,7 +104,7 @@ func (side *oldSide) open(f former) before {
 const getEverything = "give kubectl get the kinds objectbuckets,managed,usages.protection.crossplane.io,configmaps"
 
 func (side *oldSide) openLive(f former, stored *structpb.Struct, asNew order) before {
-	b := before{State: change.State{Order: stored, Resources: map[string]*structpb.Struct{}}, said: xr.MessageOf(stored)}
+	b := before{State: change.State{Order: stored, Resources: map[string]*structpb.Struct{}}, backend: asNew.settings.Backend, said: xr.MessageOf(stored)}
 	missing := refsOf(stored)
 	for _, p := range side.resources[f.live] {
 		resource := p.unpack()
@@ -114,7 +116,7 @@ func (side *oldSide) openLive(f former, stored *structpb.Struct, asNew order) be
 	}
 
 	// What the file lacks would look new. It counts as what today's function would make.
-	req := side.settings[f.api.Kind].request(asNew.object)
+	req := asNew.request()
 	b.edit(f.api, req)
 	for key, resource := range ownedBy(asNew, planned(asNew, &f.api.Run(req).Details)) {
 		kind := xr.KindOf(resource)
@@ -162,7 +164,7 @@ func (b before) edit(api *API, req *xr.Request) {
 	wasAccepted := slices.Contains([]xr.Reason{xr.Available, xr.Configuring, xr.ProviderError, xr.TakeOverRequired}, xr.ReasonOf(b.Order))
 	for key, resource := range b.Resources {
 		req.Observed[key] = &fnv1.Resource{Resource: resource}
-		if wasAccepted && !api.Composes(key) {
+		if wasAccepted && !api.Composes(key, resource) {
 			req.Earlier[key] = req.Observed[key]
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/crossplane/function-sdk-go/errors"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -17,14 +18,22 @@ type API struct {
 	// Type has the group and the version that the API is published under by default.
 	xr.Type
 
-	// SettingsName is the name of the EnvironmentConfig that its packaged Composition reads.
-	SettingsName string
+	// Backends has one entry for each packaged Composition. The first is the usual default.
+	Backends []Backend
 
 	Run xr.Func
-	// Composes reports whether a resource key is the function's own.
-	Composes func(key string) bool
+	// Composes reports whether the resource of a key is the function's own.
+	Composes func(key string, resource *structpb.Struct) bool
 	// Compare says what differs. It has a fault if the cluster would refuse to delete the order.
 	Compare func(before, after change.State) (change.List, fault.List)
+}
+
+// A Backend is one packaged Composition of an API.
+type Backend struct {
+	// Label is the value of its label backend.
+	Label, Composition string
+	// SettingsKind is the kind of its input, and SettingsName the name of the EnvironmentConfig that it reads.
+	SettingsKind, SettingsName string
 }
 
 // Options are what all commands have in common.

@@ -15,6 +15,11 @@ const (
 	clean = head + "spec:\n  costCenter: \"4711\"\n  tags:\n    a: x/y\n    b: x/y\n"
 )
 
+var backends = []Backend{
+	{Label: "aws", Composition: "objectbucket-aws", SettingsKind: "Settings", SettingsName: "objectbucket"},
+	{Label: "minio", Composition: "objectbucket-minio", SettingsKind: "MinIOSettings", SettingsName: "objectbucket-minio"},
+}
+
 // seen has all that a user sees of a command.
 type seen struct {
 	stdout, stderr string
@@ -31,7 +36,7 @@ func (s seen) String() string {
 func run(stdin string, settings []string, command func(Options) error) seen {
 	var out, errs bytes.Buffer
 	err := command(Options{
-		APIs:     []API{{Type: objectbucket.Type, SettingsName: "objectbucket", Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare}},
+		APIs:     []API{{Type: objectbucket.Type, Backends: backends, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare}},
 		Settings: settings, Namespace: "team-a", Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &errs,
 	})
 	return seen{out.String(), errs.String(), err}

@@ -54,7 +54,7 @@ func Diff(o Options, d DiffOptions) error {
 	}
 	r, lenient := &reporter{out: o.Stderr}, &reporter{out: o.Stderr, lenient: "on the old side: "}
 	j := newJudge(&o, o.Settings, r)
-	oldSettings := j.settings
+	oldSettings := j.byKind
 	if len(d.OldSettings) > 0 {
 		oldSettings = o.readSettings(d.OldSettings, lenient)
 	}
@@ -105,11 +105,18 @@ func (d DiffOptions) mayHold(newPath, oldFile string) bool {
 
 func (d *differ) compare(s source, api *API) {
 	o, faults := d.admit(s, api)
-	req, result := d.settings[api.Kind].request(o.object), outcome{order: d.nameOf(o), fate: created}
+	req, result := o.request(), outcome{order: d.nameOf(o), fate: created}
 	var was before
 	if f, existed := d.old.orders[o.key()]; existed {
 		delete(d.old.orders, o.key())
 		result.fate, was = changed, d.old.open(f)
+		// The order stays where it is, whatever the default is now.
+		p := d.byKind[api.Kind]
+		if selected := p.selectedBy(s.Struct); selected != nil && selected.Backend != was.backend {
+			faults.Addf("spec.crossplane", "selects %s, but the order is on %s, and never changes its backend: make a new order and copy the objects", selected.Label, was.backend.Label)
+		}
+		o.settings = p.labelled(was.backend.Label)
+		req = o.request()
 		was.edit(api, req)
 	} else {
 		d.newBySpec[specOf(o)] = o.id()
@@ -136,7 +143,7 @@ func (d *differ) compare(s source, api *API) {
 
 func (d *differ) delete(f former) {
 	was := d.old.open(f)
-	o := order{f.api, was.Order}
+	o := order{api: f.api, object: was.Order}
 	changes, faults := f.api.Compare(was.State, change.State{})
 	for _, line := range faults.Lines() {
 		d.fault(place{file: f.file}, o.id()+": "+line)

@@ -17,7 +17,7 @@ import (
 type judge struct {
 	finder
 
-	settings map[string]*settings
+	byKind map[string]*apiSettings
 	// files has where each order was found, by its key.
 	files map[string]string
 	// owners has the order of each thing that only one order may have.
@@ -25,14 +25,18 @@ type judge struct {
 }
 
 func newJudge(o *Options, settingsPaths []string, r *reporter) *judge {
-	return &judge{finder: finder{Options: o, reporter: r}, settings: o.readSettings(settingsPaths, r), files: map[string]string{}, owners: map[string]string{}}
+	return &judge{finder: finder{Options: o, reporter: r}, byKind: o.readSettings(settingsPaths, r), files: map[string]string{}, owners: map[string]string{}}
 }
 
 // An order is one as the API server would store it.
 type order struct {
 	api    *API
 	object *structpb.Struct
+	// settings are those of its backend.
+	settings *settings
 }
+
+func (o order) request() *xr.Request { return o.settings.request(o.object) }
 
 func (o order) id() string { return xr.IDOf(o.object) }
 
@@ -51,12 +55,12 @@ func (j *judge) admit(s source, api *API) (order, fault.List) {
 	if !faults.Has("apiVersion") {
 		j.checkVersion(s, api, &faults)
 	}
-	return order{api, object}, faults
+	return order{api, object, j.backendOf(s, api)}, faults
 }
 
 // Only a Composition tells the platform's group. Beside its version, others may be served.
 func (j *judge) checkVersion(s source, api *API, faults *fault.List) {
-	given, served := xr.Type{APIVersion: pbstruct.At(s.Struct, "apiVersion").GetStringValue()}, xr.Type{APIVersion: j.settings[api.Kind].served}
+	given, served := xr.Type{APIVersion: pbstruct.At(s.Struct, "apiVersion").GetStringValue()}, xr.Type{APIVersion: j.byKind[api.Kind].served}
 	switch {
 	case given == served || served.APIVersion == "" && given.APIVersion == api.APIVersion:
 	case served.APIVersion != "" && given.Group() != served.Group():
@@ -93,7 +97,7 @@ func (j *judge) judge(s source, o order, req *xr.Request, faults fault.List) (de
 func (j *judge) checkAll(paths []string, sound func(order)) error {
 	for s, api := range j.orders(paths) {
 		o, faults := j.admit(s, api)
-		if _, isSound := j.judge(s, o, j.settings[api.Kind].request(o.object), faults); isSound {
+		if _, isSound := j.judge(s, o, o.request(), faults); isSound {
 			sound(o)
 		}
 	}

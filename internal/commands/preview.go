@@ -20,12 +20,13 @@ import (
 // nothing, because a part could be taken for all. With keepGoing, it prints the sound orders.
 func Preview(o Options, paths []string, format string, keepGoing bool) error {
 	type waiting struct {
-		api    *API
-		object packed
+		api      *API
+		object   packed
+		settings *settings
 	}
 	var sound []waiting
 	j := newJudge(&o, o.Settings, &reporter{out: o.Stderr})
-	failure := j.checkAll(paths, func(o order) { sound = append(sound, waiting{o.api, pack(o.object)}) })
+	failure := j.checkAll(paths, func(o order) { sound = append(sound, waiting{o.api, pack(o.object), o.settings}) })
 	if failure != nil && (!keepGoing || len(sound) == 0) {
 		return failure
 	}
@@ -34,8 +35,8 @@ func Preview(o Options, paths []string, format string, keepGoing bool) error {
 	p := &printer{Writer: bufio.NewWriter(o.Stdout)}
 	show := map[string]func(order, *xr.Details){"yaml": p.yaml, "json": p.json, "summary": p.summary}[format]
 	for _, w := range sound {
-		next := order{w.api, w.object.unpack()}
-		show(next, &w.api.Run(j.settings[w.api.Kind].request(next.object)).Details)
+		next := order{w.api, w.object.unpack(), w.settings}
+		show(next, &w.api.Run(next.request()).Details)
 	}
 	if format == "json" {
 		p.printf("\n  ]\n}\n")

@@ -8,20 +8,21 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/manifest"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// settings are what the files of settings have for one API. Each part may be absent.
+// settings are what the files of settings have for one backend. Each part may be absent.
 type settings struct {
+	Backend
+
 	input, config source
-	// served is the order's apiVersion in the Composition.
-	served string
-	faulty bool
+	faulty        bool
 }
+
+func (s *settings) isGiven() bool { return s.input.Struct != nil || s.config.Struct != nil }
 
 // settingsFiles has the objects in those files.
 type settingsFiles struct {
@@ -32,7 +33,7 @@ type settingsFiles struct {
 }
 
 // readSettings reports each fault once, whatever the orders are. It returns the settings by kind.
-func (o *Options) readSettings(paths []string, r *reporter) map[string]*settings {
+func (o *Options) readSettings(paths []string, r *reporter) map[string]*apiSettings {
 	files, before := settingsFiles{reporter: r, configs: map[string]source{}}, r.faults
 	for f := range filesIn(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return p == "" }), r) {
 		if !f.isHidden {
@@ -43,18 +44,22 @@ func (o *Options) readSettings(paths []string, r *reporter) map[string]*settings
 		r.fault(place{file: paths[given]}, noSettings)
 	}
 
-	all, unused := map[string]*settings{}, maps.Clone(files.configs)
+	all, unused := map[string]*apiSettings{}, maps.Clone(files.configs)
 	for i := range o.APIs {
-		s := files.forAPI(&o.APIs[i])
-		s.check(&o.APIs[i], r)
-		all[o.APIs[i].Kind] = s
-		delete(unused, nameOf(s.config.Struct))
+		api := &o.APIs[i]
+		all[api.Kind] = files.forAPI(api)
+		for _, s := range all[api.Kind].backends {
+			s.check(api, r)
+			delete(unused, nameOf(s.config.Struct))
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(unused)) {
 		r.warn(unused[name].at("metadata.name"), "the EnvironmentConfig "+fault.Quote(name)+" is not used, because no Composition here names it")
 	}
-	for _, s := range all {
-		s.faulty = s.faulty || r.faults > before
+	for _, p := range all {
+		for _, s := range p.backends {
+			s.faulty = s.faulty || r.faults > before
+		}
 	}
 	return all
 }
@@ -76,7 +81,7 @@ func (f *settingsFiles) read(o *Options, from file, isNamed bool) {
 		switch kind := s.Kind(); {
 		case s.Broken != nil:
 			f.problems(name, []manifest.Problem{*s.Broken})
-		case kind == v1beta1.Kind:
+		case slices.ContainsFunc(o.APIs, func(api API) bool { return api.takes(kind) }):
 			f.inputs = append(f.inputs, s)
 		case kind == "Composition":
 			f.compositions = append(f.compositions, s)
@@ -96,47 +101,6 @@ func (f *settingsFiles) read(o *Options, from file, isNamed bool) {
 	}
 }
 
-func (f *settingsFiles) forAPI(api *API) *settings {
-	s, inputs := &settings{}, slices.Clone(f.inputs)
-	for _, c := range f.compositions {
-		if composes := pbstruct.At(c.Struct, "spec", "compositeTypeRef").GetStructValue(); xr.KindOf(composes) == api.Kind {
-			s.served, inputs = pbstruct.At(composes, "apiVersion").GetStringValue(), append(inputs, inputsOf(c)...)
-		}
-	}
-	for i, input := range inputs {
-		if s.input = input; i > 0 {
-			f.fault(input.at("kind"), "kind: this is a second Settings, after "+inputs[0].at("").String()+": give only one")
-		}
-	}
-
-	name := cmp.Or(pbstruct.At(s.input.Struct, "environmentConfig").GetStringValue(), api.SettingsName)
-	s.config = f.configs[name]
-	others := slices.Sorted(maps.Keys(f.configs))
-	switch {
-	case s.config.Struct != nil:
-	case len(others) == 1:
-		// A platform's own Composition may name any.
-		if s.config = f.configs[others[0]]; others[0] != "" {
-			f.warn(s.config.at("metadata.name"), "metadata.name: "+fault.Quote(others[0])+" is used here, but a cluster reads the EnvironmentConfig "+name+": rename it, or give your own Composition with --settings")
-		}
-	case len(others) > 1:
-		f.fault(f.configs[others[0]].at("metadata.name"), "metadata.name: no EnvironmentConfig is named "+name+": give only the one that holds the settings")
-	}
-	return s
-}
-
-// inputsOf returns the Settings in a Composition's steps.
-func inputsOf(c source) []source {
-	var inputs []source
-	for i, step := range pbstruct.At(c.Struct, "spec", "pipeline").GetListValue().GetValues() {
-		if input := pbstruct.At(step.GetStructValue(), "input").GetStructValue(); xr.KindOf(input) == v1beta1.Kind {
-			c.Struct, c.under = input, fault.Index("spec.pipeline", i)+".input."
-			inputs = append(inputs, c)
-		}
-	}
-	return inputs
-}
-
 func (s *settings) check(api *API, r *reporter) {
 	var faults fault.List
 	pbstruct.Decode(s.config.Struct, &environmentConfig{}, "", pbstruct.RefuseUnknown, &faults)
@@ -150,7 +114,7 @@ func (s *settings) check(api *API, r *reporter) {
 
 // request names an EnvironmentConfig in the step's input, so that the function asks for the one in the files.
 func (s *settings) request(order *structpb.Struct) *xr.Request {
-	input := s.input.Struct
+	input := cmp.Or(s.input.Struct, pbstruct.Set(nil, structpb.NewStringValue(s.SettingsKind), "kind"))
 	if name := pbstruct.At(input, "environmentConfig"); name.AsInterface() == nil || name.AsInterface() == "" {
 		input = pbstruct.Set(input, structpb.NewStringValue("from-file"), "environmentConfig")
 	}

@@ -1,11 +1,14 @@
 package objectbucket
 
 import (
+	"cmp"
+
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/review"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -16,8 +19,10 @@ import (
 // Type is what the API is published as, unless a platform chooses another group.
 var Type = xr.Type{APIVersion: "platform.example.com/v1alpha1", Kind: Kind}
 
-// Composes reports whether a resource key is this API's.
-func Composes(key string) bool { return composed.ParseKey(key).IsOurs() }
+// Composes reports whether a resource is this API's.
+func Composes(key string, resource *structpb.Struct) bool {
+	return composed.Read(key, resource).Key.IsOurs()
+}
 
 // Compare says what differs between two states of an order. It reads their resources, so it
 // also sees what the settings or a new version of the function change.
@@ -33,12 +38,12 @@ func Compare(before, after change.State) (change.List, fault.List) {
 		if wasProtected {
 			faults.Addf("spec.deletionProtection", "is true, so the cluster refuses to delete the order: first set it to false in a change of its own")
 		}
-		return s3.Deletion(old.Objects), faults
+		return review.Deletion(old.Objects), faults
 	}
 
 	// A cluster's order that has no bucket yet has no resources to compare with, and nothing to lose.
 	if first := old.Objects[composed.KeyBucket]; first.Manages() && first.Bucket != nil && !old.IsImport && isStuckAtTheStart(before, old.Objects) {
-		if !specsDiffer(before, after, first.Bucket.Sent.Region) {
+		if !specsDiffer(before, after, regionOf(first, after)) {
 			return nil, faults
 		}
 		old.Objects = nil
@@ -46,18 +51,23 @@ func Compare(before, after change.State) (change.List, fault.List) {
 	if wasProtected && !isProtected {
 		changes.Addf(change.EndsProtection, "Deletion protection ends.")
 	}
-	changes = append(changes, s3.Compare(old, now)...)
+	changes = append(changes, implementations[cmp.Or(now.Objects[composed.KeyBucket].Backend, composed.AWS)].compare(old, now)...)
 	if isProtected && !wasProtected {
 		changes.Addf(change.NoRisk, "The order and its namespace cannot be deleted.")
 	}
-	if bucket := now.Objects[composed.KeyBucket]; before.Order != nil && bucket != nil && !tags.HasInstallation(bucket.Bucket.Sent.Tags) && specsDiffer(before, after, bucket.Bucket.Sent.Region) {
+	if bucket := now.Objects[composed.KeyBucket]; before.Order != nil && bucket != nil && !tags.HasInstallation(bucket.Bucket.Sent.Tags) && specsDiffer(before, after, regionOf(bucket, after)) {
 		changes.Addf(change.Unknown, "The order changes, but has not taken over the bucket %s. Its options take effect with takeOver, or at once if the bucket's tags name this order.", bucket.Bucket.Name)
 	}
 	return changes, faults
 }
 
 func isStuckAtTheStart(state change.State, objects composed.Objects) bool {
-	return xr.ReasonOf(state.Order) != "" && pbstruct.At(state.Order, "status", "arn") == nil && !objects.Any(func(o *composed.Object) bool { return o.Key.IsConfiguration() })
+	return xr.ReasonOf(state.Order) != "" && pbstruct.At(state.Order, "status", "arn") == nil && !objects.Any(func(o *composed.Object) bool { return o.Key.IsPart() })
+}
+
+// regionOf is for an order that names none. On MinIO, only the ConfigMap has it.
+func regionOf(bucket *composed.Object, state change.State) string {
+	return cmp.Or(bucket.Bucket.Sent.Region, pbstruct.At(state.Resources[composed.KeyConfigMap], "data", "BUCKET_REGION").GetStringValue())
 }
 
 func specsDiffer(before, after change.State, region string) bool {
@@ -66,8 +76,8 @@ func specsDiffer(before, after change.State, region string) bool {
 	return !proto.Equal(pbstruct.Encode(old.Spec), pbstruct.Encode(now.Spec))
 }
 
-func sideOf(state change.State) s3.Side {
-	side := s3.Side{Objects: composed.Objects{}, IsImport: pbstruct.At(state.Order, "spec", "existingBucket") != nil}
+func sideOf(state change.State) review.Side {
+	side := review.Side{Objects: composed.Objects{}, IsImport: pbstruct.At(state.Order, "spec", "existingBucket") != nil}
 	for key, r := range state.Resources {
 		side.Objects[key] = composed.Read(key, r)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -34,7 +33,7 @@ func (r *reporter) providerErrors() []string {
 			continue
 		}
 		sentences = append(sentences, fmt.Sprintf("%s %s: %s.", o.Kind, o.Metadata.Name, xr.StableError(failure)))
-		if advice := s3.Advice(failure, &o.Object, r.hadBucket()); advice != "" && !slices.Contains(sentences, advice) {
+		if advice := implementations[r.Backend].remedies.Advice(failure, &o.Object, r.hadBucket()); advice != "" && !slices.Contains(sentences, advice) {
 			sentences = append(sentences, advice)
 		}
 	}
@@ -48,7 +47,7 @@ func (r *reporter) failureOf(o *composed.Object) string {
 	if o == nil {
 		return ""
 	}
-	if ref := o.Spec.ProviderConfigRef; o.IsS3() && len(o.Status.Conditions) == 0 && r.missingConfigs[ref] {
+	if ref := o.Spec.ProviderConfigRef; o.IsStorage() && len(o.Status.Conditions) == 0 && r.missingConfigs[ref] {
 		return "the " + ref.Kind + " " + path.Join(configNamespace(r.Order, ref), ref.Name) + " does not exist"
 	}
 	return o.Failure()
@@ -58,6 +57,6 @@ func (r *reporter) failureOf(o *composed.Object) string {
 func (r *reporter) hadBucket() bool {
 	// A restore has no status, but only a bucket that existed gets a configuration.
 	return r.Order.Status.ARN != "" || r.Objects.Any(func(o *composed.Object) bool {
-		return o.Key.IsConfiguration() || o.Bucket != nil && o.Bucket.AWS.ARN != ""
+		return o.Key.IsPart() || o.Bucket != nil && o.Bucket.State.ARN != ""
 	})
 }

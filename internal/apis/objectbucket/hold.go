@@ -66,11 +66,11 @@ func (k *known) hasSomethingToProtect() bool {
 	// and it needs no reference to know its bucket.
 	restoredImport := k.Order.Spec.ExistingBucket != nil && len(k.Missing.Buckets()) > 0
 	return restoredImport || k.hasStatus() || len(k.Strays) > 0 ||
-		k.Objects.Any((*composed.Object).IsS3)
+		k.Objects.Any((*composed.Object).IsStorage)
 }
 
 // hold sends what it observes. It only makes that safer: retention and deletion
-// protection go on, purging and grants come off, and copies stop changing S3.
+// protection go on, purging and grants come off, and copies stop changing the bucket.
 func hold(k *known, condition xr.Condition, faults fault.List) *xr.Result {
 	send, first := k.kept(nil), k.Objects[composed.KeyBucket]
 	withdrawal := permissions.Withdrawal{Order: k.Order, Settings: k.Settings, First: first}
@@ -88,7 +88,7 @@ func hold(k *known, condition xr.Condition, faults fault.List) *xr.Result {
 	case k.Order.Spec.DeletionProtection && u.Observed == nil && manages:
 		send[u.Key] = xr.Desired{Manifest: u.Manifest, Ready: true}
 	case !k.Order.Spec.DeletionProtection && !manages && !k.pending && u.Observed != nil && !u.Observed.IsUnowned():
-		// Such an order may never leave its hold, and deleting it changes nothing in AWS.
+		// Such an order may never leave its hold, and deleting it changes no bucket.
 		delete(send, u.Key)
 	}
 	if manifest := k.lostPolicy(withdrawal); manifest != nil {
@@ -110,10 +110,10 @@ func (k *known) held(o *composed.Object, withdrawal permissions.Withdrawal) *str
 	}
 	first, restored := withdrawal.First, o.IsRestored(k.Order)
 	mustObserve := k.MustObserve(o, first)
-	if o.IsS3() && restored {
+	if o.IsStorage() && restored {
 		manifest = xr.Annotated(manifest, composed.AnnotationRestored, k.Order.UID)
 	}
-	if o.IsS3() && o.NamedOrder() == "" && !mustObserve && (!restored || first.Manages()) {
+	if o.IsStorage() && o.NamedOrder() == "" && !mustObserve && (!restored || first.Manages()) {
 		manifest = xr.Annotated(manifest, composed.AnnotationOrder, k.Order.ID())
 	}
 	switch {
@@ -124,6 +124,8 @@ func (k *known) held(o *composed.Object, withdrawal permissions.Withdrawal) *str
 			manifest = xr.Annotated(manifest, composed.AnnotationSuspended, k.Order.UID)
 		}
 		return xr.WithPolicies(manifest, xr.ObserveOnly)
+	case o.IsSuspended(k.Order) && !k.pending && o.Key.IsUser():
+		manifest = xr.WithPolicies(manifest, xr.ManageAll)
 	case o.IsSuspended(k.Order) && !k.pending, o.Bucket != nil && o.MayDelete() && k.Order.Spec.Retains():
 		manifest = xr.WithPolicies(manifest, xr.NeverDelete)
 	}
@@ -133,11 +135,11 @@ func (k *known) held(o *composed.Object, withdrawal permissions.Withdrawal) *str
 // lostPolicy returns a BucketPolicy if that object is gone while S3 has a grant that has ended.
 func (k *known) lostPolicy(withdrawal permissions.Withdrawal) *structpb.Struct {
 	first := withdrawal.First
-	if k.pending || k.Objects[composed.KeyPolicy] != nil || !first.BucketExists() || !k.IsProven(first) {
+	if k.Backend != composed.AWS || k.pending || k.Objects[composed.KeyPolicy] != nil || !first.BucketExists() || !k.IsProven(first) {
 		return nil
 	}
-	inForce := first.Bucket.AWS.Policy
-	if doc, changed := withdrawal.Policy(inForce, inForce, first.Bucket.AWS.ARN, false); changed {
+	inForce := first.Bucket.State.Policy
+	if doc, changed := withdrawal.Policy(inForce, inForce, first.Bucket.State.ARN, false); changed {
 		return s3.PolicyBeside(first, k.Missing, doc)
 	}
 	return nil

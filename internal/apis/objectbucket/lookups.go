@@ -7,7 +7,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -25,7 +24,7 @@ type known struct {
 	// pending is set if an answer is missing without which nothing can be decided.
 	pending bool
 
-	// leaving has the configuration that Crossplane has dropped, and the provider has yet to delete.
+	// leaving has the parts that Crossplane has dropped, and the provider has yet to delete.
 	leaving composed.Objects
 	// missingConfigs has the ProviderConfigs that an object names and that do not exist.
 	missingConfigs map[v1beta1.ProviderConfigRef]bool
@@ -41,7 +40,7 @@ func lookUp(req *xr.Request, g given) *known {
 	}
 	settingsAreUnknown := l.Pending() || k.settingsAreMissing || g.inputFaults.Any() || k.settingsFaults.Any()
 	stock := ownership.Stocktaking{Observed: g.observed, Earlier: g.earlier, Judge: ownership.Judge{
-		Order: g.order, Settings: layers.Effective(), SettingsAreUnknown: settingsAreUnknown,
+		Order: g.order, Backend: g.backend, Settings: layers.Effective(), SettingsAreUnknown: settingsAreUnknown,
 		InstallationIsUnknown: l.Pending() || k.settingsAreMissing || g.inputFaults.Has("installation") || k.settingsFaults.Has("data.installation"),
 	}}
 	// The questions are made of names, which a fault could make invalid.
@@ -56,7 +55,7 @@ func lookUp(req *xr.Request, g given) *known {
 
 	k.TakenOver = takenOver(l, k)
 	k.Bucket = k.Objects.FirstBucket(k.Order, k.Settings, k.Missing)
-	if region := k.Order.Spec.ReplicaRegion(); region != "" {
+	if region := k.Order.Spec.ReplicaRegion(); region != "" && k.Backend == composed.AWS {
 		k.Replica = k.Objects.Replica(k.Order, k.Settings, k.Bucket, region, k.Missing)
 	}
 	canBePlanned, buckets := !settingsAreUnknown && !g.orderFaults.Any(), newBuckets(k)
@@ -106,10 +105,10 @@ func mayBeJustDeleted(g given, raw *structpb.Struct) bool {
 // other settled order can only get back what it has dropped or lacks.
 func typesToSearch(g given) []xr.Type {
 	if g.order.Spec.ExistingBucket != nil || g.order.WasRefused || len(g.order.Status.Awaiting) > 0 || !g.observed[composed.KeyBucket].Manages() ||
-		g.observed.Any(func(o *composed.Object) bool { return o.Key.IsS3() && o.IsRestored(g.order) }) {
-		return composed.Searchable
+		g.observed.Any(func(o *composed.Object) bool { return o.Key.IsStorage() && o.IsRestored(g.order) }) {
+		return g.backend.Searchable
 	}
-	return append(s3.TypesThatCanReturn(g.observed), composed.UsageType)
+	return append(implementations[g.backend].canReturn(g.observed), composed.UsageType)
 }
 
 // newBuckets returns the order's buckets that the provider does not manage yet, by key.
@@ -129,7 +128,7 @@ func newBuckets(k *known) map[string]composed.Identity {
 func rivals(l *xr.Lookups, k *known, buckets map[string]composed.Identity) map[string][]*composed.Object {
 	found := map[string][]*composed.Object{}
 	for key, id := range buckets {
-		found[key] = k.RivalsAmong(l.Labelled(composed.BucketType, "", composed.LabelBucket, id.Name), id)
+		found[key] = k.RivalsAmong(l.Labelled(k.Backend.BucketType, "", composed.LabelBucket, id.Name), id)
 	}
 	return found
 }
@@ -140,7 +139,7 @@ func takenOver(l *xr.Lookups, k *known) map[string]string {
 	for _, o := range k.Objects {
 		// A label's value is valid in a question. An annotation's may not be.
 		if name := o.Metadata.Labels[composed.LabelBucket]; o.Bucket != nil && name != "" && o.IsRestored(k.Order) && (o.Manages() || o.IsSuspended(k.Order)) {
-			if taker := k.TakerAmong(l.Labelled(composed.BucketType, "", composed.LabelBucket, name), o); taker != "" {
+			if taker := k.TakerAmong(l.Labelled(k.Backend.BucketType, "", composed.LabelBucket, name), o); taker != "" {
 				found[o.Bucket.Name] = taker
 			}
 		}
@@ -152,7 +151,12 @@ func occupants(l *xr.Lookups, k *known, buckets map[string]composed.Identity) ma
 	found := map[string]xr.Answer{}
 	for key, id := range buckets {
 		if k.Objects[key] == nil {
-			found[key] = l.Named(composed.BucketType, k.Order.Namespace, id.Object)
+			found[key] = l.Named(k.Backend.BucketType, k.Order.Namespace, id.Object)
+		}
+	}
+	for _, g := range k.Order.Spec.Access {
+		if key := composed.UserKey(g.ServiceAccount); k.Backend == composed.MinIO && k.Objects[key] == nil {
+			found[key] = l.Named(composed.UserType, k.Order.Namespace, composed.UserName(k.Order, g.ServiceAccount))
 		}
 	}
 	if k.Objects[composed.KeyConfigMap] == nil {
@@ -165,27 +169,27 @@ func occupants(l *xr.Lookups, k *known, buckets map[string]composed.Identity) ma
 func leaving(l *xr.Lookups, k *known) composed.Objects {
 	found := composed.Objects{}
 	for key, name := range k.Order.Status.Removing {
-		info := composed.ParseKey(key)
-		if !info.IsConfiguration() {
+		info := k.Backend.ParseKey(key)
+		if !info.IsPart() || info.Type.Group() != k.Backend.Group() {
 			continue
 		}
 		// Asking also makes Crossplane call again when the object changes.
 		answer := l.Named(info.Type, k.Order.Namespace, name)
 		if o := composed.Read(key, answer.First()); !answer.Known || o.Terminating() || k.Owns(o, key) {
-			o.Metadata.Name = name
+			o.Key, o.Metadata.Name = info, name
 			found[key] = o
 		}
 	}
 	return found
 }
 
-// The provider writes no condition if it cannot find an object's ProviderConfig.
+// The AWS provider writes no condition if it cannot find an object's ProviderConfig.
 func missingConfigs(l *xr.Lookups, k *known) map[v1beta1.ProviderConfigRef]bool {
 	missing := map[v1beta1.ProviderConfigRef]bool{}
 	for _, o := range k.Objects {
 		ref := o.Spec.ProviderConfigRef
 		// Crossplane would wait in vain for any other kind, which it may not read.
-		if o.Key.IsS3() && len(o.Status.Conditions) == 0 && (ref.Kind == "ProviderConfig" || ref.Kind == "ClusterProviderConfig") {
+		if o.Key.IsStorage() && o.Backend == composed.AWS && len(o.Status.Conditions) == 0 && (ref.Kind == "ProviderConfig" || ref.Kind == "ClusterProviderConfig") {
 			answer := l.Named(xr.Type{APIVersion: "aws.m.upbound.io/v1beta1", Kind: ref.Kind}, configNamespace(k.Order, ref), ref.Name)
 			missing[ref] = answer.Known && answer.First() == nil
 		}

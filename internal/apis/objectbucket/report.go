@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -18,13 +18,13 @@ type reporter struct {
 	*known
 
 	owned    ownership.Result
-	plan     *s3.Plan
+	plan     *backend.Plan
 	progress xr.Progress
-	// removing has the configuration that is no longer planned and not yet deleted, by key.
+	// removing has the parts that are no longer planned and not yet deleted, by key.
 	removing composed.Objects
 }
 
-func report(k *known, c checked, p *s3.Plan, progress xr.Progress) *xr.Result {
+func report(k *known, c checked, p *backend.Plan, progress xr.Progress) *xr.Result {
 	r := reporter{known: k, owned: c.owned, plan: p}
 	r.progress, r.removing = withRemovals(k, p, progress)
 	maps.Copy(r.progress.Send, k.kept(progress.Send))
@@ -50,7 +50,7 @@ func report(k *known, c checked, p *s3.Plan, progress xr.Progress) *xr.Result {
 }
 
 // withRemovals also waits for the objects that are no longer planned.
-func withRemovals(k *known, p *s3.Plan, progress xr.Progress) (xr.Progress, composed.Objects) {
+func withRemovals(k *known, p *backend.Plan, progress xr.Progress) (xr.Progress, composed.Objects) {
 	unplanned := composed.Objects{}
 	maps.Copy(unplanned, k.leaving)
 	maps.Copy(unplanned, k.Objects)
@@ -64,7 +64,7 @@ func withRemovals(k *known, p *s3.Plan, progress xr.Progress) (xr.Progress, comp
 		case k.Objects[key] != nil && o.Key.IsOurs() && (o.Recovered || o.IsUnowned()) && !o.Terminating():
 			// Crossplane deletes only what it observes and controls, which takes one more run.
 			all.Send[key] = xr.Desired{Manifest: o.Keep(), Observed: &o.Object}
-		case o.Key.IsConfiguration() && (o.MayDelete() || o.Recovered || k.leaving[key] != nil):
+		case o.Key.IsPart() && (o.MayDelete() || o.Recovered || k.leaving[key] != nil):
 			removing[key] = o
 		default:
 			continue
@@ -88,7 +88,7 @@ func (r *reporter) cause() (xr.Reason, []string) {
 	case !bucket.BucketExists():
 		return xr.Creating, []string{"Creating the bucket " + r.Bucket.Name + "."}
 	case r.plan.TakeOver != nil:
-		return xr.TakeOverRequired, r.plan.TakeOver.Sentences()
+		return xr.TakeOverRequired, r.plan.TakeOver.Sentences(r.Backend.Store)
 	case len(r.progress.Waiting) > 0:
 		return xr.Configuring, []string{"Waiting for " + strings.Join(r.progress.Waiting, ", ") + "."}
 	case r.plan.TagsArePending:

@@ -1,14 +1,14 @@
-// Package objectbucket is the API ObjectBucket: an order for an S3 bucket.
+// Package objectbucket is the API ObjectBucket: an order for an S3 bucket, on AWS or on MinIO.
 package objectbucket
 
 import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/permissions"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -40,6 +40,7 @@ func Run(req *xr.Request) *xr.Result {
 
 // given is what a request says by itself.
 type given struct {
+	backend  *composed.Backend
 	layers   settings.Layers
 	order    *order.Order
 	observed composed.Objects
@@ -52,15 +53,21 @@ type given struct {
 
 func read(req *xr.Request) given {
 	g := given{observed: composed.ReadAll(req.Observed), earlier: req.Earlier}
+	g.backend = backendOf(req.Input, g.observed)
 	namespace := pbstruct.At(req.Composite, "metadata", "namespace").GetStringValue()
-	g.layers, g.inputFaults = settings.ReadInput(req.Input, settings.Scope{Namespace: namespace, CheckAllTenants: req.FromFiles})
+	g.layers, g.inputFaults = settings.ReadInput(req.Input, settings.Scope{Namespace: namespace, CheckAllTenants: req.FromFiles, OnMinIO: g.backend == composed.MinIO})
 	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
 	g.order, g.orderFaults = order.Parse(req.Composite, g.layers.DefaultRegion(), g.layers.CostCenterRule(), pbstruct.UnknownFields(req.FromFiles))
+	var previous *order.Order
 	if req.Previous != nil {
-		previous, _ := order.Parse(req.Previous, g.layers.DefaultRegion(), g.layers.CostCenterRule(), pbstruct.IgnoreUnknown)
+		previous, _ = order.Parse(req.Previous, g.layers.DefaultRegion(), g.layers.CostCenterRule(), pbstruct.IgnoreUnknown)
 		g.orderFaults = fault.Join(g.order.CheckEdit(previous), g.orderFaults)
 	}
-	g.untrusted = ownership.CheckReferences(g.order, g.observed)
+	// Nobody should correct an option that must go anyway, so these faults come first.
+	if lacking := implementations[g.backend].check(g.order, previous); lacking.Any() {
+		g.orderFaults = fault.Join(lacking, g.orderFaults)
+	}
+	g.untrusted = ownership.CheckReferences(g.order, g.backend, g.observed)
 	return g
 }
 
@@ -78,7 +85,7 @@ func check(k *known) checked {
 	if copies := k.CheckCopies(); copies.Any() {
 		return checked{faults: copies}
 	}
-	c := checked{Result: permissions.Check(k.Order, k.Bucket.Region, k.Settings, k.Objects), faults: fault.Join(ownership.CheckLeftovers(k.Objects, k.earlier), k.orderFaults)}
+	c := checked{Result: permissions.Check(k.Order, k.Backend, k.Bucket.Region, k.Settings, k.Objects), faults: fault.Join(ownership.CheckLeftovers(k.Objects, k.earlier), k.orderFaults)}
 	if c.faults.Any() {
 		c.faults = fault.Join(c.faults, ownership.CheckFaulty(&k.Facts))
 	} else {
@@ -89,19 +96,19 @@ func check(k *known) checked {
 }
 
 // plan returns all that the order leads to, or the faults that stop it.
-func plan(k *known, c checked) (*s3.Plan, fault.List) {
+func plan(k *known, c checked) (*backend.Plan, fault.List) {
 	if faults := fault.Join(c.faults, c.Unusable); faults.Any() {
 		return nil, faults
 	}
-	p, faults := s3.NewPlan(&s3.Input{
+	p, faults := implementations[k.Backend].plan(&backend.Input{
 		Order: c.Allowed, Settings: k.Settings, Objects: k.Objects, Leaving: k.leaving, Missing: k.Missing,
-		Bucket: k.Bucket, Replica: k.Replica.Identity, Mode: c.owned.Mode, ReplicaMustLook: c.owned.ReplicaMustLook,
+		Bucket: k.Bucket, Replica: k.Replica.Identity, Mode: c.owned.Mode, ReplicaMustLook: c.owned.ReplicaMustLook, FromFiles: k.FromFiles,
 	})
 	if k.Order.Spec.DeletionProtection {
 		p.Resources = append(p.Resources, usage(k))
 	}
 	if !c.owned.ForeignConfigMap {
-		p.Resources = append(p.Resources, configMap(k, p.Resources))
+		p.Resources = append(p.Resources, configMap(k, p))
 	}
 	for i, r := range p.Resources {
 		p.Resources[i].Blocked = c.owned.Blocked[r.Key]

@@ -37,7 +37,7 @@ func (r *reporter) status(reason xr.Reason) order.Status {
 	if r.plan.ReplicaKey != "" && aws.BucketOfARN(r.Order.Status.ReplicaARN) == r.Replica.Name {
 		status.ReplicaARN = r.Order.Status.ReplicaARN
 	}
-	if !r.owned.UnlessFound.Any() && r.showBuckets(&status, r.plan.ReplicaKey) {
+	if !r.owned.UnlessFound.Any() && r.showBuckets(&status, r.plan.ReplicaKey) && r.plan.Controls != nil {
 		status.SecurityControls = r.plan.Controls(r.progress)
 	}
 	return status
@@ -63,7 +63,7 @@ func (k *known) statusOnHold(send map[string]xr.Desired, faults fault.List) orde
 	controls := status.SecurityControls
 	switch {
 	case controls == nil:
-	case !first.BucketExists() || len(k.Missing) > 0 || k.Objects.Any(func(o *composed.Object) bool { return o.Key.IsS3() && !o.Live() }):
+	case !first.BucketExists() || len(k.Missing) > 0 || k.Objects.Any(func(o *composed.Object) bool { return o.Key.IsStorage() && !o.Live() }):
 		status.SecurityControls = nil
 	case faults.Has("spec.replication") || s3.HasStoppedCopying(send[composed.KeyReplication].Manifest):
 		status.SecurityControls = controls.Without("S3.7")
@@ -74,15 +74,15 @@ func (k *known) statusOnHold(send map[string]xr.Desired, faults fault.List) orde
 // showBuckets puts what the provider has found into a status. It reports whether there is any.
 func (k *known) showBuckets(status *order.Status, replicaKey string) bool {
 	bucket := k.Objects[composed.KeyBucket]
-	if bucket == nil || bucket.Bucket.AWS.ARN == "" {
+	if bucket == nil || bucket.Bucket.State.ARN == "" {
 		return false
 	}
-	inAWS := &bucket.Bucket.AWS
-	status.ARN = inAWS.ARN
-	status.BucketName = cmp.Or(aws.BucketOfARN(inAWS.ARN), bucket.Bucket.Name)
-	status.Region = cmp.Or(inAWS.Region, bucket.Reported("region"), k.Bucket.Region)
+	found := &bucket.Bucket.State
+	status.ARN = found.ARN
+	status.BucketName = cmp.Or(aws.BucketOfARN(found.ARN), bucket.Bucket.Name)
+	status.Region = cmp.Or(found.Region, bucket.Reported("region"), k.Bucket.Region)
 	if replica := k.Objects[replicaKey]; replica.Manages() && replica.Bucket != nil {
-		status.ReplicaARN = cmp.Or(replica.Bucket.AWS.ARN, status.ReplicaARN)
+		status.ReplicaARN = cmp.Or(replica.Bucket.State.ARN, status.ReplicaARN)
 	}
 	return true
 }
@@ -102,7 +102,7 @@ func (k *known) onDelete(send map[string]xr.Desired) order.OnDelete {
 		now := cmp.Or(k.Objects[key], k.Strays[key], next)
 		for _, o := range []*composed.Object{now, next} {
 			// The provider deletes by its last state, which can be older than the spec.
-			if o.MayDelete() && (o.Bucket.Sent.ForceDestroy || now.Bucket.AWS.ForceDestroy) {
+			if o.MayDelete() && (o.Bucket.Sent.ForceDestroy || now.Bucket.State.ForceDestroy) {
 				return order.Purge
 			}
 			if o.MayDelete() {

@@ -7,19 +7,19 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// LabelBucket has a Bucket's name in S3. With it, two orders for one bucket find
-// each other before AWS shows either.
+// LabelBucket has the name of a Bucket's or a User's bucket. With it, two orders for one bucket find
+// each other before its tags show either.
 const LabelBucket = xr.Domain + "bucket"
 
 // A Bucket is what a Bucket object says of its bucket.
 type Bucket struct {
-	// Name is the bucket's name in S3.
-	Name string
-	Sent BucketParameters
-	AWS  BucketState
+	// Name is the bucket's name in its store.
+	Name  string
+	Sent  BucketParameters
+	State BucketState
 }
 
-// BucketParameters are a Bucket's forProvider.
+// BucketParameters are a Bucket's forProvider on AWS. MinIO's has the same tags and forceDestroy.
 type BucketParameters struct {
 	Region string `json:"region"`
 	// ForceDestroy is never omitted: late initialisation would bring back a true.
@@ -28,7 +28,8 @@ type BucketParameters struct {
 }
 
 // BucketState is a Bucket's atProvider. What it shows of the bucket's configuration
-// can be ten minutes old, so it never confirms any.
+// can be ten minutes old, so it never confirms any. On MinIO, only ARN, Tags and
+// ObjectLockEnabled count.
 type BucketState struct {
 	ARN               string            `json:"arn"`
 	Region            string            `json:"bucketRegion"`
@@ -96,7 +97,7 @@ type DefaultEncryption struct {
 func readBucket(r *xr.Object) *Bucket {
 	b := &Bucket{Name: cmp.Or(r.Metadata.Annotations[xr.AnnotationExternalName], r.Metadata.Name)}
 	pbstruct.Decode(r.Spec.ForProvider, &b.Sent, "spec.forProvider", pbstruct.IgnoreUnknown, &r.Faults)
-	b.AWS, _ = pbstruct.Read[BucketState](r.Status.AtProvider)
+	b.State, _ = pbstruct.Read[BucketState](r.Status.AtProvider)
 	if b.Name == "" {
 		r.Faults.Addf("metadata.name", "is missing")
 	}

@@ -104,7 +104,7 @@ func (all Objects) knownReplicas(o *order.Order, missing Missing) []string {
 	}
 	// After a rebuild, only S3 still knows.
 	if first := all[KeyBucket]; first != nil && first.Bucket != nil {
-		rules = append(rules, first.Bucket.AWS.Replication.Rules...)
+		rules = append(rules, first.Bucket.State.Replication.Rules...)
 	}
 	for _, rule := range rules {
 		if rule.Account() == "" {
@@ -118,7 +118,7 @@ func (id Identity) asIn(o *Object, s *settings.Effective) Identity {
 	if o.Bucket != nil {
 		id.Name, id.Object = o.Bucket.Name, cmp.Or(o.Metadata.Name, id.Object)
 	} else {
-		id.Name = cmp.Or(o.Sent("bucket"), id.Name)
+		id.Name = cmp.Or(o.BucketName(), id.Name)
 	}
 	id.Region = cmp.Or(o.Sent("region"), id.Region)
 	if !s.RebindProviderConfig {

@@ -42,7 +42,7 @@ const (
 	S3APIVersion = S3Group + "/v1beta1"
 )
 
-// The types of the objects that are no bucket configuration.
+// The types of the objects that are no bucket configuration. BucketType is AWS's.
 var (
 	BucketType    = s3Type("Bucket")
 	UsageType     = xr.Type{APIVersion: "protection.crossplane.io/v1beta1", Kind: "Usage"}
@@ -83,14 +83,13 @@ var Configurations = []Configuration{
 	{KeyInventory, InventoryType},
 }
 
-// Searchable lists the types that an order finds by its label, the Bucket's first.
-var Searchable = func() []xr.Type {
-	types := []xr.Type{BucketType, UsageType}
-	for _, c := range Configurations {
-		types = append(types, c.Type)
+func configurationTypes() []xr.Type {
+	types := make([]xr.Type, len(Configurations))
+	for i, c := range Configurations {
+		types[i] = c.Type
 	}
 	return types
-}()
+}
 
 func s3Type(kind string) xr.Type { return xr.Type{APIVersion: S3APIVersion, Kind: kind} }
 
@@ -99,18 +98,28 @@ type KeyInfo struct {
 	Type xr.Type
 	// Replica is the region of the replica that the key belongs to, or "".
 	Replica string
+	// ServiceAccount is set for the key of a User.
+	ServiceAccount string
 }
 
 // IsOurs reports whether this function composes the key.
 func (k KeyInfo) IsOurs() bool { return k.Type.Kind != "" }
 
-// IsS3 reports whether the key is that of a Bucket or of its configuration.
-func (k KeyInfo) IsS3() bool { return k.Type.APIVersion == S3APIVersion }
+// IsStorage reports whether the key is that of a managed resource of either backend.
+func (k KeyInfo) IsStorage() bool { return backendOf(k.Type.APIVersion) != nil }
 
 // IsConfiguration reports whether the key is that of a part of a bucket's configuration.
-func (k KeyInfo) IsConfiguration() bool { return k.IsS3() && k.Type != BucketType }
+func (k KeyInfo) IsConfiguration() bool {
+	return k.Type.APIVersion == S3APIVersion && k.Type != BucketType
+}
 
-// ParseKey returns what a key stands for.
+// IsUser reports whether the key is that of a User in MinIO.
+func (k KeyInfo) IsUser() bool { return k.Type == UserType }
+
+// IsPart reports whether the key is that of a managed resource beside a Bucket.
+func (k KeyInfo) IsPart() bool { return k.IsConfiguration() || k.IsUser() }
+
+// ParseKey returns what a key stands for on AWS.
 func ParseKey(key string) KeyInfo {
 	rest, isReplica := strings.CutPrefix(key, replicaPrefix)
 	switch {

@@ -96,7 +96,7 @@ func (o *Object) Finding(by *order.Order) Finding {
 		return NotFound
 	case !o.BucketExists():
 		return StillLooking
-	case o.Bucket.AWS.Tags[tags.Order] == by.ID():
+	case o.Bucket.State.Tags[tags.Order] == by.ID():
 		return FoundOurs
 	default:
 		return FoundOthers

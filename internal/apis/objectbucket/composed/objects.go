@@ -1,11 +1,13 @@
 package composed
 
 import (
+	"cmp"
 	"slices"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -14,6 +16,8 @@ type Object struct {
 	xr.Object
 
 	Key KeyInfo
+	// Backend is set if the object is a managed resource of one.
+	Backend *Backend
 	// Bucket is set if the object is a Bucket.
 	Bucket *Bucket
 	// Recovered is set if the object is the order's, but its resourceRefs lack it.
@@ -25,8 +29,10 @@ type Objects map[string]*Object
 
 // Read reads the object of a key.
 func Read(key string, from *structpb.Struct) *Object {
-	o := &Object{Object: xr.ReadObject(from), Key: ParseKey(key)}
-	if o.Is(BucketType) {
+	o := &Object{Object: xr.ReadObject(from)}
+	o.Backend = backendOf(o.APIVersion)
+	o.Key = cmp.Or(o.Backend, AWS).ParseKey(key)
+	if o.Is(BucketType) || o.Is(MinIOBucketType) {
 		o.Bucket = readBucket(&o.Object)
 	}
 	return o
@@ -49,9 +55,9 @@ func (o *Object) Generic() *xr.Object {
 	return &o.Object
 }
 
-// BucketExists reports whether this is a Bucket that the provider has found in AWS.
+// BucketExists reports whether this is a Bucket that the provider has found.
 func (o *Object) BucketExists() bool {
-	return o.Generic().Live() && o.Bucket != nil && o.Bucket.AWS.ARN != ""
+	return o.Generic().Live() && o.Bucket != nil && o.Bucket.State.ARN != ""
 }
 
 // BucketName returns the name of the bucket that an object is about. It returns "" for nil.
@@ -61,13 +67,15 @@ func (o *Object) BucketName() string {
 		return ""
 	case o.Bucket != nil:
 		return o.Bucket.Name
+	case o.Is(UserType):
+		return o.Metadata.Labels[LabelBucket]
 	default:
 		return o.Sent("bucket")
 	}
 }
 
-// IsS3 reports whether this is one of the provider's S3 kinds, under any key.
-func (o *Object) IsS3() bool { return o.APIVersion == S3APIVersion }
+// IsStorage reports whether this is a managed resource of either backend, under any key.
+func (o *Object) IsStorage() bool { return o.Backend != nil }
 
 // IsFromTemplate reports whether a Bucket is still as an earlier Composition left it.
 func (o *Object) IsFromTemplate() bool {
@@ -88,17 +96,28 @@ func (all Objects) Any(test func(*Object) bool) bool {
 // ManagesBucket reports whether the provider changes a bucket for the order. The
 // configuration counts too, because it can outlive the Bucket object.
 func (all Objects) ManagesBucket() bool {
-	return all.Any(func(o *Object) bool { return o.Key.IsS3() && !o.ObservesOnly() })
+	return all.Any(func(o *Object) bool { return o.Key.IsStorage() && !o.ObservesOnly() })
 }
 
 // AnyObject returns an object of the first bucket, or of the replica in a region.
-// That is its Bucket, or else a part of its configuration, or else nil.
+// That is its Bucket, or else a part of its configuration or a User, or else nil.
 func (all Objects) AnyObject(replica string) *Object {
 	found := all[KeyFor(replica, KeyBucket)]
 	for i := 0; found == nil && i < len(Configurations); i++ {
 		found = all[KeyFor(replica, Configurations[i].Key)]
 	}
+	if found == nil && replica == "" {
+		if users := all.UserKeys(); len(users) > 0 {
+			return all[users[0]]
+		}
+	}
 	return found
+}
+
+// AskForLock reports whether an object asks for Object Lock on the first bucket.
+func (all Objects) AskForLock() bool {
+	first := all[KeyBucket]
+	return all[KeyObjectLock] != nil || first != nil && pbstruct.At(first.Spec.ForProvider, "objectLock") != nil
 }
 
 // ReplicaRegions returns the regions in which the order has a replica's Bucket, sorted.

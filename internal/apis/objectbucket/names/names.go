@@ -65,6 +65,17 @@ func IsReplicaIn(name, region string) bool {
 	return len(name) > hashLength && strings.HasSuffix(name[:len(name)-hashLength], "-"+region+"-")
 }
 
+// UserObject returns the name of the User object that an order has for a service account.
+func UserObject(order, serviceAccount string) string {
+	return fit(order+"-"+serviceAccount, hash("user-object", order, serviceAccount))
+}
+
+// User returns the name of that User in MinIO. The bucket's name tells one installation's
+// from another's, and a rebuilt cluster replaces the earlier key.
+func User(bucket, namespace, order, serviceAccount string) string {
+	return fit(namespace+"-"+order+"-"+serviceAccount, hash("user", bucket, namespace, order, serviceAccount))
+}
+
 // InstallationTag returns the value of the tag that an installation's buckets have.
 func InstallationTag(installation string) string { return hash("mark", installation) }
 

@@ -7,12 +7,15 @@ import (
 	"example.com/platform/function-objectbucket/internal/fault"
 )
 
-const (
-	fieldExisting = "spec.existingBucket"
-	ifOwnerIsGone = "if that owner is gone, ask the platform team to remove the tags " +
-		tags.Order + ", " + tags.Installation + " and " + tags.ProviderName + " from the bucket in AWS. " +
-		"They must then delete this order's Bucket object, which only observes and would show the old tags for ever"
-)
+const fieldExisting = "spec.existingBucket"
+
+func (f *Facts) ifOwnerIsGone() string {
+	fix := "if that owner is gone, ask the platform team to remove the tags " + tags.Order + ", " + tags.Installation + " and " + tags.ProviderName + " from the bucket in " + f.Backend.Name
+	if f.Backend == composed.AWS {
+		fix += ". They must then delete this order's Bucket object, which only observes and would show the old tags for ever"
+	}
+	return fix
+}
 
 // importMode decides about a bucket that the order has only observed so far. Its
 // Bucket object is nil until it is first composed. The results are those of mode.
@@ -20,7 +23,7 @@ func (f *Facts) importMode(bucket *composed.Object, faults *fault.List) (mode co
 	o := f.Order
 	switch {
 	case o.Spec.ExistingBucket == nil && looksForOwnName(bucket):
-		return composed.Managed, bucket.BucketExists() && f.checkOwner("metadata.name", bucket.Bucket.AWS.Tags, faults)
+		return composed.Managed, bucket.BucketExists() && f.checkOwner("metadata.name", bucket.Bucket.State.Tags, faults)
 	case o.Spec.ExistingBucket == nil:
 		faults.Addf(fieldExisting, "is missing, but the order's Bucket only observes %s: set it to that name", f.Bucket.Name)
 		return composed.ObserveOnly, false
@@ -29,7 +32,7 @@ func (f *Facts) importMode(bucket *composed.Object, faults *fault.List) (mode co
 		return composed.ObserveOnly, false
 	}
 	f.checkRivals(bucket, faults)
-	if bucket.BucketExists() && f.checkOwner(fieldExisting, bucket.Bucket.AWS.Tags, faults) {
+	if bucket.BucketExists() && f.checkOwner(fieldExisting, bucket.Bucket.State.Tags, faults) {
 		return composed.Managed, true
 	}
 	// In files, the bucket counts as one that exists and has no owner.
@@ -46,18 +49,18 @@ func looksForOwnName(bucket *composed.Object) bool {
 
 // checkOwner refuses a bucket whose tags name another owner. It reports whether
 // they prove that the bucket is this order's.
-func (f *Facts) checkOwner(field string, inAWS map[string]string, faults *fault.List) bool {
-	owner, manager, name := inAWS[tags.Order], inAWS[tags.ProviderName], fault.Quote(f.Bucket.Name)
+func (f *Facts) checkOwner(field string, found map[string]string, faults *fault.List) bool {
+	owner, manager, name := found[tags.Order], found[tags.ProviderName], fault.Quote(f.Bucket.Name)
 	switch {
 	case owner != "" && owner != f.Order.ID():
-		faults.Addf(field, "%s belongs to the order %s: %s", name, fault.Quote(owner), ifOwnerIsGone)
-	case tags.HasInstallation(inAWS) && inAWS[tags.Installation] != names.InstallationTag(f.Settings.Installation):
-		faults.Addf(field, "%s belongs to another installation: %s", name, ifOwnerIsGone)
-	case tags.HasInstallation(inAWS) && owner == f.Order.ID():
-		return f.tagsProve(inAWS, f.Bucket.Object)
+		faults.Addf(field, "%s belongs to the order %s: %s", name, fault.Quote(owner), f.ifOwnerIsGone())
+	case tags.HasInstallation(found) && found[tags.Installation] != names.InstallationTag(f.Settings.Installation):
+		faults.Addf(field, "%s belongs to another installation: %s", name, f.ifOwnerIsGone())
+	case tags.HasInstallation(found) && owner == f.Order.ID():
+		return f.tagsProve(found, f.Bucket.Object)
 	case manager != "" && manager != composed.NewIdentity(f.Order, f.Settings).Object && (owner == "" || manager != f.Bucket.Object):
 		// A name from a reference proves nothing by itself: a copy has the same references.
-		faults.Addf(field, "%s is managed by the Crossplane resource %s: %s", name, fault.Quote(manager), ifOwnerIsGone)
+		faults.Addf(field, "%s is managed by the Crossplane resource %s: %s", name, fault.Quote(manager), f.ifOwnerIsGone())
 	}
 	return false
 }

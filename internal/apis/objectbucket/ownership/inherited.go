@@ -13,7 +13,7 @@ const AnnotationInherited = xr.Domain + "inherited"
 // resource, such as a Usage or a Secret. Crossplane would delete it without a word.
 func isInherited(o *order.Order, key string, r, bucket *composed.Object) bool {
 	switch {
-	case r.Spec.ForProvider != nil || isS3OrKMS(r):
+	case r.Spec.ForProvider != nil || isStorageOrKey(r):
 		return false
 	case r.Key.IsOurs() && (key != composed.KeyUsage || !r.Is(composed.UsageType) || r.Metadata.Name == composed.UsageName(o)):
 		return false

@@ -10,7 +10,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -44,7 +43,7 @@ const strayPrefix = "stray-"
 // Inventory sorts the objects.
 func (s *Stocktaking) Inventory() Inventory {
 	inv := Inventory{Objects: maps.Clone(s.Observed), Strays: composed.Objects{}, Inherited: composed.Objects{}}
-	present, referred := map[xr.Ref]bool{}, referredTo(s.Order)
+	present, referred := map[xr.Ref]bool{}, s.referredTo()
 	for _, o := range s.Observed {
 		present[o.Ref()] = true
 	}
@@ -64,7 +63,7 @@ func (s *Stocktaking) Inventory() Inventory {
 
 	first := inv.Objects[composed.KeyBucket]
 	for key, o := range inv.Objects {
-		if strings.HasPrefix(key, strayPrefix) && o.IsS3() {
+		if strings.HasPrefix(key, strayPrefix) && o.IsStorage() {
 			inv.Strays[key] = o
 			delete(inv.Objects, key)
 		} else if s.Earlier[key] == nil && isInherited(s.Order, key, o, first) {
@@ -93,7 +92,7 @@ func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, re
 		return
 	}
 	first, its := inv.Objects[composed.KeyBucket], inv.Objects[composed.KeyFor(o.Key.Replica, composed.KeyBucket)]
-	fits := !o.Key.IsS3() || s.isForSameBucket(inv.Objects, o, referred)
+	fits := !o.Key.IsStorage() || s.isForSameBucket(inv.Objects, o, referred)
 	switch {
 	case s.IsCopy(o, first):
 		// Another namespace's order of another name has its own copies to look after.
@@ -108,7 +107,7 @@ func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, re
 	o.Recovered = true
 	if fits && inv.Objects[key] == nil {
 		inv.Objects[key] = o
-	} else if o.IsS3() && !o.Terminating() {
+	} else if o.IsStorage() && !o.Terminating() {
 		inv.Strays[strayPrefix+strings.ToLower(o.Kind)+"-"+o.Metadata.Name] = o
 	}
 }
@@ -116,6 +115,10 @@ func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, re
 // isForSameBucket reports whether an object is about the bucket that its key stands
 // for so far. An earlier order of the same name may have had another.
 func (s *Stocktaking) isForSameBucket(objects composed.Objects, o *composed.Object, referred composed.Missing) bool {
+	// As a stray, a User would keep its key for ever. The plan gives it the order's bucket, or ends it.
+	if o.Key.IsUser() && objects[composed.KeyBucket] != nil {
+		return true
+	}
 	expected := objects.AnyObject(o.Key.Replica).BucketName()
 	if o.Key.Replica == "" {
 		if o.Bucket != nil && o.IsUnowned() && referred.NameFor(composed.BucketType, o.Metadata.Name) != o.Metadata.Name {
@@ -128,13 +131,14 @@ func (s *Stocktaking) isForSameBucket(objects composed.Objects, o *composed.Obje
 
 // referredTo returns the objects of the function's kinds that an order refers to.
 // Crossplane drops a reference that a response lacks, so the status keeps the awaited ones.
-func referredTo(o *order.Order) []xr.Ref {
-	refs := slices.Concat(o.Refs[composed.S3Group], o.Refs[composed.UsageType.Group()])
+func (s *Stocktaking) referredTo() []xr.Ref {
+	o := s.Order
+	refs := slices.Concat(o.Refs[s.Backend.Group()], o.Refs[composed.UsageType.Group()])
 	for _, awaited := range o.Status.Awaiting {
 		kind, name, _ := strings.Cut(awaited, "/")
 		refs = append(refs, xr.Ref{Kind: kind, Name: name})
 	}
 	return slices.DeleteFunc(refs, func(ref xr.Ref) bool {
-		return ref.Name == "" || !slices.ContainsFunc(composed.Searchable, func(t xr.Type) bool { return t.Kind == ref.Kind })
+		return ref.Name == "" || !slices.ContainsFunc(s.Backend.Searchable, func(t xr.Type) bool { return t.Kind == ref.Kind })
 	})
 }

@@ -13,6 +13,7 @@ import (
 // A Judge tells an order's own objects from those of others.
 type Judge struct {
 	Order    *order.Order
+	Backend  *composed.Backend
 	Settings *settings.Effective
 	// SettingsAreUnknown is set if they are missing or have faults. InstallationIsUnknown
 	// is set if that includes the setting installation.
@@ -26,7 +27,7 @@ type Judge struct {
 func (j Judge) IsCopy(o, first *composed.Object) bool {
 	named := o.NamedOrder()
 	switch {
-	case !o.IsS3() || named == "":
+	case !o.IsStorage() || named == "":
 		return false
 	case !strings.HasPrefix(named, j.Order.Namespace+"/"):
 		return true
@@ -55,18 +56,18 @@ func (j Judge) IsProven(first *composed.Object) bool {
 	case first.Manages() || first.IsSuspended(j.Order):
 		return true
 	default:
-		return first.BucketExists() && j.tagsProve(first.Bucket.AWS.Tags, first.Metadata.Name)
+		return first.BucketExists() && j.tagsProve(first.Bucket.State.Tags, first.Metadata.Name)
 	}
 }
 
 // tagsProve reports whether a bucket's tags prove that it is the order's.
-func (j Judge) tagsProve(inAWS map[string]string, object string) bool {
+func (j Judge) tagsProve(found map[string]string, object string) bool {
 	// Without an installation, that tag is the same in every cluster. The object's name is not.
-	return inAWS[tags.Order] == j.Order.ID() && tags.HasInstallation(inAWS) && !j.namesAnotherInstallation(inAWS[tags.Installation]) &&
-		(j.Settings.Installation != "" || inAWS[tags.ProviderName] == object)
+	return found[tags.Order] == j.Order.ID() && tags.HasInstallation(found) && !j.namesAnotherInstallation(found[tags.Installation]) &&
+		(j.Settings.Installation != "" || found[tags.ProviderName] == object)
 }
 
-// MustObserve reports whether an object of an order on hold must not change S3.
+// MustObserve reports whether an object of an order on hold must not change its bucket.
 func (j Judge) MustObserve(o, first *composed.Object) bool {
 	switch {
 	case j.IsCopy(o, first):
@@ -79,7 +80,7 @@ func (j Judge) MustObserve(o, first *composed.Object) bool {
 		return false
 	default:
 		// Only its Bucket can tell whose such an object is.
-		return first != nil && j.IsCopy(first, nil) || o.IsS3() && o.Bucket == nil && o.IsRestored(j.Order)
+		return first != nil && j.IsCopy(first, nil) || o.IsStorage() && o.Bucket == nil && o.IsRestored(j.Order)
 	}
 }
 

@@ -19,7 +19,7 @@ func (f *Facts) checkOccupants(r *Result) {
 		}
 		occupant := composed.Read(key, answer.First())
 		// Only a managed bucket gets a replica.
-		if f.Owns(occupant, key) || occupant.Key.Replica != "" && r.Mode != composed.Managed {
+		if isLeaving := occupant.Key.IsUser() && occupant.Terminating(); f.Owns(occupant, key) && !isLeaving || occupant.Key.Replica != "" && r.Mode != composed.Managed {
 			continue
 		}
 		r.Blocked[key] = true
@@ -29,12 +29,15 @@ func (f *Facts) checkOccupants(r *Result) {
 		case key == composed.KeyConfigMap:
 			r.ForeignConfigMap = true
 			r.Notes = append(r.Notes, "The ConfigMap "+name+" is not this order's, so the order does not change it. Delete or rename it to get the bucket's ConfigMap.")
+		case occupant.Key.IsUser() && r.Mode != composed.Managed:
+		case occupant.Key.IsUser() && earlier:
+			r.Obstacles = append(r.Obstacles, "Waiting for the earlier User "+name+" to go.")
 		case earlier && occupant.MayDelete():
 			r.Obstacles = append(r.Obstacles, "An earlier order's Bucket "+name+" is still being deleted. "+howToSave(occupant))
 		case earlier:
 			r.Obstacles = append(r.Obstacles, "Waiting for an earlier order's Bucket "+name+" to go. Its bucket is retained, and this order will find it again.")
 		default:
-			r.Obstacles = append(r.Obstacles, "The Bucket object "+name+" is not this order's, so the order does not change it. Ask the platform team to remove it, or give the order another name.")
+			r.Obstacles = append(r.Obstacles, "The "+occupant.Kind+" object "+name+" is not this order's, so the order does not change it. Ask the platform team to remove it, or give the order another name.")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package ownership
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,21 +16,46 @@ import (
 
 // CheckReferences finds observed objects that cannot be trusted. A team can write
 // resourceRefs, so an object may not be what its key says.
-func CheckReferences(o *order.Order, objects composed.Objects) fault.List {
-	var faults fault.List
+func CheckReferences(o *order.Order, b *composed.Backend, objects composed.Objects) fault.List {
+	faults := checkBackend(o, b, objects)
+	if faults.Any() {
+		return faults
+	}
 	for _, key := range slices.Sorted(maps.Keys(objects)) {
 		r := objects[key]
 		switch named := r.NamedOrder(); {
 		case !r.Key.IsOurs():
 		case !r.Is(r.Key.Type):
-			refuseReference(&faults, key, r, "(%s) has the wrong type. This resource must be a %s (%s): remove the reference", r.APIVersion, r.Key.Type.Kind, r.Key.Type.APIVersion)
+			want := cmp.Or(b.ParseKey(key), r.Key).Type
+			refuseReference(&faults, key, r, "(%s) has the wrong type. This resource must be a %s (%s): remove the reference", r.APIVersion, want.Kind, want.APIVersion)
 		case r.Faults.Any():
 			refuseReference(&faults, key, r, "cannot be read (%s): correct that object", r.Faults.String())
 		case key == composed.KeyConfigMap && r.Metadata.Name != composed.ConfigMapName(o):
 			refuseReference(&faults, key, r, "has the wrong name. This resource must be named %s: remove the reference", composed.ConfigMapName(o))
-		case r.Key.IsS3() && named != o.ID() && strings.HasPrefix(named, o.Namespace+"/"):
+		case r.Key.IsStorage() && named != o.ID() && strings.HasPrefix(named, o.Namespace+"/"):
 			// That order may still come, so its object must stay as it is.
 			refuseReference(&faults, key, r, "belongs to the order %s: remove the reference, or restore that order under its own name", fault.Quote(named))
+		}
+	}
+	return faults
+}
+
+// checkBackend refuses an order that has had its bucket on another backend. Going on
+// would delete that bucket, or give the application an empty one.
+func checkBackend(o *order.Order, b *composed.Backend, objects composed.Objects) (faults fault.List) {
+	awaitsBucket := func(on *composed.Backend) bool {
+		return slices.ContainsFunc(o.Refs[on.Group()], func(ref xr.Ref) bool {
+			return ref.Kind == on.BucketType.Kind && !objects.Any(func(r *composed.Object) bool { return r.Backend == on && r.Ref() == ref })
+		})
+	}
+	for _, other := range composed.Backends {
+		if other == b {
+			continue
+		}
+		hasObject := objects.Any(func(r *composed.Object) bool { return r.Backend == other && r.Is(r.Key.Type) })
+		if hasObject || objects[composed.KeyBucket] == nil && awaitsBucket(other) && !awaitsBucket(b) {
+			faults.Addf("spec.crossplane.compositionRef", "selects %s, but the order's bucket is on %s, and an order never changes its backend: "+
+				"ask the platform team to select the earlier Composition again", b.Name, other.Name)
 		}
 	}
 	return faults
@@ -41,10 +67,11 @@ func CheckLeftovers(objects composed.Objects, earlier map[string]*fnv1.Resource)
 	for _, key := range slices.Sorted(maps.Keys(objects)) {
 		switch r := objects[key]; {
 		case r.Key.IsOurs() || earlier[key] != nil || !isImportant(r, objects[composed.KeyBucket]):
-		case r.Kind == composed.BucketType.Kind && strings.HasPrefix(r.Group(), "s3.aws."):
+		case r.Kind == composed.BucketType.Kind && (r.IsStorage() || strings.HasPrefix(r.Group(), "s3.aws.")):
 			refuseReference(&faults, key, r, "would be dropped, because no earlier step composes it: if it is the order's bucket, set its annotation %s to %s", xr.AnnotationKey, composed.KeyBucket)
 		case r.MayDelete():
-			refuseReference(&faults, key, r, `would be deleted in AWS, because no earlier step composes it: to drop the object and keep what it made, set its managementPolicies to ["Observe"]`)
+			refuseReference(&faults, key, r, `would be deleted in %s, because no earlier step composes it: to drop the object and keep what it made, set its managementPolicies to ["Observe"]`,
+				cmp.Or(r.Backend, composed.AWS).Name)
 		}
 	}
 	return faults
@@ -55,11 +82,11 @@ func refuseReference(faults *fault.List, key string, r *composed.Object, format 
 }
 
 // isImportant reports whether an object must not be left to a later step, which may
-// not exist. S3 and KMS resources are important, and so is each of a template's managed resources.
+// not exist. S3, KMS and MinIO resources are important, and so is each of a template's managed resources.
 func isImportant(r, bucket *composed.Object) bool {
-	return isS3OrKMS(r) || r.Spec.ForProvider != nil && bucket != nil && bucket.IsFromTemplate()
+	return isStorageOrKey(r) || r.Spec.ForProvider != nil && bucket != nil && bucket.IsFromTemplate()
 }
 
-func isS3OrKMS(r *composed.Object) bool {
-	return strings.HasPrefix(r.Group(), "s3.aws.") || strings.HasPrefix(r.Group(), "kms.aws.")
+func isStorageOrKey(r *composed.Object) bool {
+	return r.IsStorage() || strings.HasPrefix(r.Group(), "s3.aws.") || strings.HasPrefix(r.Group(), "kms.aws.")
 }

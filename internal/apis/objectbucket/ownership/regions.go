@@ -14,7 +14,7 @@ import (
 func (f *Facts) checkRegions(foundOurs bool, faults *fault.List) (unlessFound fault.List) {
 	first := f.Objects[composed.KeyBucket]
 	had := foundOurs || f.Order.Status.ARN != "" || f.Objects.Any(func(o *composed.Object) bool {
-		return o.Key.IsS3() && (o.Manages() || o.IsSuspended(f.Order))
+		return o.Key.IsStorage() && (o.Manages() || o.IsSuspended(f.Order))
 	})
 
 	var unlisted fault.List
@@ -48,11 +48,11 @@ func (f *Facts) replicaMustLook(faults *fault.List) bool {
 	case replica.Manages() || replica.IsSuspended(f.Order):
 		return false
 	case replica.Finding(f.Order) != composed.FoundOthers:
-	case f.Order.Spec.TakeOver && replica.Bucket.AWS.Tags[tags.Order] == "" && replica.Bucket.AWS.Tags[tags.ProviderName] == "":
+	case f.Order.Spec.TakeOver && replica.Bucket.State.Tags[tags.Order] == "" && replica.Bucket.State.Tags[tags.ProviderName] == "":
 		// The platform team has freed it for an import, like the first bucket.
 	default:
 		faults.Addf("spec.replication.region", "%s leads to the bucket %s, whose tags do not name this order: choose another region, or set spec.takeOver and, %s",
-			fault.Quote(region), f.Replica.Name, ifOwnerIsGone)
+			fault.Quote(region), f.Replica.Name, f.ifOwnerIsGone())
 	}
 	return replica.Finding(f.Order) == composed.StillLooking
 }

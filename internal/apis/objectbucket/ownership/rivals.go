@@ -52,7 +52,7 @@ func (f *Facts) checkNotTakenOver(faults *fault.List) {
 // checkRivals refuses to import a bucket that another order manages. If two orders
 // only observe it, the one that its tags name wins, or else the first.
 func (f *Facts) checkRivals(own *composed.Object, faults *fault.List) {
-	contested, name := own.BucketExists() && own.Bucket.AWS.Tags[tags.Order] != f.Order.ID(), fault.Quote(f.Bucket.Name)
+	contested, name := own.BucketExists() && own.Bucket.State.Tags[tags.Order] != f.Order.ID(), fault.Quote(f.Bucket.Name)
 	for _, r := range f.Rivals[composed.KeyBucket] {
 		switch {
 		case r.Terminating() && r.MayDelete():
@@ -74,7 +74,7 @@ func age(r *composed.Object) string {
 
 // howToSave says what to do about a Bucket that cannot finish deleting.
 func howToSave(r *composed.Object) string {
-	return "S3 deletes a bucket only when it has no objects and no old versions. To keep them, someone of that namespace can run: " +
+	return cmp.Or(r.Backend, composed.AWS).Store + " deletes a bucket only when it has no objects and no old versions. To keep them, someone of that namespace can run: " +
 		"kubectl -n " + r.Metadata.Namespace + " patch bucket." + r.Group() + " " + r.Metadata.Name +
 		` --type merge -p '{"spec":{"managementPolicies":["Observe"]}}'`
 }

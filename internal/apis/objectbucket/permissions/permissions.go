@@ -38,13 +38,16 @@ type checker struct {
 }
 
 // Check checks an order, whose bucket is in a region, against the settings.
-func Check(o *order.Order, region string, s *settings.Effective, objects composed.Objects) Result {
+func Check(o *order.Order, b *composed.Backend, region string, s *settings.Effective, objects composed.Objects) Result {
 	allowed := *o
 	c := checker{Result: Result{Allowed: &allowed}, spec: &allowed.Spec, namespace: o.Namespace, region: region, settings: s, objects: objects, bucket: objects[composed.KeyBucket]}
 	c.costCenter()
 	c.replication()
 	c.tags()
-	c.access()
+	// On MinIO, a grant names only a service account of the order's namespace, and needs no role.
+	if b == composed.AWS {
+		c.access()
+	}
 	c.policies()
 	c.encryption()
 	c.notifications()
@@ -113,7 +116,7 @@ func (c *checker) objectLock() {
 		c.Refused.Addf("spec.objectLock.mode", "%s %s", lock.Mode, problem)
 		// A lock is for ever. A refused order starts none, and one that exists can only get weaker.
 		c.spec.ObjectLock = nil
-		if c.objects[composed.KeyObjectLock] != nil || isLocked(c.bucket) {
+		if c.objects.AskForLock() || isLocked(c.bucket) {
 			c.spec.ObjectLock = &order.ObjectLock{Mode: order.Governance, Days: lock.Days}
 		}
 	}

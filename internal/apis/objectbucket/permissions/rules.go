@@ -76,7 +76,7 @@ func refuseTarget(s *settings.Effective, bucketARN string) string {
 	return "is not allowed in this namespace: ask the platform team to add it to the setting replicationTargets"
 }
 
-// isLocked reports whether AWS shows Object Lock on a bucket, whatever its order says.
+// isLocked reports whether the provider shows Object Lock on a bucket, whatever its order says.
 func isLocked(bucket *composed.Object) bool {
-	return bucket != nil && bucket.Bucket.AWS.ObjectLockEnabled
+	return bucket != nil && bucket.Bucket.State.ObjectLockEnabled
 }

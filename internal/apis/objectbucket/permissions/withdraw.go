@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/minio"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3/policy"
@@ -29,10 +30,12 @@ type Withdrawal struct {
 // From returns an object's forProvider without what is withdrawn.
 func (w Withdrawal) From(r *composed.Object) *structpb.Struct {
 	switch {
-	case r.ObservesOnly() || !r.IsS3():
+	case r.ObservesOnly() || !r.IsStorage():
 		return r.Spec.ForProvider
 	case r.Bucket != nil:
 		return w.fromBucket(r)
+	case r.Key.IsUser():
+		return minio.WithinGrants(r, w.Order)
 	case r.Is(composed.PolicyType):
 		if doc, changed := w.Policy(r.Sent("policy"), r.Reported("policy"), aws.BucketARN(r.Sent("region"), r.Sent("bucket")), r.WriteIsFailing()); changed {
 			return pbstruct.Set(r.Spec.ForProvider, structpb.NewStringValue(doc), "policy")
@@ -64,6 +67,11 @@ func (w Withdrawal) fromBucket(r *composed.Object) *structpb.Struct {
 	if has && w.Settings != nil && !r.IsFromTemplate() && refuseCostCenter(w.Settings, costCenter) != "" {
 		rest := pbstruct.Without(pbstruct.At(forProvider, "tags").GetStructValue(), tags.CostCenter)
 		forProvider = pbstruct.Set(forProvider, structpb.NewStructValue(rest), "tags")
+	}
+	// MinIO's Bucket holds the lock too.
+	mode := []string{"objectLock", "mode"}
+	if w.Settings != nil && tags.HasInstallation(r.Bucket.Sent.Tags) && refuseLockMode(w.Settings, pbstruct.At(forProvider, mode...).GetStringValue()) != "" {
+		forProvider = pbstruct.Set(forProvider, structpb.NewStringValue(string(order.Governance)), mode...)
 	}
 	return forProvider
 }

@@ -1,12 +1,9 @@
 package s3
 
 import (
-	"maps"
-
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/names"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -14,22 +11,8 @@ import (
 
 // resource returns the Bucket object.
 func (b *bucket) resource() xr.Resource {
-	m := xr.Managed{
-		Type: composed.BucketType,
-		Metadata: xr.Meta{
-			Name:        b.Object,
-			Labels:      map[string]string{composed.LabelBucket: b.Name},
-			Annotations: b.annotations(b.Name),
-		},
-		Spec: xr.Spec{ManagementPolicies: xr.ManageAll, ProviderConfigRef: b.ProviderConfig},
-	}
-	spec := &b.in.Order.Spec
-	parameters := composed.BucketParameters{Region: b.Region, Tags: b.tags()}
-	if spec.Retains() {
-		m.Spec.ManagementPolicies = xr.NeverDelete
-	} else {
-		parameters.ForceDestroy = spec.ForceDestroy
-	}
+	m, spec := b.in.NewBucket(composed.BucketType, b.Identity), &b.in.Order.Spec
+	parameters := composed.BucketParameters{Region: b.Region, Tags: b.tags(), ForceDestroy: spec.ForceDestroy && !spec.Retains()}
 	b.inherit(&m, &parameters)
 	b.noteOptionalKinds(m.Metadata.Annotations)
 	m.Spec.ForProvider = pbstruct.Encode(parameters)
@@ -49,10 +32,6 @@ func (b *bucket) resource() xr.Resource {
 	return r
 }
 
-func (b *bucket) annotations(externalName string) map[string]string {
-	return composed.Annotations(b.in.Order.ID(), names.InstallationTag(b.in.Settings.Installation), externalName)
-}
-
 // noteOptionalKinds marks the Bucket for good once its order has such a kind.
 func (b *bucket) noteOptionalKinds(annotations map[string]string) {
 	if b.replicaRegion == "" && b.in.Objects.UsesOptionalKinds(b.in.Order) {
@@ -61,18 +40,7 @@ func (b *bucket) noteOptionalKinds(annotations map[string]string) {
 }
 
 func (b *bucket) tags() map[string]string {
-	o := b.in.Order
-	all := map[string]string{tags.ManagedBy: "crossplane", tags.Order: o.ID()}
-	maps.Copy(all, o.Spec.Tags)
-	maps.Copy(all, b.in.Settings.Tags)
-	// It is empty if the platform has withdrawn it.
-	if o.Spec.CostCenter != "" {
-		all[tags.CostCenter] = o.Spec.CostCenter
-	}
-	if b.in.Mode == composed.Managed || b.replicaRegion != "" {
-		all[tags.Installation] = names.InstallationTag(b.in.Settings.Installation)
-	}
-	return all
+	return b.in.Tags(b.in.Mode == composed.Managed || b.replicaRegion != "")
 }
 
 func (b *bucket) tagsArePending() bool {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/aws"
@@ -14,7 +15,7 @@ import (
 type bucket struct {
 	composed.Identity
 
-	in *Input
+	in *backend.Input
 	// faults stop the order. It goes on without what is refused.
 	faults, refused *fault.List
 	// mustLook is set for a replica that is only observed until its tags are known.
@@ -28,7 +29,7 @@ type bucket struct {
 	replicaRegion string
 }
 
-func firstBucket(in *Input, faults, refused *fault.List) *bucket {
+func firstBucket(in *backend.Input, faults, refused *fault.List) *bucket {
 	b := &bucket{Identity: in.Bucket, in: in, faults: faults, refused: refused, options: &in.Order.Spec}
 	if r := b.options.Replication; b.options.ReplicaRegion() != "" && in.Mode == composed.Managed {
 		b.replica = b.replicaIn(r.Region, in.Replica)
@@ -84,7 +85,7 @@ func (b *bucket) observed(key string) *composed.Object { return b.in.Objects[b.k
 // state returns what the provider last saw of the bucket, which may be nothing.
 func (b *bucket) state() *composed.BucketState {
 	if o := b.observed(composed.KeyBucket); o != nil {
-		return &o.Bucket.AWS
+		return &o.Bucket.State
 	}
 	return &composed.BucketState{}
 }

@@ -6,29 +6,20 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/review"
 	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 // The files named changes say in a reviewer's words what differs between two sets of resources.
 
-// A Side is the resources of an order before or after an edit. It has none if there is no such order.
-type Side struct {
-	Objects composed.Objects
-	// Policies are the names in the order's spec.policies.
-	Policies []string
-	IsImport bool
-}
-
 // A comparison collects the changes to one bucket.
 type comparison struct {
-	change.List
+	review.Comparison
 
-	before, after Side
+	before, after review.Side
 	// replica is the region in the bucket's keys, or "".
 	replica string
-	// isEmpty is set for a new bucket, which has nothing to lose.
-	isEmpty bool
 }
 
 func (c *comparison) old(key string) *composed.Object {
@@ -40,7 +31,7 @@ func (c *comparison) now(key string) *composed.Object {
 }
 
 // Compare returns the changes to all of an order's buckets.
-func Compare(before, after Side) change.List {
+func Compare(before, after review.Side) change.List {
 	first := compareBucket(before, after, "")
 	changes := first
 	for _, region := range after.Objects.ReplicaRegions() {
@@ -59,7 +50,7 @@ func Compare(before, after Side) change.List {
 	return changes
 }
 
-func compareBucket(before, after Side, replica string) change.List {
+func compareBucket(before, after review.Side, replica string) change.List {
 	c := comparison{before: before, after: after, replica: replica}
 	old, now := c.old(composed.KeyBucket), c.now(composed.KeyBucket)
 	if now == nil || now.Bucket == nil {
@@ -68,8 +59,8 @@ func compareBucket(before, after Side, replica string) change.List {
 	if old != nil && old.Bucket == nil {
 		old = nil
 	}
-	c.isEmpty = old == nil && !after.IsImport && before.Objects.AnyObject(replica) == nil
-	c.bucket(old, now)
+	c.IsEmpty = old == nil && !after.IsImport && before.Objects.AnyObject(replica) == nil
+	c.Bucket(old, now, after.IsImport)
 	for _, part := range composed.Configurations {
 		was, is, said := c.old(part.Key), c.now(part.Key), len(c.List)
 		if was == nil && is == nil || was != nil && is != nil && hasAll(was.Spec.ForProvider, is.Spec.ForProvider) && hasAll(is.Spec.ForProvider, was.Spec.ForProvider) {
@@ -81,12 +72,7 @@ func compareBucket(before, after Side, replica string) change.List {
 			c.Addf(change.NoRisk, "A detail of the resource %s changes. preview shows it.", part.Key)
 		}
 	}
-	if c.isEmpty {
-		for i := range c.List {
-			c.List[i].Risk = change.WidensAccess.If(c.List[i].Risk == change.WidensAccess)
-		}
-	}
-	return c.List
+	return c.Changes()
 }
 
 func parametersOf(o *composed.Object) *structpb.Struct {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/review"
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/change"
 )
@@ -43,12 +45,7 @@ func compareEncryption(c *comparison, old, now encryptionParameters) {
 }
 
 func compareVersioning(c *comparison, old, now versioningParameters) {
-	switch was, is := old.Configuration.Status == statusEnabled, now.Configuration.Status == statusEnabled; {
-	case is && !was:
-		c.Addf(change.NoRisk, "Versioning is on.")
-	case was && !is:
-		c.Addf(change.EndsProtection, "Versioning is suspended, so a replaced or deleted object cannot be restored.")
-	}
+	c.Versioning(old.Configuration.Status == statusEnabled, now.Configuration.Status == statusEnabled)
 }
 
 func compareLogging(c *comparison, old, now loggingParameters) {
@@ -62,19 +59,10 @@ func compareLogging(c *comparison, old, now loggingParameters) {
 }
 
 func compareObjectLock(c *comparison, old, now objectLockParameters) {
-	word := func(r retention) string { return days(r.Days) + " in " + capital(strings.ToLower(r.Mode)) + " mode" }
-	was, is, warning := old.Rule.Retention, now.Rule.Retention, ""
-	if is.Mode == "COMPLIANCE" && (was.Mode != is.Mode || is.Days > was.Days) {
-		warning = " Nobody can remove such a lock, not even AWS."
+	lockOf := func(r retention) order.ObjectLock {
+		return order.ObjectLock{Mode: order.LockMode(review.Capital(strings.ToLower(r.Mode))), Days: r.Days}
 	}
-	switch {
-	case was == is || is.Mode == "":
-	case was.Mode == "":
-		c.Addf(change.NoRisk, "New versions are locked for %s. Object Lock stays on for ever.%s", word(is), warning)
-	default:
-		isWeaker := is.Days < was.Days || was.Mode == "COMPLIANCE" && is.Mode != was.Mode
-		c.Addf(change.EndsProtection.If(isWeaker), "New versions are locked for %s instead of %s.%s", word(is), word(was), warning)
-	}
+	c.Lock(lockOf(old.Rule.Retention), lockOf(now.Rule.Retention), "Nobody can remove such a lock, not even AWS.")
 }
 
 func compareCORS(c *comparison, old, now corsParameters) {
@@ -87,21 +75,21 @@ func compareCORS(c *comparison, old, now corsParameters) {
 				idsOf(r.Headers, func(h string) string { return "send the header " + h }),
 				idsOf(r.ExposeHeaders, func(h string) string { return "read the header " + h }))
 			for _, origin := range r.Origins {
-				byOrigin[origin] = append(byOrigin[origin], onlyIn(all, byOrigin[origin])...)
+				byOrigin[origin] = append(byOrigin[origin], change.OnlyIn(all, byOrigin[origin])...)
 			}
 		}
 		return byOrigin
 	}
 	was, is := rights(old), rights(now)
-	for _, origin := range keysOf(was, is) {
+	for _, origin := range change.KeysOf(was, is) {
 		pages := "Pages of " + strconv.Quote(origin)
 		if origin == "*" {
 			pages = "Pages of any site"
 		}
-		if more := onlyIn(is[origin], was[origin]); len(more) > 0 {
+		if more := change.OnlyIn(is[origin], was[origin]); len(more) > 0 {
 			c.Addf(change.WidensAccess, "%s may %s.", pages, strings.Join(more, ", "))
 		}
-		if fewer := onlyIn(was[origin], is[origin]); len(fewer) > 0 {
+		if fewer := change.OnlyIn(was[origin], is[origin]); len(fewer) > 0 {
 			c.Addf(change.NoRisk, "%s may no longer %s.", pages, strings.Join(fewer, ", "))
 		}
 	}
@@ -119,7 +107,7 @@ func compareNotification(c *comparison, old, now notificationParameters) {
 			c.Addf(change.WidensAccess.If(!slices.ContainsFunc(old.all(), t.isWithin)), "Notifies %s.", t.sentence())
 		}
 	}
-	for _, ended := range onlyIn(was, is) {
+	for _, ended := range change.OnlyIn(was, is) {
 		c.Addf(change.NoRisk, "No longer notifies %s.", ended)
 	}
 }
@@ -139,7 +127,7 @@ func (t target) sentence() string {
 			events[i] = name
 		}
 	}
-	text := t.arn() + " of " + strings.Join(events, ", ") + " for " + objectsUnder(plain(t.Prefix))
+	text := t.arn() + " of " + strings.Join(events, ", ") + " for " + review.ObjectsUnder(plain(t.Prefix))
 	if t.Suffix != "" {
 		text += " that end in " + strconv.Quote(plain(t.Suffix))
 	}
@@ -171,7 +159,7 @@ func compareReplication(c *comparison, old, now replicationParameters) {
 
 func (r replicationRule) sentence() string {
 	to := r.copying()
-	words := []string{objectsUnder(r.Filter.Prefix), " to ", aws.BucketOfARN(to.BucketARN)}
+	words := []string{review.ObjectsUnder(r.Filter.Prefix), " to ", aws.BucketOfARN(to.BucketARN)}
 	for _, part := range [][]string{{" in the account ", to.Account}, {", as ", r.Destination.StorageClass}, {", with the KMS key ", to.KMSKeyARN}} {
 		if part[1] != "" {
 			words = append(words, part...)

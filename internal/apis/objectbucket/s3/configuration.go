@@ -116,7 +116,7 @@ func confirmsAlways(*structpb.Struct) bool { return true }
 
 // addConfiguration adds the resource for one part of a bucket's configuration, if it
 // has one. It reports whether only a newer status of the Bucket can confirm it.
-func (p *Plan) addConfiguration(b *bucket, c composed.Configuration) (doubted bool) {
+func (p *planner) addConfiguration(b *bucket, c composed.Configuration) (doubted bool) {
 	key, observed := b.key(c.Key), b.observed(c.Key)
 	d, policies := p.desiredOf(b, c)
 	if d == nil {
@@ -147,7 +147,7 @@ func (p *Plan) addConfiguration(b *bucket, c composed.Configuration) (doubted bo
 }
 
 // desiredOf returns what a part should be and its management policies, or nil to leave it out.
-func (p *Plan) desiredOf(b *bucket, c composed.Configuration) (*desired, []string) {
+func (p *planner) desiredOf(b *bucket, c composed.Configuration) (*desired, []string) {
 	observed, managed, kind := b.observed(c.Key), b.in.Mode == composed.Managed && !b.mustLook, parts[c.Key]
 	var d *desired
 	if managed {
@@ -182,7 +182,7 @@ func (b *bucket) manifest(c composed.Configuration, policies []string, forProvid
 		// The provider would write this over any other value.
 		externalName += ":" + pbstruct.At(forProvider, "name").GetStringValue()
 	}
-	meta := xr.Meta{Name: b.Object, Annotations: b.annotations(externalName)}
+	meta := xr.Meta{Name: b.Object, Annotations: b.in.Annotations(externalName)}
 	if observed := b.observed(c.Key); observed != nil {
 		meta.Name = cmp.Or(observed.Metadata.Name, meta.Name)
 		if created := b.createdAfter(observed); created != "" {

@@ -3,6 +3,7 @@ package s3
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/names"
@@ -35,4 +36,8 @@ var hashPattern = regexp.MustCompile(`^[a-z2-7]{8}$`)
 func isContentID(label, id string) bool {
 	hash, ok := strings.CutPrefix(id, label+"-")
 	return ok && hashPattern.MatchString(hash)
+}
+
+func containsAll(all, some []string) bool {
+	return !slices.ContainsFunc(some, func(id string) bool { return !slices.Contains(all, id) })
 }

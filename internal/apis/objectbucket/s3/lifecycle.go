@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 )
@@ -101,16 +102,7 @@ func (b *bucket) oldVersionTransitions() []order.Transition {
 	return nil
 }
 
-// keepOldVersionsDays returns nil where old versions stay for ever.
-func (b *bucket) keepOldVersionsDays() *int32 {
-	if v := b.options.Versioning; v != nil && v.KeepOldVersionsDays != nil {
-		return v.KeepOldVersionsDays
-	}
-	if b.hardened() {
-		return &b.in.Settings.KeepOldVersionsDays
-	}
-	return nil
-}
+func (b *bucket) keepOldVersionsDays() *int32 { return b.in.KeepOldVersionsDays(b.options) }
 
 func inOrder(ordered []order.Transition) []transition {
 	var all []transition
@@ -147,5 +139,5 @@ func replacesLifecycle(_ *bucket, state *composed.BucketState) string {
 	if len(state.LifecycleRules) == 0 {
 		return ""
 	}
-	return "the lifecycle rules" + listed(lifecycleIDs(state))
+	return "the lifecycle rules" + backend.Listed(lifecycleIDs(state))
 }

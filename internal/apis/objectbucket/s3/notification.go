@@ -3,6 +3,7 @@ package s3
 import (
 	"slices"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
@@ -66,8 +67,8 @@ func planNotification(b *bucket) *desired {
 func (b *bucket) refuseToReplace(others []string, aboutTargets bool) {
 	switch {
 	case aboutTargets:
-		b.refused.Addf("spec.notifications", "cannot be changed in S3 without replacing the bucket's other notifications%s: list them here just as they are, or ask their owner to remove them. For EventBridge, set spec.events", listed(others))
+		b.refused.Addf("spec.notifications", "cannot be changed in S3 without replacing the bucket's other notifications%s: list them here just as they are, or ask their owner to remove them. For EventBridge, set spec.events", backend.Listed(others))
 	case b.options.Events:
-		b.refused.Addf("spec.events", "true would replace the bucket's other notifications%s: remove spec.events, or ask their owner to turn on EventBridge in that configuration", listed(others))
+		b.refused.Addf("spec.events", "true would replace the bucket's other notifications%s: remove spec.events, or ask their owner to turn on EventBridge in that configuration", backend.Listed(others))
 	}
 }

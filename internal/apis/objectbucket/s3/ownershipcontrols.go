@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 )
 
@@ -32,5 +33,5 @@ func replacesOwnershipControls(_ *bucket, state *composed.BucketState) string {
 	for _, g := range state.ACL {
 		grants = append(grants, strings.Join(g.Permissions, " ")+" for "+cmp.Or(g.URI, g.ID))
 	}
-	return "the bucket's ACL" + listed(grants) + ", in which someone must first remove every grant but the owner's"
+	return "the bucket's ACL" + backend.Listed(grants) + ", in which someone must first remove every grant but the owner's"
 }

@@ -3,54 +3,24 @@
 package s3
 
 import (
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// Input is all that a plan depends on.
-type Input struct {
-	// Order has only the parts that the platform allows.
-	Order    *order.Order
-	Settings *settings.Effective
-	Objects  composed.Objects
-	// Leaving has the configuration that is switched off, but not yet deleted, by key.
-	Leaving composed.Objects
-	Missing composed.Missing
-
-	Bucket, Replica composed.Identity
-	Mode            composed.Mode
-	// ReplicaMustLook is set while the replica may only be observed.
-	ReplicaMustLook bool
-}
-
-// A Plan has the managed resources that an order leads to.
-type Plan struct {
-	Resources []xr.Resource
-
-	// Ending has the keys that are in the first step of their removal.
-	Ending []string
-	// Refused has the options that the bucket goes without.
-	Refused fault.List
-	// Notes are what the team should know, although nothing is wrong.
-	Notes []string
-	// TagsArePending is set while the first bucket's tags are on their way to AWS.
-	TagsArePending bool
-	// ReplicaKey is the key of the bucket that objects are copied to, or "".
-	ReplicaKey string
-	// TakeOver is set unless the mode is Managed.
-	TakeOver *TakeOver
+// A planner adds to a plan.
+type planner struct {
+	backend.Plan
 
 	// controls has the Security Hub controls that each key meets once it is ready.
 	controls map[string][]string
 }
 
 // NewPlan plans an order. The plan must not be used if there are faults.
-func NewPlan(in *Input) (*Plan, fault.List) {
+func NewPlan(in *backend.Input) (*backend.Plan, fault.List) {
 	var faults fault.List
-	p := &Plan{controls: map[string][]string{}}
+	p := &planner{controls: map[string][]string{}}
+	p.Controls = p.metControls
 	first := firstBucket(in, &faults, &p.Refused)
 	p.TagsArePending = first.tagsArePending()
 	if in.Mode != composed.Managed {
@@ -71,7 +41,7 @@ func NewPlan(in *Input) (*Plan, fault.List) {
 	if in.Mode == composed.Managed {
 		p.Notes = append(p.Notes, first.notes()...)
 	}
-	return p, faults
+	return &p.Plan, faults
 }
 
 // notes tells of what the first bucket has or lacks, although its order does not say so.

@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3/policy"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -95,7 +96,7 @@ func replacesPolicy(_ *bucket, state *composed.BucketState) string {
 	if state.Policy == "" {
 		return ""
 	}
-	return "the bucket policy" + listed(policy.Describe(state.Policy))
+	return "the bucket policy" + backend.Listed(policy.Describe(state.Policy))
 }
 
 // PolicyBeside returns a BucketPolicy for an order on hold, which has no plan.

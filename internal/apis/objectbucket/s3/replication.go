@@ -3,6 +3,7 @@ package s3
 import (
 	"cmp"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/aws"
@@ -133,5 +134,5 @@ func replacesReplication(_ *bucket, state *composed.BucketState) string {
 	if state.Replication.Role == "" {
 		return ""
 	}
-	return "the replication rules" + listed(idsOf(state.Replication.Rules, func(r composed.ReplicationRule) string { return "to " + r.Destination.ARN }))
+	return "the replication rules" + backend.Listed(idsOf(state.Replication.Rules, func(r composed.ReplicationRule) string { return "to " + r.Destination.ARN }))
 }

@@ -1,6 +1,9 @@
 package s3
 
-import "example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+import (
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+)
 
 type versioningParameters struct {
 	Configuration switchable `json:"versioningConfiguration"`
@@ -11,9 +14,7 @@ type switchable struct {
 }
 
 func planVersioning(b *bucket) *desired {
-	if b.options.SuspendsVersioning() && b.state().ObjectLockEnabled {
-		b.faults.Addf("spec.versioning.enabled", "is false, but the bucket has Object Lock, which needs versioning for ever: set it to true")
-	}
+	backend.CheckVersioning(b.options, b.state().ObjectLockEnabled, b.faults)
 	switch {
 	case b.versioned():
 		d := wantExactly(versioningParameters{switchable{statusEnabled}}, "S3.14")
@@ -31,13 +32,7 @@ func (b *bucket) versioned() bool {
 	o := b.options
 	// S3 refuses to suspend versioning until the replication is deleted.
 	replicates := o.Replication != nil || b.observed(composed.KeyReplication) != nil || b.in.Leaving[b.key(composed.KeyReplication)] != nil
-	if o.ObjectLock != nil || replicates || b.state().ObjectLockEnabled {
-		return true
-	}
-	if v := o.Versioning; v != nil && (v.Enabled != nil || v.KeepOldVersionsDays != nil || len(v.Transitions) > 0) {
-		return !o.SuspendsVersioning()
-	}
-	return b.hardened()
+	return o.ObjectLock != nil || replicates || b.state().ObjectLockEnabled || b.in.WantsVersions(o)
 }
 
 func replacesVersioning(b *bucket, state *composed.BucketState) string {

@@ -29,9 +29,9 @@ const (
 
 // A checker checks the fields under one path.
 type checker struct {
-	root        string
-	costCenters *order.CostCenterRule
-	faults      *fault.List
+	root   string
+	scope  Scope
+	faults *fault.List
 }
 
 func (c checker) require(ok bool, field, value, fix string) {
@@ -55,23 +55,29 @@ func (c checker) byRegion(field string, values map[string]string, valid func(reg
 	}
 }
 
-func check(c checker, s *v1beta1.Settings) {
+func check(c checker, s *Layer) {
+	kind := v1beta1.Kind
+	if c.scope.OnMinIO {
+		kind = v1beta1.MinIOKind
+	}
 	c.require(s.APIVersion == "" || s.APIVersion == v1beta1.APIVersion, "apiVersion", s.APIVersion, "write "+v1beta1.APIVersion)
-	c.require(s.Kind == "" || s.Kind == v1beta1.Kind, "kind", s.Kind, "write "+v1beta1.Kind)
+	c.require(s.Kind == "" || s.Kind == kind, "kind", s.Kind, "write "+kind)
 	c.require(s.EnvironmentConfig == "" || isObjectName(s.EnvironmentConfig), "environmentConfig", s.EnvironmentConfig, "write the name of an EnvironmentConfig")
 	if s.Installation != nil {
 		// An empty variable or a stray space would quietly give every rebuilt order a new bucket.
 		c.require(installationPattern.MatchString(*s.Installation), "installation", *s.Installation, "write an ID without spaces, such as prod-eu-k7m2q, or remove the field")
 	}
 	c.rules(&s.Rules)
+	c.minio(&s.Rules, s.quotaGi)
 }
 
-func checkTenant(c checker, t *v1beta1.Tenant) {
+func checkTenant(c checker, t *tenant) {
 	if len(t.Namespaces) == 0 {
 		c.faults.Addf(c.root+"namespaces", "is missing: list the tenant's namespaces")
 	}
 	c.each("namespaces", t.Namespaces, isGlob, globRule)
 	c.rules(&t.Rules)
+	c.minio(&t.Rules, t.quotaGi)
 }
 
 func (c checker) rules(r *v1beta1.Rules) {
@@ -87,7 +93,7 @@ func (c checker) rules(r *v1beta1.Rules) {
 		c.require(isObjectName(ref.Name), "providerConfigRef.name", ref.Name, "write that object's name")
 	}
 	tags.Check(c.root+"tags", r.Tags, c.faults)
-	c.each("costCenters", r.CostCenters, c.costCenters.Allows, c.costCenters.Fix)
+	c.each("costCenters", r.CostCenters, c.scope.costCenters.Allows, c.scope.costCenters.Fix)
 	c.each("importable", r.Importable, isGlob, globRule)
 	c.baseline(r)
 	c.roles(r)

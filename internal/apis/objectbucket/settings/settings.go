@@ -42,6 +42,7 @@ type Effective struct {
 	CostCenters          []string
 	Importable           []string
 	TakeOver             bool
+	QuotaGi              int32
 
 	// The platform's roles and log buckets are those of every tenant, not only this namespace's.
 	platformRoles, logBuckets []string
@@ -56,6 +57,8 @@ type Scope struct {
 	Namespace string
 	// CheckAllTenants also reports the faults of tenants that cannot match the namespace.
 	CheckAllTenants bool
+	// OnMinIO reads them as MinIOSettings.
+	OnMinIO bool
 
 	// costCenters comes from the input, and holds for every layer.
 	costCenters *order.CostCenterRule
@@ -65,9 +68,10 @@ type Scope struct {
 type Layer struct {
 	v1beta1.Settings
 
+	quotaGi *int32
 	tenants tenants
 	// tenant is the one that applies to the namespace, or nil.
-	tenant *v1beta1.Tenant
+	tenant *tenant
 }
 
 // Layers are the two sources of a namespace's settings. Either may be empty.
@@ -131,7 +135,11 @@ func read(from *structpb.Struct, root string, scope Scope, faults *fault.List) L
 		l.tenants = append(tenants{}, list.GetValues()...)
 		delete(rest.GetFields(), "tenants")
 	}
-	pbstruct.Decode(rest, &l.Settings, root, pbstruct.RefuseUnknown, faults)
+	if scope.OnMinIO {
+		l.Settings, l.quotaGi = readMinIO(rest, root, faults)
+	} else {
+		pbstruct.Decode(rest, &l.Settings, root, pbstruct.RefuseUnknown, faults)
+	}
 	if root != "" {
 		root += "."
 	}
@@ -139,7 +147,7 @@ func read(from *structpb.Struct, root string, scope Scope, faults *fault.List) L
 	if _, given := from.GetFields()["installation"]; given && l.Installation == nil {
 		l.Installation = new("")
 	}
-	check(checker{root, scope.costCenters, faults}, &l.Settings)
+	check(checker{root, scope, faults}, &l)
 	l.tenant = l.tenants.read(root, scope, faults)
 	return l
 }
@@ -153,19 +161,24 @@ func (l Layers) Effective() *Effective {
 		KeepOldVersionsDays: 30,
 		namespace:           l.scope.Namespace,
 	}
+	if l.scope.OnMinIO {
+		e.ProviderConfigRef.Name = "minio-platform"
+	}
 
-	var tenant *v1beta1.Tenant
+	var own *tenant
 	for _, layer := range []*Layer{&l.Input, &l.Environment} {
 		set(&e.Installation, layer.Installation)
 		e.overlay(&layer.Rules)
+		set(&e.QuotaGi, layer.quotaGi)
 		e.noteShared(&layer.Rules)
 		if layer.tenants != nil {
-			e.tenants, tenant = layer.tenants, layer.tenant
+			e.tenants, own = layer.tenants, layer.tenant
 		}
 	}
 	e.usualPods = e.PodIdentity
-	if tenant != nil {
-		e.overlay(&tenant.Rules)
+	if own != nil {
+		e.overlay(&own.Rules)
+		set(&e.QuotaGi, own.quotaGi)
 	}
 	return e
 }

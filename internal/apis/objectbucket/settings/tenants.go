@@ -16,20 +16,31 @@ import (
 // tenant's fault cannot stop it, and a thousand tenants cost little.
 type tenants []*structpb.Value
 
+// A tenant is one that has been read.
+type tenant struct {
+	v1beta1.Tenant
+
+	quotaGi *int32
+}
+
 // read returns the tenant of a namespace, or nil.
-func (all tenants) read(root string, scope Scope, faults *fault.List) *v1beta1.Tenant {
-	var own *v1beta1.Tenant
+func (all tenants) read(root string, scope Scope, faults *fault.List) *tenant {
+	var own *tenant
 	for i, raw := range all {
 		applies := own == nil && couldMatch(raw, scope.Namespace)
 		if !applies && !scope.CheckAllTenants {
 			continue
 		}
-		t, field := &v1beta1.Tenant{}, fault.Index(root+"tenants", i)
+		t, field := &tenant{}, fault.Index(root+"tenants", i)
 		if raw.GetStructValue() == nil {
 			faults.Addf(field, "is not an object: write one, with namespaces")
 		}
-		pbstruct.Decode(raw.GetStructValue(), t, field, pbstruct.RefuseUnknown, faults)
-		checkTenant(checker{field + ".", scope.costCenters, faults}, t)
+		if scope.OnMinIO {
+			t = readMinIOTenant(raw.GetStructValue(), field, faults)
+		} else {
+			pbstruct.Decode(raw.GetStructValue(), &t.Tenant, field, pbstruct.RefuseUnknown, faults)
+		}
+		checkTenant(checker{field + ".", scope, faults}, t)
 		if applies {
 			own = t
 		}

@@ -67,6 +67,15 @@ func Check(field string, tags map[string]string, faults *fault.List) {
 	}
 }
 
+// CheckForMinIO adds a fault for every tag that S3 would accept and MinIO would not.
+func CheckForMinIO(field string, tags map[string]string, faults *fault.List) {
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		if strings.ContainsFunc(key+tags[key], func(r rune) bool { return r > unicode.MaxASCII }) {
+			faults.Addf(fault.Key(field, key), "is not available on MinIO, which allows only ASCII in a tag: use a-z, A-Z, 0-9, spaces and _.:/=+-@")
+		}
+	}
+}
+
 // IsValue reports whether S3 accepts s as a tag's value.
 func IsValue(s string) bool { return isText(s, maxValue) }
 

@@ -38,3 +38,9 @@ var (
 		list{"s3:DeleteObject", "s3:DeleteObjectTagging"},
 		list{"s3:ListBucket", "s3:ListBucketVersions"}, true)
 )
+
+// OnObjects returns a level's actions on objects, or nil if there is no such level.
+func (l Levels) OnObjects(level order.Level) []string { return l.objects[level] }
+
+// Listing returns the actions on the bucket of a level that reads.
+func (l Levels) Listing() []string { return l.listing }

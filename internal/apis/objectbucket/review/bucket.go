@@ -1,6 +1,7 @@
-package s3
+package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func Deletion(objects composed.Objects) change.List {
 		case bucket == nil || bucket.Bucket == nil:
 			changes.Addf(change.DeletesData, "The old order or its settings have faults, so it is not known whether its bucket is deleted.")
 		case fateOf(bucket) == stays && bucket.Manages():
-			changes.Addf(change.NoRisk, "Deleting the order %s. Its grants and lifecycle rules stay in force.", stays.of("the bucket "+bucket.Bucket.Name))
+			changes.Addf(change.NoRisk, "Deleting the order %s. %s", stays.of("the bucket "+bucket.Bucket.Name), cmp.Or(bucket.Backend, composed.AWS).WhenRetained)
 		default:
 			changes.Addf(change.DeletesData.If(fateOf(bucket) != stays), "Deleting the order %s.", fateOf(bucket).of("the bucket "+bucket.Bucket.Name))
 		}
@@ -55,13 +56,14 @@ func Deletion(objects composed.Objects) change.List {
 	return changes
 }
 
-func (c *comparison) bucket(old, now *composed.Object) {
-	name, region := now.Bucket.Name, now.Bucket.Sent.Region
-	isTakenOver := tags.HasInstallation(now.Bucket.Sent.Tags) && !c.isEmpty && (old == nil || !tags.HasInstallation(old.Bucket.Sent.Tags))
+// Bucket compares two Bucket objects, of which the old one may be nil.
+func (c *Comparison) Bucket(old, now *composed.Object, isImport bool) {
+	name, region := now.Bucket.Name, cmp.Or(now.Bucket.Sent.Region, cmp.Or(now.Backend, composed.AWS).Name)
+	isTakenOver := tags.HasInstallation(now.Bucket.Sent.Tags) && !c.IsEmpty && (old == nil || !tags.HasInstallation(old.Bucket.Sent.Tags))
 	switch {
-	case c.isEmpty:
+	case c.IsEmpty:
 		c.Addf(change.NoRisk, "Creates the bucket %s in %s.", name, region)
-	case isTakenOver && (old != nil || c.after.IsImport):
+	case isTakenOver && (old != nil || isImport):
 		c.Addf(change.EndsProtection, "Takes over the bucket %s, and replaces its configuration. To see what is replaced, read the status of the order without takeOver.", name)
 	case old == nil && now.ObservesOnly():
 		c.Addf(change.NoRisk, "Observes the bucket %s in %s, and changes nothing in it.", name, region)
@@ -85,14 +87,14 @@ func (c *comparison) bucket(old, now *composed.Object) {
 	c.tags(old, now)
 }
 
-func (c *comparison) tags(old, now *composed.Object) {
+func (c *Comparison) tags(old, now *composed.Object) {
 	var was map[string]string
 	if old != nil {
 		was = old.Bucket.Sent.Tags
 	}
 	is := now.Bucket.Sent.Tags
 	var set, removed []string
-	for _, key := range keysOf(was, is) {
+	for _, key := range change.KeysOf(was, is) {
 		before, had := was[key]
 		value, has := is[key]
 		switch {

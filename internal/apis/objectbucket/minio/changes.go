@@ -1,0 +1,66 @@
+package minio
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/review"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3/policy"
+	"example.com/platform/function-objectbucket/internal/change"
+)
+
+// Compare says in a reviewer's words what differs between two sets of an order's resources.
+func Compare(before, after review.Side) change.List {
+	old, now := before.Objects[composed.KeyBucket], after.Objects[composed.KeyBucket]
+	c := review.Comparison{IsEmpty: before.Objects.AnyObject("") == nil && !after.IsImport}
+	c.Bucket(old, now, after.IsImport)
+
+	was, is := parametersOf(old), parametersOf(now)
+	if is.BlockAnonymousAccess && !was.BlockAnonymousAccess {
+		c.Addf(change.NoRisk, "Anonymous access is blocked.")
+	}
+	c.Grants(grantedIn(before), grantedIn(after))
+	c.Versioning(was.Versioning == enabled, is.Versioning == enabled)
+	c.Expiry(expiryOf(was), expiryOf(is))
+	c.Lock(*cmp.Or(was.ObjectLock, &order.ObjectLock{}), *cmp.Or(is.ObjectLock, &order.ObjectLock{}), "No user of MinIO can remove such a lock.")
+	switch {
+	case was.QuotaGi == is.QuotaGi:
+	case is.QuotaGi == 0:
+		c.Addf(change.NoRisk, "The quota of %d GiB ends.", was.QuotaGi)
+	case was.QuotaGi == 0:
+		c.Addf(change.NoRisk, "The bucket can hold %d GiB.", is.QuotaGi)
+	default:
+		c.Addf(change.NoRisk, "The bucket can hold %d GiB instead of %d.", is.QuotaGi, was.QuotaGi)
+	}
+	// Nothing may change in silence, even where there are no better words.
+	for _, key := range after.Objects.UserKeys() {
+		if old, now := before.Objects[key], after.Objects[key]; old != nil && old.Sent("policy") != now.Sent("policy") && slices.Equal(grantsOf(old), grantsOf(now)) {
+			c.Addf(change.NoRisk, "A detail of the resource %s changes. preview shows it.", key)
+		}
+	}
+	return c.Changes()
+}
+
+func grantedIn(side review.Side) []policy.Granted {
+	var all []policy.Granted
+	for _, key := range side.Objects.UserKeys() {
+		user := side.Objects[key]
+		for _, g := range grantsOf(user) {
+			all = append(all, policy.Granted{Grantee: order.Grantee{ServiceAccount: user.Key.ServiceAccount, Namespace: user.Metadata.Namespace}, Level: g.Level, Prefix: g.Prefix})
+		}
+	}
+	return all
+}
+
+func expiryOf(p bucketParameters) review.Expiry {
+	e := review.Expiry{ByPrefix: map[string]int32{}}
+	for _, r := range p.Lifecycle {
+		if r.ExpireAfterDays > 0 {
+			e.ByPrefix[r.Prefix] = r.ExpireAfterDays
+		}
+		e.OldVersions = cmp.Or(r.OldVersionsAfterDays, e.OldVersions)
+	}
+	return e
+}

@@ -1,0 +1,143 @@
+package commands
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// This file sorts the settings by backend, and finds the backend of an order.
+
+// annotationDefault is "true" on a packaged Composition that is the XRD's default, although it is not the API's first.
+const annotationDefault = xr.Domain + "default"
+
+// apiSettings are what the files of settings have for one API.
+type apiSettings struct {
+	backends []*settings
+	// usual is for an order that selects no backend.
+	usual *settings
+	// served is the order's apiVersion in the Compositions.
+	served string
+}
+
+func (api *API) takes(settingsKind string) bool {
+	return slices.ContainsFunc(api.Backends, func(b Backend) bool { return b.SettingsKind == settingsKind })
+}
+
+func (f *settingsFiles) forAPI(api *API) *apiSettings {
+	p, inputs, defaultKind := &apiSettings{}, slices.Clone(f.inputs), ""
+	for _, c := range f.compositions {
+		if composes := pbstruct.At(c.Struct, "spec", "compositeTypeRef").GetStructValue(); xr.KindOf(composes) == api.Kind {
+			own := inputsOf(c, api)
+			p.served, inputs = pbstruct.At(composes, "apiVersion").GetStringValue(), append(inputs, own...)
+			if len(own) > 0 && pbstruct.At(c.Struct, "metadata", "annotations", annotationDefault).GetStringValue() == "true" {
+				defaultKind = own[0].Kind()
+			}
+		}
+	}
+
+	others := maps.Clone(f.configs)
+	for _, b := range api.Backends {
+		s := &settings{Backend: b, input: f.onlyInput(b.SettingsKind, inputs)}
+		s.config = f.configs[s.configName()]
+		delete(others, s.configName())
+		p.backends = append(p.backends, s)
+		if s.isGiven() && (p.usual == nil || b.SettingsKind == defaultKind) {
+			p.usual = s
+		}
+	}
+	p.usual = cmp.Or(p.usual, p.backends[0])
+	if p.usual.config.Struct == nil {
+		p.usual.config = f.anyConfig(p.usual.configName(), slices.Sorted(maps.Keys(others)))
+	}
+	return p
+}
+
+func (s *settings) configName() string {
+	return cmp.Or(pbstruct.At(s.input.Struct, "environmentConfig").GetStringValue(), s.SettingsName)
+}
+
+func (f *settingsFiles) onlyInput(kind string, inputs []source) (last source) {
+	inputs = slices.DeleteFunc(slices.Clone(inputs), func(input source) bool { return input.Kind() != kind })
+	for i, input := range inputs {
+		if last = input; i > 0 {
+			f.fault(input.at("kind"), "kind: this is a second "+kind+", after "+inputs[0].at("").String()+": give only one")
+		}
+	}
+	return last
+}
+
+// anyConfig returns the only EnvironmentConfig, whatever its name. A platform's own Composition may name any.
+func (f *settingsFiles) anyConfig(name string, others []string) source {
+	switch {
+	case len(others) == 0:
+		return source{}
+	case len(others) > 1:
+		f.fault(f.configs[others[0]].at("metadata.name"), "metadata.name: no EnvironmentConfig is named "+name+": give only the one that holds the settings")
+		return source{}
+	case others[0] != "":
+		f.warn(f.configs[others[0]].at("metadata.name"), "metadata.name: "+fault.Quote(others[0])+" is used here, but a cluster reads the EnvironmentConfig "+name+": rename it, or give your own Composition with --settings")
+	}
+	return f.configs[others[0]]
+}
+
+// inputsOf returns an API's settings in a Composition's steps.
+func inputsOf(c source, api *API) []source {
+	var inputs []source
+	for i, step := range pbstruct.At(c.Struct, "spec", "pipeline").GetListValue().GetValues() {
+		if input := pbstruct.At(step.GetStructValue(), "input").GetStructValue(); api.takes(xr.KindOf(input)) {
+			c.Struct, c.under = input, fault.Index("spec.pipeline", i)+".input."
+			inputs = append(inputs, c)
+		}
+	}
+	return inputs
+}
+
+const fieldBackend = "spec.crossplane.compositionSelector.matchLabels.backend"
+
+func backendLabelOf(order *structpb.Struct) string {
+	return pbstruct.At(order, strings.Split(fieldBackend, ".")...).GetStringValue()
+}
+
+// selectedBy returns the settings of the backend that an order selects, or nil. As in a cluster, a reference wins over a label.
+func (p *apiSettings) selectedBy(order *structpb.Struct) *settings {
+	name := pbstruct.At(order, "spec", "crossplane", "compositionRef", "name").GetStringValue()
+	return cmp.Or(p.find(func(b Backend) bool { return b.Composition == name }), p.labelled(backendLabelOf(order)))
+}
+
+func (p *apiSettings) labelled(label string) *settings {
+	return p.find(func(b Backend) bool { return b.Label == label })
+}
+
+func (p *apiSettings) find(isIt func(Backend) bool) *settings {
+	for _, s := range p.backends {
+		if isIt(s.Backend) {
+			return s
+		}
+	}
+	return nil
+}
+
+// backendOf returns the settings for an order, and warns if its choice may not be what a cluster has.
+func (j *judge) backendOf(s source, api *API) *settings {
+	p := j.byKind[api.Kind]
+	selected, label := p.selectedBy(s.Struct), backendLabelOf(s.Struct)
+	switch {
+	case selected == nil && label != "":
+		var labels []string
+		for _, b := range api.Backends {
+			labels = append(labels, b.Label)
+		}
+		j.warn(s.at(fieldBackend), fieldBackend+": "+fault.Quote(label)+" is not a packaged backend, so the order is checked for "+p.usual.Label+": write "+fault.OneOf(labels))
+	case selected != nil && !selected.isGiven() && p.usual.isGiven() && j.isNew("backend "+selected.Label):
+		j.warn(s.at("spec.crossplane"), "spec.crossplane: selects "+selected.Label+", which has no settings here, so its defaults apply: give the EnvironmentConfig "+selected.SettingsName+" with --settings")
+	}
+	return cmp.Or(selected, p.usual)
+}
