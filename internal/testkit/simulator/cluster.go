@@ -136,17 +136,17 @@ func (c *Cluster) withRefs() *structpb.Struct {
 	for _, id := range slices.Sorted(maps.Values(c.Refs)) {
 		kind, _, _ := strings.Cut(id, "/")
 		refs.Values = append(refs.Values, structpb.NewStructValue(&structpb.Struct{Fields: map[string]*structpb.Value{
-			"apiVersion": structpb.NewStringValue(apiVersionOf(kind)),
+			"apiVersion": structpb.NewStringValue(c.apiVersionOf(kind)),
 			"kind":       structpb.NewStringValue(kind), "name": structpb.NewStringValue(id[strings.LastIndex(id, "/")+1:]),
 		}}))
 	}
 	return pbstruct.Set(c.Order, structpb.NewListValue(refs), path...)
 }
 
-func apiVersionOf(kind string) string {
+func (w *World) apiVersionOf(kind string) string {
 	switch {
-	case slices.Contains(Kinds, kind):
-		return S3APIVersion
+	case slices.Contains(Kinds, kind) || kind == KindUser:
+		return w.managedAPI
 	case kind == "Usage":
 		return "protection.crossplane.io/v1beta1"
 	default:

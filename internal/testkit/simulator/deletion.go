@@ -15,13 +15,27 @@ func (c *Cluster) Delete(key string) {
 
 // Recreate deletes the order, and creates it again from its spec.
 func (c *Cluster) Recreate() {
+	order := c.Order
+	c.DeleteOrder()
+	c.create(order)
+}
+
+// DeleteOrder deletes the order, and with it the objects that it controls.
+func (c *Cluster) DeleteOrder() {
 	for _, key := range slices.Sorted(maps.Keys(c.Refs)) {
 		if c.Controls(c.Composed(key)) {
 			c.Delete(key)
 		}
 	}
 	clear(c.Refs)
-	c.create(c.Order)
+	c.Order = nil
+}
+
+// Vanish takes the object of a resource key away, as when someone removes its finalizer.
+func (c *Cluster) Vanish(key string) {
+	if o := c.Composed(key); o != nil {
+		c.remove(o)
+	}
 }
 
 // DeleteNamespace deletes the order's objects as Kubernetes' namespace

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -18,11 +19,18 @@ func IDOf(o *structpb.Struct) string {
 
 // BucketOf returns the name of the bucket that a managed resource is about.
 func BucketOf(o *structpb.Struct) string {
+	if text(o, "kind") == KindUser {
+		return text(o, "metadata", "labels", "objectbucket.fn.crossplane.io/bucket")
+	}
 	return cmp.Or(text(o, "spec", "forProvider", "bucket"), text(o, "metadata", "annotations", "crossplane.io/external-name"), text(o, "metadata", "name"))
 }
 
-// IsManaged reports whether an object is one of the provider's managed resources.
-func IsManaged(o *structpb.Struct) bool { return text(o, "apiVersion") == S3APIVersion }
+// IsManaged reports whether an object is a managed resource of either provider.
+func IsManaged(o *structpb.Struct) bool { return text(o, "apiVersion") == S3APIVersion || isOnMinIO(o) }
+
+func isOnMinIO(o *structpb.Struct) bool {
+	return text(o, "apiVersion") == MinIOAPIVersion && !strings.HasSuffix(text(o, "kind"), "ProviderConfig")
+}
 
 // May reports whether a managed resource's policies allow an action, such as Delete.
 func May(o *structpb.Struct, action string) bool {
@@ -131,8 +139,11 @@ func (w *World) terminate(id string) {
 	}
 }
 
-// remove takes an object away, and its usage, as the garbage collector does.
+// remove takes an object away, and its usage or Secret, as the garbage collector does.
 func (w *World) remove(o *structpb.Struct) {
+	if secret := w.SecretOf(o); secret != nil && controllerOf(secret) == text(o, "metadata", "uid") {
+		delete(w.Objects, IDOf(secret))
+	}
 	delete(w.Objects, IDOf(o))
 	delete(w.Objects, usageID(o))
 	delete(w.applied, IDOf(o))

@@ -74,7 +74,7 @@ func (w *World) workAll() {
 func (w *World) provided() []string {
 	ids := make([]string, 0, len(w.Objects))
 	for id := range w.Objects {
-		if strings.HasPrefix(id, KindBucket) || strings.HasPrefix(id, "Usage/") {
+		if strings.HasPrefix(id, KindBucket) || strings.HasPrefix(id, "Usage/") || strings.HasPrefix(id, KindUser+"/") {
 			ids = append(ids, id)
 		}
 	}
@@ -108,10 +108,12 @@ func (w *World) work(id string) {
 			w.jobs[id] = &job{uid: text(o, "metadata", "uid")}
 		case j.running != nil && !j.running.ends.After(w.Now):
 			w.finish(o, j)
-		case !j.due.After(w.Now) || wakesProvider(j.seen, o):
-			w.reconcileManaged(o, j)
-		default:
+		case j.due.After(w.Now) && !wakesProvider(j.seen, o):
 			return
+		case isOnMinIO(o):
+			w.reconcileOnMinIO(o, j)
+		default:
+			w.reconcileManaged(o, j)
 		}
 	}
 }
@@ -233,8 +235,8 @@ func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, e
 	}
 
 	j.running = &operation{verb: verb, ends: w.Now, err: AsyncFailure(verb, kind, name, w.S3.Write(verb, kind, name, forProvider))}
-	if j.running.err == nil && w.OnWrite != nil {
-		w.OnWrite(o)
+	if j.running.err == nil {
+		w.wrote(o)
 	}
 	if IsSlow(j.running.err) {
 		j.running.ends = w.Now.Add(RetryTime)

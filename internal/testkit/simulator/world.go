@@ -9,12 +9,14 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-const configID = "EnvironmentConfig//objectbucket"
-
 var (
 	packagedInput  = YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: Settings, environmentConfig: objectbucket}`)
 	blankConfig    = YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}}`)
 	platformConfig = YAML(`{apiVersion: ` + ConfigAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)
+
+	minioInput          = YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: MinIOSettings, environmentConfig: objectbucket-minio}`)
+	blankMinIOConfig    = setText(blankConfig, "objectbucket-minio", "metadata", "name")
+	minioPlatformConfig = YAML(`{apiVersion: ` + MinIOAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: minio-platform}}`)
 )
 
 // A World is what the orders of one control plane share.
@@ -25,7 +27,8 @@ type World struct {
 	// Objects are all objects but the orders, by ID.
 	Objects map[string]*structpb.Struct
 
-	S3 *S3
+	S3    *S3
+	MinIO *MinIO
 	// Now is the time for all in the cluster. Only Pass and Settle move it.
 	Now time.Time
 
@@ -33,12 +36,16 @@ type World struct {
 	Function func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
 	// OnResponse, if set, sees each response before it is applied.
 	OnResponse func(*Cluster, *fnv1.RunFunctionResponse)
-	// OnWrite, if set, sees each managed resource for which S3 has accepted a write.
+	// OnWrite, if set, sees each managed resource for which S3 or MinIO has accepted a write.
 	OnWrite func(*structpb.Struct)
 
 	// applied has what Crossplane applied last, and jobs what the provider remembers, by ID.
 	applied map[string]application
 	jobs    map[string]*job
+
+	// config is the EnvironmentConfig without data, and managedAPI the API version in references to managed resources.
+	config     *structpb.Struct
+	managedAPI string
 
 	uids, changes    int
 	namespaceIsGoing bool
@@ -46,14 +53,24 @@ type World struct {
 
 // New returns a cluster with the order team-a/reports, empty settings, and the
 // ClusterProviderConfig aws-platform. The caller sets its Function.
-func New() *Cluster {
+func New() *Cluster { return newCluster(S3APIVersion, packagedInput, blankConfig, platformConfig) }
+
+// NewOnMinIO is New for the Composition objectbucket-minio, with the ClusterProviderConfig minio-platform.
+func NewOnMinIO() *Cluster {
+	return newCluster(MinIOAPIVersion, minioInput, blankMinIOConfig, minioPlatformConfig)
+}
+
+func newCluster(managedAPI string, input, config, providerConfig *structpb.Struct) *Cluster {
 	w := &World{
-		Input:   packagedInput,
-		Objects: map[string]*structpb.Struct{configID: blankConfig, IDOf(platformConfig): platformConfig},
-		S3:      &S3{},
-		Now:     time.Date(2025, time.June, 1, 0, 0, 0, 0, time.UTC),
-		applied: map[string]application{},
-		jobs:    map[string]*job{},
+		Input:      input,
+		Objects:    map[string]*structpb.Struct{IDOf(config): config, IDOf(providerConfig): providerConfig},
+		S3:         &S3{},
+		MinIO:      newMinIO(),
+		config:     config,
+		managedAPI: managedAPI,
+		Now:        time.Date(2025, time.June, 1, 0, 0, 0, 0, time.UTC),
+		applied:    map[string]application{},
+		jobs:       map[string]*job{},
 	}
 	return w.AddOrder("team-a", "reports")
 }
@@ -62,7 +79,7 @@ func New() *Cluster {
 // sets its Function again.
 func (w *World) Clone() *World {
 	next := *w
-	next.Objects, next.applied, next.S3 = maps.Clone(w.Objects), maps.Clone(w.applied), w.S3.clone()
+	next.Objects, next.applied, next.S3, next.MinIO = maps.Clone(w.Objects), maps.Clone(w.applied), w.S3.clone(), w.MinIO.clone()
 	next.jobs, next.Orders = make(map[string]*job, len(w.jobs)), slices.Clone(w.Orders)
 	for id, j := range w.jobs {
 		next.jobs[id] = new(*j)
@@ -76,16 +93,17 @@ func (w *World) Clone() *World {
 
 // Settings returns the EnvironmentConfig's data, and whether there is an EnvironmentConfig.
 func (w *World) Settings() (*structpb.Struct, bool) {
-	return object(w.Objects[configID], "data"), w.Objects[configID] != nil
+	config := w.Objects[IDOf(w.config)]
+	return object(config, "data"), config != nil
 }
 
 // EditSettings applies a merge patch to the EnvironmentConfig's data.
 func (w *World) EditSettings(patch *structpb.Struct) {
-	w.Objects[configID] = Merge(Merge(blankConfig, w.Objects[configID]), setObject(nil, patch, "data"))
+	w.Put(Merge(Merge(w.config, w.Objects[IDOf(w.config)]), setObject(nil, patch, "data")))
 }
 
 // DeleteSettings deletes the EnvironmentConfig.
-func (w *World) DeleteSettings() { delete(w.Objects, configID) }
+func (w *World) DeleteSettings() { delete(w.Objects, IDOf(w.config)) }
 
 // Put adds an object that no order composed.
 func (w *World) Put(o *structpb.Struct) { w.Objects[IDOf(o)] = o }

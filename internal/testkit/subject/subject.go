@@ -19,6 +19,13 @@ func NewCluster() *simulator.Cluster {
 	return c
 }
 
+// NewMinIOCluster is NewCluster for the backend MinIO.
+func NewMinIOCluster() *simulator.Cluster {
+	c := simulator.NewOnMinIO()
+	Serve(c.World)
+	return c
+}
+
 // Serve makes the function serve a world, on that world's clock.
 func Serve(w *simulator.World) { w.Function = Function(func() time.Time { return w.Now }) }
 
