@@ -26,3 +26,20 @@ type ConfigRef struct {
 	// +kubebuilder:validation:MinLength=1
 	Name string `json:"name"`
 }
+
+// The managed reconciler accepts only kinds that can have a connection Secret.
+// These methods say that there is none, which turns its publisher off. That
+// publisher cannot keep a restored Secret, and a foreign Secret would stop it
+// before a policy change, so the User's controller writes the Secret itself.
+
+// GetWriteConnectionSecretToReference returns nil.
+func (*Bucket) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference { return nil }
+
+// SetWriteConnectionSecretToReference does nothing.
+func (*Bucket) SetWriteConnectionSecretToReference(*xpv2.LocalSecretReference) {}
+
+// GetWriteConnectionSecretToReference returns nil.
+func (*User) GetWriteConnectionSecretToReference() *xpv2.LocalSecretReference { return nil }
+
+// SetWriteConnectionSecretToReference does nothing.
+func (*User) SetWriteConnectionSecretToReference(*xpv2.LocalSecretReference) {}
