@@ -53,7 +53,7 @@ linters:
             - {pkg: example.com/platform/function-objectbucket/internal/manifest, desc: *independent}
             - {pkg: example.com/platform/function-objectbucket/internal/xr, desc: *independent}
         binary:
-          files: ["!**/test/**", "!**/tools/**"]
+          files: ["!**/test/**", "!**/tools/**", "!**/provider/**"]
           deny:
             - pkg: github.com/crossplane/crossplane-runtime/v2/pkg/errors
               desc: It links client-go, which doubles the binary. Use the SDK's errors.
@@ -74,7 +74,7 @@ linters:
       - path: ^test/
         linters: [forcetypeassert]
       # The steps of a story are tests, though their names do not say so.
-      - path: ^test/(e2e/platform|e2e/release|system/install|compat)/
+      - path: ^test/(e2e/platform/|e2e/release/|e2e/scenario/ways|system/install/|system/minio/|compat/)
         linters: [thelper]
       # Tests and build tools read the files and start the programs that they are given.
       - path: (_test\.go$|^test/|^tools/)

@@ -4,6 +4,8 @@ VERSION ?= v0.1.0
 GROUP ?= platform.example.com
 REGIONS ?= eu-central-1,eu-west-1
 COST_CENTER_PATTERN ?= [0-9]{4,6}
+# aws, minio, or both. The first is the default for an order.
+BACKENDS ?= aws
 PROVIDER_PACKAGE ?= xpkg.crossplane.io/crossplane-contrib/provider-aws-s3
 
 # A folder with the provider's CRDs, for the checks in test/.
@@ -14,12 +16,13 @@ OUT := $(CURDIR)/_output
 XPKG_DIR ?= $(OUT)
 BIN := $(OUT)/bin
 ARCHES := amd64 arm64
-MODULES := . tools test
+MODULES := . provider tools test
 
 # One set of flags for every build and test, so that all share one build cache.
 export CGO_ENABLED := 0
 export GOFLAGS := $(filter-out -trimpath,$(GOFLAGS)) -trimpath
-GO_BUILD := go build -ldflags='-s -w -X main.version=$(VERSION)'
+BUILD := build -ldflags='-s -w -X main.version=$(VERSION)'
+GO_BUILD := go $(BUILD)
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
@@ -27,7 +30,7 @@ include tools/tools.mk
 
 .PHONY: help build test render lint generate golden verify xpkg push
 .PHONY: acceptance captures compat examples histories manifests packages policies workflow e2e system conformance terraform bench scale fuzz clean
-.PHONY: system-as-root next-packages
+.PHONY: provider demo system-as-root demo-as-root next-packages minio-packages both-packages
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' Makefile
@@ -48,9 +51,11 @@ lint: $(LINT_TOOLS) $(GITHUB_TOOLS) ## Run go vet, golangci-lint, actionlint and
 	$(LINT_BIN)/actionlint -shellcheck $(SHELLCHECK) .github/workflows/*.yaml deploy/team-repository/*.yaml
 	$(SHELLCHECK) deploy/team-repository/*.sh
 
-generate: $(BIN)/controller-gen $(BIN)/xrd $(BIN)/pack ## Generate the XRD, the Settings CRD and the editors' schemas from the Go types.
+generate: $(BIN)/controller-gen $(BIN)/xrd $(BIN)/pack ## Generate the XRD, the CRDs and the editors' schemas from the Go types.
 	$(BIN)/controller-gen crd paths=./input/... output:crd:dir=$(or $(GENERATE_TO),package)/function
 	$(BIN)/controller-gen crd paths=./internal/apis/objectbucket/order output:stdout | $(BIN)/xrd > $(or $(GENERATE_TO),package)/configuration/definition.yaml
+	cd provider && $(BIN)/controller-gen crd paths=./apis/... output:crd:dir=$(abspath $(or $(GENERATE_TO),package))/provider/crds
+	cd provider && $(BIN)/controller-gen object paths=./apis/... output:object:dir=$(abspath $(or $(DEEPCOPY_TO),provider/apis/v1alpha1))
 	$(BIN)/pack schemas $(or $(GENERATE_TO),package) $(or $(SCHEMAS_TO),deploy/schemas)
 
 golden: ## Rewrite the examples' expected.yaml, and convert's golden files.
@@ -58,34 +63,48 @@ golden: ## Rewrite the examples' expected.yaml, and convert's golden files.
 	go test -run TestGolden ./internal/convert -update
 
 verify: ## Fail if a generated file or a go.mod is stale.
-	rm -rf $(OUT)/verify $(OUT)/verify-schemas && mkdir -p $(OUT) && cp -R package $(OUT)/verify
-	$(MAKE) --no-print-directory generate GENERATE_TO=$(OUT)/verify SCHEMAS_TO=$(OUT)/verify-schemas
-	@diff -ru package $(OUT)/verify && diff -ru deploy/schemas $(OUT)/verify-schemas || { echo 'Run make generate.' >&2; exit 1; }
+	rm -rf $(OUT)/verify $(OUT)/verify-schemas $(OUT)/verify-apis && mkdir -p $(OUT) && cp -R package $(OUT)/verify && cp -R provider/apis $(OUT)/verify-apis
+	$(MAKE) --no-print-directory generate GENERATE_TO=$(OUT)/verify SCHEMAS_TO=$(OUT)/verify-schemas DEEPCOPY_TO=$(OUT)/verify-apis/v1alpha1
+	@diff -ru package $(OUT)/verify && diff -ru deploy/schemas $(OUT)/verify-schemas && diff -ru provider/apis $(OUT)/verify-apis || \
+		{ echo 'Run make generate.' >&2; exit 1; }
 	for module in $(MODULES); do go -C $$module mod tidy -diff || exit; done
 
 STAGE := $(XPKG_DIR)/stage
 FUNCTION_XPKGS := $(ARCHES:%=$(XPKG_DIR)/function-objectbucket-%.xpkg)
+PROVIDER_XPKGS := $(ARCHES:%=$(XPKG_DIR)/provider-objectbucket-minio-%.xpkg)
+WITH_MINIO := $(findstring minio,$(BACKENDS))
 XPKG_BUILD := $(BIN)/crossplane xpkg build --examples-root $(STAGE)/examples
 # Neither make nor the shell may read a $ or a quote in the pattern.
 QUOTED_PATTERN := '$(subst ','\'',$(value COST_CENTER_PATTERN))'
 unexport COST_CENTER_PATTERN
 
-xpkg: $(BIN)/pack $(BIN)/crossplane ## Write both packages, and a deploy/ to match, to _output.
+xpkg: $(BIN)/pack $(BIN)/crossplane ## Write the packages, and a deploy/ to match, to _output.
 	$(BIN)/pack retarget --registry '$(REGISTRY)' --version '$(VERSION)' --group '$(GROUP)' --regions '$(REGIONS)' \
-		--provider '$(PROVIDER_PACKAGE)' --cost-center-pattern=$(QUOTED_PATTERN) --output $(STAGE) package example deploy
+		--backends '$(BACKENDS)' --provider '$(PROVIDER_PACKAGE)' --cost-center-pattern=$(QUOTED_PATTERN) --output $(STAGE) package example deploy
 	rm -rf $(STAGE)/examples $(XPKG_DIR)/deploy && mkdir $(STAGE)/examples && mv $(STAGE)/deploy $(XPKG_DIR)/deploy
 	$(BIN)/pack schemas $(STAGE)/package $(XPKG_DIR)/deploy/schemas
-	cp $(STAGE)/example/xr.yaml $(XPKG_DIR)/deploy/platform/settings.yaml $(STAGE)/examples
+	cp $(STAGE)/example/xr.yaml $$(grep -l '^kind: EnvironmentConfig' $(XPKG_DIR)/deploy/platform/*) $(STAGE)/examples
 	for arch in $(ARCHES); do \
 		GOOS=linux GOARCH=$$arch $(GO_BUILD) -o $(STAGE)/function-$$arch . && \
 		$(BIN)/pack image --arch $$arch $(STAGE)/function-$$arch $(STAGE)/runtime-$$arch.tar && \
 		$(XPKG_BUILD) --package-root $(STAGE)/package/function --embed-runtime-image-tarball $(STAGE)/runtime-$$arch.tar \
 			--package-file $(XPKG_DIR)/function-objectbucket-$$arch.xpkg || exit; \
 	done
+ifdef WITH_MINIO
+	for arch in $(ARCHES); do \
+		GOOS=linux GOARCH=$$arch go -C provider $(BUILD) -o $(abspath $(STAGE))/provider-$$arch . && \
+		$(BIN)/pack image --provider --arch $$arch $(STAGE)/provider-$$arch $(STAGE)/runtime-$$arch.tar && \
+		$(XPKG_BUILD) --package-root $(STAGE)/package/provider --embed-runtime-image-tarball $(STAGE)/runtime-$$arch.tar \
+			--package-file $(XPKG_DIR)/provider-objectbucket-minio-$$arch.xpkg || exit; \
+	done
+endif
 	$(XPKG_BUILD) --package-root $(STAGE)/package/configuration --package-file $(XPKG_DIR)/configuration-objectbucket.xpkg
 
-push: xpkg ## Build both packages and publish them to REGISTRY.
+push: xpkg ## Build the packages and publish them to REGISTRY.
 	$(BIN)/crossplane xpkg push $(FUNCTION_XPKGS:%=--package-files %) $(REGISTRY)/function-objectbucket:$(VERSION)
+ifdef WITH_MINIO
+	$(BIN)/crossplane xpkg push $(PROVIDER_XPKGS:%=--package-files %) $(REGISTRY)/provider-objectbucket-minio:$(VERSION)
+endif
 	$(BIN)/crossplane xpkg push --package-files $(XPKG_DIR)/configuration-objectbucket.xpkg $(REGISTRY)/configuration-objectbucket:$(VERSION)
 
 # The released commits, the oldest first. Add each new release here.
@@ -105,6 +124,9 @@ DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) go -C test test -count=1 
 
 examples: build $(CROSSPLANE) $(PROVIDER_CRDS) ## Render every example with the real CLI, and validate it.
 	$(DEEP_TEST) ./examples $(TESTFLAGS)
+
+provider: $(KUBE_TOOLS) $(MINIO_TOOLS) ## Test the MinIO provider against the real MinIO and a real API server.
+	PATH="$(OUT)/conda/kube/bin:$(OUT)/conda/minio/bin:$$PATH" go -C provider test -count=1 ./... $(TESTFLAGS)
 
 histories: $(PROVIDER_CRDS) ## Check the promises over random histories.
 	$(DEEP_TEST) ./histories $(TESTFLAGS)
@@ -132,18 +154,33 @@ captures: $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Hold the function and the stand-in p
 e2e: build xpkg $(RELEASE_1)/configuration-objectbucket.xpkg $(CROSSPLANE) $(BIN)/function-go-templating $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
 	$(DEEP_TEST) -parallel 8 ./e2e/release ./e2e/... $(TESTFLAGS)
 
-# The packages that make system upgrades to.
-next-packages: $(BIN)/pack $(BIN)/crossplane
-	$(MAKE) --no-print-directory xpkg VERSION=v0.1.1 XPKG_DIR=$(OUT)/next ARCHES=$$(go env GOARCH)
+# The packages that make system upgrades to, and those with MinIO.
+next-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws
+minio-packages: VARIANT := VERSION=v0.1.0 BACKENDS=minio
+both-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws,minio
+next-packages minio-packages both-packages: $(BIN)/pack $(BIN)/crossplane
+	$(MAKE) --no-print-directory xpkg $(VARIANT) XPKG_DIR=$(OUT)/$(@:-packages=) ARCHES=$$(go env GOARCH)
 
 # Under sudo, _output goes back to its user, who could otherwise not read the logs or build again.
-system: ## Install and upgrade the packages on a real cluster, with real pods (Debian, as root).
-	@test "$$(id -u)" = 0 || { echo 'A kubelet needs root. Run: sudo env "PATH=$$PATH" make system' >&2; exit 1; }
-	@trap 'test -z "$$SUDO_UID" || chown -hR "$$SUDO_UID:$$SUDO_GID" $(OUT)' EXIT; trap 'exit 130' INT TERM; \
-		$(MAKE) --no-print-directory system-as-root
+define as_root
+	@test "$$(id -u)" = 0 || { echo 'A kubelet needs root. Run: sudo env "PATH=$$PATH" make $@' >&2; exit 1; }
+	+@trap 'test -z "$$SUDO_UID" || chown -hR "$$SUDO_UID:$$SUDO_GID" $(OUT)' EXIT; trap 'exit 130' INT TERM; \
+		$(MAKE) --no-print-directory $(1) $@-as-root
+endef
 
-system-as-root: xpkg next-packages $(RELEASE_1)/configuration-objectbucket.xpkg $(CROSSPLANE) $(CLUSTER_TOOLS) $(PROVIDER_CRDS)
-	$(DEEP_TEST) ./system/... $(TESTFLAGS)
+system: ## Install, use and upgrade the packages on a real cluster, with real pods and MinIO (Debian, as root).
+	$(call as_root)
+
+# MinIO's story is the longest, so it starts first.
+system-as-root: build xpkg next-packages minio-packages both-packages $(RELEASE_1)/configuration-objectbucket.xpkg $(CROSSPLANE) $(CLUSTER_TOOLS) $(PROVIDER_CRDS)
+	$(DEEP_TEST) -parallel 8 ./system/minio ./system/... $(TESTFLAGS)
+
+demo: ## Start a cluster with MinIO, order a bucket, use it, and open a shell there (Debian, as root).
+	$(call as_root,--silent)
+
+demo-as-root: minio-packages $(CROSSPLANE) $(CLUSTER_TOOLS)
+	go -C test build -o $(BIN)/ ./demo
+	$(BIN)/demo
 
 # A KUBECONFIG from the environment does not count: this creates real buckets.
 acceptance: ## Prove an installation on your own cluster and AWS account: give KUBECONFIG=FILE CONTEXT=NAME.
@@ -162,7 +199,7 @@ bench: build $(PEERS) $(RELEASE_1)/function-objectbucket ## Compare CPU and memo
 	go -C test build -o $(BIN)/ ./bench ./bench/function-nothing
 	$(BIN)/bench $(BENCHFLAGS)
 
-scale: xpkg $(CROSSPLANE) $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Take 100 and 1,000 orders to Ready, and report the cost (Linux).
+scale: xpkg minio-packages $(CROSSPLANE) $(KUBE_TOOLS) $(MINIO_TOOLS) $(PROVIDER_CRDS) ## Take 100 and 1,000 orders to Ready on each backend, and report the cost (Linux).
 	go -C test build -o $(BIN)/ ./scale
 	PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) $(BIN)/scale $(SCALEFLAGS)
 

@@ -79,15 +79,20 @@ func schemaIn(t *testing.T, file string, path ...string) *structpb.Struct {
 	return pbstruct.At(version, append([]string{"schema", "openAPIV3Schema"}, path...)...).GetStructValue()
 }
 
-func TestFieldReference(t *testing.T) {
-	const xrd = "package/configuration/definition.yaml"
-	settings := schemaFields(schemaIn(t, "package/function/objectbucket.fn.crossplane.io_settings.yaml"), "", map[string]fieldDoc{})
+func settingsFields(t *testing.T, plural string) map[string]fieldDoc {
+	t.Helper()
+	settings := schemaFields(schemaIn(t, "package/function/objectbucket.fn.crossplane.io_"+plural+".yaml"), "", map[string]fieldDoc{})
 	for name := range settings {
 		// A tenant's rules are the settings' own, and are documented once.
 		if rule, ok := strings.CutPrefix(name, "tenants[]."); ok && rule != "namespaces" || slices.Contains([]string{"apiVersion", "kind", "metadata"}, name) {
 			delete(settings, name)
 		}
 	}
+	return settings
+}
+
+func TestFieldReference(t *testing.T) {
+	const xrd = "package/configuration/definition.yaml"
 	// The table of the status has no column for defaults.
 	status := schemaFields(schemaIn(t, xrd, "properties", "status"), "", map[string]fieldDoc{})
 	for name, doc := range status {
@@ -99,7 +104,8 @@ func TestFieldReference(t *testing.T) {
 	}{
 		{"docs/ordering.md", "Spec", schemaFields(schemaIn(t, xrd, "properties", "spec"), "", map[string]fieldDoc{})},
 		{"docs/ordering.md", "Status", status},
-		{"docs/settings.md", "Fields", settings},
+		{"docs/settings.md", "Fields", settingsFields(t, "settings")},
+		{"docs/minio.md", "Settings", settingsFields(t, "miniosettings")},
 	} {
 		if diff := gocmp.Diff(tc.want, documentedFields(t, tc.page, tc.title)); diff != "" || len(tc.want) == 0 {
 			t.Errorf("%s, %s: -schema, +docs:\n%s", tc.page, tc.title, diff)

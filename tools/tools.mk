@@ -43,6 +43,7 @@ PACKAGES_node := nodejs=22.22.3
 PACKAGES_dns := coredns=1.8.4
 # These two are under the AGPL, so they are only run here, and never linked or shipped.
 PACKAGES_minio := minio-server=2025.01.20.14.49.07 minio-client=2025.08.13.08.35.41
+PACKAGES_rclone := rclone=1.73.3
 DEBIAN_PACKAGES := containerd runc containernetworking-plugins nftables iptables ipset busybox-static
 
 KUBE_TOOLS := $(OUT)/conda/kube/.installed
@@ -53,7 +54,7 @@ GITHUB_TOOLS := $(OUT)/conda/github/.installed
 SHELLCHECK := $(OUT)/conda/github/bin/shellcheck
 MINIO_TOOLS := $(OUT)/conda/minio/.installed
 IAM_TOOLS := $(OUT)/iam/.installed
-CLUSTER_TOOLS := $(KUBE_TOOLS) $(MINIO_TOOLS) $(OUT)/conda/dns/.installed $(OUT)/debian/.installed $(BIN)/kube-router
+CLUSTER_TOOLS := $(KUBE_TOOLS) $(MINIO_TOOLS) $(OUT)/conda/dns/.installed $(OUT)/conda/rclone/.installed $(OUT)/debian/.installed $(BIN)/kube-router
 
 $(OUT)/conda/%/.installed: tools/tools.mk
 	@command -v micromamba >/dev/null || { \

@@ -48,16 +48,17 @@ jobs:
           username: ${{ github.actor }}
           password: ${{ github.token }}
       # A repository variable that is set retargets the packages.
-      - name: Publish both packages
+      - name: Publish the packages
         env:
           API_GROUP: ${{ vars.GROUP }}
           OFFERED_REGIONS: ${{ vars.REGIONS }}
           PROVIDER: ${{ vars.PROVIDER_PACKAGE }}
+          OFFERED_BACKENDS: ${{ vars.BACKENDS }}
           PATTERN: ${{ vars.COST_CENTER_PATTERN }}
         run: >-
           make push REGISTRY="ghcr.io/${GITHUB_REPOSITORY_OWNER,,}" VERSION="$GITHUB_REF_NAME"
           ${API_GROUP:+GROUP="$API_GROUP"} ${OFFERED_REGIONS:+REGIONS="$OFFERED_REGIONS"} ${PROVIDER:+PROVIDER_PACKAGE="$PROVIDER"}
-          ${PATTERN:+COST_CENTER_PATTERN="$PATTERN"}
+          ${PATTERN:+COST_CENTER_PATTERN="$PATTERN"} ${OFFERED_BACKENDS:+BACKENDS="$OFFERED_BACKENDS"}
       - uses: actions/upload-artifact@v4
         with:
           name: deploy

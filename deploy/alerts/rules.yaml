@@ -33,7 +33,7 @@ spec:
             summary: "Orders have reported {{ $labels.reason }} for an hour. kubectl get objectbuckets -A shows which."
         - alert: ObjectBucketResourcesUnsynced
           expr: >-
-            max by (gvk) (crossplane_managed_resource_exists{gvk=~"s3.aws.m.upbound.io/.*"} - crossplane_managed_resource_synced) > 0
+            max by (gvk) (crossplane_managed_resource_exists{gvk=~"(s3.aws.m.upbound.io|minio.objectbucket.fn.crossplane.io)/.*"} - crossplane_managed_resource_synced) > 0
           for: 30m
           labels: {severity: warning}
           annotations:

@@ -1,5 +1,6 @@
 # spec.crossplane selects the Composition and its revision. It also lists the
-# resources that the function trusts. Teams must not write it.
+# resources that the function trusts. Teams must not write it, except to choose
+# the backend of a new order.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -19,9 +20,17 @@ spec:
       expression: >-
         !request.userInfo.username.startsWith('system:serviceaccount:argocd:') &&
         authorizer.group('apiextensions.crossplane.io').resource('compositions').check('update').allowed()
+    - name: backends
+      expression: "['aws']"
+    # The API server adds the update policy to any spec.crossplane.
+    - name: onlyChoosesBackend
+      expression: >-
+        has(object.spec.crossplane) && dyn(object.spec.crossplane).all(field, field in ['compositionSelector', 'compositionUpdatePolicy']) &&
+        object.spec.crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic' &&
+        variables.backends.exists(name, object.spec.crossplane.?compositionSelector.?matchLabels.orValue({}) == {'backend': name})
     - name: keepsMachinery
       expression: >-
-        oldObject == null ? !has(object.spec.crossplane) : object.spec.?crossplane == oldObject.spec.?crossplane
+        oldObject == null ? !has(object.spec.crossplane) || variables.onlyChoosesBackend : object.spec.?crossplane == oldObject.spec.?crossplane
     - name: keepsPause
       expression: >-
         object.metadata.?annotations[?'crossplane.io/paused'].orValue('') ==
@@ -29,7 +38,9 @@ spec:
   validations:
     - expression: variables.keepsMachinery || variables.isPlatform
       reason: Forbidden
-      message: spec.crossplane belongs to the platform. Leave it out of your manifest, and use kubectl apply or edit, not replace.
+      messageExpression: >-
+        'spec.crossplane belongs to the platform. Leave it out of your manifest, and use kubectl apply or edit, not replace. ' +
+        'A new order can have only compositionSelector.matchLabels.backend there, with ' + variables.backends.join(' or ') + '. It cannot change later.'
     - expression: variables.keepsPause || variables.isPlatform
       reason: Forbidden
       message: Only the platform can pause an order, since a paused order keeps access that the platform has withdrawn.

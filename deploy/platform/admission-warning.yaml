@@ -17,6 +17,10 @@ spec:
       expression: oldObject.?status.?onDelete.orValue('')
     - name: bucket
       expression: oldObject.?status.?bucketName.orValue('of this order')
+    - name: group
+      expression: >-
+        oldObject.spec.?crossplane.?resourceRefs.orValue([]).exists(ref, ref.apiVersion.startsWith('minio.')) ?
+        'minio.objectbucket.fn.crossplane.io' : 's3.aws.m.upbound.io'
   validations:
     - expression: variables.onDelete != 'Purge'
       messageExpression: "'Deleting this order deletes the bucket ' + variables.bucket + ' with all its objects.'"
@@ -24,7 +28,7 @@ spec:
       messageExpression: >-
         'Deleting this order deletes the bucket ' + variables.bucket + ' as soon as it is empty. ' +
         'To save a bucket that still has objects, run: kubectl -n ' + request.namespace +
-        ' patch bucket.s3.aws.m.upbound.io ' + variables.bucket +
+        ' patch bucket.' + variables.group + ' ' + variables.bucket +
         ' --type merge -p \'{"spec":{"managementPolicies":["Observe"]}}\''
 ---
 apiVersion: admissionregistration.k8s.io/v1

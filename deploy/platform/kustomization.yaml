@@ -6,13 +6,13 @@ sortOptions:
   order: fifo
 resources:
   - settings.yaml
-  - settings-reader.yaml
   - providerconfig.yaml
+  - admission-usages.yaml
+  - settings-reader.yaml
   - admission-retention.yaml
   - admission-configmap.yaml
   - admission-machinery.yaml
   - admission-namespace.yaml
-  - admission-usages.yaml
   - admission-copies.yaml
   - admission-warning.yaml
   - admission-rescue.yaml

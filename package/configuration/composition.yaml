@@ -2,6 +2,8 @@ apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
   name: objectbucket-aws
+  labels:
+    backend: aws
 spec:
   compositeTypeRef:
     apiVersion: platform.example.com/v1alpha1

@@ -8,8 +8,8 @@ metadata:
     meta.crossplane.io/description: S3 buckets as a self-service API.
     meta.crossplane.io/readme: |
       Adds the namespaced ObjectBucket of platform.example.com. A team orders a
-      hardened S3 bucket with one field, costCenter. Orders wait until the
-      EnvironmentConfig objectbucket exists; empty data selects the defaults.
+      hardened S3 bucket with one field, costCenter. Orders wait until
+      the EnvironmentConfig objectbucket exists; empty data selects the defaults.
 spec:
   crossplane:
     version: ">=v2.4.0-0"

@@ -8,9 +8,9 @@ metadata:
     meta.crossplane.io/description: Composes a hardened S3 bucket for a namespaced ObjectBucket.
     meta.crossplane.io/readme: |
       Reads an ObjectBucket and the platform's Settings, and composes the S3
-      Bucket and its settings on provider-aws-s3. Install
-      configuration-objectbucket, which brings this function with its XRD and
-      Composition.
+      Bucket and its settings on provider-aws-s3, or a Bucket and its Users on
+      provider-objectbucket-minio. Install configuration-objectbucket,
+      which brings this function with its XRD and Composition.
 spec:
   capabilities:
     - composition

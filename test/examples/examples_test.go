@@ -25,7 +25,7 @@ func TestExamples(t *testing.T) {
 	defer function.Stop(syscall.SIGTERM)
 	project.Check(project.Await(func() error { return project.Listening(address) }))
 
-	for _, example := range project.Examples() {
+	for _, example := range append(project.Examples(), project.MinIOExample) {
 		t.Run(string(example), func(t *testing.T) {
 			rendered := renderUntilReady(t, example, address)
 			got := byKey(project.Objects(rendered)[1:])
@@ -35,6 +35,8 @@ func TestExamples(t *testing.T) {
 				"expected.yaml": project.Text(string(example), "expected.yaml"),
 				"preview":       project.Must(project.Run("", project.Tool("function-objectbucket"), args...)),
 			} {
+				// Only the provider knows the server.
+				text = strings.NewReplacer("S3: (from the ProviderConfig)", "S3: "+simulator.MinIOEndpoint, "REGION: (from the ProviderConfig)", "REGION: "+simulator.MinIORegion).Replace(text)
 				if diff := cmp.Diff(byKey(project.Objects(text)), got, protocmp.Transform()); diff != "" {
 					t.Errorf("-%s, +render:\n%s", name, diff)
 				}
@@ -59,6 +61,9 @@ func renderUntilReady(t *testing.T, example project.Example, address string) str
 	if example.Settings() != "" {
 		args[3] = "package/configuration/composition.yaml"
 		args = append(args, "--required-resources", example.Settings())
+	}
+	if example == project.MinIOExample {
+		args[3] = "package/configuration/composition-minio.yaml"
 	}
 	args = append(args, "--xrd", xrd, "--include-full-xr", "--crossplane-binary", project.Tool("crossplane-core"),
 		"--function-annotations", "render.crossplane.io/runtime-development-target="+address, "--observed-resources", file)
@@ -99,6 +104,6 @@ func byKey(objects []*structpb.Struct) map[string]*structpb.Struct {
 }
 
 func validate(rendered string) (string, error) {
-	schemas := strings.Join([]string{xrd, project.ProviderCRDs(), filepath.Join(project.CrossplaneCluster(), "crds", "protection.crossplane.io_usages.yaml")}, ",")
+	schemas := strings.Join([]string{xrd, project.ProviderCRDs(), "package/provider/crds", filepath.Join(project.CrossplaneCluster(), "crds", "protection.crossplane.io_usages.yaml")}, ",")
 	return project.Run(rendered, project.Tool("crossplane"), "resource", "validate", schemas, "-", "--crossplane-image=", "--error-on-missing-schemas", "--cache-dir", project.Path("_output/schema-cache"))
 }

@@ -14,10 +14,12 @@ import (
 var (
 	validateOrder    = editor.Validator(project.Path("deploy/schemas/objectbucket.json"))
 	validateSettings = editor.Validator(project.Path("deploy/schemas/settings.json"))
+	validateMinIO    = editor.Validator(project.Path("deploy/schemas/settings-minio.json"))
 )
 
 func TestSchemasAcceptTheExamples(t *testing.T) {
-	files := append(project.Must(filepath.Glob(project.Path("example/*/*.yaml"))), project.Path("example/xr.yaml"), project.Path("deploy/platform/settings.yaml"))
+	files := append(project.Must(filepath.Glob(project.Path("example/*/*.yaml"))), project.Path("example/xr.yaml"), project.Path("deploy/platform/settings.yaml"),
+		project.Path("deploy/platform/settings-minio.yaml"), project.Path("deploy/minio/trial/order.yaml"))
 	seen := map[string]int{}
 	for _, file := range files {
 		for _, o := range project.Objects(project.Text(strings.TrimPrefix(file, project.Path()))) {
@@ -31,6 +33,9 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 			case kind == "ObjectBucket":
 				err = validateOrder(o)
 				seen[kind]++
+			case project.String(o, "metadata", "name") == "objectbucket-minio":
+				err = validateMinIO(o)
+				seen["MinIO"]++
 			case kind == "EnvironmentConfig":
 				err = validateSettings(o)
 				seen[kind]++
@@ -40,7 +45,7 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 			}
 		}
 	}
-	if len(seen) != 2 {
+	if len(seen) != 3 {
 		t.Errorf("saw only %v", seen)
 	}
 }

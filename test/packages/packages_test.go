@@ -79,7 +79,7 @@ func TestRetargetedPush(t *testing.T) {
 }
 
 func TestBadTargetsAreRefused(t *testing.T) {
-	for _, variable := range []string{"REGISTRY=https://registry.example.com", "VERSION=latest", "GROUP=acme", "REGIONS=Frankfurt", "PROVIDER_PACKAGE=example.com/s3:v2"} {
+	for _, variable := range []string{"REGISTRY=https://registry.example.com", "VERSION=latest", "GROUP=acme", "REGIONS=Frankfurt", "PROVIDER_PACKAGE=example.com/s3:v2", "BACKENDS=gcs", "BACKENDS=aws,aws", "BACKENDS="} {
 		name, _, _ := strings.Cut(variable, "=")
 		if _, err := project.Run("", "make", "--silent", "xpkg", "XPKG_DIR="+t.TempDir(), variable); err == nil || !strings.Contains(err.Error(), name+" has ") {
 			t.Errorf("%s gives %v", variable, err)

@@ -13,14 +13,19 @@ import (
 // An Example is a folder of example/, with an order in xr.yaml. Its path starts at the repository's root.
 type Example string
 
-// Examples returns every example.
+// MinIOExample is the one example that is not for AWS.
+const MinIOExample Example = "example/minio"
+
+// Examples returns every example for AWS.
 func Examples() []Example { return ExamplesIn(".") }
 
-// ExamplesIn returns every example of the sources in a folder of the repository.
+// ExamplesIn returns those of the sources in a folder of the repository.
 func ExamplesIn(folder string) []Example {
 	examples := []Example{Example(filepath.Join(folder, "example"))}
 	for _, order := range Must(filepath.Glob(Path(folder, "example/*/xr.yaml"))) {
-		examples = append(examples, Example(filepath.Join(folder, "example", filepath.Base(filepath.Dir(order)))))
+		if name := filepath.Base(filepath.Dir(order)); name != filepath.Base(string(MinIOExample)) {
+			examples = append(examples, Example(filepath.Join(folder, "example", name)))
+		}
 	}
 	return examples
 }
@@ -35,7 +40,11 @@ func (e Example) Settings() string {
 
 // Cluster returns a simulated cluster with the example's order and settings.
 func (e Example) Cluster() *simulator.Cluster {
-	return clusterWith(simulator.YAML(Text(string(e), "xr.yaml")), e.Settings())
+	order := simulator.YAML(Text(string(e), "xr.yaml"))
+	if e == MinIOExample {
+		return clusterWith(subject.NewMinIOCluster(), order, e.Settings())
+	}
+	return clusterWith(subject.NewCluster(), order, e.Settings())
 }
 
 // Recipes is the folder with twelve orders that share their settings.
@@ -54,12 +63,11 @@ func RecipeOrders() map[string]*structpb.Struct {
 
 // RecipeCluster returns a simulated cluster with one of those orders.
 func RecipeCluster(name string) *simulator.Cluster {
-	return clusterWith(RecipeOrders()[name], Recipes.Settings())
+	return clusterWith(subject.NewCluster(), RecipeOrders()[name], Recipes.Settings())
 }
 
 // clusterWith also has the team's ProviderConfig, and the bucket that the order imports.
-func clusterWith(order *structpb.Struct, settingsFile string) *simulator.Cluster {
-	c := subject.NewCluster()
+func clusterWith(c *simulator.Cluster, order *structpb.Struct, settingsFile string) *simulator.Cluster {
 	c.Order = simulator.Merge(c.Order, order)
 	if settingsFile != "" {
 		c.Put(simulator.YAML(Text(settingsFile)))

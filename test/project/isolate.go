@@ -41,7 +41,7 @@ func RunIsolated(ctx context.Context, attributes syscall.SysProcAttr) (int, erro
 	// The death signal comes when the starting thread ends.
 	runtime.LockOSThread()
 	cmd := exec.CommandContext(ctx, Must(os.Executable()), os.Args[1:]...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), isolatedVariable+"=true"), os.Stdout, os.Stderr
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(os.Environ(), isolatedVariable+"=true"), os.Stdin, os.Stdout, os.Stderr
 	attributes.Cloneflags |= syscall.CLONE_NEWNET | syscall.CLONE_NEWPID | syscall.CLONE_NEWNS
 	attributes.Pdeathsig = syscall.SIGKILL
 	cmd.SysProcAttr = &attributes

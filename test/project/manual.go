@@ -12,12 +12,17 @@ type Markdown string
 func Page(file string) Markdown { return Markdown(Text("docs", file)) }
 
 // Section returns the text from a second-level heading to the next one.
-func (m Markdown) Section(heading string) Markdown {
-	_, text, found := strings.Cut(string(m), "\n## "+heading+"\n")
+func (m Markdown) Section(heading string) Markdown { return m.under("\n## ", heading) }
+
+// Subsection is Section for a third-level heading.
+func (m Markdown) Subsection(heading string) Markdown { return m.under("\n### ", heading) }
+
+func (m Markdown) under(marks, heading string) Markdown {
+	_, text, found := strings.Cut(string(m), marks+heading+"\n")
 	if !found {
 		panic("the page has no heading " + heading)
 	}
-	text, _, _ = strings.Cut(text, "\n## ")
+	text, _, _ = strings.Cut(text, marks)
 	return Markdown(text)
 }
 

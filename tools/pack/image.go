@@ -16,20 +16,25 @@ import (
 )
 
 type imageCommand struct {
-	Arch   string `required:""`
-	Binary string `arg:"" type:"existingfile"`
-	Output string `arg:""`
+	Arch     string `required:""`
+	Provider bool   `help:"The binary is the provider, not the function."`
+	Binary   string `arg:"" type:"existingfile"`
+	Output   string `arg:""`
 }
 
-// Run writes the image that the Dockerfile's last stage describes.
+// Run writes the image that the Dockerfile's last stage describes, or its like for the provider.
 func (c *imageCommand) Run() error {
 	binary, err := os.ReadFile(c.Binary)
 	if err != nil {
 		return err
 	}
+	program, port := "function", "9443/tcp"
+	if c.Provider {
+		program, port = "provider", "8081/tcp"
+	}
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
-	headerErr := w.WriteHeader(&tar.Header{Name: "function", Mode: 0o555, Size: int64(len(binary))})
+	headerErr := w.WriteHeader(&tar.Header{Name: program, Mode: 0o555, Size: int64(len(binary))})
 	_, writeErr := w.Write(binary)
 	if err := errors.Join(headerErr, writeErr, w.Close()); err != nil {
 		return fmt.Errorf("cannot archive the binary: %w", err)
@@ -46,9 +51,9 @@ func (c *imageCommand) Run() error {
 		Architecture: c.Arch,
 		RootFS:       v1.RootFS{Type: "layers"},
 		Config: v1.Config{
-			Entrypoint:   []string{"/function"},
+			Entrypoint:   []string{"/" + program},
 			User:         "65532:65532",
-			ExposedPorts: map[string]struct{}{"8080/tcp": {}, "9443/tcp": {}},
+			ExposedPorts: map[string]struct{}{"8080/tcp": {}, port: {}},
 		},
 	})
 	if err == nil {

@@ -19,6 +19,7 @@ import (
 const (
 	stockRegistry = "registry.example.com/platform"
 	stockFunction = "platform-function-objectbucket"
+	stockMinIO    = "platform-provider-objectbucket-minio"
 	stockVersion  = "v0.1.0"
 	stockGroup    = "platform.example.com"
 	stockProvider = "xpkg.crossplane.io/crossplane-contrib/provider-aws-s3"
@@ -43,32 +44,41 @@ type retargetCommand struct {
 	Group    string `required:""`
 	Regions  string `required:""`
 	Provider string `required:""`
-	// Release 1's Makefile does not give this.
+	// Release 1's Makefile does not give these two.
+	Backends          string   `default:"aws"`
 	CostCenterPattern string   `default:"[0-9]{4,6}"`
 	Output            string   `required:""`
 	Folders           []string `arg:"" type:"existingdir"`
 }
 
 func (c *retargetCommand) Run() error {
-	rewrite, err := c.rewriter()
-	if err != nil {
+	chosen, backendsErr := parseBackends(c.Backends)
+	retarget, err := c.rewriter()
+	if err := errors.Join(backendsErr, err); err != nil {
 		return err
 	}
+	forBackends := chosen.replacer()
+	rewrite := func(text string) string { return retarget(forBackends.Replace(text)) }
 	for _, folder := range c.Folders {
 		to := filepath.Join(c.Output, filepath.Base(folder))
-		if err := errors.Join(os.RemoveAll(to), copyRewritten(os.DirFS(folder), to, rewrite)); err != nil {
+		omits := func(file string) bool { return chosen.omits(path.Join(filepath.Base(folder), file)) }
+		if err := errors.Join(os.RemoveAll(to), copyRewritten(os.DirFS(folder), to, omits, rewrite)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func copyRewritten(from fs.FS, to string, rewrite func(string) string) error {
+func copyRewritten(from fs.FS, to string, omits func(string) bool, rewrite func(string) string) error {
 	return fs.WalkDir(from, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		if entry.IsDir() {
+		case omits(path) && entry.IsDir():
+			return fs.SkipDir
+		case omits(path):
+			return nil
+		case entry.IsDir():
 			return os.MkdirAll(filepath.Join(to, path), 0o750)
 		}
 		text, err := fs.ReadFile(from, path)
@@ -82,13 +92,14 @@ func copyRewritten(from fs.FS, to string, rewrite func(string) string) error {
 func (c *retargetCommand) rewriter() (func(string) string, error) {
 	regions := strings.Fields(strings.ReplaceAll(c.Regions, ",", " "))
 	function, functionErr := objectName("REGISTRY", c.Registry, c.Registry+"/function-objectbucket")
+	minioProvider, minioErr := objectName("REGISTRY", c.Registry, c.Registry+"/provider-objectbucket-minio")
 	provider, providerErr := objectName("PROVIDER_PACKAGE", c.Provider, c.Provider)
 	// A provider's family is published beside it.
 	familyPackage := path.Join(path.Dir(c.Provider), path.Base(stockFamily))
 	family, familyErr := objectName("PROVIDER_PACKAGE", c.Provider, familyPackage)
 	costCenters, costCenterErr := parseCostCenter(c.CostCenterPattern)
 	errs := []error{
-		functionErr, cmp.Or(providerErr, familyErr), costCenterErr,
+		cmp.Or(functionErr, minioErr), cmp.Or(providerErr, familyErr), costCenterErr,
 		check(versionPattern.MatchString(c.Version), "VERSION", c.Version, "a semantic version, such as v1.2.3"),
 		check(groupPattern.MatchString(c.Group), "GROUP", c.Group, "a domain, such as platform.acme.io"),
 		check(len(regions) > 0, "REGIONS", c.Regions, "at least one region"),
@@ -108,6 +119,7 @@ func (c *retargetCommand) rewriter() (func(string) string, error) {
 	replacer := strings.NewReplacer(
 		stockRegistry, c.Registry,
 		stockFunction, function,
+		stockMinIO, minioProvider,
 		stockVersion, c.Version,
 		stockGroup, c.Group,
 		stockProvider, c.Provider,

@@ -31,30 +31,39 @@ func (s schema) at(path ...string) schema {
 // Run writes JSON Schemas for editors. They follow the XRD, so they are retargeted with it.
 func (c *schemasCommand) Run() error {
 	orderVersion, order, orderErr := readSchema(filepath.Join(c.Package, "configuration/definition.yaml"))
-	_, settings, settingsErr := readSchema(filepath.Join(c.Package, "function/objectbucket.fn.crossplane.io_settings.yaml"))
-	if err := errors.Join(orderErr, settingsErr, os.MkdirAll(c.Output, 0o750)); err != nil {
+	if err := errors.Join(orderErr, os.MkdirAll(c.Output, 0o750)); err != nil {
 		return err
 	}
 
 	// Crossplane adds fields to both.
 	spec := order.at("properties", "spec", "properties")
-	spec["crossplane"] = schema{"type": "object", "description": "Crossplane's own fields. Only the platform team may set them."}
+	spec["crossplane"] = schema{"type": "object", "description": "Crossplane's own fields. A team may set only compositionSelector.matchLabels.backend, in a new order."}
 	order.at("properties")["status"] = schema{"type": "object"}
 
+	return errors.Join(
+		writeSchema(filepath.Join(c.Output, "objectbucket.json"), orderVersion, "ObjectBucket", order, "spec"),
+		c.writeSettings("settings", "settings.json", "The platform's settings for ObjectBuckets.", spec),
+		c.writeSettings("miniosettings", "settings-minio.json", "The platform's settings for ObjectBuckets on MinIO.", spec),
+	)
+}
+
+// writeSettings writes the schema of the EnvironmentConfig for one of the function's CRDs. The spec is the order's.
+func (c *schemasCommand) writeSettings(plural, file, description string, spec schema) error {
+	_, settings, err := readSchema(filepath.Join(c.Package, "function/objectbucket.fn.crossplane.io_"+plural+".yaml"))
+	if err != nil {
+		return err
+	}
 	for _, onlyInInput := range []string{"metadata", "environmentConfig", "costCenterPattern"} {
 		delete(settings.at("properties"), onlyInInput)
 	}
 	for _, rules := range []schema{settings.at("properties"), settings.at("properties", "tenants", "items", "properties")} {
 		rules.at("costCenters")["items"] = spec["costCenter"]
-		rules.at("regions")["description"] = "The regions in which new buckets and replicas may be made."
+		// The enum takes the place of the sentence on the default.
+		rules.at("regions")["description"], _, _ = strings.Cut(strings.ReplaceAll(fmt.Sprint(rules.at("regions")["description"]), "\n", " "), " The default")
 		rules.at("regions", "items")["enum"] = spec.at("region")["enum"]
 	}
-	config := schema{"description": "The platform's settings for ObjectBuckets.", "properties": map[string]any{"data": settings}}
-
-	return errors.Join(
-		writeSchema(filepath.Join(c.Output, "objectbucket.json"), orderVersion, "ObjectBucket", order, "spec"),
-		writeSchema(filepath.Join(c.Output, "settings.json"), "apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", config),
-	)
+	config := schema{"description": description, "properties": map[string]any{"data": settings}}
+	return writeSchema(filepath.Join(c.Output, file), "apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", config)
 }
 
 // readSchema converts the first version of an XRD or a CRD.
