@@ -154,8 +154,8 @@ func (w *World) apiVersionOf(kind string) string {
 	}
 }
 
-// Restart makes Crossplane forget what the function asked for last time.
-func (c *Cluster) Restart() { c.asked = nil }
+// Restart makes Crossplane forget what the function asked for last time. It then runs the function again.
+func (c *Cluster) Restart() { c.asked, c.watched = nil, nil }
 
 // IsFatal reports whether a response has a fatal result.
 func IsFatal(rsp *fnv1.RunFunctionResponse) bool {

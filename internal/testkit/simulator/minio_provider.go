@@ -58,7 +58,7 @@ func (w *World) reconcileOnMinIO(o *structpb.Struct, j *job) {
 // syncWithMinIO returns the object with its new status, or nil if it is gone. A failed read leaves atProvider as it is.
 func (w *World) syncWithMinIO(o *structpb.Struct) (*structpb.Struct, error) {
 	if w.configOf(o) == nil {
-		return o, fmt.Errorf("connect failed: %s %s does not exist", configKind(o), configName(o))
+		return o, fmt.Errorf("connect failed: the %s %s does not exist", configKind(o), configName(o))
 	}
 	if w.MinIO.Trouble != nil {
 		return o, failed("observe", w.MinIO.Trouble)
