@@ -1,8 +1,6 @@
 package objectbucket
 
 import (
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
@@ -39,13 +37,18 @@ var implementations = map[*composed.Backend]implementation{
 
 // backendOf goes by the kind of the step's input. A wrong kind is a fault in the
 // settings, which must not look like a change of backend.
-func backendOf(input *structpb.Struct, observed composed.Objects) *composed.Backend {
-	switch kind, first := xr.KindOf(input), observed.AnyObject(""); {
+func backendOf(req *xr.Request, observed composed.Objects) *composed.Backend {
+	switch kind, first := xr.KindOf(req.Input), observed.AnyObject(""); {
 	case kind == v1beta1.MinIOKind:
 		return composed.MinIO
-	case kind == v1beta1.Kind || first == nil || !first.IsStorage():
+	case kind == v1beta1.Kind:
 		return composed.AWS
-	default:
+	case first != nil && first.IsStorage():
 		return first.Backend
 	}
+	// During a restore, only the references tell.
+	if o, _ := xr.ReadComposite(req.Composite, &fault.List{}); len(o.Refs[composed.MinIO.Group()]) > 0 && len(o.Refs[composed.AWS.Group()]) == 0 {
+		return composed.MinIO
+	}
+	return composed.AWS
 }

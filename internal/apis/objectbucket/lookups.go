@@ -91,7 +91,8 @@ func labelled(l *xr.Lookups, g given) []*structpb.Struct {
 
 // Crossplane's cache can still show what it has just deleted, and that must not be sent again.
 func mayBeJustDeleted(g given, raw *structpb.Struct) bool {
-	if g.observed[composed.KeyBucket] == nil || !xr.HasOwner(raw) {
+	// A User in that state has no rights, so sending it again does no harm. If only its reference was lost, it would stay for ever.
+	if g.observed[composed.KeyBucket] == nil || !xr.HasOwner(raw) || xr.KindOf(raw) == composed.UserType.Kind {
 		return false
 	}
 	// These two go without a step in status.removing.

@@ -124,11 +124,8 @@ func FuzzRequest(f *testing.F) {
 	if len(orders) == 0 {
 		f.Fatal("found no example")
 	}
-	for _, xr := range orders {
-		c := subject.NewCluster()
-		c.Order = simulator.Merge(c.Order, simulator.YAML(testfile.Read(f, xr)))
-		c.EditSettings(pbstruct.At(simulator.YAML(testfile.Read(f, filepath.Join(filepath.Dir(xr), "settings.yaml"))), "data").GetStructValue())
-		for _, step := range []step{reconcile, settle, fromTemplate, reconcile} {
+	seed := func(c *simulator.Cluster, all ...step) {
+		for _, step := range all {
 			step(c)
 			wire, err := proto.MarshalOptions{Deterministic: true}.Marshal(c.LastRequest)
 			if err != nil {
@@ -137,6 +134,16 @@ func FuzzRequest(f *testing.F) {
 			f.Add(wire)
 		}
 	}
+	for _, xr := range orders {
+		c := subject.NewCluster()
+		c.Order = simulator.Merge(c.Order, simulator.YAML(testfile.Read(f, xr)))
+		c.EditSettings(pbstruct.At(simulator.YAML(testfile.Read(f, filepath.Join(filepath.Dir(xr), "settings.yaml"))), "data").GetStructValue())
+		seed(c, reconcile, settle, fromTemplate, reconcile)
+	}
+	seed(newMinIOCluster(), reconcile, steps(access(appWrites, jobWrites), spec(`{objectLock: {mode: Governance, days: 1}, lifecycle: [{expireAfterDays: 9}]}`), recreate, settle),
+		steps(access(appReads), reconcile), steps(spec(`events: true`), settle), steps(copied(objects(), theOrder), reconcile))
+	seed(newMinIOCluster(), steps(fromMinIOTemplate, settle))
+	seed(newMinIOCluster(), steps(minioLegacy(simulator.MinIOBucket{HasPolicy: true}), settle))
 	f.Fuzz(func(t *testing.T, wire []byte) {
 		if req := (&fnv1.RunFunctionRequest{}); proto.Unmarshal(wire, req) == nil {
 			checkRequest(t, req)

@@ -112,9 +112,14 @@ func loseBucket(c *simulator.Cluster) { delete(c.Objects, c.Refs["bucket"]) }
 
 func run(t *testing.T, cases map[string]scenario) {
 	t.Helper()
+	runIn(t, subject.NewCluster, cases)
+}
+
+func runIn(t *testing.T, newCluster func() *simulator.Cluster, cases map[string]scenario) {
+	t.Helper()
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			c := subject.NewCluster()
+			c := newCluster()
 			steps(tc.args...)(c)
 			rsp := c.Ask()
 			for _, problem := range append(tc.want.check(rsp), tc.want.checkHold(c.LastRequest, rsp)...) {

@@ -17,6 +17,8 @@ type Bucket struct {
 	Name  string
 	Sent  BucketParameters
 	State BucketState
+	// HasAnotherOwner is set if the MinIO provider leaves the bucket alone for its tag. State is then empty.
+	HasAnotherOwner bool
 }
 
 // BucketParameters are a Bucket's forProvider on AWS. MinIO's has the same tags and forceDestroy.
@@ -98,6 +100,11 @@ func readBucket(r *xr.Object) *Bucket {
 	b := &Bucket{Name: cmp.Or(r.Metadata.Annotations[xr.AnnotationExternalName], r.Metadata.Name)}
 	pbstruct.Decode(r.Spec.ForProvider, &b.Sent, "spec.forProvider", pbstruct.IgnoreUnknown, &r.Faults)
 	b.State, _ = pbstruct.Read[BucketState](r.Status.AtProvider)
+	if key := r.Sent("ownerTag"); r.Is(MinIOBucketType) && key != "" && !r.ObservesOnly() {
+		if owner, isTagged := b.State.Tags[key]; isTagged && owner != b.Sent.Tags[key] {
+			b.State, b.HasAnotherOwner = BucketState{}, true
+		}
+	}
 	if b.Name == "" {
 		r.Faults.Addf("metadata.name", "is missing")
 	}

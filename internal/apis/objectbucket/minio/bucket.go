@@ -53,7 +53,7 @@ func (b *bucket) resource() xr.Resource {
 		m.Spec.ManagementPolicies, m.Spec.ForProvider = xr.ObserveOnly, &structpb.Struct{}
 		r.Manifest = pbstruct.Encode(m)
 	case composed.TagsOnly:
-		r.Manifest = b.asInherited()
+		r.Manifest = b.asInherited(m)
 	case composed.Managed:
 		m.Spec.ForProvider = pbstruct.Encode(b.parameters())
 		r.Manifest = pbstruct.Encode(m)
@@ -62,11 +62,16 @@ func (b *bucket) resource() xr.Resource {
 	return r
 }
 
-// asInherited keeps a Bucket that an earlier Composition made. Its tags are one setting
-// with all others, so until it is taken over, it only gets retention.
-func (b *bucket) asInherited() *structpb.Struct {
-	spec, manifest := &b.in.Order.Spec, b.observed.KeepWhole()
-	if spec.Retains() && b.observed.MayDelete() {
+// asInherited keeps a Bucket that an earlier Composition made. Until it is taken over, it only gets
+// retention and what says whose it is. A restore, a copy and another order's import depend on that.
+func (b *bucket) asInherited(planned xr.Managed) *structpb.Struct {
+	spec := &b.in.Order.Spec
+	manifest := pbstruct.Set(b.observed.Keep(), structpb.NewStructValue(pbstruct.Encode(planned.Metadata)), "metadata")
+	manifest = pbstruct.Set(manifest, structpb.NewStructValue(pbstruct.Encode(planned.Spec.ProviderConfigRef)), "spec", "providerConfigRef")
+	if _, isTagged := b.sent.Tags[tags.Order]; !isTagged {
+		manifest = pbstruct.Set(manifest, structpb.NewStringValue(b.in.Order.ID()), "spec", "forProvider", "tags", tags.Order)
+	}
+	if spec.Retains() && b.observed.MayDelete() || b.observed.IsSuspended(b.in.Order) {
 		manifest = xr.WithPolicies(manifest, xr.NeverDelete)
 	}
 	if b.sent.ForceDestroy && (spec.Retains() || !spec.ForceDestroy) {
@@ -85,7 +90,7 @@ func (b *bucket) asksFor(forProvider *structpb.Struct) bool {
 func (b *bucket) parameters() bucketParameters {
 	spec := &b.in.Order.Spec
 	p := bucketParameters{
-		Tags: b.in.Tags(true), OwnerTag: tags.Order, Versioning: b.versioning(), Lifecycle: b.lifecycle(),
+		Tags: b.in.Tags(true), OwnerTag: tags.Order, Lifecycle: b.lifecycle(),
 		// A protection stays when the platform turns the baseline off.
 		BlockAnonymousAccess: b.in.Settings.Hardened() || b.sent.BlockAnonymousAccess,
 		QuotaGi:              b.in.Settings.QuotaGi,
@@ -96,12 +101,13 @@ func (b *bucket) parameters() bucketParameters {
 	if b.canBeLocked() {
 		p.ObjectLock = spec.ObjectLock
 	}
+	p.Versioning = b.versioning(p.ObjectLock != nil)
 	return p
 }
 
-func (b *bucket) versioning() string {
+func (b *bucket) versioning(asksForLock bool) string {
 	switch spec := &b.in.Order.Spec; {
-	case spec.ObjectLock != nil || b.state.ObjectLockEnabled || b.in.WantsVersions(spec):
+	case asksForLock || b.state.ObjectLockEnabled || b.in.WantsVersions(spec):
 		return enabled
 	case b.sent.Versioning != "" || spec.SuspendsVersioning():
 		return suspended

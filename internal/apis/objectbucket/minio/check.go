@@ -1,6 +1,8 @@
 package minio
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -8,11 +10,12 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
+	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/fault"
 )
 
 // Check refuses what MinIO lacks. The previous order is nil, unless diff judges an edit.
-// deploy/minio/platform/admission-minio.yaml repeats these checks for the API server.
+// deploy/minio/platform/admission-minio.yaml repeats these checks for the API server, but for the size of a policy.
 func Check(o, previous *order.Order) fault.List {
 	var faults fault.List
 	s := &o.Spec
@@ -37,6 +40,7 @@ func Check(o, previous *order.Order) fault.List {
 	for i, g := range s.Access {
 		checkGrant(o, fault.Index("spec.access", i), g, &faults)
 	}
+	checkPolicySizes(o, &faults)
 
 	tags.CheckForMinIO("spec.tags", s.Tags, &faults)
 	if previous != nil && previous.Spec.ObjectLock == nil && s.ObjectLock != nil {
@@ -46,6 +50,19 @@ func Check(o, previous *order.Order) fault.List {
 }
 
 const lockComesTooLate = "cannot be added, because MinIO turns Object Lock on only when it creates a bucket: make a new order with objectLock, and copy the objects"
+
+// MinIO would keep the earlier policy in place of one that is too large, and with it the grants that the same edit removes.
+func checkPolicySizes(o *order.Order, faults *fault.List) {
+	const maxSize = 20 << 10
+	// The bucket's name is not known yet.
+	longestName, granted := strings.Repeat("b", aws.MaxBucketName), grantsByKey(o)
+	for _, key := range slices.Sorted(maps.Keys(granted)) {
+		if size := len(policyFor(longestName, granted[key])); size > maxSize {
+			faults.Addf("spec.access", "the grants to %s need a policy of up to %d bytes, and MinIO accepts %d: use fewer or shorter prefixes",
+				fault.Quote(composed.MinIO.ParseKey(key).ServiceAccount), size, maxSize)
+		}
+	}
+}
 
 func checkGrant(o *order.Order, field string, g order.Grant, faults *fault.List) {
 	for _, grantee := range [][2]string{

@@ -30,30 +30,37 @@ type userSpec struct {
 
 // addUsers plans a User for each service account with a grant, and ends the others.
 func addUsers(in *backend.Input, p *backend.Plan) {
-	granted := map[string][]grant{}
-	for _, g := range in.Order.Spec.Access {
-		key := composed.UserKey(g.ServiceAccount)
-		granted[key] = append(granted[key], grant{Level: g.Level, Prefix: g.Prefix})
-	}
+	granted := grantsByKey(in.Order)
 	for _, key := range in.Objects.UserKeys() {
 		if _, ok := granted[key]; !ok {
 			granted[key] = nil
 		}
 	}
 
+	first := in.Objects[composed.KeyBucket]
+	isOurs := in.Mode == composed.Managed && (first == nil || !first.Bucket.HasAnotherOwner)
 	for _, key := range slices.Sorted(maps.Keys(granted)) {
 		grants, observed := granted[key], in.Objects[key]
 		switch {
 		case len(grants) == 0 && hasEnded(in.Order, key, observed):
 		case len(grants) == 0:
 			p.Resources, p.Ending = append(p.Resources, user(in, key, nil)), append(p.Ending, key)
-		case in.Mode == composed.Managed:
+		case isOurs:
 			p.Resources = append(p.Resources, user(in, key, grants))
 		case observed != nil:
 			// The bucket is not known to be the order's. A key that exists keeps working, and gains nothing.
 			p.Resources = append(p.Resources, user(in, key, narrow(grantsOf(observed), grants)))
 		}
 	}
+}
+
+func grantsByKey(o *order.Order) map[string][]grant {
+	granted := map[string][]grant{}
+	for _, g := range o.Spec.Access {
+		key := composed.UserKey(g.ServiceAccount)
+		granted[key] = append(granted[key], grant{Level: g.Level, Prefix: g.Prefix})
+	}
+	return granted
 }
 
 // hasEnded reports whether a User can be left out. It first loses its rights. By then

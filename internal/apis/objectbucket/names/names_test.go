@@ -29,6 +29,13 @@ func TestVectors(t *testing.T) {
 		"NewReplicaOfImport": {prod.NewReplica("old.media", "eu-west-1"), "acme-old-media-eu-west-1-lel5wd2tbp3wna"},
 		"Mark":               {InstallationTag("prod-eu-k7m2q"), "hxu5b2eqdfpusz"},
 		"MarkOfNone":         {InstallationTag(""), "nfq7ucnypzpodn"},
+		"UserObject":         {UserObject("reports", "app"), "reports-app-ykuycvod23357c"},
+		"UserObjectAB":       {UserObject("a-b", "c"), "a-b-c-lcj35rakgphypy"},
+		"UserObjectBC":       {UserObject("a", "b-c"), "a-b-c-24qr5o3ccdpbx2"},
+		"UserObjectLong":     {UserObject("r.s", strings.Repeat("x", 60)), "r-s-" + strings.Repeat("x", 44) + "-kiodpcnlhdz4j6"},
+		"User":               {User(prod.Bucket(), "team-a", "reports", "app"), "team-a-reports-app-kf7jbn46gqeejm"},
+		"UserOfImport":       {User("old.media", "team-a", "reports", "app"), "team-a-reports-app-2jydr5w2h7chc6"},
+		"UserLong":           {User("b", strings.Repeat("n", 47), "r.s", "app"), strings.Repeat("n", 47) + "-ntid4qp34nybv5"},
 	}
 	for name, tc := range cases {
 		if tc.got != tc.want {

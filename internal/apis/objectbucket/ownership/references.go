@@ -24,8 +24,8 @@ func CheckReferences(o *order.Order, b *composed.Backend, objects composed.Objec
 	for _, key := range slices.Sorted(maps.Keys(objects)) {
 		r := objects[key]
 		switch named := r.NamedOrder(); {
-		case !r.Key.IsOurs():
-		case !r.Is(r.Key.Type):
+		case !r.Key.IsOurs() && !isKeyOfGrant(o, b, key):
+		case !r.Is(r.Key.Type) || !r.Key.IsOurs():
 			want := cmp.Or(b.ParseKey(key), r.Key).Type
 			refuseReference(&faults, key, r, "(%s) has the wrong type. This resource must be a %s (%s): remove the reference", r.APIVersion, want.Kind, want.APIVersion)
 		case r.Faults.Any():
@@ -38,6 +38,12 @@ func CheckReferences(o *order.Order, b *composed.Backend, objects composed.Objec
 		}
 	}
 	return faults
+}
+
+// isKeyOfGrant reports whether the plan has a User under a key. Other steps may use the keys that only look like one.
+func isKeyOfGrant(o *order.Order, b *composed.Backend, key string) bool {
+	account := b.ParseKey(key).ServiceAccount
+	return account != "" && slices.ContainsFunc(o.Spec.Access, func(g order.Grant) bool { return g.ServiceAccount == account })
 }
 
 // checkBackend refuses an order that has had its bucket on another backend. Going on

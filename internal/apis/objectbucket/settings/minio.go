@@ -15,8 +15,18 @@ import (
 
 // onlyOnAWS has the paths of the rules that MinIORules lack.
 var onlyOnAWS = [][]string{
-	{"kmsKeys"}, {"allowedKmsKeys"}, {"accessLogBuckets"}, {"inventoryBuckets"}, {"podIdentity"}, {"trustedAccounts"}, {"trustedOrganizations"},
-	{"policies"}, {"replicationRoleArn"}, {"replicationTargets"}, {"takeOver"}, {"allow", "otherNamespaces"},
+	{"kmsKeys"},
+	{"allowedKmsKeys"},
+	{"accessLogBuckets"},
+	{"inventoryBuckets"},
+	{"podIdentity"},
+	{"trustedAccounts"},
+	{"trustedOrganizations"},
+	{"policies"},
+	{"replicationRoleArn"},
+	{"replicationTargets"},
+	{"takeOver"},
+	{"allow", "otherNamespaces"},
 }
 
 // decodeMinIO is pbstruct.Decode with plainer words than "unknown field" for a setting of AWS.

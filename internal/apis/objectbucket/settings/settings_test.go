@@ -1,6 +1,8 @@
 package settings_test
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -147,9 +149,10 @@ func TestWhomAFaultyTenantStops(t *testing.T) {
 	}
 }
 
-// Whatever the settings, an order gets a Bucket or a fatal result, and the same one twice.
+// Whatever the settings and the backend, an order gets a Bucket or a fatal result, and the same one twice.
 func FuzzSettings(f *testing.F) {
-	for data := range badData {
+	onMinIO := []string{`{quotaGi: 5, baseline: None}`, `{quotaGi: -1}`, `{kind: MinIOSettings, allow: {otherNamespaces: true}}`, `{tenants: [{namespaces: ["*"], quotaGi: 1, tags: {a: ö}}]}`}
+	for _, data := range slices.AppendSeq(onMinIO, maps.Keys(badData)) {
 		seed, err := simulator.YAML("data: " + data).GetFields()["data"].MarshalJSON()
 		if err != nil {
 			f.Fatal(err)
@@ -161,14 +164,15 @@ func FuzzSettings(f *testing.F) {
 		if data.UnmarshalJSON(text) != nil {
 			return
 		}
-		c := subject.NewCluster()
-		c.EditSettings(data)
-		first, second := c.Ask(), c.Ask()
-		if !simulator.IsFatal(first) && first.GetDesired().GetResources()["bucket"] == nil {
-			t.Errorf("neither a Bucket nor a fatal result: %v", first)
-		}
-		if !proto.Equal(first, second) {
-			t.Errorf("two different responses:\n%v\n%v", first, second)
+		for _, c := range []*simulator.Cluster{subject.NewCluster(), subject.NewMinIOCluster()} {
+			c.EditSettings(data)
+			first, second := c.Ask(), c.Ask()
+			if !simulator.IsFatal(first) && first.GetDesired().GetResources()["bucket"] == nil {
+				t.Errorf("neither a Bucket nor a fatal result: %v", first)
+			}
+			if !proto.Equal(first, second) {
+				t.Errorf("two different responses:\n%v\n%v", first, second)
+			}
 		}
 	})
 }
