@@ -1,5 +1,5 @@
 // Package histories holds the function to its promises over random histories of
-// three orders in two namespaces, in a simulated cluster with one S3.
+// three orders in two namespaces, in a simulated cluster with one S3 or one MinIO.
 package histories
 
 import (
@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -37,12 +36,19 @@ var only = flag.String("promise", "", "check only this promise")
 func TestHistories(t *testing.T) {
 	// The heap is tiny, so the collector would run all the time.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
-	all := &totals{schemas: loadSchemas(), reasons: map[string]int{}, checks: map[promise]int{}}
-	starts := prepareBeginnings()
-	seeded.Check(t, 5000, func(t *rapid.T) {
-		h := begin(t, all, rapid.SampledFrom(starts).Draw(t, "beginning"))
+	t.Run("aws", onAWS.test)
+	t.Run("minio", onMinIO.test)
+}
+
+func (b *backend) test(t *testing.T) {
+	all := &totals{schemas: loadSchemas(b.schemas()), reasons: map[string]int{}, checks: map[promise]int{}}
+	starts, anyEvent := b.starts(), rapid.Custom(func(t *rapid.T) event {
+		return rapid.SampledFrom(rapid.SampledFrom(b.events).Draw(t, "kind")).Draw(t, "event")
+	})
+	seeded.Check(t, b.histories, func(t *rapid.T) {
+		h := begin(t, b, all, rapid.SampledFrom(starts).Draw(t, "beginning"))
 		for range rapid.IntRange(3, 14).Draw(t, "length") {
-			h.step()
+			h.step(anyEvent)
 		}
 		h.end()
 		all.histories++
@@ -64,10 +70,13 @@ type history struct {
 	*simulator.World
 	*totals
 
+	on     *backend
 	t      *rapid.T
 	orders []*order
 	// owners has, by a bucket's name, the order that first changed it.
 	owners map[string]string
+	// users has, by its name, every user that MinIO has had.
+	users map[string]*user
 
 	// refusesCopies is whether the cluster has the admission policy against copies.
 	refusesCopies bool
@@ -93,8 +102,8 @@ type order struct {
 
 func (o *order) keys() []string { return slices.Sorted(maps.Keys(o.Refs)) }
 
-func begin(t *rapid.T, all *totals, start start) *history {
-	h := &history{World: start.world.Clone(), totals: all, t: t, owners: map[string]string{}}
+func begin(t *rapid.T, b *backend, all *totals, start start) *history {
+	h := &history{World: start.world.Clone(), totals: all, on: b, t: t, owners: map[string]string{}, users: map[string]*user{}}
 	subject.Serve(h.World)
 	h.OnResponse, h.OnWrite = h.checkResponse, h.checkWrite
 	h.refusesCopies = rapid.Bool().Draw(t, "admission policy")
@@ -104,6 +113,8 @@ func begin(t *rapid.T, all *totals, start start) *history {
 		for key := range c.Refs {
 			if r := simulator.Read(c.Composed(key)); r.IsBucket() && !r.ObservesOnly() {
 				h.owners[simulator.BucketOf(r.Raw)] = c.ID()
+			} else if r.Kind == simulator.KindUser {
+				h.noteUser(o, r.Raw)
 			}
 		}
 		h.noteBuckets(o)
@@ -111,14 +122,7 @@ func begin(t *rapid.T, all *totals, start start) *history {
 	return h
 }
 
-var anyEvent = rapid.Custom(func(t *rapid.T) event {
-	return rapid.SampledFrom(rapid.SampledFrom(events).Draw(t, "kind")).Draw(t, "event")
-})
-
-// How far the provider gets after an event. It usually keeps up, but not always.
-var paces = []time.Duration{0, time.Second, time.Second, simulator.RetryTime}
-
-func (h *history) step() {
+func (h *history) step(anyEvent *rapid.Generator[event]) {
 	// The first order is the one that most happens to.
 	o := h.orders[rapid.SampledFrom([]int{0, 0, 0, 0, 1, 2}).Draw(h.t, "order")]
 	e := anyEvent.Draw(h.t, "event")
@@ -129,28 +133,27 @@ func (h *history) step() {
 		e.run(h, o)
 	}
 	h.events++
-	if pace := rapid.SampledFrom(paces).Draw(h.t, "then"); pace == 0 {
+	if pace := rapid.SampledFrom(h.on.paces).Draw(h.t, "then"); pace == 0 {
 		h.Compose()
 	} else {
 		h.Pass(pace)
 	}
 }
 
-// end lets all that is late arrive, repairs the provider, and checks S3 at rest.
+// end lets all that is late arrive, repairs the provider, and checks the store at rest.
 func (h *history) end() {
 	h.deliver(len(h.arrivals))
-	h.Put(teamConfig("team-a"))
-	h.Put(teamConfig("team-b"))
-	for name := range h.owners {
-		if h.S3.Get(name) != nil {
-			h.S3.SetForbidden(name, false)
-		}
-	}
-	// This is the real provider's poll, and then time for a slow failure to clear.
-	h.Pass(simulator.PollInterval + 2*simulator.RetryTime + time.Minute)
+	h.putTeamConfigs()
+	h.on.recover(h)
 	for _, o := range h.orders {
 		if o.Order != nil {
 			h.checkAtRest(o)
+		}
+	}
+	// A copy goes first, while its original can still show the harm.
+	for _, o := range slices.Backward(h.orders) {
+		if o.Order != nil && h.on.checkDeletion != nil {
+			h.on.checkDeletion(h, o)
 		}
 	}
 }

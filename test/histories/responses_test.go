@@ -1,7 +1,6 @@
 package histories
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (h *history) checkResponse(c *simulator.Cluster, rsp *fnv1.RunFunctionRespo
 	}
 	for key, r := range seen {
 		if desired[key] == nil {
-			h.require(keepsData, mayBeDropped(key, simulator.Read(r.GetResource())), "%s of %s is dropped", key, o.ID())
+			h.require(keepsData, o.mayDrop(key, simulator.Read(r.GetResource())), "%s of %s is dropped", key, o.ID())
 		}
 	}
 	for key, r := range desired {
@@ -39,16 +38,19 @@ func (h *history) checkResponse(c *simulator.Cluster, rsp *fnv1.RunFunctionRespo
 			h.checkResource(o, key, r.GetResource(), seen[key].GetResource())
 		}
 	}
-	h.checkRevocationGoesAlone(o, desired["policy"].GetResource())
+	h.on.checkResponse(h, o, desired)
 }
 
 // removable kinds are switched off by deleting them, and protect nothing.
 var removable = map[string]bool{simulator.KindCORS: true, simulator.KindLogging: true, simulator.KindReplication: true, simulator.KindMetrics: true, simulator.KindInventory: true}
 
-func mayBeDropped(key string, r *simulator.Object) bool {
+func (o *order) mayDrop(key string, r *simulator.Object) bool {
 	switch {
 	case r.Kind == "Usage":
 		return key != "guard" || r.Terminating()
+	case r.Kind == simulator.KindUser:
+		// An application would lose its key.
+		return !r.MayDelete() || r.Terminating() || len(o.grantsTo(accountOf(r.Raw))) == 0
 	case r.IsBucket():
 		return !r.MayDelete() && (r.Terminating() || r.ObservesOnly() && key != "bucket")
 	default:
@@ -65,6 +67,9 @@ func (h *history) checkResource(o *order, key string, sent, seen *structpb.Struc
 	}
 	if kind == simulator.KindBucket {
 		h.checkBucket(o, key, sent, seen)
+		return
+	}
+	if kind == simulator.KindUser {
 		return
 	}
 	// An order on hold leaves a template's objects as they are.
@@ -84,7 +89,7 @@ func (h *history) checkBucket(o *order, key string, sent, seen *structpb.Struct)
 		h.require(keepsData, config(seen) == "" || config(sent) == config(seen) || isTrue(settings, "rebindProviderConfig"), "%s is rebound to %s", key, config(sent))
 	}
 	if was, ok := o.buckets[key]; ok && got.name != was.name {
-		h.require(keepsData, h.S3.Get(was.name) == nil, "%s of %s was %v, which exists, and is replaced by %v", key, o.ID(), was, got)
+		h.require(keepsData, !h.on.hasBucket(h.World, was.name), "%s of %s was %v, which exists, and is replaced by %v", key, o.ID(), was, got)
 	}
 	h.require(protectionHolds, !o.asksForRetention() || !simulator.May(sent, "Delete"), "%s asks for retention, but its %s may be deleted", o.ID(), key)
 }
@@ -110,23 +115,12 @@ func (h *history) noteBuckets(o *order) {
 	}
 }
 
-var (
-	grantID = regexp.MustCompile(`"Sid":"\w+","Effect":"Allow"`)
-	// S3 refuses a principal that does not exist, but takes any ARN in a condition.
-	principal = regexp.MustCompile(`"Principal":\{[^}]*\}`)
-	roleARN   = regexp.MustCompile(`"arn:aws:iam::[^"]+"`)
-)
-
-// checkRevocationGoesAlone requires that a new policy which drops a grant names no new role.
-func (h *history) checkRevocationGoesAlone(o *order, desired *structpb.Struct) {
-	inForce, sent := project.String(o.Composed("policy"), "status", "atProvider", "policy"), project.String(desired, "spec", "forProvider", "policy")
-	lacks := func(text string) func(string) bool {
-		return func(part string) bool { return !strings.Contains(text, part) }
+func itemsAt(s *structpb.Struct, path ...string) []*structpb.Struct {
+	var all []*structpb.Struct
+	for _, v := range pbstruct.At(s, path...).GetListValue().GetValues() {
+		all = append(all, v.GetStructValue())
 	}
-	if sent != project.String(o.Composed("policy"), "spec", "forProvider", "policy") && slices.ContainsFunc(grantID.FindAllString(inForce, -1), lacks(sent)) {
-		principals := func(policy string) string { return strings.Join(principal.FindAllString(policy, -1), "") }
-		h.require(grantsEnd, !slices.ContainsFunc(roleARN.FindAllString(principals(sent), -1), lacks(principals(inForce))), "a revocation is sent with a new role:\nin force: %s\nsent: %s", inForce, sent)
-	}
+	return all
 }
 
 func isTrue(o *structpb.Struct, path ...string) bool { return pbstruct.At(o, path...).GetBoolValue() }

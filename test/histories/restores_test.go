@@ -46,7 +46,13 @@ func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
 	// A backup cannot tell of a bucket that the order only remembers in its status.
 	maps.DeleteFunc(o.buckets, func(key string, _ identity) bool { return o.Refs[key] == "" })
 	o.lostTrack = o.lostTrack || len(project.Strings(o.Order, "status", "awaiting")) > 0
+	before := maps.Clone(h.Objects)
 	o.Lose()
+	for id, object := range before {
+		if h.Objects[id] == nil {
+			h.release(object)
+		}
+	}
 	h.send(o, b)
 	return true
 }

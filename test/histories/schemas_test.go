@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"os"
+	"path/filepath"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -11,6 +13,7 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	"k8s.io/kube-openapi/pkg/validation/validate"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -22,9 +25,18 @@ type schemas struct {
 	passed map[[sha256.Size]byte]bool
 }
 
-func loadSchemas() *schemas {
+func minioSchemas() map[string]*structpb.Struct {
+	byKind := map[string]*structpb.Struct{}
+	for _, file := range project.Must(filepath.Glob(project.Path("package/provider/crds/*.yaml"))) {
+		crd := project.Objects(string(project.Must(os.ReadFile(file))))[0]
+		byKind[project.String(crd, "spec", "names", "kind")] = pbstruct.At(itemsAt(crd, "spec", "versions")[0], "schema", "openAPIV3Schema").GetStructValue()
+	}
+	return byKind
+}
+
+func loadSchemas(byKind map[string]*structpb.Struct) *schemas {
 	s := &schemas{byKind: map[string]*spec.Schema{}, passed: map[[sha256.Size]byte]bool{}}
-	for kind, text := range project.ProviderSchemas() {
+	for kind, text := range byKind {
 		schema := &spec.Schema{}
 		project.Check(json.Unmarshal([]byte(project.JSON(text)), schema))
 		refuseUnknownFields(schema)

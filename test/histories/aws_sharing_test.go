@@ -2,9 +2,11 @@ package histories
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -13,14 +15,6 @@ import (
 )
 
 // These checks are about what S3 lets out of a bucket. They know only the grantees of the events.
-
-func itemsAt(s *structpb.Struct, path ...string) []*structpb.Struct {
-	var all []*structpb.Struct
-	for _, v := range pbstruct.At(s, path...).GetListValue().GetValues() {
-		all = append(all, v.GetStructValue())
-	}
-	return all
-}
 
 // granteesIn returns whom a bucket lets in: a namespace and a service account, an
 // organization, a service, or an ARN.
@@ -83,7 +77,31 @@ func copiesToVault(b *simulator.Bucket) bool {
 	})
 }
 
-func (h *history) checkSharing(o *order, b *simulator.Bucket) {
+var (
+	grantID = regexp.MustCompile(`"Sid":"\w+","Effect":"Allow"`)
+	// S3 refuses a principal that does not exist, but takes any ARN in a condition.
+	principal = regexp.MustCompile(`"Principal":\{[^}]*\}`)
+	roleARN   = regexp.MustCompile(`"arn:aws:iam::[^"]+"`)
+)
+
+// checkRevocationGoesAlone requires that a new policy which drops a grant names no new role.
+func (h *history) checkRevocationGoesAlone(o *order, desired map[string]*fnv1.Resource) {
+	inForce, sent := project.String(o.Composed("policy"), "status", "atProvider", "policy"), project.String(desired["policy"].GetResource(), "spec", "forProvider", "policy")
+	lacks := func(text string) func(string) bool {
+		return func(part string) bool { return !strings.Contains(text, part) }
+	}
+	if sent != project.String(o.Composed("policy"), "spec", "forProvider", "policy") && slices.ContainsFunc(grantID.FindAllString(inForce, -1), lacks(sent)) {
+		principals := func(policy string) string { return strings.Join(principal.FindAllString(policy, -1), "") }
+		h.require(grantsEnd, !slices.ContainsFunc(roleARN.FindAllString(principals(sent), -1), lacks(principals(inForce))), "a revocation is sent with a new role:\nin force: %s\nsent: %s", inForce, sent)
+	}
+}
+
+func (h *history) checkSharing(o *order) {
+	first := o.Composed("bucket")
+	b := h.S3.Get(simulator.BucketOf(first))
+	if first == nil || !simulator.May(first, "Update") || b == nil {
+		return
+	}
 	settings, _ := h.Settings()
 	requireAllowed := func(what string, setting ...string) {
 		withdrawn := setting != nil && h.settingsAreSound(o) && pbstruct.At(settings, setting...) == nil

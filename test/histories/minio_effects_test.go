@@ -1,0 +1,65 @@
+package histories
+
+import (
+	"maps"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/test/project"
+)
+
+// checkAvailableInMinIO requires that MinIO has what the order asks for, and that the application can use it.
+func (h *history) checkAvailableInMinIO(o *order) {
+	name, spec := project.String(o.Order, "status", "bucketName"), pbstruct.At(o.Order, "spec").GetStructValue()
+	b, exists := h.MinIO.Buckets[name]
+	settings, _ := h.Settings()
+	hardened, lock := project.String(settings, "baseline") != "None", pbstruct.At(spec, "objectLock").GetStructValue()
+	enabled := pbstruct.At(spec, "versioning", "enabled")
+	expires := func(field string) bool {
+		return slices.ContainsFunc(b.Lifecycle, func(rule *structpb.Struct) bool { return pbstruct.At(rule, field) != nil })
+	}
+	configMap := o.Composed("config-map")
+	for what, holds := range map[string]bool{
+		"bucket":                 exists,
+		"tags":                   b.Tags["cost-center"] == project.String(spec, "costCenter") && b.Tags["objectbucket"] == o.ID() && b.Tags["a"] == project.String(spec, "tags", "a"),
+		"block on anonymous use": !hardened || !b.HasPolicy,
+		"versioning":             enabled == nil && !hardened || (b.Versioning == "Enabled") == (enabled == nil || enabled.GetBoolValue()),
+		"expiry of old versions": expires("oldVersionsAfterDays") == (hardened || pbstruct.At(spec, "versioning", "keepOldVersionsDays") != nil),
+		"expiry":                 expires("expireAfterDays") == (pbstruct.At(spec, "lifecycle") != nil),
+		"lock":                   lock == nil || b.Locked && simulator.Equal(lock, b.Retention),
+		"quota":                  b.QuotaGi == int(pbstruct.At(settings, "quotaGi").GetNumberValue()),
+		"options":                !isTrue(spec, "events") && pbstruct.At(spec, "replication") == nil,
+		"ConfigMap":              configMap == nil || project.String(configMap, "data", "BUCKET_NAME") == name && project.String(configMap, "data", "AWS_ENDPOINT_URL_S3") == simulator.MinIOEndpoint,
+	} {
+		h.require(trueAvailable, holds, "%s is Available, but MinIO differs in its %s: %+v", o.ID(), what, b)
+	}
+	for _, g := range itemsAt(spec, "access") {
+		account := project.String(g, "serviceAccount")
+		secret := h.Objects["Secret/"+o.ID()+"-"+account+"-bucket"]
+		u, exists := h.MinIO.Users[project.String(secret, "data", "AWS_ACCESS_KEY_ID")]
+		h.require(trueAvailable, exists && u.SecretKey == project.String(secret, "data", "AWS_SECRET_ACCESS_KEY"), "%s is Available, but %s has no key that works", o.ID(), account)
+		has := allowedIn(name, u.Rights())
+		h.require(trueAvailable, slices.Equal(has, o.lists(account)), "%s is Available, but MinIO allows %s %v", o.ID(), account, has)
+	}
+}
+
+// checkDeletionInMinIO deletes an order. Its users must go, and nothing that is retained or another's.
+func (h *history) checkDeletionInMinIO(o *order) {
+	id, retains, isLoose := o.ID(), o.asksForRetention() || project.String(o.Order, "status", "onDelete") == "Retain", h.hasLooseCopy(o)
+	buckets, users := maps.Clone(h.MinIO.Buckets), maps.Clone(h.MinIO.Users)
+	o.DeleteOrder()
+	for name := range buckets {
+		h.require(keepsData, h.on.hasBucket(h.World, name) || !retains && h.owners[name] == id, "deleting %s deletes the bucket %s", id, name)
+	}
+	for name := range users {
+		_, stays := h.MinIO.Users[name]
+		if u := h.users[name]; u == nil || u.order != o {
+			h.require(ownBucketOnly, stays || u == nil && name != "foreign" && !o.isCopy, "deleting %s deletes the user %s of another", id, name)
+		} else {
+			h.require(grantsEnd, !stays || u.released || isLoose, "the user %s outlives its order %s", name, id)
+		}
+	}
+}
