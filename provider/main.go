@@ -93,6 +93,8 @@ func (c *cli) manager() (manager.Manager, error) {
 	// --max-reconcile-rate and the API server's own fairness are the limits.
 	kube.QPS = -1
 	kube.UserAgent = name + "/" + version
+	// The API server warns about the name of Crossplane's finalizer for every new resource.
+	kube.WarningHandlerWithContext = log.NewKubeAPIWarningLogger(log.KubeAPIWarningLoggerOptions{Deduplicate: true})
 
 	scheme := runtime.NewScheme()
 	if err := errors.Join(corev1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {

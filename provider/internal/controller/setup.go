@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -105,13 +106,14 @@ func Setup(ctx context.Context, mgr manager.Manager, o Options) error {
 		edited := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 		b := builder.ControllerManagedBy(mgr).
 			For(k.object, builder.WithPredicates(resource.DesiredStateChanged())).
+			Watches(k.object, urgent{&handler.EnqueueRequestForObject{}}, edited).
 			Watches(&v1alpha1.ProviderConfig{}, enqueueBy(kube, k.list, configIndex), edited).
 			Watches(&v1alpha1.ClusterProviderConfig{}, enqueueBy(kube, k.list, configIndex), edited).
-			WithOptions(controller.Options{MaxConcurrentReconciles: min(o.MaxReconcileRate, maxWorkers), RateLimiter: backoff()})
+			WithOptions(controller.Options{MaxConcurrentReconciles: min(o.MaxReconcileRate, maxWorkers), RateLimiter: backoff(), UsePriorityQueue: new(true)})
 		if k.watchesSecret {
-			b = b.Watches(&corev1.Secret{}, enqueueBy(kube, k.list, secretIndex))
+			b = b.Watches(&corev1.Secret{}, urgent{enqueueBy(kube, k.list, secretIndex)})
 		}
-		if err := b.Complete(ratelimiter.NewReconciler(k.name, r, limit)); err != nil {
+		if err := b.Complete(ratelimiter.NewReconciler(k.name, urgentOnce(r), limit)); err != nil {
 			return fmt.Errorf("cannot set up the %s controller: %w", k.name, err)
 		}
 		if err := mgr.Add(statemetrics.NewMRStateRecorder(mgr.GetClient(), o.Log, states, k.list(), min(o.Poll, 10*time.Second))); err != nil {

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 )
 
 const noSuchPolicy = "XMinioAdminNoSuchPolicy"
@@ -58,18 +57,9 @@ func statements(document string) ([]string, bool) {
 			}
 		}
 		lines = append(lines, fmt.Sprintf("%q %q %q %q %q %q",
-			s.Effect, values(s.Action), values(s.NotAction), resources(s.Resource), resources(s.NotResource), set(conditions)))
+			s.Effect, values(s.Action), values(s.NotAction), values(s.Resource), values(s.NotResource), set(conditions)))
 	}
 	return set(lines), true
-}
-
-// resources treats "*" and "arn:aws:s3:::*" as the same.
-func resources(v any) []string {
-	all := values(v)
-	for i := range all {
-		all[i] = strings.TrimPrefix(all[i], "arn:aws:s3:::")
-	}
-	return set(all)
 }
 
 func values(v any) []string {
