@@ -85,8 +85,9 @@ var (
 )
 
 // checkRevocationGoesAlone requires that a new policy which drops a grant names no new role.
-func (h *history) checkRevocationGoesAlone(o *order, desired map[string]*fnv1.Resource) {
-	inForce, sent := project.String(o.Composed("policy"), "status", "atProvider", "policy"), project.String(desired["policy"].GetResource(), "spec", "forProvider", "policy")
+func (h *history) checkRevocationGoesAlone(o *order, rsp *fnv1.RunFunctionResponse) {
+	desired := rsp.GetDesired().GetResources()["policy"].GetResource()
+	inForce, sent := project.String(o.Composed("policy"), "status", "atProvider", "policy"), project.String(desired, "spec", "forProvider", "policy")
 	lacks := func(text string) func(string) bool {
 		return func(part string) bool { return !strings.Contains(text, part) }
 	}

@@ -28,7 +28,7 @@ type backend struct {
 	// recover repairs the store, and waits until the provider has caught up.
 	recover func(*history)
 	// These check a response, and the store at rest. checkDeletion may be nil.
-	checkResponse               func(*history, *order, map[string]*fnv1.Resource)
+	checkResponse               func(*history, *order, *fnv1.RunFunctionResponse)
 	checkAccess, checkAvailable func(*history, *order)
 	checkDeletion               func(*history, *order)
 }

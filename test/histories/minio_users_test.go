@@ -84,9 +84,9 @@ func isWithin(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(one string) bool { return !slices.Contains(all, one) })
 }
 
-// checkUsersSent requires that a User keeps its name in MinIO, and gains only what its order lists.
-func (h *history) checkUsersSent(o *order, desired map[string]*fnv1.Resource) {
-	for key, r := range desired {
+// checkUsersSent requires that a User keeps its name in MinIO, gains only what its order lists, and is in force once that is Available.
+func (h *history) checkUsersSent(o *order, rsp *fnv1.RunFunctionResponse) {
+	for key, r := range rsp.GetDesired().GetResources() {
 		sent := r.GetResource()
 		if project.String(sent, "kind") != simulator.KindUser {
 			continue
@@ -103,7 +103,12 @@ func (h *history) checkUsersSent(o *order, desired map[string]*fnv1.Resource) {
 		if o.Composed(key) != nil {
 			h.require(keepsData, simulator.UserOf(sent) == simulator.UserOf(seen), "%s of %s gets another name in MinIO", key, o.ID())
 		}
-		if policy := project.String(sent, "spec", "forProvider", "policy"); policy != project.String(seen, "spec", "forProvider", "policy") {
+		policy := project.String(sent, "spec", "forProvider", "policy")
+		// Only a copy changes a user behind the back of its User.
+		if rsp.GetConditions()[0].GetReason() == "Available" && simulator.May(sent, "Update") && !h.orders[2].isCopy {
+			h.require(trueAvailable, h.MinIO.Users[simulator.UserOf(sent)].Policy == policy, "%s is Available before MinIO has the policy of %s", o.ID(), key)
+		}
+		if policy != project.String(seen, "spec", "forProvider", "policy") {
 			has := allowedIn(simulator.BucketOf(sent), simulator.MinIOUser{Policy: policy}.Rights())
 			h.require(grantsEnd, isWithin(has, o.lists(accountOf(sent))), "%s of %s gets a new policy that allows %v", key, o.ID(), has)
 		}

@@ -38,7 +38,7 @@ func (h *history) checkResponse(c *simulator.Cluster, rsp *fnv1.RunFunctionRespo
 			h.checkResource(o, key, r.GetResource(), seen[key].GetResource())
 		}
 	}
-	h.on.checkResponse(h, o, desired)
+	h.on.checkResponse(h, o, rsp)
 }
 
 // removable kinds are switched off by deleting them, and protect nothing.
