@@ -173,7 +173,8 @@ func start(logName string, env []string, program string, args ...string) (*exec.
 	}
 	defer out.Close()
 	cmd := exec.CommandContext(context.Background(), program, args...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(env, "HOME="+dir), out, out
+	cmd.Env = append([]string{"HOME=" + dir}, env...)
+	cmd.Stdout, cmd.Stderr = out, out
 	return cmd, cmd.Start()
 }
 
