@@ -97,6 +97,7 @@ func TestMinIOPolicyAlwaysHasItsDenials(t *testing.T) {
 	want := simulator.YAML(`Statement:
 - {Effect: Deny, Action: ["s3:DeleteObjectVersion"], Resource: ["arn:aws:s3:::*"]}
 - {Effect: Deny, Action: ["s3:PutObject"], Resource: ["arn:aws:s3:::*"], Condition: {StringLike: {"s3:versionid": ["?*"]}, "Null": {"s3:x-amz-copy-source": ["true"]}}}
+- {Effect: Deny, Action: ["s3:*"], Resource: ["arn:aws:s3:::*"], Condition: {StringNotEquals: {"aws:principaltype": [User]}}}
 - {Effect: Deny, Action: ["admin:*"]}`).GetFields()["Statement"].GetListValue().AsSlice()
 	for name, then := range map[string]step{"Granted": steps(), "Ended": steps(spec(`{events: true, access: null}`), settle)} {
 		policy := simulator.YAML(onMinIO(access(appWrites), settle, then).MinIO.Users[appUser].Policy)

@@ -24,9 +24,9 @@ func (u MinIOUser) Rights() Rights {
 	return r
 }
 
-// Allow judges a request that names no version. For a listing, the key is the prefix.
+// Allow judges a request with the user's own key that names no version. For a listing, the key is the prefix.
 func (r Rights) Allow(action, bucket, key string) bool {
-	resource, values := arnPrefix+bucket+"/"+key, map[string]string{}
+	resource, values := arnPrefix+bucket+"/"+key, map[string]string{"aws:principaltype": "User"}
 	if strings.Contains(action, "Bucket") {
 		resource, values["s3:prefix"] = arnPrefix+bucket, key
 	}
@@ -45,6 +45,10 @@ func (s userStatement) holdsFor(values map[string]string) bool {
 			switch operator {
 			case "StringLike":
 				if !isSet || !anyLike(patterns, value) {
+					return false
+				}
+			case "StringNotEquals":
+				if slices.Contains(patterns, value) {
 					return false
 				}
 			case "Null":

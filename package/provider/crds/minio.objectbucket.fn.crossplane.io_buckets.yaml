@@ -113,9 +113,7 @@ spec:
                         rule: has(self.expireAfterDays) || has(self.oldVersionsAfterDays)
                     maxItems: 1000
                     type: array
-                    x-kubernetes-list-map-keys:
-                    - id
-                    x-kubernetes-list-type: map
+                    x-kubernetes-list-type: atomic
                   objectLock:
                     description: |-
                       ObjectLock creates the bucket with Object Lock, and sets its default
@@ -159,6 +157,7 @@ spec:
                     description: Tags are the bucket's tags. Any other tag is removed.
                     maxProperties: 50
                     type: object
+                    x-kubernetes-map-type: atomic
                   versioning:
                     description: |-
                       Versioning is Enabled or Suspended, for every object. If it is absent,

@@ -7,10 +7,13 @@ import (
 )
 
 // BucketParameters say how the bucket must be configured.
+// ---
+// Tags and lifecycle are atomic. After a restore, another manager owns their entries too, and a removed one would stay.
 // +kubebuilder:validation:XValidation:rule="!has(self.ownerTag) || (has(self.tags) && self.ownerTag in self.tags)",message="ownerTag must be a key of tags"
 type BucketParameters struct {
 	// Tags are the bucket's tags. Any other tag is removed.
 	// +optional
+	// +mapType=atomic
 	// +kubebuilder:validation:MaxProperties=50
 	Tags map[string]string `json:"tags,omitempty"`
 
@@ -29,8 +32,7 @@ type BucketParameters struct {
 
 	// Lifecycle has the bucket's expiry rules. Any other rule is removed.
 	// +optional
-	// +listType=map
-	// +listMapKey=id
+	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
 	Lifecycle []LifecycleRule `json:"lifecycle,omitempty"`
 

@@ -15,7 +15,7 @@ import (
 )
 
 // Check refuses what MinIO lacks. The previous order is nil, unless diff judges an edit.
-// deploy/minio/platform/admission-minio.yaml repeats these checks for the API server, but for the size of a policy.
+// deploy/platform/admission-minio.yaml repeats these checks for the API server, but for the size of a policy.
 func Check(o, previous *order.Order) fault.List {
 	var faults fault.List
 	s := &o.Spec

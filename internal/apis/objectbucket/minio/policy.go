@@ -42,6 +42,10 @@ var denials = []statement{
 	{Effect: policy.Deny, Action: []string{"s3:PutObject"}, Resource: []string{arnPrefix + "*"}, Condition: map[string]map[string][]string{
 		"StringLike": {"s3:versionid": {"?*"}}, "Null": {"s3:x-amz-copy-source": {"true"}},
 	}},
+	// Any user can get temporary credentials, for up to a year. Those would outlive a replaced key.
+	{Effect: policy.Deny, Action: []string{"s3:*"}, Resource: []string{arnPrefix + "*"}, Condition: map[string]map[string][]string{
+		"StringNotEquals": {"aws:principaltype": {"User"}},
+	}},
 	// Any user could make more keys, and change its own.
 	{Effect: policy.Deny, Action: []string{"admin:*"}},
 }

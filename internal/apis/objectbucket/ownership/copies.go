@@ -3,6 +3,7 @@ package ownership
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -23,7 +24,7 @@ func (f *Facts) CheckCopies() fault.List {
 			faults.Addf("metadata.namespace", "this order is a restored copy of the order %s, which has the bucket %s. %s "+
 				"For a bucket of its own, delete it and create it again without spec.crossplane", fault.Quote(o.NamedOrder()), f.Bucket.Name, safe)
 		case !f.namesAnotherInstallation(o.NamedInstallation()):
-			faults.Addf("metadata.name", "this order is a restored copy from before another order%s took over its bucket. %s", f.laterOrder(), safe)
+			faults.Addf("metadata.name", "this order is a restored copy from before another order%s took over its bucket. %s", f.laterOrder(), strings.TrimSuffix(safe, "."))
 		default:
 			faults.Addf("metadata.name", "this order is a restored copy from another installation, which has the bucket %s. %s "+
 				"If this cluster replaces that one, the platform team must give the setting installation its earlier value", f.Bucket.Name, safe)
