@@ -26,6 +26,9 @@ const (
 //go:embed config
 var templates embed.FS
 
+// NodeAddress is where pods reach a server of the test's own.
+const NodeAddress = nodeAddress
+
 // config returns a file of the folder config, with the cluster's values in it.
 func config(name string) string {
 	values := struct {

@@ -33,9 +33,11 @@ type files map[string][]byte
 
 func program(tool string) []byte { return project.Must(os.ReadFile(project.Tool(tool))) }
 
+var waitForever = []string{"sh", "-c", `trap exit TERM; sleep inf & wait`}
+
 // Debian's busybox has every command built into its shell.
 func busybox() v1.Image {
-	return newImage([]string{"sh", "-c", `trap exit TERM; sleep inf & wait`}, files{"bin/sh": program("busybox")})
+	return newImage(waitForever, files{"bin/sh": program("busybox")})
 }
 
 // newImage returns an image of one layer. That is not compressed, which would only cost time.

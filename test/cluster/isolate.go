@@ -65,7 +65,7 @@ func supervise() (int, error) {
 
 func checkMachine() error {
 	if os.Geteuid() != 0 {
-		return errors.New(`a kubelet needs root: run sudo env "PATH=$PATH" make system`)
+		return errors.New(`a kubelet needs root: run make under sudo env "PATH=$PATH"`)
 	}
 	if _, err := os.Stat("/proc/sys/net/bridge"); err != nil {
 		return errors.New("the cluster's Services and NetworkPolicies need a kernel module: run modprobe br_netfilter")

@@ -20,10 +20,15 @@ type Pod struct {
 // CreatePod creates a pod of BusyboxImage with the label app=name. The last two
 // arguments are more fields, each as the inside of a YAML flow mapping.
 func (c *Cluster) CreatePod(namespace, name, spec, container string) (Pod, error) {
+	return c.CreatePodOf(BusyboxImage, namespace, name, spec, container)
+}
+
+// CreatePodOf is CreatePod with another image.
+func (c *Cluster) CreatePodOf(image, namespace, name, spec, container string) (Pod, error) {
 	p := Pod{Ref: controlplane.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace, Name: name}, cluster: c}
 	// A new namespace takes no pod until it has its service account.
 	return p, project.Await(func() error {
-		return c.Create(p.Ref, fmt.Sprintf(`{metadata: {labels: {app: %s}}, spec: {containers: [{name: main, image: %q, %s}], %s}}`, name, BusyboxImage, container, spec))
+		return c.Create(p.Ref, fmt.Sprintf(`{metadata: {labels: {app: %s}}, spec: {containers: [{name: main, image: %q, %s}], %s}}`, name, image, container, spec))
 	})
 }
 

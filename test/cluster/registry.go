@@ -24,7 +24,7 @@ const (
 	testRegistry    = "images.test"
 )
 
-var servedHosts = []string{privateRegistry, publicRegistry, chartRepository, testRegistry}
+var servedHosts = []string{privateRegistry, publicRegistry, chartRepository, testRegistry, "quay.io", "registry-1.docker.io"}
 
 // login is the one that the private registry accepts.
 var login = base64.StdEncoding.EncodeToString([]byte("puller:" + rand.Text()))
@@ -61,7 +61,7 @@ func (c *Cluster) startRegistry() {
 
 const chartFolder = configFolder + "/charts"
 
-// PublishCrossplane serves Crossplane's chart and image, and the provider's stand-in packages.
+// PublishCrossplane serves Crossplane's chart and image.
 func (c *Cluster) PublishCrossplane() {
 	source, version := project.CrossplaneCluster(), project.CrossplaneVersion()
 	content := files{"bin/crossplane": program("crossplane-core"), "etc/ssl/certs/ca-certificates.crt": c.CA.PEM}
@@ -75,8 +75,10 @@ func (c *Cluster) PublishCrossplane() {
 	number := strings.TrimPrefix(version, "v")
 	project.Must(project.Run("", project.Tool("helm"), "package", filepath.Join(source, "charts/crossplane"), "--version", number, "--app-version", number, "--destination", chartFolder))
 	project.Must(project.Run("", project.Tool("helm"), "repo", "index", chartFolder))
+}
 
-	// The providers' pods only wait. StartStandIn does their work.
+// PublishStandIns serves stand-ins for the AWS provider's packages. Their pods only wait. StartStandIn does their work.
+func (c *Cluster) PublishStandIns() {
 	c.Registry.Runtime = save(busybox())
 	c.Registry.PushProviderStandIns()
 }

@@ -78,9 +78,12 @@ func New(name string, provider *standin.Provider) *Plane {
 	return p
 }
 
-// PushPackages pushes the two packages in a folder of the repository under a version.
+// PushPackages pushes the packages in a folder of the repository under a version.
 func (p *Plane) PushPackages(folder, version string) {
 	p.Registry.Push("platform/function-objectbucket:"+version, project.Must(filepath.Glob(project.Path(folder, "function-objectbucket-*.xpkg")))...)
+	if provider := project.Must(filepath.Glob(project.Path(folder, "provider-objectbucket-minio-*.xpkg"))); len(provider) > 0 {
+		p.Registry.Push("platform/provider-objectbucket-minio:"+version, provider...)
+	}
 	p.Registry.Push("platform/configuration-objectbucket:"+version, project.Path(folder, "configuration-objectbucket.xpkg"))
 }
 
@@ -158,6 +161,10 @@ func (u User) Apply(manifests string, flags ...string) error {
 
 // Shell runs a script with the user's kubectl, and with helm. The manual has loops that could wait for ever.
 func (u User) Shell(script string) (string, error) {
-	return project.Run("", "env", "KUBECONFIG="+u.Kubeconfig, "KUBECACHEDIR="+u.Kubeconfig+".cache",
-		"PATH="+filepath.Dir(project.Tool("kubectl"))+":"+os.Getenv("PATH"), "timeout", "--verbose", "5m", "sh", "-ec", script)
+	return project.Run("", "env", append(u.Environment(), "timeout", "--verbose", "5m", "sh", "-ec", script)...)
+}
+
+// Environment has the variables with which a shell has the user's kubectl.
+func (u User) Environment() []string {
+	return []string{"KUBECONFIG=" + u.Kubeconfig, "KUBECACHEDIR=" + u.Kubeconfig + ".cache", "PATH=" + filepath.Dir(project.Tool("kubectl")) + ":" + os.Getenv("PATH")}
 }

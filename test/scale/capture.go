@@ -17,7 +17,7 @@ func captureRequests() {
 	w := start()
 	defer w.Stop()
 	project.Check(w.Patch(controlplane.Settings, `data: {tenants: [{namespaces: [plain], baseline: None}]}`))
-	refs := []controlplane.Ref{create(w, "plain", "reports"), create(w, "hardened", "exports")}
+	refs := []controlplane.Ref{create(w, "plain", "reports", ""), create(w, "hardened", "exports", "")}
 	awaitAvailable(w, len(refs))
 
 	for _, ref := range refs {

@@ -21,8 +21,11 @@ type figure struct {
 
 type figures []figure
 
+// A process is found by a part of its command line.
+type process struct{ name, command string }
+
 // totals returns counters that only grow.
-func totals(p *controlplane.Plane) figures {
+func totals(p *controlplane.Plane, more []process) figures {
 	apiserver := project.Must(p.Admin.Kubectl("", "get", "--raw", "/metrics"))
 	var writeRequests float64
 	for _, verb := range []string{"POST", "PUT", "PATCH", "APPLY", "DELETE"} {
@@ -37,14 +40,13 @@ func totals(p *controlplane.Plane) figures {
 		{"API writes that changed an object", project.Must(strconv.ParseFloat(namespaces.ResourceVersion, 64))},
 		{"circuit breaker events", sum(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_events_total")},
 	}
-	for _, process := range []struct{ name, command string }{
+	for _, process := range append([]process{
 		{"the function", "/function\x00"},
 		{"Crossplane", "\x00core\x00start"},
 		{"kube-apiserver", "/kube-apiserver\x00"},
 		{"etcd", "/etcd\x00"},
 		{"kube-controller-manager", "/kube-controller-manager\x00"},
-		{"the stand-in provider and this command", os.Args[0]},
-	} {
+	}, more...) {
 		all = append(all, figure{"CPU ms of " + process.name, float64(project.CPU(pidOf(process.command)).Milliseconds())})
 	}
 	return all

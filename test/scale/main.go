@@ -1,11 +1,12 @@
 // Command scale takes many hardened orders to Ready on the end-to-end control
-// plane, with the stand-in provider, and reports what that cost.
+// plane, and reports what that cost. AWS has the stand-in provider, and MinIO the real one.
 package main
 
 import (
 	"context"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 	"strconv"
 	"strings"
@@ -28,6 +29,8 @@ const (
 
 func main() {
 	sizes := flag.String("orders", "100,1000", "the numbers of orders, each on a new control plane")
+	names := flag.String("backends", "aws,minio", "the backends")
+	grants := flag.Bool("grants", false, "give each order a grant, which on MinIO is a User with a key")
 	crossplane := flag.String("crossplane", "", "more flags for Crossplane, such as --circuit-breaker-burst=100 for its default")
 	capture := flag.Bool("capture", false, "only rewrite the requests in test/bench/testdata")
 	flag.Parse()
@@ -37,10 +40,36 @@ func main() {
 		return
 	}
 
-	var columns []figures
-	for size := range strings.SplitSeq(*sizes, ",") {
-		columns = append(columns, run(project.Must(strconv.Atoi(size)), strings.Fields(*crossplane)))
+	spec := ""
+	if *grants {
+		spec = "access: [{serviceAccount: app, level: ReadWrite}]"
 	}
+	for name := range strings.SplitSeq(*names, ",") {
+		b, known := backends[name]
+		if !known {
+			log.Fatalf("-backends has %q: give aws, minio or both", name)
+		}
+		var columns []figures
+		for size := range strings.SplitSeq(*sizes, ",") {
+			columns = append(columns, run(b, project.Must(strconv.Atoi(size)), spec, strings.Fields(*crossplane)))
+		}
+		fmt.Println("==", name)
+		printTable(columns)
+	}
+}
+
+// A backend is how to start one, and the processes that only it has.
+type backend struct {
+	start     func(crossplaneFlags ...string) *scenario.World
+	processes []process
+}
+
+var backends = map[string]backend{
+	"aws":   {start, []process{{"the stand-in provider and this command", os.Args[0]}}},
+	"minio": {startOnMinIO, []process{{"the provider", "/stage/provider-"}, {"MinIO", "/minio\x00server"}}},
+}
+
+func printTable(columns []figures) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for row, f := range columns[0] {
 		fmt.Fprint(table, f.name)
@@ -59,31 +88,35 @@ func start(crossplaneFlags ...string) *scenario.World {
 	return w
 }
 
-func create(w *scenario.World, namespace, name string) controlplane.Ref {
+func create(w *scenario.World, namespace, name, spec string) controlplane.Ref {
 	project.Check(client.IgnoreAlreadyExists(w.Create(controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: namespace}, "")))
 	ref := controlplane.Ref{APIVersion: controlplane.OrderAPIVersion, Kind: controlplane.OrderKind, Namespace: namespace, Name: name}
-	project.Check(w.Create(ref, `spec: {costCenter: "4711"}`))
+	project.Check(w.Create(ref, `spec: {costCenter: "4711", `+spec+`}`))
 	return ref
 }
 
-func run(orders int, crossplaneFlags []string) figures {
-	w := start(crossplaneFlags...)
+func run(b backend, orders int, spec string, crossplaneFlags []string) figures {
+	w := b.start(crossplaneFlags...)
 	defer w.Stop()
-	before, began := totals(w.Plane), time.Now()
+	before, began := totals(w.Plane, b.processes), time.Now()
 	for i := range orders {
-		create(w, fmt.Sprint("team-", i/ordersPerNamespace), fmt.Sprint("order-", i))
+		create(w, fmt.Sprint("team-", i/ordersPerNamespace), fmt.Sprint("order-", i), spec)
 	}
 	awaitAvailable(w, orders)
-	took, after := time.Since(began), totals(w.Plane)
+	took, after := time.Since(began), totals(w.Plane, b.processes)
 
 	result := figures{{"orders", float64(orders)}, {"seconds until all are Ready", took.Seconds()}}
 	for i, f := range after {
 		result = append(result, figure{f.name + " per order", (f.value - before[i].value) / float64(orders)})
 	}
-	return append(result,
+	result = append(result,
 		figure{"circuit breakers opened", sum(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_opens_total")},
 		figure{"the function's peak MiB", project.MemoryMiB(w.Runtime.Function().PID(), "VmHWM")},
 	)
+	for _, p := range b.processes {
+		result = append(result, figure{"peak MiB of " + p.name, project.MemoryMiB(pidOf(p.command), "VmHWM")})
+	}
+	return result
 }
 
 // awaitAvailable watches, since listing so many orders would be a load of its own.

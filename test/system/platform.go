@@ -2,6 +2,7 @@
 package system
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,10 +16,12 @@ import (
 // Packages are what make xpkg wrote to a folder.
 type Packages struct{ Folder, Version string }
 
-// The Makefile builds today's sources under two versions.
+// The Makefile builds today's sources under two versions, for AWS alone, for MinIO alone, and for both.
 var (
 	Today = Packages{Folder: "_output", Version: "v0.1.0"}
 	Next  = Packages{Folder: "_output/next", Version: "v0.1.1"}
+	MinIO = Packages{Folder: "_output/minio", Version: "v0.1.0"}
+	Both  = Packages{Folder: "_output/both", Version: "v0.1.1"}
 )
 
 var check = scenario.Check
@@ -31,18 +34,25 @@ type Platform struct {
 	repository string
 }
 
-// Start starts a cluster that has nothing installed.
+// New starts a cluster that has nothing installed.
+func New(name string) *Platform {
+	c := cluster.Start(name)
+	c.PublishCrossplane()
+	p := &Platform{Cluster: c, World: &scenario.World{Plane: c.Plane}, repository: project.Must(os.MkdirTemp("", "platform"))}
+	project.Check(os.WriteFile(filepath.Join(p.repository, "config.json"), []byte(cluster.DockerConfig()), 0o600))
+	return p
+}
+
+// Start is New for a test. It also serves the stand-ins for the AWS provider's packages.
 func Start(t *testing.T, name string) *Platform {
 	t.Helper()
-	c := cluster.Start(name)
+	p := New(name)
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Log("The pods' logs and the events are in", c.Logs)
+			t.Log("The pods' logs and the events are in", p.Logs)
 		}
 	})
-	c.PublishCrossplane()
-	p := &Platform{Cluster: c, World: &scenario.World{Plane: c.Plane}, repository: t.TempDir()}
-	check(t, os.WriteFile(filepath.Join(p.repository, "config.json"), []byte(cluster.DockerConfig()), 0o600))
+	p.PublishStandIns()
 	return p
 }
 
@@ -50,16 +60,23 @@ func Start(t *testing.T, name string) *Platform {
 // the repository's. The only edit is the one that the manual asks for.
 func (p *Platform) Publish(t *testing.T, packages Packages) {
 	t.Helper()
+	check(t, p.publish(packages))
+}
+
+func (p *Platform) publish(packages Packages) error {
 	p.PushPackages(packages.Folder, packages.Version)
-	p.Copy(t, packages.Folder+"/deploy/.", "deploy")
-	p.Follow(t, `sed -i 's/CHANGE ME/prod-eu-k7m2q/' deploy/platform/settings.yaml`)
+	return errors.Join(p.copy(packages.Folder+"/deploy/.", "deploy"), p.run(`sed -i 's/CHANGE ME/prod-eu-k7m2q/' deploy/platform/settings*.yaml`))
 }
 
 // Copy copies from the project to the repository.
 func (p *Platform) Copy(t *testing.T, from, to string) {
 	t.Helper()
+	check(t, p.copy(from, to))
+}
+
+func (p *Platform) copy(from, to string) error {
 	_, err := project.Run("", "cp", "-R", from, filepath.Join(p.repository, to))
-	check(t, err)
+	return err
 }
 
 // Follow runs blocks of commands in the repository, one after the other.
@@ -73,11 +90,15 @@ func (p *Platform) Follow(t *testing.T, blocks ...string) {
 
 func (p *Platform) run(blocks ...string) error {
 	for _, block := range blocks {
-		if _, err := p.Admin.Shell("cd " + p.repository + "\n" + block); err != nil {
+		if _, err := p.output(block); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p *Platform) output(script string) (string, error) {
+	return p.Admin.Shell("cd " + p.repository + "\n" + script)
 }
 
 // Install follows docs/install.md from step 2 on. Nothing else waits in between.

@@ -4,58 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
-	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
-func TestDeletingTheOrder(t *testing.T) {
-	t.Parallel()
-	for way, policy := range map[string]metav1.DeletionPropagation{
-		"The order, in the background": metav1.DeletePropagationBackground,
-		"The order, in the foreground": metav1.DeletePropagationForeground,
-	} {
-		t.Run(string(policy), func(t *testing.T) {
-			t.Parallel()
-			row := w.NewRow(t, way, "order-"+strings.ToLower(string(policy)))
-			for i, o := range row.Orders {
-				if err := w.Delete(o.Ref, client.PropagationPolicy(policy)); row.Fates[i] == scenario.Refusal {
-					refused(t, err, "set spec.deletionProtection to false")
-				} else {
-					check(t, err)
-				}
-			}
-			row.Verify()
-		})
-	}
-}
-
-func TestDeletingTheNamespace(t *testing.T) {
-	t.Parallel()
-	for _, policy := range []metav1.DeletionPropagation{metav1.DeletePropagationBackground, metav1.DeletePropagationForeground} {
-		t.Run(string(policy), func(t *testing.T) {
-			t.Parallel()
-			name := "namespace-" + strings.ToLower(string(policy))
-			row, namespace := w.NewRow(t, "The namespace", name), w.Namespace(t, name)
-			// One refusal saves the whole namespace. The other columns are for one without that order.
-			for i, o := range row.Orders {
-				if row.Fates[i] == scenario.Refusal {
-					refused(t, w.Delete(namespace, client.PropagationPolicy(policy)), "The order "+o.Name+" in this namespace has spec.deletionProtection")
-					o.Edit(`deletionProtection: false, retainOnDelete: true`).Await("Available")
-					row.Fates[i] = scenario.Kept
-				}
-			}
-			check(t, w.Delete(namespace, client.PropagationPolicy(policy)))
-			row.Verify()
-			row.Unstick()
-			check(t, w.AwaitGone(namespace))
-		})
-	}
-}
+func TestDeletingTheOrder(t *testing.T)        { w.DeleteOrders(t) }
+func TestDeletingTheNamespace(t *testing.T)    { w.DeleteNamespaces(t) }
+func TestDeletingTheBucketObject(t *testing.T) { w.DeleteBucketObjects(t) }
 
 func TestRescueFromANamespaceInDeletion(t *testing.T) {
 	t.Parallel()
@@ -93,28 +49,6 @@ func TestFreeingANamespaceThatHangs(t *testing.T) {
 	check(t, w.AwaitGone(namespace))
 	if o.IsHardened().InS3().Objects != 1 {
 		t.Error("the objects are gone")
-	}
-}
-
-func TestDeletingTheBucketObject(t *testing.T) {
-	t.Parallel()
-	row := w.NewRow(t, "The Bucket object", "object")
-	for i, o := range row.Orders {
-		before, object := o.InS3().Serial, o.Composed()["bucket"]
-		check(t, w.Delete(controlplane.RefTo(object)))
-		if row.Fates[i] == scenario.Stuck {
-			o.Await("ProviderError", "set spec.retainOnDelete to keep it").Edit(`retainOnDelete: true`)
-		}
-		await(t, "the Bucket is composed again", func() bool {
-			again, err := w.Get(controlplane.RefTo(object))
-			return err == nil && again.Condition("Ready").Status == "True" && project.String(again.Raw, "metadata", "uid") != project.String(object.Raw, "metadata", "uid")
-		})
-		if replaced := o.InS3().Serial != before; replaced != (row.Fates[i] == scenario.Deleted) {
-			t.Errorf("the bucket of %s is %s by the docs, but replaced is %t", o.Name, row.Fates[i], replaced)
-		}
-		// This is long before the provider's next poll.
-		await(t, "the bucket has its settings", func() bool { return len(o.InS3().Settings) == len(scenario.Protections)+1 })
-		o.Await("Available")
 	}
 }
 

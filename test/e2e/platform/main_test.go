@@ -34,5 +34,5 @@ func TestPlatform(t *testing.T) {
 	step("MoveFromATemplate", moveFromATemplate)
 	step("StagedRollout", stagedRollout)
 	step("RestoreIntoAnEmptyControlPlane", restore)
-	step("DeletingTheAPI", deleteTheAPI)
+	step("DeletingTheAPI", func(t *testing.T, w *scenario.World) { w.DeleteTheAPI(t, "objectbucket-aws", w.Install) })
 }

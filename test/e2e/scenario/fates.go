@@ -61,7 +61,7 @@ func (w *World) NewRow(t *testing.T, way, namespace string) Row {
 	t.Helper()
 	row := Row{Fates: FatesOf(t, way)}
 	for _, m := range modes {
-		row.Orders = append(row.Orders, w.Order(t, namespace, m.name, m.spec))
+		row.Orders = append(row.Orders, w.Order(t, namespace, m.name, w.RowSpec+m.spec))
 	}
 	for i, m := range modes {
 		if row.Orders[i].Await("Available"); m.full {
@@ -71,13 +71,13 @@ func (w *World) NewRow(t *testing.T, way, namespace string) Row {
 	return row
 }
 
-// Verify waits until deletion has run its course, and holds S3 to the documented fates.
+// Verify waits until deletion has run its course, and holds the store to the documented fates.
 func (r Row) Verify() {
 	for i, o := range r.Orders {
 		o.t.Helper()
 		switch r.Fates[i] {
 		case Deleted:
-			Await(o.t, o.Bucket+" is deleted", func() bool { return o.InS3() == nil })
+			Await(o.t, o.Bucket+" is deleted", func() bool { return o.Serial() == "" })
 			continue
 		case Refusal:
 			if o.Get().Terminating() {
@@ -95,11 +95,13 @@ func (r Row) Verify() {
 		default:
 			o.t.Fatalf("docs/deletion.md has the unknown fate %q", r.Fates[i])
 		}
-		o.IsHardened()
+		if o.IsHardened(); modes[i].full && !o.w.store().IsFilled(o.Bucket) {
+			o.t.Errorf("%s has lost its objects", o.Bucket)
+		}
 	}
 }
 
-// AwaitStuck waits until only the Bucket remains, refused by S3.
+// AwaitStuck waits until only the Bucket remains, refused by the store.
 func (o *Order) AwaitStuck() {
 	o.t.Helper()
 	Await(o.t, "the Bucket of "+o.Bucket+" is stuck", func() bool {
@@ -109,7 +111,7 @@ func (o *Order) AwaitStuck() {
 	// A run that was under way can compose a setting again. Kubernetes may leave
 	// that until the order is gone, and the protection must survive its deletion too.
 	Await(o.t, "the settings of "+o.Bucket+" are gone", func() bool {
-		settings := slices.DeleteFunc(o.remains(), func(r *simulator.Object) bool { return r.IsBucket() })
+		settings := slices.DeleteFunc(o.remains(), func(r *simulator.Object) bool { return r.Kind == simulator.KindBucket })
 		for _, r := range settings {
 			Check(o.t, client.IgnoreNotFound(o.w.Delete(controlplane.RefTo(r))))
 		}
@@ -121,8 +123,8 @@ func (o *Order) AwaitStuck() {
 func (r Row) Unstick() {
 	for i, o := range r.Orders {
 		if r.Fates[i] == Stuck {
-			o.w.Provider.S3.SetObjects(o.Bucket, 0)
-			Await(o.t, o.Bucket+" is deleted once empty", func() bool { return o.InS3() == nil })
+			o.w.store().Empty(o.Bucket)
+			Await(o.t, o.Bucket+" is deleted once empty", func() bool { return o.Serial() == "" })
 		}
 	}
 }
@@ -130,8 +132,9 @@ func (r Row) Unstick() {
 // remains returns the managed resources of the order's bucket.
 func (o *Order) remains() []*simulator.Object {
 	var left []*simulator.Object
-	for _, kind := range append([]string{simulator.KindBucket}, Protections...) {
-		r, err := o.w.Get(controlplane.Ref{APIVersion: simulator.S3APIVersion, Kind: kind, Namespace: o.Namespace, Name: o.Bucket})
+	apiVersion, kinds := o.w.store().Kinds()
+	for _, kind := range kinds {
+		r, err := o.w.Get(controlplane.Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.Namespace, Name: o.Bucket})
 		Check(o.t, client.IgnoreNotFound(err))
 		if err == nil {
 			left = append(left, r)

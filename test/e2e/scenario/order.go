@@ -135,9 +135,12 @@ func (o *Order) Composed() simulator.Objects {
 // InS3 returns the order's bucket in the model of S3, or nil.
 func (o *Order) InS3() *simulator.Bucket { return o.w.Provider.S3.Get(o.Bucket) }
 
+// Serial tells the order's bucket from an earlier one of its name. It is "" if there is none.
+func (o *Order) Serial() string { return o.w.store().Serial(o.Bucket) }
+
 // Fill puts an object in the order's bucket.
 func (o *Order) Fill() *Order {
-	o.w.Provider.S3.SetObjects(o.Bucket, 1)
+	o.w.store().Fill(o.Bucket)
 	return o
 }
 
@@ -167,12 +170,10 @@ func (o *Order) Lacks(kind, text string) *Order {
 	return o
 }
 
-// IsHardened fails the test unless the bucket is in S3 with all its protections.
+// IsHardened fails the test unless the bucket is there with all its protections.
 func (o *Order) IsHardened() *Order {
 	o.t.Helper()
-	for _, kind := range Protections {
-		o.Has(kind, o.Bucket)
-	}
+	Check(o.t, o.w.store().CheckHardened(o.Bucket))
 	return o
 }
 
@@ -190,7 +191,7 @@ func Identities(orders []*Order) map[string]string {
 		for key, r := range o.Composed() {
 			all[o.Name+" "+key] = r.Metadata.Name + " " + project.String(r.Raw, "metadata", "uid")
 		}
-		all[o.Name] = fmt.Sprintf("%s, number %d", o.Status("bucketName"), o.InS3().Serial)
+		all[o.Name] = fmt.Sprintf("%s, number %s", o.Status("bucketName"), o.Serial())
 	}
 	return all
 }

@@ -31,6 +31,11 @@ const prepared = `
 type World struct {
 	*controlplane.Plane
 
+	// Store is nil for the stand-in provider's S3.
+	Store Store
+	// RowSpec is added to each order of the deletion table.
+	RowSpec string
+
 	mu      sync.Mutex
 	tenants map[string]string
 }

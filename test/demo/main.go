@@ -1,0 +1,38 @@
+// Command demo starts a cluster with MinIO, orders a bucket, runs an application
+// against it, and opens a shell there. The cluster ends with the shell.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"example.com/platform/function-objectbucket/test/cluster"
+	"example.com/platform/function-objectbucket/test/system"
+)
+
+const farewell = `== The cluster is yours until you type exit. Try these:
+   kubectl -n team-a describe objectbucket reports
+   kubectl -n team-a get managed,configmaps,secrets
+   kubectl -n team-a edit objectbucket reports
+   kubectl -n minio exec deployment/minio -- mc ls --recursive --versions minio`
+
+func main() {
+	cluster.Isolate()
+	fmt.Println("== A Kubernetes cluster of one node starts, with no route out.")
+	p := system.New("demo")
+	if err := p.TellStory(os.Stdout); err != nil {
+		fmt.Fprintf(os.Stderr, "%v\nThe pods' logs and the events are in %s\n", err, p.Logs)
+		os.Exit(1)
+	}
+
+	fmt.Println(farewell)
+	shell := p.Shell(context.Background())
+	shell.Stdin, shell.Stdout, shell.Stderr = os.Stdin, os.Stdout, os.Stderr
+	// The shell's exit code is that of the user's last command.
+	if err := shell.Run(); shell.ProcessState == nil {
+		fmt.Fprintln(os.Stderr, "cannot start a shell:", err)
+		os.Exit(1)
+	}
+	fmt.Println("== The cluster ends, with all its data.")
+}
