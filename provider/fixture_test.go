@@ -245,15 +245,15 @@ func (f *fixture) reconciles(mg resource.Managed, n int) {
 	})
 }
 
-// kubeWrites returns the provider's write requests in the namespace.
+// kubeWrites returns the provider's write requests in the namespace, but for dry runs.
 func (f *fixture) kubeWrites() []string {
 	var writes []string
 	for line := range bytes.Lines(f.file("audit.log")) {
 		var e struct {
-			Verb      string
-			ObjectRef struct{ Namespace, Resource, Subresource string }
+			Verb, RequestURI string
+			ObjectRef        struct{ Namespace, Resource, Subresource string }
 		}
-		if bytes.Contains(line, []byte(f.name)) && json.Unmarshal(line, &e) == nil && e.ObjectRef.Namespace == f.name {
+		if bytes.Contains(line, []byte(f.name)) && json.Unmarshal(line, &e) == nil && e.ObjectRef.Namespace == f.name && !strings.Contains(e.RequestURI, "dryRun=") {
 			writes = append(writes, e.Verb+" "+path.Join(e.ObjectRef.Resource, e.ObjectRef.Subresource))
 		}
 	}

@@ -64,6 +64,8 @@ func TestTerminatingNamespace(t *testing.T) {
 	})
 	f.delete(f.secret())
 	f.fails(u, "cannot write the Secret")
+	f.reconciles(u, 2)
+	f.equal("keys made", 1, len(f.front.seen("add-user")))
 	kill(provider)
 	f.delete(b, u)
 
@@ -72,6 +74,29 @@ func TestTerminatingNamespace(t *testing.T) {
 	f.equal("the bucket exists", false, f.bucketExists())
 	f.equal("the user", "none", f.userInMinIO())
 	f.equal("the policy", "", f.policyInMinIO())
+}
+
+func TestNothingWaitsForAPoll(t *testing.T) {
+	f := alone(t)
+	kill(provider)
+	f.must(startProvider("--poll=1h"))
+	defer func() {
+		kill(provider)
+		f.must(startProvider())
+	}()
+	u, k := f.confirmedWriter()
+	// A creation is followed by one more reconcile, which must not do the work below.
+	f.edit(u, func() { u.Spec.ForProvider.Policy += " " })
+	f.confirmed(u)
+
+	f.delete(f.secret())
+	k = f.newKey(k)
+	f.edit(u, func() { u.Spec.ForProvider.Policy = denyAll })
+	f.confirmed(u)
+	f.equal("a write without the grant", "AccessDenied", f.write(k))
+	f.delete(u)
+	f.gone(u)
+	f.equal("a write without the User", "InvalidAccessKeyId", f.write(k))
 }
 
 func TestLeaderElectionAndMetrics(t *testing.T) {

@@ -153,7 +153,7 @@ func startProvider(args ...string) (err error) {
 	if err != nil {
 		return err
 	}
-	args = append(args, "--debug", "--poll=500ms", "--metrics-bind-address", metricsAddress, "--health-probe-bind-address", probeAddress)
+	args = append([]string{"--debug", "--poll=500ms", "--metrics-bind-address", metricsAddress, "--health-probe-bind-address", probeAddress}, args...)
 	provider, err = start("provider.log", []string{asProvider + "=1", "KUBECONFIG=" + filepath.Join(dir, "kubeconfig"), "POD_NAMESPACE=provider"}, self, args...)
 	if err != nil {
 		return err

@@ -40,7 +40,7 @@ spec:
       reason: Forbidden
       messageExpression: >-
         'spec.crossplane belongs to the platform. Leave it out of your manifest, and use kubectl apply or edit, not replace. ' +
-        'A new order can have only compositionSelector.matchLabels.backend there, with ' + variables.backends.join(' or ') + '. It cannot change later.'
+        'A new order can have only compositionSelector.matchLabels.backend there, with ' + variables.backends.join(' or ') + '. Keep that as the order was created.'
     - expression: variables.keepsPause || variables.isPlatform
       reason: Forbidden
       message: Only the platform can pause an order, since a paused order keeps access that the platform has withdrawn.

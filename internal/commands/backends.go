@@ -136,6 +136,8 @@ func (j *judge) backendOf(s source, api *API) *settings {
 			labels = append(labels, b.Label)
 		}
 		j.warn(s.at(fieldBackend), fieldBackend+": "+fault.Quote(label)+" is not a packaged backend, so the order is checked for "+p.usual.Label+": write "+fault.OneOf(labels))
+	case label != "" && len(pbstruct.At(s.Struct, "spec", "crossplane", "compositionSelector", "matchLabels").GetStructValue().GetFields()) > 1:
+		j.warn(s.at(fieldBackend), "spec.crossplane.compositionSelector.matchLabels: a team may set only backend here: remove the other labels")
 	case selected != nil && !selected.isGiven() && p.usual.isGiven() && j.isNew("backend "+selected.Label):
 		j.warn(s.at("spec.crossplane"), "spec.crossplane: selects "+selected.Label+", which has no settings here, so its defaults apply: give the EnvironmentConfig "+selected.SettingsName+" with --settings")
 	}

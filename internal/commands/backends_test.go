@@ -16,12 +16,13 @@ const (
 )
 
 var backendFiles = map[string]string{
-	"aws.yaml":   config + "metadata: {name: objectbucket}\ndata: {installation: a}\n",
-	"minio.yaml": config + "metadata: {name: objectbucket-minio}\ndata: {installation: a, quotaGi: 7}\n",
-	"more.yaml":  config + "metadata: {name: objectbucket-minio}\ndata: {installation: a, quotaGi: 9}\n",
-	"wrong.yaml": config + "metadata: {name: objectbucket-minio}\ndata:\n  kmsKeys: {}\n",
-	"own.yaml":   config + "metadata: {name: own}\ndata: {quotaGi: 3}\n",
-	"input.yaml": "kind: MinIOSettings\nenvironmentConfig: own\n",
+	"aws.yaml":     config + "metadata: {name: objectbucket}\ndata: {installation: a}\n",
+	"minio.yaml":   config + "metadata: {name: objectbucket-minio}\ndata: {installation: a, quotaGi: 7}\n",
+	"more.yaml":    config + "metadata: {name: objectbucket-minio}\ndata: {installation: a, quotaGi: 9}\n",
+	"rebound.yaml": config + "metadata: {name: objectbucket-minio}\ndata: {installation: a, rebindProviderConfig: true, providerConfigRef: {kind: ProviderConfig, name: b}}\n",
+	"wrong.yaml":   config + "metadata: {name: objectbucket-minio}\ndata:\n  kmsKeys: {}\n",
+	"own.yaml":     config + "metadata: {name: own}\ndata: {quotaGi: 3}\n",
+	"input.yaml":   "kind: MinIOSettings\nenvironmentConfig: own\n",
 }
 
 func TestTheBackendOfAnOrder(t *testing.T) {
@@ -40,6 +41,7 @@ func TestTheBackendOfAnOrder(t *testing.T) {
 		{"A cluster's order has a reference.", "  crossplane: {compositionRef: {name: objectbucket-minio}}\n", []string{"aws.yaml", "minio.yaml"}, []string{onMinIO}},
 		{"Another backend's settings do not count.", choosesMinIO, []string{"aws.yaml"}, []string{onMinIO, "selects minio, which has no settings here"}},
 		{"A wrong label is named.", strings.Replace(choosesMinIO, "minio", "MinIO", 1), nil, []string{onAWS, `"MinIO" is not a packaged backend`, "write aws or minio"}},
+		{"So is a second label.", strings.Replace(choosesMinIO, "minio", "minio, a: b", 1), nil, []string{onMinIO, "remove the other labels"}},
 		{"An option of AWS is refused at its line.", "  events: true\n", []string{"minio.yaml"}, []string{":11: team-a/reports: spec.events: is not available on MinIO", ErrFaults.Error()}},
 		{"So is a setting.", "", []string{"wrong.yaml"}, []string{"wrong.yaml:5: data.kmsKeys: is not available on MinIO", ErrFaults.Error()}},
 	} {
@@ -52,6 +54,18 @@ func TestTheBackendOfAnOrder(t *testing.T) {
 	}
 }
 
+func TestTwoOrdersWithOneSecret(t *testing.T) {
+	order := func(name, account string) string {
+		return "---\n" + strings.Replace(clean, "reports", name, 1) + choosesMinIO + "  access: [{serviceAccount: " + account + ", level: Read}, {serviceAccount: " + account + ", level: Write, prefix: a}]\n"
+	}
+	if got := check(order("shop", "logs-app")+order("shop-logs", "app"), "-"); !strings.Contains(got.String(), `the order team-a/shop has the Secret "team-a/shop-logs-app-bucket" too`) {
+		t.Errorf("got %s", got)
+	}
+	if got := check(order("shop", "app")+order("shop-logs", "app"), "-"); got.err != nil {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestDiffOnMinIO(t *testing.T) {
 	inFolder(t, backendFiles)
 	const reader = "  access: [{serviceAccount: a, level: Read, prefix: p/}]\n"
@@ -61,7 +75,10 @@ func TestDiffOnMinIO(t *testing.T) {
 		err                   error
 	}{
 		{reader, reader, "minio.yaml", "", nil},
-		{"", choosesMinIO, "minio.yaml", "", nil},
+		{choosesMinIO, choosesMinIO, "minio.yaml", "", nil},
+		{choosesMinIO, "", "minio.yaml", "cannot be added or removed", ErrFaults},
+		{"", choosesMinIO, "minio.yaml", "cannot be added or removed", ErrFaults},
+		{"", "", "rebound.yaml", "keys go on working on the old one", ErrChanges},
 		{reader, "", "minio.yaml", `team-a/a loses its grant to read objects under "p/"`, ErrChanges},
 		{reader, "  access: [{serviceAccount: a, level: ReadWrite}]\n", "minio.yaml", "Widens access", ErrChanges},
 		{"", "  lifecycle: [{expireAfterDays: 2}]\n", "minio.yaml", "All objects are deleted after 2 days, also those that exist now", ErrChanges},

@@ -68,6 +68,8 @@ type before struct {
 	change.State
 
 	backend Backend
+	// label is the backend that the order chose, or "".
+	label string
 	// said has the notes that the order had.
 	said string
 	// faults are those that left it without resources.
@@ -89,7 +91,7 @@ func (side *oldSide) open(f former) before {
 		}
 	}
 	details := f.api.Run(o.request()).Details
-	b := before{State: change.State{Order: o.object}, backend: o.settings.Backend, said: strings.Join(details.Notes, " ")}
+	b := before{State: change.State{Order: o.object}, backend: o.settings.Backend, label: backendLabelOf(stored), said: strings.Join(details.Notes, " ")}
 	if details.Planned != nil {
 		b.Resources = ownedBy(o, planned(o, &details))
 		return b
@@ -104,7 +106,7 @@ func (side *oldSide) open(f former) before {
 const getEverything = "give kubectl get the kinds objectbuckets,managed,usages.protection.crossplane.io,configmaps"
 
 func (side *oldSide) openLive(f former, stored *structpb.Struct, asNew order) before {
-	b := before{State: change.State{Order: stored, Resources: map[string]*structpb.Struct{}}, backend: asNew.settings.Backend, said: xr.MessageOf(stored)}
+	b := before{State: change.State{Order: stored, Resources: map[string]*structpb.Struct{}}, backend: asNew.settings.Backend, label: backendLabelOf(stored), said: xr.MessageOf(stored)}
 	missing := refsOf(stored)
 	for _, p := range side.resources[f.live] {
 		resource := p.unpack()

@@ -114,6 +114,8 @@ func (d *differ) compare(s source, api *API) {
 		p := d.byKind[api.Kind]
 		if selected := p.selectedBy(s.Struct); selected != nil && selected.Backend != was.backend {
 			faults.Addf("spec.crossplane", "selects %s, but the order is on %s, and never changes its backend: make a new order and copy the objects", selected.Label, was.backend.Label)
+		} else if backendLabelOf(s.Struct) != was.label {
+			faults.Addf("spec.crossplane", "cannot be added or removed, because a backend is chosen only for a new order: leave it as it was")
 		}
 		o.settings = p.labelled(was.backend.Label)
 		req = o.request()

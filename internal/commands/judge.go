@@ -80,10 +80,12 @@ func (j *judge) judge(s source, o order, req *xr.Request, faults fault.List) (de
 		faults.Addf("metadata.name", "the order is also at %s: rename or remove one", first)
 	}
 	j.files[o.key()] = place{s.file, s.StartLine()}.String()
-	if first, twice := j.owners[result.Details.Unique]; twice && first != id && result.Details.Unique != "" {
-		faults.Addf(result.Details.UniqueField, "the order %s has %s too: keep one of the two", first, result.Details.Unique)
+	for _, u := range result.Details.Unique {
+		if first, twice := j.owners[u.What]; twice && first != id {
+			faults.Addf(u.Field, "the order %s has %s too: %s", first, u.What, u.Fix)
+		}
+		j.owners[u.What] = id
 	}
-	j.owners[result.Details.Unique] = id
 
 	faults = fault.Join(faults, result.Details.OrderFaults)
 	j.fields(s, id+": ", faults)

@@ -73,8 +73,14 @@ type Details struct {
 	// Remarks are sentences on how a cluster's result would differ from Planned.
 	Remarks []string
 
-	// Unique names what no second order may have, and UniqueField the field that selects it.
-	Unique, UniqueField string
+	// Unique has what no second order may have.
+	Unique []Unique
+}
+
+// A Unique is something that only one order may have.
+type Unique struct {
+	// What words it, Field selects it, and Fix is for the second order.
+	What, Field, Fix string
 }
 
 // Fatal returns a result that makes Crossplane change nothing.

@@ -44,6 +44,7 @@ func main() {
 	if *grants {
 		spec = "access: [{serviceAccount: app, level: ReadWrite}]"
 	}
+	results := map[string][]figures{}
 	for name := range strings.SplitSeq(*names, ",") {
 		b, known := backends[name]
 		if !known {
@@ -55,6 +56,10 @@ func main() {
 		}
 		fmt.Println("==", name)
 		printTable(columns)
+		results[name] = columns
+	}
+	if !meetsTargets(results["minio"], results["aws"]) {
+		os.Exit(1)
 	}
 }
 

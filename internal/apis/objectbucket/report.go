@@ -7,6 +7,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/minio"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -113,7 +114,12 @@ func (r *reporter) remarks() []string {
 func withDetails(result *xr.Result, k *known, orderFaults fault.List) *xr.Result {
 	result.Details = xr.Details{
 		InputFaults: k.inputFaults, SettingsFaults: k.settingsFaults, OrderFaults: orderFaults,
-		Unique: "the bucket " + fault.Quote(k.Bucket.Name), UniqueField: "spec.existingBucket",
+		Unique: []xr.Unique{{What: "the bucket " + fault.Quote(k.Bucket.Name), Field: "spec.existingBucket", Fix: "keep one of the two"}},
+	}
+	if k.Backend == composed.MinIO {
+		// A bucket of that name on AWS is another one.
+		result.Details.Unique[0].What += " in MinIO"
+		result.Details.Unique = append(result.Details.Unique, minio.Secrets(k.Order)...)
 	}
 	return result
 }

@@ -32,6 +32,7 @@ func (w *World) DeleteOrders(t *testing.T) {
 				}
 			}
 			row.Verify()
+			row.Unstick()
 		})
 	}
 }

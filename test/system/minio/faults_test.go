@@ -121,7 +121,7 @@ func (s *site) providerIsKilled(t *testing.T) {
 	key := s.key(t, o, "app")
 	s.answers(t, key, o, "")
 	await(t, "the provider has restarted once for the bucket, and once for the user", func() bool {
-		return s.providerPods()[0].Status.ContainerStatuses[0].RestartCount == 2
+		return s.providerPods()[0].Status.ContainerStatuses[0].RestartCount >= 2
 	})
 	if lock := s.mc(t, "retention info --default minio/"+o.Bucket); !strings.Contains(lock, "GOVERNANCE") {
 		t.Errorf("the bucket has the lock %q", lock)

@@ -48,9 +48,9 @@ func (tr trace) writes() []string {
 	return slices.DeleteFunc(tr.calls(), func(call string) bool { return strings.HasPrefix(call, "GET ") || strings.HasPrefix(call, "HEAD ") })
 }
 
-var writeRequest = regexp.MustCompile(`(?m)^apiserver_request_total\{.*(group="(minio|platform)[^"]*"|resource="(secrets|configmaps|events)").*verb="(POST|PUT|PATCH|APPLY|DELETE)".*$`)
+var writeRequest = regexp.MustCompile(`(?m)^apiserver_request_total\{.*(group="(minio|platform)[^"]*"|resource="(secrets|configmaps)").*verb="(POST|PUT|PATCH|APPLY|DELETE)".*$`)
 
-// writeRequests also counts requests that change nothing.
+// writeRequests also counts requests that change nothing. The order's events are in its Versions.
 func (s *site) writeRequests(t *testing.T) string {
 	return strings.Join(writeRequest.FindAllString(s.kubectl(t, "get --raw /metrics"), -1), "\n")
 }
@@ -102,14 +102,14 @@ func (s *site) settledOrder(t *testing.T) {
 }
 
 func (s *site) noKeyLeaks(t *testing.T) {
-	text := s.kubectl(t, "get objectbuckets,managed,providerconfigs.minio.objectbucket.fn.crossplane.io,configmaps,events --all-namespaces -o json")
+	text := []byte(s.kubectl(t, "get objectbuckets,managed,providerconfigs.minio.objectbucket.fn.crossplane.io,configmaps,events --all-namespaces -o json"))
 	logs := project.Must(filepath.Glob(filepath.Join(s.Logs, "pods", "crossplane-system_*")))
 	for _, file := range append(logs, filepath.Join(s.Logs, "events.log")) {
-		text += string(project.Must(os.ReadFile(file)))
+		text = append(text, project.Must(os.ReadFile(file))...)
 	}
 	keys := 0
 	for key := range s.seen.Range {
-		if keys++; strings.Contains(text, key.(string)) {
+		if keys++; bytes.Contains(text, []byte(key.(string))) {
 			t.Errorf("the key %s is in an object, an event or a log", key)
 		}
 	}

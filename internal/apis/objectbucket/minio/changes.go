@@ -17,6 +17,9 @@ func Compare(before, after review.Side) change.List {
 	c := review.Comparison{IsEmpty: before.Objects.AnyObject("") == nil && !after.IsImport}
 	c.Bucket(old, now, after.IsImport)
 
+	if old != nil && old.Spec.ProviderConfigRef != now.Spec.ProviderConfigRef {
+		c.Addf(change.EndsProtection, "If the new ProviderConfig is for another server, the order gets an empty bucket there, and its keys go on working on the old one.")
+	}
 	was, is := parametersOf(old), parametersOf(now)
 	if is.BlockAnonymousAccess && !was.BlockAnonymousAccess {
 		c.Addf(change.NoRisk, "Anonymous access is blocked.")
@@ -24,7 +27,7 @@ func Compare(before, after review.Side) change.List {
 	c.Grants(grantedIn(before), grantedIn(after))
 	c.Versioning(was.Versioning == enabled, is.Versioning == enabled)
 	c.Expiry(expiryOf(was), expiryOf(is))
-	c.Lock(*cmp.Or(was.ObjectLock, &order.ObjectLock{}), *cmp.Or(is.ObjectLock, &order.ObjectLock{}), "No user of MinIO can remove such a lock.")
+	c.Lock(*cmp.Or(was.ObjectLock, &order.ObjectLock{}), *cmp.Or(is.ObjectLock, &order.ObjectLock{}), "MinIO lets no user shorten such a lock.")
 	switch {
 	case was.QuotaGi == is.QuotaGi:
 	case is.QuotaGi == 0:

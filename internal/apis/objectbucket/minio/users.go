@@ -11,6 +11,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/names"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -109,4 +110,16 @@ func WithinGrants(user *composed.Object, o *order.Order) *structpb.Struct {
 		return pbstruct.Set(user.Spec.ForProvider, structpb.NewStringValue(policyFor(user.BucketName(), rest)), "policy")
 	}
 	return user.Spec.ForProvider
+}
+
+// Secrets returns an order's Secrets. The orders a-b and a can have the same one, for the accounts c and b-c.
+func Secrets(o *order.Order) []xr.Unique {
+	var all []xr.Unique
+	for i, g := range o.Spec.Access {
+		all = append(all, xr.Unique{
+			What: "the Secret " + fault.Quote(o.Namespace+"/"+composed.SecretName(o, g.ServiceAccount)), Field: fault.Index("spec.access", i) + ".serviceAccount",
+			Fix: "rename the order or the service account",
+		})
+	}
+	return all
 }
