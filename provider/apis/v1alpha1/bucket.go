@@ -8,7 +8,7 @@ import (
 
 // BucketParameters say how the bucket must be configured.
 // ---
-// Tags and lifecycle are atomic. After a restore, another manager owns their entries too, and a removed one would stay.
+// Tags and lifecycle are atomic, so that an apply also removes an entry that someone else has added to the spec.
 // +kubebuilder:validation:XValidation:rule="!has(self.ownerTag) || (has(self.tags) && self.ownerTag in self.tags)",message="ownerTag must be a key of tags"
 type BucketParameters struct {
 	// Tags are the bucket's tags. Any other tag is removed.

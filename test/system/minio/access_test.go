@@ -75,12 +75,14 @@ func (s *site) podsReadAndWrite(t *testing.T) {
 		refused(t, err, "StatusCode: 403")
 	}
 
-	// rclone looks before it writes, which the level Write does not allow.
+	// rclone lists or looks before it acts, so these need a client that makes only the one request.
 	upload, anonymous := s.server.As(s.key(t, o, "uploader")), s.server.As(store.Key{})
 	for _, tc := range []struct {
 		what, want string
 		err        error
 	}{
+		{"a download beside the prefix", denied, second(store.Get(s.server.As(s.key(t, o, "reader")), o.Bucket, "private/note", ""))},
+		{"the uploader's download", denied, second(store.Get(upload, o.Bucket, "public/big", ""))},
 		{"an upload under the prefix", "", second(store.Put(upload, o.Bucket, "in/x", "x"))},
 		{"an upload beside the prefix", denied, second(store.Put(upload, o.Bucket, "inner", "x"))},
 		{"the uploader's deletion", denied, upload.RemoveObject(t.Context(), o.Bucket, "in/x", minio.RemoveObjectOptions{})},

@@ -9,7 +9,7 @@ import (
 // These types have the shape of the provider's, which is a module of its own.
 
 // bucketParameters are a Bucket's forProvider. What can be switched off is never
-// omitted: after a restore, another manager owns the field too, and it would stay.
+// omitted, so that Crossplane undoes an edit of the object.
 type bucketParameters struct {
 	Tags map[string]string `json:"tags"`
 	// OwnerTag keeps the provider away from a bucket whose tag names another order.
