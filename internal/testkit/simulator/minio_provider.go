@@ -118,7 +118,8 @@ func (w *World) withObservation(o *structpb.Struct, e external) *structpb.Struct
 		ready.Status, ready.Reason = "True", "Available"
 	}
 	if e.matches && e.refusal == nil {
-		at.Fields["confirmedGeneration"] = pbstruct.At(o, "metadata", "generation")
+		// An object from render has no generation.
+		at.Fields["confirmedGeneration"] = structpb.NewNumberValue(float64(max(1, number(o, "metadata", "generation"))))
 	}
 	if o = setObject(o, at, "status", "atProvider"); IsTerminating(o) {
 		return o
