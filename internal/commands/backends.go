@@ -143,3 +143,13 @@ func (j *judge) backendOf(s source, api *API) *settings {
 	}
 	return cmp.Or(selected, p.usual)
 }
+
+// keptFor returns the settings for an edited order. It stays where it is, whatever the default is now.
+func (p *apiSettings) keptFor(edited *structpb.Struct, was before, faults *fault.List) *settings {
+	if selected := p.selectedBy(edited); selected != nil && selected.Backend != was.backend {
+		faults.Addf("spec.crossplane", "selects %s, but the order is on %s, and never changes its backend: make a new order and copy the objects", selected.Label, was.backend.Label)
+	} else if backendLabelOf(edited) != was.label {
+		faults.Addf("spec.crossplane", "cannot be added or removed, because a backend is chosen only for a new order: leave it as it was")
+	}
+	return p.labelled(was.backend.Label)
+}

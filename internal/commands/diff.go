@@ -105,23 +105,18 @@ func (d DiffOptions) mayHold(newPath, oldFile string) bool {
 
 func (d *differ) compare(s source, api *API) {
 	o, faults := d.admit(s, api)
-	req, result := o.request(), outcome{order: d.nameOf(o), fate: created}
+	result := outcome{order: d.nameOf(o), fate: created}
 	var was before
 	if f, existed := d.old.orders[o.key()]; existed {
 		delete(d.old.orders, o.key())
 		result.fate, was = changed, d.old.open(f)
-		// The order stays where it is, whatever the default is now.
-		p := d.byKind[api.Kind]
-		if selected := p.selectedBy(s.Struct); selected != nil && selected.Backend != was.backend {
-			faults.Addf("spec.crossplane", "selects %s, but the order is on %s, and never changes its backend: make a new order and copy the objects", selected.Label, was.backend.Label)
-		} else if backendLabelOf(s.Struct) != was.label {
-			faults.Addf("spec.crossplane", "cannot be added or removed, because a backend is chosen only for a new order: leave it as it was")
-		}
-		o.settings = p.labelled(was.backend.Label)
-		req = o.request()
-		was.edit(api, req)
+		o.settings = d.byKind[api.Kind].keptFor(s.Struct, was, &faults)
 	} else {
 		d.newBySpec[specOf(o)] = o.id()
+	}
+	req := o.request()
+	if result.fate == changed {
+		was.edit(api, req)
 	}
 	details, _ := d.judge.judge(s, o, req, faults)
 	if details == nil {

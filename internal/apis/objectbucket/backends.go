@@ -13,7 +13,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// An implementation is all that differs between the backends.
+// An implementation has the steps that each backend does in its own way.
 type implementation struct {
 	// check refuses the options that the backend lacks.
 	check   func(o, previous *order.Order) fault.List
@@ -38,12 +38,13 @@ var implementations = map[*composed.Backend]implementation{
 // backendOf goes by the kind of the step's input. A wrong kind is a fault in the
 // settings, which must not look like a change of backend.
 func backendOf(req *xr.Request, observed composed.Objects) *composed.Backend {
-	switch kind, first := xr.KindOf(req.Input), observed.AnyObject(""); {
-	case kind == v1beta1.MinIOKind:
+	switch xr.KindOf(req.Input) {
+	case v1beta1.MinIOKind:
 		return composed.MinIO
-	case kind == v1beta1.Kind:
+	case v1beta1.Kind:
 		return composed.AWS
-	case first != nil && first.IsStorage():
+	}
+	if first := observed.AnyObject(""); first != nil && first.IsStorage() {
 		return first.Backend
 	}
 	// During a restore, only the references tell.

@@ -1,8 +1,6 @@
 package composed
 
 import (
-	"cmp"
-
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -57,9 +55,10 @@ func (b *Backend) ARN(bucket Identity) string {
 
 // ParseKey returns what a key stands for on this backend.
 func (b *Backend) ParseKey(key string) KeyInfo {
-	info := ParseKey(key)
 	if b == MinIO {
-		info = cmp.Or(parseMinIOKey(key), info)
+		if info := parseMinIOKey(key); info.IsOurs() {
+			return info
+		}
 	}
-	return info
+	return ParseKey(key)
 }

@@ -82,7 +82,7 @@ func (b *bucket) asInherited(planned xr.Managed) *structpb.Struct {
 
 func (b *bucket) asksFor(forProvider *structpb.Struct) bool {
 	sent := b.sent
-	// An update by the provider drops an empty list.
+	// To the provider, a missing list is an empty one.
 	sent.Lifecycle = append([]lifecycleRule{}, sent.Lifecycle...)
 	return proto.Equal(pbstruct.Encode(sent), forProvider)
 }

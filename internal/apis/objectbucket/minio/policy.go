@@ -77,10 +77,10 @@ func policyFor(bucket string, grants []grant) string {
 	return string(text)
 }
 
-// grantsOf reads back what policyFor wrote. It returns nil for nil.
+// grantsOf reads back what policyFor wrote.
 func grantsOf(user *composed.Object) []grant {
 	var doc document
-	if user == nil || json.Unmarshal([]byte(user.Sent("policy")), &doc) != nil {
+	if json.Unmarshal([]byte(user.Sent("policy")), &doc) != nil {
 		return nil
 	}
 	var grants []grant
