@@ -39,14 +39,22 @@ func clusterConfig(pc *v1alpha1.ClusterProviderConfig) config {
 	return config{pc, pc.Spec.Server, client.ObjectKey{Namespace: pc.Spec.SecretRef.Namespace, Name: pc.Spec.SecretRef.Name}}
 }
 
-func (c *configs) get(ctx context.Context, key client.ObjectKey) (config, error) {
+// kept returns a config that has its finalizer. Adding that reads the config from
+// the API server, so the first use never goes by an outdated copy in the cache.
+func (c *configs) kept(ctx context.Context, key client.ObjectKey) (config, error) {
+	read := func(pc client.Object) error {
+		if err := c.kube.Get(ctx, key, pc); err != nil {
+			return err
+		}
+		return c.keep(ctx, pc)
+	}
 	if key.Namespace == "" {
 		pc := &v1alpha1.ClusterProviderConfig{}
-		err := c.kube.Get(ctx, key, pc)
+		err := read(pc)
 		return clusterConfig(pc), err
 	}
 	pc := &v1alpha1.ProviderConfig{}
-	err := c.kube.Get(ctx, key, pc)
+	err := read(pc)
 	return namespacedConfig(pc), err
 }
 
@@ -57,10 +65,7 @@ func (c *configs) client(ctx context.Context, key client.ObjectKey) (*minio.Clie
 	if key.Namespace == "" {
 		name = "the ClusterProviderConfig " + key.Name
 	}
-	pc, err := c.get(ctx, key)
-	if err == nil {
-		err = c.keep(ctx, pc.object)
-	}
+	pc, err := c.kept(ctx, key)
 	if kerrors.IsNotFound(err) {
 		return nil, fmt.Errorf("%s does not exist", name)
 	}
