@@ -14,6 +14,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/convert/terraform"
+	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
 )
 
@@ -35,7 +36,7 @@ func (o Options) Validate() error {
 		return fmt.Errorf("--namespace %s is not valid: write the name of the team's namespace", fault.Quote(o.Namespace))
 	case len(validation.IsDNS1123Subdomain(o.Group)) > 0 || !strings.Contains(o.Group, "."):
 		return fmt.Errorf("--group %s is not valid: write the API group without a version, such as platform.example.com", fault.Quote(o.Group))
-	case o.costCenters() == order.AnyCostCenter:
+	case o.costCenters() == costcenter.Any:
 		return fmt.Errorf("--cost-center-pattern %s is not valid: write the platform's regular expression", fault.Quote(o.CostCenterPattern))
 	case o.CostCenter != "" && !o.costCenters().Allows(o.CostCenter):
 		return fmt.Errorf("--cost-center %s is not valid: %s, or give --cost-center-pattern", fault.Quote(o.CostCenter), strings.TrimSuffix(o.costCenters().Fix, " in quotes"))
@@ -44,12 +45,12 @@ func (o Options) Validate() error {
 	}
 }
 
-// costCenters returns AnyCostCenter for a faulty pattern.
-func (o Options) costCenters() *order.CostCenterRule {
+// costCenters returns costcenter.Any for a faulty pattern.
+func (o Options) costCenters() *costcenter.Rule {
 	if o.CostCenterPattern == "" {
-		return order.DefaultCostCenters
+		return costcenter.Default
 	}
-	rule, _ := order.CostCentersLike(o.CostCenterPattern)
+	rule, _ := costcenter.Like(o.CostCenterPattern)
 	return rule
 }
 

@@ -89,7 +89,12 @@ func conditionField(composite *structpb.Struct, conditionType, field string) str
 }
 
 // ID returns the order's namespace and name.
-func (c *Composite) ID() string { return c.Namespace + "/" + c.Name }
+func (c *Composite) ID() string { return id(c.Namespace, c.Name) }
+
+// Controls reports whether the order is an object's controller.
+func (c *Composite) Controls(o *Object) bool {
+	return o != nil && !o.IsUnowned() && o.Controller().UID == c.UID
+}
 
 // Owns reports whether an object is the order's resource of a key, although
 // Crossplane does not observe it.

@@ -1,6 +1,10 @@
 package xr
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 )
@@ -21,6 +25,14 @@ func (a Answer) First() *structpb.Struct {
 		return nil
 	}
 	return a.Objects[0]
+}
+
+// Object reads the first object. It is nil if there is none.
+func (a Answer) Object() *Object {
+	if a.First() == nil {
+		return nil
+	}
+	return new(ReadObject(a.First()))
 }
 
 // A Source answers look-ups. The key is the same for the same question.
@@ -56,8 +68,24 @@ func (l *Lookups) Named(t Type, namespace, name string) Answer {
 
 // Labelled looks up the objects with a label. An empty namespace means all namespaces.
 func (l *Lookups) Labelled(t Type, namespace, label, value string) Answer {
-	match := &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: map[string]string{label: value}}}
-	return l.ask(t, namespace, label+"="+value, &fnv1.ResourceSelector{Match: match})
+	return l.byLabels(t, namespace, label+"="+value, map[string]string{label: value})
+}
+
+// Matching is Labelled for any number of labels. With none, it finds all objects of the type.
+func (l *Lookups) Matching(t Type, namespace string, labels map[string]string) Answer {
+	if len(labels) == 0 {
+		return l.ask(t, namespace, "*", &fnv1.ResourceSelector{})
+	}
+	var terms []string
+	for _, label := range slices.Sorted(maps.Keys(labels)) {
+		terms = append(terms, label+"="+labels[label])
+	}
+	return l.byLabels(t, namespace, strings.Join(terms, ","), labels)
+}
+
+func (l *Lookups) byLabels(t Type, namespace, what string, labels map[string]string) Answer {
+	match := &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: labels}}
+	return l.ask(t, namespace, what, &fnv1.ResourceSelector{Match: match})
 }
 
 func (l *Lookups) ask(t Type, namespace, what string, question *fnv1.ResourceSelector) Answer {

@@ -52,6 +52,7 @@ type Object struct {
 type Metadata struct {
 	Namespace   string            `json:"namespace"`
 	Name        string            `json:"name"`
+	UID         string            `json:"uid"`
 	Generation  int64             `json:"generation"`
 	Labels      map[string]string `json:"labels"`
 	Annotations map[string]string `json:"annotations"`

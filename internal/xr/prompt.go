@@ -14,6 +14,12 @@ const (
 	promptInterval     = 30 * time.Second
 )
 
+// LastPrompt returns when the object was last prompted, or the zero time.
+func (o *Object) LastPrompt() time.Time {
+	at, _ := time.Parse(time.RFC3339, o.Metadata.Annotations[annotationPrompted])
+	return at
+}
+
 // withPrompts makes the provider look again at the resources whose writes fail, or
 // whose status is stale.
 // It also returns how soon the next prompt is due, or zero.

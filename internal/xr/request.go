@@ -3,6 +3,8 @@
 package xr
 
 import (
+	"time"
+
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -20,6 +22,8 @@ type Request struct {
 	// of the pipeline desire, by key.
 	Observed, Earlier map[string]*fnv1.Resource
 	Lookups           *Lookups
+	// Now is the clock. It is nil for the commands.
+	Now func() time.Time
 
 	// FromFiles is set by the commands. No API server has checked the order, and
 	// no provider will report on it.
@@ -45,6 +49,14 @@ func KindOf(composite *structpb.Struct) string {
 }
 
 // IDOf returns an order's namespace and name, whether or not the order can be read.
+// A cluster-scoped order has only a name.
 func IDOf(composite *structpb.Struct) string {
-	return pbstruct.At(composite, "metadata", "namespace").GetStringValue() + "/" + pbstruct.At(composite, "metadata", "name").GetStringValue()
+	return id(pbstruct.At(composite, "metadata", "namespace").GetStringValue(), pbstruct.At(composite, "metadata", "name").GetStringValue())
+}
+
+func id(namespace, name string) string {
+	if namespace == "" {
+		return name
+	}
+	return namespace + "/" + name
 }

@@ -23,9 +23,10 @@ const (
 )
 
 // Respond runs an API's function, and adds its result to what earlier steps of
-// the pipeline desire. It reads the clock only to prompt the provider.
+// the pipeline desire.
 func Respond(req *fnv1.RunFunctionRequest, run Func, now func() time.Time) *fnv1.RunFunctionResponse {
 	request := NewRequest(req)
+	request.Now = now
 	result := run(request)
 	if key := result.firstShared(request.Earlier); key != "" {
 		result = Fatal(InvalidSettings, "an earlier step of the Composition composes the resource "+key+", which belongs to this function: rename it in that step")
@@ -46,6 +47,7 @@ func Respond(req *fnv1.RunFunctionRequest, run Func, now func() time.Time) *fnv1
 		resources, nextPrompt := withPrompts(result.Resources, now)
 		rsp.Desired = result.desired(req.GetDesired(), resources)
 		ttl = cmp.Or(nextPrompt, result.ttl(request))
+		ttl = min(ttl, cmp.Or(result.RunAgainIn, ttl))
 	}
 	rsp.Meta = &fnv1.ResponseMeta{Tag: req.GetMeta().GetTag(), Ttl: durationpb.New(ttl)}
 	return rsp

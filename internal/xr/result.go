@@ -1,6 +1,8 @@
 package xr
 
 import (
+	"time"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -35,6 +37,9 @@ type Condition struct {
 	Message string
 }
 
+// WaitingForLookups goes with an answer that Crossplane throws away.
+var WaitingForLookups = Condition{Reason: Creating, Message: "Waiting for Crossplane to fetch required resources."}
+
 // A Result is an API's answer to a request.
 type Result struct {
 	Condition Condition
@@ -45,6 +50,9 @@ type Result struct {
 	Resources map[string]Desired
 	Status    *structpb.Struct
 	Ready     bool
+
+	// RunAgainIn, if set, is the longest that Crossplane may wait before the next run.
+	RunAgainIn time.Duration
 
 	Details Details
 }

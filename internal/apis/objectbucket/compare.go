@@ -11,6 +11,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/review"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/change"
+	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -71,8 +72,8 @@ func regionOf(bucket *composed.Object, state change.State) string {
 }
 
 func specsDiffer(before, after change.State, region string) bool {
-	old, _ := order.Parse(before.Order, region, order.AnyCostCenter, pbstruct.IgnoreUnknown)
-	now, _ := order.Parse(after.Order, region, order.AnyCostCenter, pbstruct.IgnoreUnknown)
+	old, _ := order.Parse(before.Order, region, costcenter.Any, pbstruct.IgnoreUnknown)
+	now, _ := order.Parse(after.Order, region, costcenter.Any, pbstruct.IgnoreUnknown)
 	return !proto.Equal(pbstruct.Encode(old.Spec), pbstruct.Encode(now.Spec))
 }
 

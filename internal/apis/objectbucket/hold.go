@@ -17,17 +17,13 @@ import (
 
 // stopEarly returns the answer for an order that cannot even be checked, or nil.
 func stopEarly(k *known) *xr.Result {
-	config := "the EnvironmentConfig " + k.layers.Input.EnvironmentConfig
-	switch {
+	settings := xr.SettingsState{Config: k.layers.Input.EnvironmentConfig, IsMissing: k.settingsAreMissing, InputFaults: k.inputFaults, ConfigFaults: k.settingsFaults}
+	switch problem := settings.Problem(); {
 	case k.untrusted.Any():
 		faults := fault.Join(k.untrusted, k.orderFaults)
 		return withDetails(xr.Fatal(xr.InvalidOrder, faults.String()), k, k.orderFaults)
-	case k.inputFaults.Any():
-		return refuse(k, xr.InvalidSettings, "the Settings in the Composition: "+k.inputFaults.String(), k.orderFaults)
-	case k.settingsAreMissing:
-		return refuse(k, xr.InvalidSettings, config+" is missing: orders wait until the platform team creates it. Empty data selects the defaults", k.orderFaults)
-	case k.settingsFaults.Any():
-		return refuse(k, xr.InvalidSettings, config+": "+k.settingsFaults.String(), k.orderFaults)
+	case problem != "":
+		return refuse(k, xr.InvalidSettings, problem, k.orderFaults)
 	case k.pending:
 		return waitForLookups(k)
 	default:
@@ -37,7 +33,7 @@ func stopEarly(k *known) *xr.Result {
 
 // Crossplane throws this answer away. Even so, it must not delete anything.
 func waitForLookups(k *known) *xr.Result {
-	return withDetails(hold(k, xr.Condition{Reason: xr.Creating, Message: "Waiting for Crossplane to fetch required resources."}, fault.List{}), k, k.orderFaults)
+	return withDetails(hold(k, xr.WaitingForLookups, fault.List{}), k, k.orderFaults)
 }
 
 // refuse answers an order that has faults, or whose settings have. That is fatal

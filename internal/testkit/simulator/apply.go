@@ -89,7 +89,7 @@ func (c *Cluster) Adopt(key string, desired *structpb.Struct) {
 	if c.Refs[key] = id; controllerOf(old) != "" && !c.Controls(old) {
 		return
 	}
-	c.applied[id] = application{desired: desired, sent: o, result: c.write(Merge(withoutDropped(old, c.applied[id].sent, o), o))}
+	c.applied[id] = application{desired: desired, sent: o, result: c.write(Merge(WithoutDropped(old, c.applied[id].sent, o), o))}
 }
 
 func sameButForStatus(a, b *structpb.Struct) bool {

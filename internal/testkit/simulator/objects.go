@@ -154,13 +154,13 @@ func usageID(o *structpb.Struct) string {
 	return "ProviderConfigUsage/" + text(o, "metadata", "namespace") + "/" + text(o, "metadata", "uid")
 }
 
-// withoutDropped removes the fields that one manager applied before and lacks
+// WithoutDropped removes the fields that one manager applied before and lacks
 // now. The fields of other managers stay, as under server-side apply.
-func withoutDropped(o, before, now *structpb.Struct) *structpb.Struct {
+func WithoutDropped(o, before, now *structpb.Struct) *structpb.Struct {
 	out := pbstruct.Without(o)
 	for key, was := range before.GetFields() {
 		if was.GetStructValue() != nil && object(o, key) != nil {
-			rest := withoutDropped(object(o, key), was.GetStructValue(), object(now, key))
+			rest := WithoutDropped(object(o, key), was.GetStructValue(), object(now, key))
 			if out.Fields[key] = structpb.NewStructValue(rest); len(rest.GetFields()) > 0 {
 				continue
 			}

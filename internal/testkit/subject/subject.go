@@ -3,11 +3,13 @@
 package subject
 
 import (
+	"strings"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -28,6 +30,17 @@ func NewMinIOCluster() *simulator.Cluster {
 
 // Serve makes the function serve a world, on that world's clock.
 func Serve(w *simulator.World) { w.Function = Function(func() time.Time { return w.Now }) }
+
+// newKube returns a cluster in which one cluster-scoped API is installed, with empty settings.
+func newKube(kind string, run xr.Func) *kube.Cluster {
+	c, name := kube.New(), strings.ToLower(kind)
+	c.Inputs[kind] = simulator.YAML(`{environmentConfig: ` + name + `}`)
+	c.Create(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: ` + name + `}}`)
+	c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+		return xr.Respond(req, run, func() time.Time { return c.Now })
+	}
+	return c
+}
 
 // Function returns ObjectBucket's function on a clock.
 func Function(now func() time.Time) func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {

@@ -10,6 +10,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
 )
 
@@ -29,7 +30,7 @@ func CheckDays(field string, days *Days, faults *fault.List) {
 	}
 }
 
-func (o *Order) check(costCenters *CostCenterRule, faults *fault.List) {
+func (o *Order) check(costCenters *costcenter.Rule, faults *fault.List) {
 	if len(o.Name) > maxName || len(validation.IsDNS1123Subdomain(o.Name)) > 0 {
 		faults.Addf("metadata.name", "%s is not valid: use 1 to %d of a-z, 0-9 and inner hyphens and dots", fault.Quote(o.Name), maxName)
 	}
@@ -38,7 +39,7 @@ func (o *Order) check(costCenters *CostCenterRule, faults *fault.List) {
 	}
 
 	s := &o.Spec
-	costCenters.check(s.CostCenter, faults)
+	costCenters.Check(s.CostCenter, faults)
 	checkRegion("spec.region", s.Region, faults)
 	tags.Check("spec.tags", s.Tags, faults)
 	if s.ForceDestroy && (s.RetainOnDelete || s.DeletionProtection || s.ObjectLock != nil) {

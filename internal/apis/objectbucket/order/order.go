@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -26,7 +27,7 @@ type Order struct {
 
 // Parse reads, defaults and checks an order. It returns what it could read, even
 // if there are faults.
-func Parse(from *structpb.Struct, defaultRegion string, costCenters *CostCenterRule, unknown pbstruct.UnknownFields) (*Order, fault.List) {
+func Parse(from *structpb.Struct, defaultRegion string, costCenters *costcenter.Rule, unknown pbstruct.UnknownFields) (*Order, fault.List) {
 	var faults fault.List
 	composite, spec := xr.ReadComposite(from, &faults)
 	o := &Order{Composite: composite, Spec: Spec{Region: defaultRegion}}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
@@ -17,7 +18,7 @@ import (
 func faultsOf(spec *structpb.Struct) []string {
 	c := simulator.New()
 	c.EditSpec(spec)
-	_, faults := order.Parse(c.Order, "eu-central-1", order.DefaultCostCenters, pbstruct.RefuseUnknown)
+	_, faults := order.Parse(c.Order, "eu-central-1", costcenter.Default, pbstruct.RefuseUnknown)
 	return faults.Lines()
 }
 

@@ -9,9 +9,10 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 const stockRegion = "eu-central-1"
@@ -61,7 +62,7 @@ type Scope struct {
 	OnMinIO bool
 
 	// costCenters comes from the input, and holds for every layer.
-	costCenters *order.CostCenterRule
+	costCenters *costcenter.Rule
 }
 
 // A Layer is one source of settings. Its Tenants are not filled in.
@@ -84,38 +85,19 @@ type Layers struct {
 // ReadInput reads the pipeline step's input, which may be nil.
 func ReadInput(input *structpb.Struct, scope Scope) (Layers, fault.List) {
 	var faults fault.List
-	scope.costCenters = order.DefaultCostCenters
-	if pattern := pbstruct.At(input, "costCenterPattern"); pattern.AsInterface() != nil {
-		var valid bool
-		if scope.costCenters, valid = order.CostCentersLike(pattern.GetStringValue()); !valid {
-			faults.Addf("costCenterPattern", "is not valid: write a regular expression of up to 256 characters in quotes, such as 'CC-[0-9]{4}'")
-		}
-	}
+	scope.costCenters = costcenter.RuleIn(input, &faults)
 	return Layers{Input: read(input, "", scope, &faults), scope: scope}, faults
 }
 
 // WithEnvironment returns the layers with the data of an EnvironmentConfig on top.
 func (l Layers) WithEnvironment(config *structpb.Struct) (Layers, fault.List) {
 	var faults fault.List
-	var holder struct {
-		Data *structpb.Struct `json:"data"`
-	}
-	pbstruct.Decode(config, &holder, "", pbstruct.IgnoreUnknown, &faults)
-	if _, given := holder.Data.GetFields()["metadata"]; given {
-		faults.Addf("data.metadata", "has no effect here: remove it")
-	}
-	l.Environment = read(holder.Data, "data", l.scope, &faults)
-	if name := l.Environment.EnvironmentConfig; name != "" {
-		faults.Addf("data.environmentConfig", "%s has no effect here: remove it", fault.Quote(name))
-	}
-	if l.Environment.CostCenterPattern != "" {
-		faults.Addf("data.costCenterPattern", "has no effect here, because the XRD must agree: remove it, and build the package with COST_CENTER_PATTERN")
-	}
+	l.Environment = read(xr.SettingsIn(config, &faults), "data", l.scope, &faults)
 	return l, faults
 }
 
 // CostCenterRule says what a cost centre looks like.
-func (l Layers) CostCenterRule() *order.CostCenterRule { return l.scope.costCenters }
+func (l Layers) CostCenterRule() *costcenter.Rule { return l.scope.costCenters }
 
 // DefaultRegion is for an order that no API server has defaulted. A package that
 // is built for other regions lists them in its input, and its XRD has this default too.

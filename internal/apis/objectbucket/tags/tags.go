@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/fault"
 )
 
@@ -28,11 +28,6 @@ const (
 
 // MaxExtra is what S3's 50 tags leave to the platform and the team together.
 const MaxExtra = 50 - len(reserved)
-
-const (
-	maxKey   = 128
-	maxValue = 256
-)
 
 var reserved = [...]string{CostCenter, ManagedBy, Order, Installation, ProviderKind, ProviderName, ProviderConfig}
 
@@ -59,10 +54,10 @@ func Check(field string, tags map[string]string, faults *fault.List) {
 		switch value := tags[key]; {
 		case IsReserved(key):
 			faults.Addf(fault.Key(field, key), "the key belongs to the platform, the provider or AWS: choose another")
-		case key == "" || !isText(key, maxKey):
-			faults.Addf(fault.Key(field, key), "the key is not valid: use 1 to %d letters, digits, spaces and _.:/=+-@", maxKey)
-		case !IsValue(value):
-			faults.Addf(fault.Key(field, key), "%s is not valid: use up to %d letters, digits, spaces and _.:/=+-@", fault.Quote(value), maxValue)
+		case key == "" || !aws.IsTagKey(key):
+			faults.Addf(fault.Key(field, key), "the key is not valid: use 1 to %d letters, digits, spaces and _.:/=+-@", aws.MaxTagKey)
+		case !aws.IsTagValue(value):
+			faults.Addf(fault.Key(field, key), "%s is not valid: use up to %d letters, digits, spaces and _.:/=+-@", fault.Quote(value), aws.MaxTagValue)
 		}
 	}
 }
@@ -74,13 +69,4 @@ func CheckForMinIO(field string, tags map[string]string, faults *fault.List) {
 			faults.Addf(fault.Key(field, key), "is not available on MinIO, which allows only ASCII in a tag: use a-z, A-Z, 0-9, spaces and _.:/=+-@")
 		}
 	}
-}
-
-// IsValue reports whether S3 accepts s as a tag's value.
-func IsValue(s string) bool { return isText(s, maxValue) }
-
-func isText(s string, limit int) bool {
-	return utf8.RuneCountInString(s) <= limit && !strings.ContainsFunc(s, func(r rune) bool {
-		return !unicode.In(r, unicode.L, unicode.N, unicode.Z) && !strings.ContainsRune("_.:/=+-@", r)
-	})
 }

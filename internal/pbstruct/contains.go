@@ -1,0 +1,29 @@
+package pbstruct
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+)
+
+// Contains reports whether an object has every field of a part, with the same value.
+// Lists are compared item by item.
+func Contains(whole, part *structpb.Struct) bool {
+	for key, v := range part.GetFields() {
+		if !contains(whole.GetFields()[key], v) {
+			return false
+		}
+	}
+	return true
+}
+
+func contains(whole, part *structpb.Value) bool {
+	switch kind := part.GetKind().(type) {
+	case *structpb.Value_StructValue:
+		return Contains(whole.GetStructValue(), kind.StructValue)
+	case *structpb.Value_ListValue:
+		return slices.EqualFunc(whole.GetListValue().GetValues(), kind.ListValue.GetValues(), contains)
+	default:
+		return whole.GetStructValue() == nil && whole.GetListValue() == nil && whole.AsInterface() == part.AsInterface()
+	}
+}

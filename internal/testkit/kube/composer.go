@@ -1,0 +1,192 @@
+package kube
+
+import (
+	"maps"
+	"slices"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+)
+
+// This file follows Crossplane 2.4.3.
+
+var refsPath = []string{"spec", "crossplane", "resourceRefs"}
+
+type reference struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+	UID        string `json:"uid,omitempty"`
+	Controller bool   `json:"controller,omitempty"`
+}
+
+func referenceTo(o *structpb.Struct) reference {
+	return reference{APIVersion: Text(o, "apiVersion"), Kind: Text(o, "kind"), Namespace: Text(o, "metadata", "namespace"), Name: Text(o, "metadata", "name")}
+}
+
+// Condition returns a condition of an object, or nil.
+func Condition(o *structpb.Struct, conditionType string) *structpb.Struct {
+	for _, condition := range Items(o, "status", "conditions") {
+		if Text(condition, "type") == conditionType {
+			return condition
+		}
+	}
+	return nil
+}
+
+type condition struct {
+	Type    string `json:"type"`
+	Status  string `json:"status"`
+	Reason  string `json:"reason,omitempty"`
+	Message string `json:"message,omitempty"`
+}
+
+func (c *Cluster) setCondition(id, conditionType string, isTrue bool, reason, message string) {
+	all := Items(c.Objects[id], "status", "conditions")
+	next := pbstruct.Encode(condition{conditionType, map[bool]string{true: "True", false: "False"}[isTrue], reason, message})
+	if i := slices.Index(all, Condition(c.Objects[id], conditionType)); i >= 0 {
+		all[i] = next
+	} else {
+		all = append(all, next)
+	}
+	c.Put(withItems(c.Objects[id], all, "status", "conditions"))
+}
+
+// Reconcile makes one pass over an order. It returns nil if the function did not run.
+func (c *Cluster) Reconcile(id string) *fnv1.RunFunctionResponse {
+	if !IsLive(c.Objects[id]) {
+		return nil
+	}
+	observed, ok := c.observe(c.Objects[id])
+	if !ok {
+		c.setCondition(id, "Synced", false, "ReconcileError", "encountered composed resource without required annotation")
+		return nil
+	}
+	req, rsp := c.run(&fnv1.State{Composite: &fnv1.Resource{Resource: c.Objects[id]}, Resources: observed})
+	if c.OnResponse != nil {
+		c.OnResponse(req, rsp)
+	}
+	if !simulator.IsFatal(rsp) {
+		// The first apply that fails ends the pass, without the function's status.
+		if failed := c.compose(id, observed, rsp.GetDesired().GetResources()); failed != "" {
+			c.setCondition(id, "Synced", false, "ReconcileError", "cannot apply composed resource "+failed)
+			return rsp
+		}
+		status := pbstruct.At(rsp.GetDesired().GetComposite().GetResource(), "status")
+		c.Put(withItems(pbstruct.Set(c.Objects[id], status, "status"), Items(c.Objects[id], "status", "conditions"), "status", "conditions"))
+		c.setCondition(id, "Ready", simulator.IsReady(rsp), "", "")
+	}
+	c.setCondition(id, "Synced", !simulator.IsFatal(rsp), "", "")
+	for _, given := range rsp.GetConditions() {
+		c.setCondition(id, given.GetType(), given.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE, given.GetReason(), given.GetMessage())
+	}
+	return rsp
+}
+
+func (c *Cluster) observe(order *structpb.Struct) (map[string]*fnv1.Resource, bool) {
+	observed := map[string]*fnv1.Resource{}
+	for _, ref := range Items(order, refsPath...) {
+		o := c.Objects[Text(ref, "kind")+"/"+Text(ref, "namespace")+"/"+Text(ref, "name")]
+		if controller := ControllerOf(o); o == nil || controller != "" && controller != Text(order, "metadata", "uid") {
+			continue
+		}
+		key := Text(o, "metadata", "annotations", simulator.AnnotationKey)
+		if key == "" {
+			return nil, false
+		}
+		observed[key] = &fnv1.Resource{Resource: o}
+	}
+	return observed, true
+}
+
+// run starts with no answers, as after a restart. That takes the most calls.
+func (c *Cluster) run(observed *fnv1.State) (*fnv1.RunFunctionRequest, *fnv1.RunFunctionResponse) {
+	var asked *fnv1.Requirements
+	for range 6 {
+		req := &fnv1.RunFunctionRequest{Observed: observed, Input: c.Inputs[Text(observed.GetComposite().GetResource(), "kind")], RequiredResources: map[string]*fnv1.Resources{}}
+		for key, question := range asked.GetResources() {
+			req.RequiredResources[key] = c.fetch(question)
+		}
+		rsp := c.Function(req)
+		if simulator.IsFatal(rsp) || proto.Equal(rsp.GetRequirements(), asked) {
+			return req, rsp
+		}
+		asked = rsp.GetRequirements()
+	}
+	panic("the requirements did not settle in the calls that Crossplane allows")
+}
+
+func (c *Cluster) fetch(question *fnv1.ResourceSelector) *fnv1.Resources {
+	found, ids := &fnv1.Resources{}, []string{question.GetKind() + "/" + question.GetNamespace() + "/" + question.GetMatchName()}
+	if question.GetMatchName() == "" {
+		ids = c.IDs(question.GetKind() + "/")
+	}
+	for _, id := range ids {
+		o := c.Objects[id]
+		matches := Text(o, "apiVersion") == question.GetApiVersion() && slices.Contains([]string{"", Text(o, "metadata", "namespace")}, question.GetNamespace())
+		for label, want := range question.GetMatchLabels().GetLabels() {
+			got := pbstruct.At(o, "metadata", "labels", label)
+			matches = matches && got != nil && got.GetStringValue() == want
+		}
+		if matches {
+			found.Items = append(found.Items, &fnv1.Resource{Resource: o})
+		}
+	}
+	return found
+}
+
+// compose returns the key of a resource that could not be applied, or "".
+func (c *Cluster) compose(id string, observed, desired map[string]*fnv1.Resource) string {
+	order := c.Objects[id]
+	for _, key := range slices.Sorted(maps.Keys(observed)) {
+		// Crossplane forgets an object that it does not control, but does not delete it.
+		if o := observed[key].GetResource(); desired[key] == nil && ControllerOf(o) != "" {
+			c.Delete(simulator.IDOf(o))
+		}
+	}
+	keys := slices.Sorted(maps.Keys(desired))
+	var manifests, refs []*structpb.Struct
+	for _, key := range keys {
+		m := withText(desired[key].GetResource(), key, "metadata", "annotations", simulator.AnnotationKey)
+		m = withText(m, Text(order, "metadata", "name"), "metadata", "labels", simulator.LabelComposite)
+		for _, field := range []string{"name", "namespace"} {
+			if kept := pbstruct.At(observed[key].GetResource(), "metadata", field); kept != nil {
+				m = pbstruct.Set(m, kept, "metadata", field)
+			}
+		}
+		controller := referenceTo(order)
+		controller.UID, controller.Controller = Text(order, "metadata", "uid"), true
+		manifests = append(manifests, withItems(m, append(Owners(m), pbstruct.Encode(controller)), "metadata", "ownerReferences"))
+		refs = append(refs, pbstruct.Encode(referenceTo(m)))
+	}
+	c.Put(withItems(order, refs, refsPath...))
+	for i, m := range manifests {
+		if !c.apply(id, m) {
+			return keys[i]
+		}
+	}
+	return ""
+}
+
+// apply is forced, and removes only what the same manager applied before. An order's manager depends only on its name.
+func (c *Cluster) apply(manager string, m *structpb.Struct) bool {
+	key := [2]string{manager, simulator.IDOf(m)}
+	old, last := c.Objects[key[1]], c.applied[key]
+	others := slices.DeleteFunc(Owners(old), func(owner *structpb.Struct) bool {
+		return slices.ContainsFunc(slices.Concat(Owners(last), Owners(m)), func(ours *structpb.Struct) bool { return Text(ours, "uid") == Text(owner, "uid") })
+	})
+	// The API server refuses a second controller, and Crossplane goes on.
+	if ControllerOf(withItems(nil, others, "metadata", "ownerReferences")) != "" {
+		return true
+	}
+	if !c.Put(withItems(simulator.Merge(simulator.WithoutDropped(old, last, m), m), append(others, Owners(m)...), "metadata", "ownerReferences")) {
+		return false
+	}
+	c.applied[key] = m
+	return true
+}

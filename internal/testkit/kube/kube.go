@@ -1,0 +1,148 @@
+// Package kube has in-memory stand-ins, for tests, of the API server, Kubernetes' garbage
+// collector and Crossplane's composer, for cluster-scoped orders. It applies no schema.
+package kube
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+)
+
+// A Cluster holds objects and orders alike.
+type Cluster struct {
+	// Objects are by kind/namespace/name. A changed object is always a new value.
+	Objects map[string]*structpb.Struct
+	Now     time.Time
+	// Writes counts the changes to objects.
+	Writes int
+
+	Function func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
+	// Inputs has the pipeline step's input for each kind of order.
+	Inputs map[string]*structpb.Struct
+	// Controllers run in each round of Settle.
+	Controllers []func(*Cluster)
+	// OnResponse, if set, sees each response before it is applied.
+	OnResponse func(*fnv1.RunFunctionRequest, *fnv1.RunFunctionResponse)
+
+	uids int
+	// applied has what an order's name last applied to an object.
+	applied map[[2]string]*structpb.Struct
+}
+
+// New returns an empty cluster.
+func New() *Cluster {
+	return &Cluster{
+		Objects: map[string]*structpb.Struct{}, Inputs: map[string]*structpb.Struct{}, applied: map[[2]string]*structpb.Struct{},
+		Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
+	}
+}
+
+// Text returns the string at a path, or "".
+func Text(o *structpb.Struct, path ...string) string { return pbstruct.At(o, path...).GetStringValue() }
+
+func withText(o *structpb.Struct, value string, path ...string) *structpb.Struct {
+	return pbstruct.Set(o, structpb.NewStringValue(value), path...)
+}
+
+// Items returns the objects in the list at a path.
+func Items(o *structpb.Struct, path ...string) []*structpb.Struct {
+	var all []*structpb.Struct
+	for _, v := range pbstruct.At(o, path...).GetListValue().GetValues() {
+		all = append(all, v.GetStructValue())
+	}
+	return all
+}
+
+func withItems(o *structpb.Struct, items []*structpb.Struct, path ...string) *structpb.Struct {
+	if len(items) == 0 {
+		return simulator.Merge(o, pbstruct.Set(nil, structpb.NewNullValue(), path...))
+	}
+	list := &structpb.ListValue{}
+	for _, item := range items {
+		list.Values = append(list.Values, structpb.NewStructValue(item))
+	}
+	return pbstruct.Set(o, structpb.NewListValue(list), path...)
+}
+
+// IDs returns the sorted IDs that start with a prefix, such as "Namespace/".
+func (c *Cluster) IDs(prefix string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.Objects)), func(id string) bool { return !strings.HasPrefix(id, prefix) })
+}
+
+// Create adds an object from YAML, unless its name is taken or its namespace takes nothing. It returns the ID.
+func (c *Cluster) Create(manifest string) string {
+	o := simulator.YAML(manifest)
+	if c.Objects[simulator.IDOf(o)] == nil {
+		c.Put(o)
+	}
+	return simulator.IDOf(o)
+}
+
+// Patch applies a merge patch in YAML to an object, if it is there.
+func (c *Cluster) Patch(id, patch string) {
+	if o := c.Objects[id]; o != nil {
+		c.Put(simulator.Merge(o, simulator.YAML(patch)))
+	}
+}
+
+// Put stores an object. It reports false for a new one whose namespace is missing or terminating.
+func (c *Cluster) Put(o *structpb.Struct) bool {
+	id := simulator.IDOf(o)
+	old := c.Objects[id]
+	if old == nil {
+		if name := Text(o, "metadata", "namespace"); name != "" && !IsLive(c.Objects["Namespace//"+name]) {
+			return false
+		}
+		c.uids++
+		o = withText(withText(o, "uid-"+strconv.Itoa(c.uids), "metadata", "uid"), c.Now.Format(time.RFC3339), "metadata", "creationTimestamp")
+	}
+	if Text(o, "kind") == "Namespace" {
+		o = withText(o, Text(o, "metadata", "name"), "metadata", "labels", "kubernetes.io/metadata.name")
+	}
+	if simulator.Equal(old, o) {
+		return true
+	}
+	if old == nil || !simulator.Equal(pbstruct.Without(old, "metadata", "status"), pbstruct.Without(o, "metadata", "status")) {
+		o = pbstruct.Set(o, structpb.NewNumberValue(pbstruct.At(old, "metadata", "generation").GetNumberValue()+1), "metadata", "generation")
+	}
+	c.Objects[id] = o
+	c.Writes++
+	return true
+}
+
+// IsLive reports whether an object is there and is not being deleted.
+func IsLive(o *structpb.Struct) bool {
+	return o != nil && Text(o, "metadata", "deletionTimestamp") == ""
+}
+
+// Settle runs the orders, the controllers and the garbage collector until nothing changes.
+func (c *Cluster) Settle() {
+	for range 30 {
+		before := c.Writes
+		if c.Step(); c.Writes == before {
+			return
+		}
+	}
+	panic("the cluster does not settle")
+}
+
+// Step is one round of Settle.
+func (c *Cluster) Step() {
+	for _, id := range c.IDs("") {
+		if c.Inputs[Text(c.Objects[id], "kind")] != nil {
+			c.Reconcile(id)
+		}
+	}
+	for _, run := range c.Controllers {
+		run(c)
+	}
+	c.Collect()
+}

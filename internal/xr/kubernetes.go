@@ -1,0 +1,63 @@
+package xr
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+)
+
+// This file is for composing Kubernetes' own kinds.
+
+// NamespaceType is the type of a Namespace.
+var NamespaceType = Type{APIVersion: "v1", Kind: "Namespace"}
+
+// Meta returns the type as a typed object has it.
+func (t Type) Meta() metav1.TypeMeta { return metav1.TypeMeta{APIVersion: t.APIVersion, Kind: t.Kind} }
+
+// Manifest returns a typed object as it is sent, without the empty status that its Go type has.
+func Manifest[T any](object T) *structpb.Struct {
+	manifest := pbstruct.Encode(object)
+	delete(manifest.GetFields(), "status")
+	return manifest
+}
+
+// OwnedBy returns a manifest with a second owner beside the order. Kubernetes then
+// keeps the object when the order is deleted. A Namespace can own itself.
+// An owner that does not exist yet changes nothing.
+func OwnedBy(manifest *structpb.Struct, owner *Object) *structpb.Struct {
+	if owner == nil || owner.Metadata.UID == "" {
+		return manifest
+	}
+	type reference struct {
+		Type
+
+		Name string `json:"name"`
+		UID  string `json:"uid"`
+	}
+	ref := structpb.NewStructValue(pbstruct.Encode(reference{owner.Type, owner.Metadata.Name, owner.Metadata.UID}))
+	return pbstruct.Set(manifest, structpb.NewListValue(&structpb.ListValue{Values: []*structpb.Value{ref}}), "metadata", "ownerReferences")
+}
+
+// IsOwnedBy reports whether the object has an owner, as OwnedBy sets it.
+func (o *Object) IsOwnedBy(owner *Object) bool {
+	return o != nil && owner != nil && slices.ContainsFunc(o.Metadata.Owners, func(ref Owner) bool { return ref.UID == owner.Metadata.UID })
+}
+
+// Shows reports whether the object has all that a manifest sends. It may have more
+// fields, which an apply leaves alone, but no more items in a list.
+func (o *Object) Shows(manifest *structpb.Struct) bool {
+	if o == nil {
+		return false
+	}
+	// This list also has the order, and others may add to it.
+	for _, v := range pbstruct.At(manifest, "metadata", "ownerReferences").GetListValue().GetValues() {
+		if !o.IsOwnedBy(&Object{Metadata: Metadata{UID: pbstruct.At(v.GetStructValue(), "uid").GetStringValue()}}) {
+			return false
+		}
+	}
+	metadata := pbstruct.Without(pbstruct.At(manifest, "metadata").GetStructValue(), "ownerReferences")
+	return pbstruct.Contains(o.Raw, pbstruct.Set(manifest, structpb.NewStructValue(metadata), "metadata"))
+}
