@@ -6,6 +6,8 @@ REGIONS ?= eu-central-1,eu-west-1
 COST_CENTER_PATTERN ?= [0-9]{4,6}
 # aws, minio, or both. The first is the default for an order.
 BACKENDS ?= aws
+# The APIs that make push publishes beside ObjectBucket, such as tenantnamespace,configmapsync.
+APIS ?=
 PROVIDER_PACKAGE ?= xpkg.crossplane.io/crossplane-contrib/provider-aws-s3
 
 # A folder with the provider's CRDs, for the checks in test/.
@@ -17,6 +19,8 @@ XPKG_DIR ?= $(OUT)
 BIN := $(OUT)/bin
 ARCHES := amd64 arm64
 MODULES := . provider tools test
+# Each API but ObjectBucket has a Configuration of its own, in package/<kind>.
+FURTHER_APIS := $(filter-out configuration function provider,$(patsubst package/%/crossplane.yaml,%,$(sort $(wildcard package/*/crossplane.yaml))))
 
 # One set of flags for every build and test, so that all share one build cache.
 export CGO_ENABLED := 0
@@ -51,12 +55,20 @@ lint: $(LINT_TOOLS) $(GITHUB_TOOLS) ## Run go vet, golangci-lint, actionlint and
 	$(LINT_BIN)/actionlint -shellcheck $(SHELLCHECK) .github/workflows/*.yaml deploy/team-repository/*.yaml
 	$(SHELLCHECK) deploy/team-repository/*.sh
 
-generate: $(BIN)/controller-gen $(BIN)/xrd $(BIN)/pack ## Generate the XRD, the CRDs and the editors' schemas from the Go types.
-	$(BIN)/controller-gen crd paths=./input/... output:crd:dir=$(or $(GENERATE_TO),package)/function
-	$(BIN)/controller-gen crd paths=./internal/apis/objectbucket/order output:stdout | $(BIN)/xrd > $(or $(GENERATE_TO),package)/configuration/definition.yaml
-	cd provider && $(BIN)/controller-gen crd paths=./apis/... output:crd:dir=$(abspath $(or $(GENERATE_TO),package))/provider/crds
+GENERATE_TO := package
+generate: $(BIN)/controller-gen $(BIN)/xrd $(BIN)/pack ## Generate the XRDs, the CRDs and the editors' schemas from the Go types.
+	$(BIN)/controller-gen crd paths=./input/... output:crd:dir=$(GENERATE_TO)/function
+	$(call write_xrd,objectbucket,configuration,-composition objectbucket-aws)
+	$(foreach api,$(FURTHER_APIS),$(call write_xrd,$(api),$(api)))
+	cd provider && $(BIN)/controller-gen crd paths=./apis/... output:crd:dir=$(abspath $(GENERATE_TO))/provider/crds
 	cd provider && $(BIN)/controller-gen object paths=./apis/... output:object:dir=$(abspath $(or $(DEEPCOPY_TO),provider/apis/v1alpha1))
-	$(BIN)/pack schemas $(or $(GENERATE_TO),package) $(or $(SCHEMAS_TO),deploy/schemas)
+	$(BIN)/pack schemas $(GENERATE_TO) $(or $(SCHEMAS_TO),deploy/schemas)
+
+# Takes the API, its folder in package, and flags. The empty line makes each call a command of its own.
+define write_xrd
+	$(BIN)/controller-gen crd paths=./internal/apis/$(1)/order output:stdout | $(BIN)/xrd $(3) > $(GENERATE_TO)/$(2)/definition.yaml
+
+endef
 
 golden: ## Rewrite the examples' expected.yaml, and convert's golden files.
 	go test -run TestExamples . -update
@@ -70,42 +82,57 @@ verify: ## Fail if a generated file or a go.mod is stale.
 	for module in $(MODULES); do go -C $$module mod tidy -diff || exit; done
 
 STAGE := $(XPKG_DIR)/stage
-FUNCTION_XPKGS := $(ARCHES:%=$(XPKG_DIR)/function-objectbucket-%.xpkg)
-PROVIDER_XPKGS := $(ARCHES:%=$(XPKG_DIR)/provider-objectbucket-minio-%.xpkg)
 WITH_MINIO := $(findstring minio,$(BACKENDS))
-XPKG_BUILD := $(BIN)/crossplane xpkg build --examples-root $(STAGE)/examples
+XPKG_BUILD := $(BIN)/crossplane xpkg build
 # Neither make nor the shell may read a $ or a quote in the pattern.
 QUOTED_PATTERN := '$(subst ','\'',$(value COST_CENTER_PATTERN))'
 unexport COST_CENTER_PATTERN
 
+# Builds a package with a program in it. Takes its name, its folder in package, its module, and flags for pack image.
+define runtime_xpkg
+	for arch in $(ARCHES); do \
+		GOOS=linux GOARCH=$$arch go -C $(3) $(BUILD) -o $(abspath $(STAGE))/$(2)-$$arch . && \
+		$(BIN)/pack image $(4) --arch $$arch $(STAGE)/$(2)-$$arch $(STAGE)/runtime-$$arch.tar && \
+		$(XPKG_BUILD) --examples-root $(STAGE)/examples --package-root $(STAGE)/package/$(2) \
+			--embed-runtime-image-tarball $(STAGE)/runtime-$$arch.tar --package-file $(XPKG_DIR)/$(1)-$$arch.xpkg || exit; \
+	done
+endef
+
 xpkg: $(BIN)/pack $(BIN)/crossplane ## Write the packages, and a deploy/ to match, to _output.
 	$(BIN)/pack retarget --registry '$(REGISTRY)' --version '$(VERSION)' --group '$(GROUP)' --regions '$(REGIONS)' \
 		--backends '$(BACKENDS)' --provider '$(PROVIDER_PACKAGE)' --cost-center-pattern=$(QUOTED_PATTERN) --output $(STAGE) package example deploy
-	rm -rf $(STAGE)/examples $(XPKG_DIR)/deploy && mkdir $(STAGE)/examples && mv $(STAGE)/deploy $(XPKG_DIR)/deploy
+	rm -rf $(STAGE)/examples* $(XPKG_DIR)/deploy && mkdir $(STAGE)/examples && mv $(STAGE)/deploy $(XPKG_DIR)/deploy
 	$(BIN)/pack schemas $(STAGE)/package $(XPKG_DIR)/deploy/schemas
 	cp $(STAGE)/example/xr.yaml $$(grep -l '^kind: EnvironmentConfig' $(XPKG_DIR)/deploy/platform/*) $(STAGE)/examples
-	for arch in $(ARCHES); do \
-		GOOS=linux GOARCH=$$arch $(GO_BUILD) -o $(STAGE)/function-$$arch . && \
-		$(BIN)/pack image --arch $$arch $(STAGE)/function-$$arch $(STAGE)/runtime-$$arch.tar && \
-		$(XPKG_BUILD) --package-root $(STAGE)/package/function --embed-runtime-image-tarball $(STAGE)/runtime-$$arch.tar \
-			--package-file $(XPKG_DIR)/function-objectbucket-$$arch.xpkg || exit; \
-	done
+	$(call runtime_xpkg,function-objectbucket,function,.)
 ifdef WITH_MINIO
-	for arch in $(ARCHES); do \
-		GOOS=linux GOARCH=$$arch go -C provider $(BUILD) -o $(abspath $(STAGE))/provider-$$arch . && \
-		$(BIN)/pack image --provider --arch $$arch $(STAGE)/provider-$$arch $(STAGE)/runtime-$$arch.tar && \
-		$(XPKG_BUILD) --package-root $(STAGE)/package/provider --embed-runtime-image-tarball $(STAGE)/runtime-$$arch.tar \
-			--package-file $(XPKG_DIR)/provider-objectbucket-minio-$$arch.xpkg || exit; \
-	done
+	$(call runtime_xpkg,provider-objectbucket-minio,provider,provider,--provider)
 endif
-	$(XPKG_BUILD) --package-root $(STAGE)/package/configuration --package-file $(XPKG_DIR)/configuration-objectbucket.xpkg
+	$(XPKG_BUILD) --examples-root $(STAGE)/examples --package-root $(STAGE)/package/configuration --package-file $(XPKG_DIR)/configuration-objectbucket.xpkg
+	for api in $(FURTHER_APIS); do \
+		mkdir $(STAGE)/examples-$$api && { cp $(STAGE)/example/$$api/xr.yaml $(XPKG_DIR)/deploy/$$api/settings.yaml $(STAGE)/examples-$$api; true; } && \
+		$(XPKG_BUILD) --examples-root $(STAGE)/examples-$$api --package-root $(STAGE)/package/$$api --package-file $(XPKG_DIR)/configuration-$$api.xpkg || exit; \
+	done
 
-push: xpkg ## Build the packages and publish them to REGISTRY.
-	$(BIN)/crossplane xpkg push $(FUNCTION_XPKGS:%=--package-files %) $(REGISTRY)/function-objectbucket:$(VERSION)
-ifdef WITH_MINIO
-	$(BIN)/crossplane xpkg push $(PROVIDER_XPKGS:%=--package-files %) $(REGISTRY)/provider-objectbucket-minio:$(VERSION)
+COMMA := ,
+# ObjectBucket is always published, so naming it does no harm.
+PUSHED_APIS := $(filter-out objectbucket,$(sort $(subst $(COMMA), ,$(APIS))))
+UNKNOWN_APIS := $(filter-out $(FURTHER_APIS),$(PUSHED_APIS))
+# This stops make before it builds or publishes anything.
+ifneq ($(and $(filter push,$(MAKECMDGOALS)),$(UNKNOWN_APIS)),)
+$(error APIS has "$(UNKNOWN_APIS)": give one or more of $(FURTHER_APIS), with commas between them)
 endif
-	$(BIN)/crossplane xpkg push --package-files $(XPKG_DIR)/configuration-objectbucket.xpkg $(REGISTRY)/configuration-objectbucket:$(VERSION)
+
+push_runtime = $(BIN)/crossplane xpkg push $(ARCHES:%=--package-files $(XPKG_DIR)/$(1)-%.xpkg) $(REGISTRY)/$(1):$(VERSION)
+
+push: xpkg ## Build the packages and publish them to REGISTRY. APIS adds further APIs.
+	$(call push_runtime,function-objectbucket)
+ifdef WITH_MINIO
+	$(call push_runtime,provider-objectbucket-minio)
+endif
+	for api in objectbucket $(PUSHED_APIS); do \
+		$(BIN)/crossplane xpkg push --package-files $(XPKG_DIR)/configuration-$$api.xpkg $(REGISTRY)/configuration-$$api:$(VERSION) || exit; \
+	done
 
 # The released commits, the oldest first. Add each new release here.
 export RELEASES := 1613540
@@ -129,7 +156,7 @@ provider: $(KUBE_TOOLS) $(MINIO_TOOLS) ## Test the MinIO provider against the re
 	PATH="$(OUT)/conda/kube/bin:$(OUT)/conda/minio/bin:$$PATH" go -C provider test -count=1 ./... $(TESTFLAGS)
 
 histories: $(PROVIDER_CRDS) ## Check the promises over random histories.
-	$(DEEP_TEST) ./histories $(TESTFLAGS)
+	$(DEEP_TEST) ./histories/... $(TESTFLAGS)
 
 policies: $(IAM_TOOLS) ## Judge the bucket policies and deploy/aws with an independent IAM evaluator.
 	$(DEEP_TEST) ./iam ./policies $(TESTFLAGS)

@@ -18,6 +18,11 @@ type API struct {
 	// Type has the group and the version that the API is published under by default.
 	xr.Type
 
+	// ClusterScoped is set if an order has no namespace.
+	ClusterScoped bool
+	// Reads has the kinds, other than its settings, whose look-ups are answered from the files.
+	Reads []string
+
 	// Backends has one entry for each packaged Composition. The first is the usual default.
 	Backends []Backend
 

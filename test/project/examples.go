@@ -13,22 +13,37 @@ import (
 // An Example is a folder of example/, with an order in xr.yaml. Its path starts at the repository's root.
 type Example string
 
-// MinIOExample is the one example that is not for AWS.
+// MinIOExample is the one bucket that is not on AWS.
 const MinIOExample Example = "example/minio"
 
-// Examples returns every example for AWS.
+// Examples returns every example of a bucket on AWS.
 func Examples() []Example { return ExamplesIn(".") }
 
 // ExamplesIn returns those of the sources in a folder of the repository.
 func ExamplesIn(folder string) []Example {
 	examples := []Example{Example(filepath.Join(folder, "example"))}
 	for _, order := range Must(filepath.Glob(Path(folder, "example/*/xr.yaml"))) {
-		if name := filepath.Base(filepath.Dir(order)); name != filepath.Base(string(MinIOExample)) {
-			examples = append(examples, Example(filepath.Join(folder, "example", name)))
+		name := filepath.Base(filepath.Dir(order))
+		if example := Example(filepath.Join(folder, "example", name)); example.Kind() == "ObjectBucket" && name != filepath.Base(string(MinIOExample)) {
+			examples = append(examples, example)
 		}
 	}
 	return examples
 }
+
+// FurtherAPIs returns the APIs beside ObjectBucket. Each has folders of that name in package, deploy and example.
+func FurtherAPIs() []string {
+	var apis []string
+	for _, definition := range Must(filepath.Glob(Path("package/*/definition.yaml"))) {
+		if api := filepath.Base(filepath.Dir(definition)); api != "configuration" {
+			apis = append(apis, api)
+		}
+	}
+	return apis
+}
+
+// Kind returns the kind of the example's order.
+func (e Example) Kind() string { return String(Objects(Text(string(e), "xr.yaml"))[0], "kind") }
 
 // Settings returns the path of the example's EnvironmentConfig, or "".
 func (e Example) Settings() string {
