@@ -84,7 +84,9 @@ func (p *Plane) PushPackages(folder, version string) {
 	if provider := project.Must(filepath.Glob(project.Path(folder, "provider-objectbucket-minio-*.xpkg"))); len(provider) > 0 {
 		p.Registry.Push("platform/provider-objectbucket-minio:"+version, provider...)
 	}
-	p.Registry.Push("platform/configuration-objectbucket:"+version, project.Path(folder, "configuration-objectbucket.xpkg"))
+	for _, file := range project.Must(filepath.Glob(project.Path(folder, "configuration-*.xpkg"))) {
+		p.Registry.Push("platform/"+strings.TrimSuffix(filepath.Base(file), ".xpkg")+":"+version, file)
+	}
 }
 
 // Stop ends every process.

@@ -1,5 +1,5 @@
-// Command demo starts a cluster with MinIO, orders a bucket, runs an application
-// against it, and opens a shell there. The cluster ends with the shell.
+// Command demo starts a cluster with MinIO, gives a team a namespace, orders a bucket, runs an
+// application against it, and opens a shell there. The cluster ends with the shell.
 package main
 
 import (
@@ -12,6 +12,8 @@ import (
 )
 
 const farewell = `== The cluster is yours until you type exit. Try these:
+   kubectl describe tenantnamespace team-a
+   kubectl -n team-a get resourcequotas,limitranges,networkpolicies,rolebindings
    kubectl -n team-a describe objectbucket reports
    kubectl -n team-a get managed,configmaps,secrets
    kubectl -n team-a edit objectbucket reports

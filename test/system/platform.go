@@ -101,16 +101,36 @@ func (p *Platform) output(script string) (string, error) {
 	return p.Admin.Shell("cd " + p.repository + "\n" + script)
 }
 
-// Install follows docs/install.md from step 2 on. Nothing else waits in between.
-func (p *Platform) Install(t *testing.T) {
+// A TeamAccess is a way to give team-a its namespace. It is a heading in step 5 of the manual.
+type TeamAccess string
+
+// The manual has two ways.
+const (
+	WithTenantNamespace TeamAccess = "With a TenantNamespace"
+	WithPlainManifests  TeamAccess = "With plain manifests"
+)
+
+// Steps returns the part of the manual for this way.
+func (a TeamAccess) Steps() project.Markdown {
+	return project.Page("install.md").Section("5. Give a team access").Subsection(string(a))
+}
+
+// Install follows steps 2 to 5 of docs/install.md. Nothing else waits in between.
+func (p *Platform) Install(t *testing.T, access TeamAccess) {
 	t.Helper()
-	page := project.Page("install.md")
-	for line := range strings.Lines(string(page)) {
-		if step, ok := strings.CutPrefix(strings.TrimSpace(line), "## "); ok && step[0] >= '2' && step[0] <= '9' {
-			p.Follow(t, page.Section(step).Blocks("sh")...)
-		}
+	for _, step := range []string{"2. Install Crossplane", "3. Install the packages", "4. Apply the settings"} {
+		p.Follow(t, project.Page("install.md").Section(step).Blocks("sh")...)
 	}
+	p.Follow(t, access.Steps().Blocks("sh")...)
 	p.StartStandIn()
+}
+
+// Kubectl runs a command as the administrator, and returns what it prints. Its arguments have no spaces.
+func (p *Platform) Kubectl(t *testing.T, command string) string {
+	t.Helper()
+	out, err := p.Admin.Kubectl("", strings.Fields(command)...)
+	check(t, err)
+	return out
 }
 
 // Upgrade runs the commands of steps 2 and 3 under "Upgrading".

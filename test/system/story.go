@@ -27,9 +27,10 @@ func story() []step {
 		{line: "The platform team installs Crossplane from its chart.", from: parts(install.Section("2. Install Crossplane"))},
 		{line: "It installs the function, the MinIO provider and the ObjectBucket API.", from: parts(install.Section("3. Install the packages"))},
 		{line: "It starts a MinIO server, and gives the provider a user there.", from: parts(own.Subsection("Start a server"), own.Subsection("Give the provider a user"))},
-		{line: "It applies the settings, and lets team-a order buckets.", from: parts(install.Section("4. Apply the settings"), install.Section("5. Give a team access"))},
+		{line: "It applies the settings.", from: parts(install.Section("4. Apply the settings"))},
+		{line: "One TenantNamespace gives team-a its namespace, with a quota, policies and rights.", from: parts(WithTenantNamespace.Steps()), shows: true},
 		{line: "The team orders a bucket, with a key for its application.", from: parts(own.Subsection("Order a bucket")), shows: true},
-		{line: "The application has only envFrom. It writes an object and reads it back.", from: parts(own.Subsection("Run an application")), shows: true},
+		{line: "The application has only envFrom, and runs under Pod Security restricted. It writes an object and reads it back.", from: parts(own.Subsection("Run an application")), shows: true},
 	}
 }
 

@@ -35,7 +35,7 @@ func TestInstallation(t *testing.T) {
 
 func followTheManual(t *testing.T, p *system.Platform) {
 	p.Publish(t, system.Today)
-	p.Install(t)
+	p.Install(t, system.WithPlainManifests)
 	p.AwaitFunction(t, system.Today)
 }
 

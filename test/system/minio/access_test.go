@@ -166,7 +166,7 @@ func (s *site) keysEnd(t *testing.T) {
 		t.Errorf("an upload with temporary credentials gives %v", err)
 	}
 
-	s.kubectl(t, "-n keys delete secret k-stays-bucket")
+	s.Kubectl(t, "-n keys delete secret k-stays-bucket")
 	await(t, "there is a new key", func() bool { return s.key(t, o, "stays") != store.Key{} })
 	s.answers(t, stays, o, "SignatureDoesNotMatch")
 	stays = s.key(t, o, "stays")

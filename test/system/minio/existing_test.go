@@ -35,11 +35,11 @@ func (s *site) restore(t *testing.T) {
 	o := s.World.Order(t, "restore", "r", app+`retainOnDelete: true, tags: {dropped: later}, lifecycle: [{prefix: dropped/, expireAfterDays: 1}]`).Await("Available").Fill()
 	serial, lost := o.Serial(), simulator.YAML(`{status: null, metadata: {uid: null, resourceVersion: null, ownerReferences: null, finalizers: null, managedFields: null}}`)
 	var backup []string
-	for _, object := range project.Objects(s.kubectl(t, "-n restore get secrets,managed,objectbuckets -o json")) {
+	for _, object := range project.Objects(s.Kubectl(t, "-n restore get secrets,managed,objectbuckets -o json")) {
 		backup = append(backup, project.JSON(simulator.Merge(object, lost)))
 	}
 	o.Delete()
-	await(t, "the order's objects are gone", func() bool { return s.kubectl(t, "-n restore get secrets,managed -o name") == "" })
+	await(t, "the order's objects are gone", func() bool { return s.Kubectl(t, "-n restore get secrets,managed -o name") == "" })
 
 	s.World.Namespace(t, "restore-copy")
 	for _, manifest := range backup {

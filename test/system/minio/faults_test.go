@@ -62,13 +62,13 @@ func (s *site) badInput(t *testing.T) {
 	refused(t, s.Patch(o.Ref, `spec: {events: true}`), "not available on MinIO, so remove it: spec.events")
 
 	// Someone else's Secret is in the way of one key, and of nothing else.
-	s.kubectl(t, "-n bad create secret generic running-other-bucket --from-literal=mine=yes")
+	s.Kubectl(t, "-n bad create secret generic running-other-bucket --from-literal=mine=yes")
 	o.Edit(`access: [{serviceAccount: other, level: Read}]`).Await("ProviderError", "running-other-bucket", "Delete or rename that Secret")
 	await(t, "the removed grant's Secret is gone", func() bool { return s.key(t, o, "app") == store.Key{} })
 	if got := s.secret(t, "bad", "running-other-bucket"); len(got) != 1 {
 		t.Errorf("the team's Secret now has %d keys", len(got))
 	}
-	s.kubectl(t, "-n bad delete secret running-other-bucket")
+	s.Kubectl(t, "-n bad delete secret running-other-bucket")
 	o.Await("Available")
 }
 
@@ -128,7 +128,7 @@ func (s *site) providerIsKilled(t *testing.T) {
 	}
 	o.Delete()
 	await(t, "the key ends", func() bool { return s.write(key, o) == "InvalidAccessKeyId" })
-	await(t, "the objects are gone", func() bool { return s.kubectl(t, "-n killed get managed -o name") == "" })
+	await(t, "the objects are gone", func() bool { return s.Kubectl(t, "-n killed get managed -o name") == "" })
 }
 
 func (s *site) serverIsDown(t *testing.T) {

@@ -75,7 +75,7 @@ func (s *site) theDemo(t *testing.T) {
 	if out, err := shell.CombinedOutput(); err != nil || !strings.Contains(string(out), o.Bucket) {
 		t.Errorf("the demo's shell: %v\n%s", err, out)
 	}
-	if kinds := s.kubectl(t, "get crds,providers.pkg.crossplane.io,clusterroles -o name"); strings.Contains(kinds, "aws") {
+	if kinds := s.Kubectl(t, "get crds,providers.pkg.crossplane.io,clusterroles -o name"); strings.Contains(kinds, "aws") {
 		t.Errorf("a platform without AWS has something of it:\n%s", kinds)
 	}
 	check(t, s.Patch(settings, `data: {allow: {forceDestroy: true}, importable: [legacy-*], quotaGi: 5, tenants: [
@@ -85,7 +85,7 @@ func (s *site) theDemo(t *testing.T) {
 
 func (s *site) deletingTheAPI(t *testing.T) {
 	// Only the rows' own orders may hold up the deletion.
-	s.kubectl(t, "delete validatingadmissionpolicybinding objectbucket-retention")
+	s.Kubectl(t, "delete validatingadmissionpolicybinding objectbucket-retention")
 	for _, o := range project.Must(s.List(controlplane.OrderAPIVersion, controlplane.OrderKind, "")) {
 		if !o.Terminating() {
 			check(t, s.Patch(controlplane.RefTo(o), `spec: {deletionProtection: false}`))

@@ -52,7 +52,7 @@ var writeRequest = regexp.MustCompile(`(?m)^apiserver_request_total\{.*(group="(
 
 // writeRequests also counts requests that change nothing. The order's events are in its Versions.
 func (s *site) writeRequests(t *testing.T) string {
-	return strings.Join(writeRequest.FindAllString(s.kubectl(t, "get --raw /metrics"), -1), "\n")
+	return strings.Join(writeRequest.FindAllString(s.Kubectl(t, "get --raw /metrics"), -1), "\n")
 }
 
 func (s *site) settledOrder(t *testing.T) {
@@ -102,7 +102,7 @@ func (s *site) settledOrder(t *testing.T) {
 }
 
 func (s *site) noKeyLeaks(t *testing.T) {
-	text := []byte(s.kubectl(t, "get objectbuckets,managed,providerconfigs.minio.objectbucket.fn.crossplane.io,configmaps,events --all-namespaces -o json"))
+	text := []byte(s.Kubectl(t, "get objectbuckets,managed,providerconfigs.minio.objectbucket.fn.crossplane.io,configmaps,events --all-namespaces -o json"))
 	logs := project.Must(filepath.Glob(filepath.Join(s.Logs, "pods", "crossplane-system_*")))
 	for _, file := range append(logs, filepath.Join(s.Logs, "events.log")) {
 		text = append(text, project.Must(os.ReadFile(file))...)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -34,19 +33,12 @@ type site struct {
 }
 
 func (s *site) connect(t *testing.T) {
-	address := s.kubectl(t, "-n minio get service minio -o jsonpath={.spec.clusterIP}") + ":9000"
+	address := s.Kubectl(t, "-n minio get service minio -o jsonpath={.spec.clusterIP}") + ":9000"
 	s.server = store.At(address, store.Key{ID: "root", Secret: s.secret(t, "minio", "minio-root")["password"]})
 	s.World.Store, s.World.RowSpec = s.server, app
 	own := s.secret(t, "crossplane-system", "minio-platform")
 	s.provider = store.Key{ID: own["accessKey"], Secret: own["secretKey"]}
 	s.seen.Store(s.provider.Secret, true)
-}
-
-func (s *site) kubectl(t *testing.T, command string) string {
-	t.Helper()
-	out, err := s.Admin.Kubectl("", strings.Fields(command)...)
-	check(t, err)
-	return out
 }
 
 func (s *site) mc(t *testing.T, command string) string {

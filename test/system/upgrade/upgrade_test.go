@@ -21,7 +21,7 @@ func TestFromRelease1(t *testing.T) {
 	p.Publish(t, release1)
 	// Release 1 has no file for a private registry.
 	p.Copy(t, "deploy/pull-secret", "deploy")
-	p.Install(t)
+	p.Install(t, system.WithPlainManifests)
 	p.AwaitFunction(t, release1)
 
 	orders := []*scenario.Order{

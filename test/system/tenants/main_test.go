@@ -1,0 +1,57 @@
+// Package tenants runs TenantNamespace and ConfigMapSync with real pods, members and NetworkPolicies.
+// Crossplane has only the rights of its chart and of deploy/. AWS's provider is a stand-in, and no EKS runs.
+package tenants
+
+import (
+	"testing"
+
+	"example.com/platform/function-objectbucket/test/cluster"
+	"example.com/platform/function-objectbucket/test/e2e/scenario"
+	"example.com/platform/function-objectbucket/test/project"
+	"example.com/platform/function-objectbucket/test/system"
+)
+
+var (
+	check   = scenario.Check
+	await   = scenario.Await
+	refused = scenario.Refused
+)
+
+func TestMain(m *testing.M) {
+	cluster.Isolate()
+	m.Run()
+}
+
+// A site is a platform with both APIs.
+type site struct{ *system.Platform }
+
+// steps are tests by name.
+type steps map[string]func(*testing.T)
+
+// together runs steps at the same time.
+func together(all steps) func(*testing.T) {
+	return func(t *testing.T) {
+		for name, run := range all {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				run(t)
+			})
+		}
+	}
+}
+
+// Each step has the cluster to itself, and needs no step before it.
+func TestTenants(t *testing.T) {
+	s := &site{system.Start(t, "system-tenants")}
+	// This always runs, so that -run can select any step.
+	s.install(t)
+	t.Run("Orders", together(steps{
+		"TwoFields": s.twoFields,
+	}))
+}
+
+func (s *site) install(t *testing.T) {
+	s.Publish(t, system.Today)
+	s.Install(t, system.WithTenantNamespace)
+	s.Follow(t, project.Page("install.md").Section("6. Add ConfigMapSync, if you want it").Blocks("sh")...)
+}
