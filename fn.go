@@ -9,6 +9,7 @@ import (
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace"
 	"example.com/platform/function-objectbucket/internal/commands"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -18,10 +19,16 @@ import (
 var apis = []commands.API{
 	{
 		Type: objectbucket.Type, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare,
+		Mark: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
 		Backends: []commands.Backend{
 			{Label: "aws", Composition: "objectbucket-aws", SettingsKind: v1beta1.Kind, SettingsName: "objectbucket"},
 			{Label: "minio", Composition: "objectbucket-minio", SettingsKind: v1beta1.MinIOKind, SettingsName: "objectbucket-minio"},
 		},
+	},
+	{
+		Type: tenantnamespace.Type, Run: tenantnamespace.Run, Composes: tenantnamespace.Composes, Compare: tenantnamespace.Compare,
+		ClusterScoped: true, Reads: []string{objectbucket.Kind},
+		Backends: []commands.Backend{{Composition: "tenantnamespace", SettingsKind: v1beta1.TenantNamespaceKind, SettingsName: "tenantnamespace"}},
 	},
 }
 

@@ -51,6 +51,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: objectbucket-rescue
+  labels:
+    # The members of a TenantNamespace get this role through theirs.
+    objectbucket.fn.crossplane.io/aggregate-to-member: "true"
   annotations:
     # Argo CD then creates it after the policy, and deletes it before.
     argocd.argoproj.io/sync-wave: "1"

@@ -1,5 +1,5 @@
-# The commands need both objects to judge an order as the cluster does. Each
-# team gets this role in deploy/team. Add your own Composition, if you have one.
+# The commands need both objects to judge an order as the cluster does. Each team gets
+# this role from its TenantNamespace, or in deploy/team. Add your own Composition, if you have one.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

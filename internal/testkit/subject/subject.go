@@ -9,6 +9,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -30,6 +31,9 @@ func NewMinIOCluster() *simulator.Cluster {
 
 // Serve makes the function serve a world, on that world's clock.
 func Serve(w *simulator.World) { w.Function = Function(func() time.Time { return w.Now }) }
+
+// NewTenantCluster returns a cluster that serves TenantNamespaces.
+func NewTenantCluster() *kube.Cluster { return newKube(tenantnamespace.Type.Kind, tenantnamespace.Run) }
 
 // newKube returns a cluster in which one cluster-scoped API is installed, with empty settings.
 func newKube(kind string, run xr.Func) *kube.Cluster {

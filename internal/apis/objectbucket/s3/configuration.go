@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -183,6 +184,10 @@ func (b *bucket) manifest(c composed.Configuration, policies []string, forProvid
 		externalName += ":" + pbstruct.At(forProvider, "name").GetStringValue()
 	}
 	meta := xr.Meta{Name: b.Object, Annotations: b.in.Annotations(externalName)}
+	// Most orders are spared the parsing.
+	if c.Key == composed.KeyPolicy && slices.ContainsFunc(b.in.Order.Spec.Access, func(g order.Grant) bool { return g.Namespace != "" }) {
+		meta.Labels = granteeLabels(pbstruct.At(forProvider, "policy").GetStringValue(), b.in.Order.Namespace)
+	}
 	if observed := b.observed(c.Key); observed != nil {
 		meta.Name = cmp.Or(observed.Metadata.Name, meta.Name)
 		if created := b.createdAfter(observed); created != "" {

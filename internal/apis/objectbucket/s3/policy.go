@@ -103,5 +103,6 @@ func replacesPolicy(_ *bucket, state *composed.BucketState) string {
 func PolicyBeside(first *composed.Object, missing composed.Missing, doc string) *structpb.Struct {
 	id := composed.Identity{Name: first.Bucket.Name, Region: first.Bucket.Sent.Region, ProviderConfig: first.Spec.ProviderConfigRef}
 	meta := xr.Meta{Name: missing.NameFor(composed.PolicyType, first.Metadata.Name), Annotations: composed.Annotations(first.NamedOrder(), first.NamedInstallation(), id.Name)}
+	meta.Labels = granteeLabels(doc, first.Metadata.Namespace)
 	return manifestOf(composed.PolicyType, meta, id, xr.NeverDelete, pbstruct.Encode(policyParameters{Policy: doc}))
 }

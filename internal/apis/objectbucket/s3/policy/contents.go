@@ -46,6 +46,18 @@ func (d Document) Contents(bucketARN string) Contents {
 	return c
 }
 
+// ServiceAccountsIn returns the service accounts that the grants of a policy name.
+func ServiceAccountsIn(text string) []order.Grantee {
+	var all []order.Grantee
+	doc, _ := ParseOurs(text, "")
+	for _, s := range doc {
+		if grantee := s.Grantee(); s.Effect == Allow && ownID.MatchString(s.Sid) && grantee.ServiceAccount != "" {
+			all = append(all, grantee)
+		}
+	}
+	return all
+}
+
 func (s Statement) granted(bucketARN string) Granted {
 	g := Granted{Grantee: s.Grantee(), Level: order.ReadWrite, Prefix: s.prefix(bucketARN)}
 	if !slices.Contains(s.Action, putObject) {

@@ -1,0 +1,77 @@
+package objectbucket
+
+import (
+	"maps"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3/policy"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// This file tells TenantNamespace which service accounts need EKS Pod Identity.
+
+var compositionType = xr.Type{APIVersion: "apiextensions.crossplane.io/v1", Kind: "Composition"}
+
+// Grantees are the service accounts of one namespace that buckets on AWS grant.
+// The value is false if the only order that names one has no bucket yet.
+type Grantees map[string]bool
+
+// MayHave reports whether an order that may be on AWS names a service account.
+func (g Grantees) MayHave(serviceAccount string) bool {
+	_, isNamed := g[serviceAccount]
+	return isNamed
+}
+
+// Certain returns the service accounts that have a grant on AWS, sorted.
+func (g Grantees) Certain() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(name string) bool { return !g[name] })
+}
+
+func (g Grantees) add(grantee order.Grantee, namespace string, isCertain bool) {
+	if name := grantee.ServiceAccount; grantee.Namespace == namespace && len(validation.IsDNS1123Subdomain(name)) == 0 {
+		g[name] = g[name] || isCertain
+	}
+}
+
+// LookUpGrantees finds the grants to a namespace. The API must be installed, in the given group.
+func LookUpGrantees(l *xr.Lookups, group, namespace string, fromFiles bool) Grantees {
+	found := Grantees{}
+	for _, o := range l.Matching(xr.Type{APIVersion: group + "/v1alpha1", Kind: Kind}, namespace, nil).Objects {
+		composite, spec := xr.ReadComposite(o, &fault.List{})
+		if isOnMinIO(o, &composite) {
+			continue
+		}
+		given, _ := pbstruct.Read[order.Spec](spec)
+		for _, grant := range given.Access {
+			found.add(grant.Grantee(namespace), namespace, fromFiles || len(composite.Refs[composed.AWS.Group()]) > 0)
+		}
+	}
+
+	// Reading every order of the cluster would be too much, and only the policy shows
+	// whether the platform allows a grant across namespaces. Without this Composition, its kind may be missing.
+	if fromFiles || l.Named(compositionType, "", "objectbucket-aws").First() == nil {
+		return found
+	}
+	for _, raw := range l.Labelled(composed.PolicyType, "", s3.GranteeLabel(namespace), namespace).Objects {
+		o := xr.ReadObject(raw)
+		for _, grantee := range policy.ServiceAccountsIn(o.Sent("policy")) {
+			found.add(grantee, namespace, true)
+		}
+	}
+	return found
+}
+
+func isOnMinIO(o *structpb.Struct, composite *xr.Composite) bool {
+	machinery := pbstruct.At(o, "spec", "crossplane").GetStructValue()
+	return len(composite.Refs[composed.MinIO.Group()]) > 0 ||
+		pbstruct.At(machinery, "compositionRef", "name").GetStringValue() == "objectbucket-minio" ||
+		pbstruct.At(machinery, "compositionSelector", "matchLabels", "backend").GetStringValue() == "minio"
+}

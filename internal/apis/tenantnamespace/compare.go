@@ -1,0 +1,167 @@
+package tenantnamespace
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
+	corev1 "k8s.io/api/core/v1"
+
+	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/settings"
+	"example.com/platform/function-objectbucket/internal/change"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// Composes reports whether a resource is this API's.
+func Composes(key string, _ *structpb.Struct) bool {
+	_, isOurs := partOf(key, "")
+	return isOurs
+}
+
+// A side is one state of a tenant, in a reviewer's terms.
+type side struct {
+	exists, retains    bool
+	group, podSecurity string
+	labels             map[string]string
+	hard, defaults     corev1.ResourceList
+	admits             []string
+	monitor, role      string
+	// associations has the role of each service account.
+	associations map[string]string
+}
+
+func sideOf(state change.State) side {
+	r, ns := state.Resources, xr.ReadObject(state.Resources[keyNamespace]).Metadata
+	s := side{
+		exists: r[keyNamespace] != nil, group: groupIn(r[keyAccess]), podSecurity: ns.Labels[podSecurity+"enforce"], role: roleIn(r[keyProviderConfig]),
+		retains:  pbstruct.At(state.Order, "spec", "retainOnDelete").AsInterface() != false || ns.Annotations[annotationImported] == "true",
+		labels:   map[string]string{"team": ns.Labels[labelTeam], "tier": ns.Labels[labelTier], "environment": ns.Labels[labelEnvironment], "cost center": ns.Annotations[annotationCostCenter]},
+		defaults: corev1.ResourceList{}, associations: map[string]string{},
+	}
+	s.admits = slices.Compact(slices.Sorted(slices.Values(append(admittedBy(r[keyPolicy]), admittedBy(r[keyPlatformPolicy])...))))
+	s.hard = specOf[corev1.ResourceQuotaSpec](r[keyQuota]).Hard
+	delete(s.hard, recount)
+	for _, limit := range specOf[corev1.LimitRangeSpec](r[keyLimits]).Limits {
+		s.defaults = corev1.ResourceList{"requests.cpu": *limit.DefaultRequest.Cpu(), "requests.memory": *limit.DefaultRequest.Memory(), "limits.memory": *limit.Default.Memory()}
+	}
+	for _, endpoint := range specOf[monitorSpec](r[keyMonitor]).Endpoints {
+		s.monitor = "the port " + endpoint.Port
+		labels := xr.ReadObject(r[keyMonitor]).Metadata.Labels
+		for _, label := range slices.Sorted(maps.Keys(labels)) {
+			if label != xr.LabelComposite {
+				s.monitor += ", with the label " + label + "=" + labels[label]
+			}
+		}
+	}
+	for key, resource := range r {
+		if account, isOne := strings.CutPrefix(key, keyAssociation); isOne {
+			o := xr.ReadObject(resource)
+			s.associations[account] = o.Sent("roleArn") + " in the cluster " + o.Sent("clusterName")
+		}
+	}
+	return s
+}
+
+func specOf[T any](resource *structpb.Struct) T {
+	spec, _ := pbstruct.Read[T](pbstruct.At(resource, "spec").GetStructValue())
+	return spec
+}
+
+// Compare says what differs between two states of an order. It reads their resources,
+// so it also sees what the settings change.
+func Compare(before, after change.State) (change.List, fault.List) {
+	var changes change.List
+	old, now := sideOf(before), sideOf(after)
+	switch {
+	case after.Order == nil && !old.exists && xr.ReasonOf(before.Order) != "":
+		changes.Addf(change.NoRisk, "The order has no namespace, so nothing else goes.")
+	case after.Order == nil && old.retains:
+		changes.Addf(change.NoRisk, "The team's access ends. The namespace stays, with all that is in it, its quota and its policies.")
+	case after.Order == nil:
+		changes.Addf(change.DeletesData, "The namespace is deleted, with its volumes, its Secrets and its orders.")
+	case !old.exists:
+		describe(&changes, now, pbstruct.At(after.Order, "spec", "takeOver").GetBoolValue())
+	default:
+		compareAccess(&changes, old, now)
+		compareLimits(&changes, old, now)
+	}
+	if after.Order != nil {
+		compareOptional(&changes, old, now)
+	}
+	return changes, fault.List{}
+}
+
+func describe(changes *change.List, s side, takesOver bool) {
+	if takesOver {
+		changes.Addf(change.Unknown, "If the namespace exists, the order takes it over, and what follows applies to its workloads.")
+	}
+	changes.Addf(change.NoRisk, "The group %s can run workloads and write orders in the namespace.", s.group)
+	changes.Addf(change.NoRisk, "Pods must meet Pod Security %s, and accept traffic only from %s.", s.podSecurity, strings.Join(s.admits, ", "))
+	changes.Addf(change.NoRisk, "The quota is %s.", amounts(s.hard))
+	changes.Addf(change.NoRisk, "%s", onDelete(s.retains))
+}
+
+func onDelete(retains bool) string {
+	if retains {
+		return "Deleting the order keeps the namespace."
+	}
+	return "Deleting the order deletes the namespace and all that is in it."
+}
+
+func compareAccess(changes *change.List, old, now side) {
+	if old.retains != now.retains {
+		changes.Addf(change.EndsProtection.If(!now.retains), "%s", onDelete(now.retains))
+	}
+	if old.group != now.group {
+		changes.Addf(change.WidensAccess, "The group %s gets access to the namespace, in place of %s.", now.group, orNone(old.group))
+	}
+	if old.podSecurity != now.podSecurity {
+		isWeaker := slices.Index(settings.PodSecurityLevels, now.podSecurity) > slices.Index(settings.PodSecurityLevels, old.podSecurity)
+		changes.Addf(change.EndsProtection.If(isWeaker), "New pods must meet Pod Security %s, in place of %s.", now.podSecurity, orNone(old.podSecurity))
+	}
+	for _, name := range change.OnlyIn(now.admits, old.admits) {
+		changes.Addf(change.WidensAccess, "Pods in %s can reach the namespace.", name)
+	}
+	for _, name := range change.OnlyIn(old.admits, now.admits) {
+		changes.Addf(change.NoRisk, "Pods in %s can no longer reach the namespace.", name)
+	}
+}
+
+func compareLimits(changes *change.List, old, now side) {
+	compare := func(what string, old, now map[string]string) {
+		for _, name := range change.KeysOf(old, now) {
+			if old[name] != now[name] {
+				changes.Addf(change.NoRisk, "%s%s changes from %s to %s.", what, name, orNone(old[name]), orNone(now[name]))
+			}
+		}
+	}
+	compare("The ", old.labels, now.labels)
+	compare("The quota for ", texts(old.hard), texts(now.hard))
+	compare("A container's default for ", texts(old.defaults), texts(now.defaults))
+}
+
+func compareOptional(changes *change.List, old, now side) {
+	if old.monitor != now.monitor && now.monitor == "" {
+		changes.Addf(change.NoRisk, "The PodMonitor is removed.")
+	} else if old.monitor != now.monitor {
+		changes.Addf(change.NoRisk, "A PodMonitor scrapes %s.", now.monitor)
+	}
+	if old.role != now.role {
+		changes.Addf(change.NoRisk, "The ProviderConfig default uses the role %s.", now.role)
+	}
+	for _, account := range slices.Sorted(maps.Keys(now.associations)) {
+		if role := now.associations[account]; role != old.associations[account] {
+			changes.Addf(change.WidensAccess.If(old.associations[account] != ""), "The service account %s gets the role %s.", account, role)
+		}
+	}
+}
+
+func orNone(value string) string {
+	if value == "" {
+		return "none"
+	}
+	return value
+}

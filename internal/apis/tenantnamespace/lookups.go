@@ -1,0 +1,126 @@
+package tenantnamespace
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/settings"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// Every look-up of this API is in this file. It takes at most four of Crossplane's six calls.
+
+var (
+	xrdType        = xr.Type{APIVersion: "apiextensions.crossplane.io/v2", Kind: "CompositeResourceDefinition"}
+	crdType        = xr.Type{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}
+	deploymentType = xr.Type{APIVersion: "apps/v1", Kind: "Deployment"}
+)
+
+const buckets = "objectbuckets"
+
+// orderPlurals are the kinds that a team can order.
+var orderPlurals = []string{buckets}
+
+// known is all that is known of an order after its look-ups.
+type known struct {
+	given
+
+	settings      *settings.Effective
+	settingsState xr.SettingsState
+	// pending is set if an answer is missing.
+	pending bool
+
+	// found has the object that has each part's name, whoever's it is.
+	found map[string]*xr.Object
+	// runsCrossplane is set for the namespace that Crossplane is installed in.
+	runsCrossplane bool
+	// orders has the installed ones of orderPlurals.
+	orders []string
+	// lacks has the optional kinds that the settings ask for and the cluster does not have.
+	lacks map[xr.Type]bool
+	// granted has the service accounts that buckets grant.
+	granted objectbucket.Grantees
+}
+
+func lookUp(req *xr.Request, g given) *known {
+	l, k := req.Lookups, &known{given: g, found: maps.Clone(g.observed), lacks: map[xr.Type]bool{}}
+	k.settings, k.settingsState = settings.Read(req, &g.order.Spec)
+	k.settingsState.InputFaults = fault.Join(g.patternFaults, k.settingsState.InputFaults)
+	hasSettings := !l.Pending() && k.settingsState.Problem() == ""
+
+	// The questions are made of names, which a fault could make invalid.
+	if !g.untrusted.Any() && !g.orderFaults.Has("metadata") {
+		k.find(l, keyNamespace, keyAccess, keySettingsReader)
+		k.find(l, guardrails...)
+		if ns := k.found[keyNamespace]; ns != nil && !k.order.Controls(ns) {
+			k.runsCrossplane = l.Labelled(deploymentType, k.order.Name, "app", "crossplane").First() != nil
+		}
+		for _, plural := range orderPlurals {
+			if k.fromFiles || isEstablished(l.Named(xrdType, "", k.resource(plural))) {
+				k.orders = append(k.orders, plural)
+			}
+		}
+		if hasSettings {
+			k.lookUpOptional(l)
+		}
+	}
+	k.pending = l.Pending()
+	return k
+}
+
+// resource returns the full name of a kind of order, which is in the same group as this one.
+func (g *given) resource(plural string) string { return plural + "." + g.order.Group() }
+
+// find asks for each name that is not observed. An apply is forced, and would take over an object that has it.
+func (k *known) find(l *xr.Lookups, keys ...string) {
+	for _, key := range keys {
+		if p := k.part(key); k.found[key] == nil && !k.fromFiles {
+			if o := l.Named(p.Type, p.namespace, p.name).Object(); o != nil {
+				k.found[key] = o
+			}
+		}
+	}
+}
+
+func (k *known) lookUpOptional(l *xr.Lookups) {
+	if k.settings.Monitoring != nil && k.hasKind(l, monitorType) {
+		k.find(l, keyMonitor)
+	}
+	if k.settings.AccountRole != "" && k.hasKind(l, providerConfigType) {
+		k.find(l, keyProviderConfig)
+	}
+	if k.settings.PodIdentity == nil {
+		return
+	}
+	if slices.Contains(k.orders, buckets) {
+		k.granted = objectbucket.LookUpGrantees(l, k.order.Group(), k.order.Name, k.fromFiles)
+	}
+	if !k.hasKind(l, associationType) {
+		return
+	}
+	for _, raw := range l.Matching(associationType, k.order.Name, nil).Objects {
+		o := xr.ReadObject(raw)
+		if key := keyAssociation + o.Metadata.Name; k.found[key] == nil {
+			k.found[key] = &o
+		}
+	}
+}
+
+// hasKind must come before a question about an optional kind. Crossplane would fail the whole pass over it.
+func (k *known) hasKind(l *xr.Lookups, t xr.Type) bool {
+	if k.fromFiles || slices.ContainsFunc(slices.Collect(maps.Values(k.observed)), func(o *xr.Object) bool { return o.Is(t) }) {
+		return true
+	}
+	k.lacks[t] = !isEstablished(l.Named(crdType, "", crdName(t)))
+	return !k.lacks[t]
+}
+
+func crdName(t xr.Type) string { return strings.ToLower(t.Kind) + "s." + t.Group() }
+
+func isEstablished(definition xr.Answer) bool {
+	o := definition.Object()
+	return o != nil && !o.Terminating() && o.Condition("Established").Status == "True"
+}

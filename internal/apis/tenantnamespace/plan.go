@@ -1,0 +1,74 @@
+package tenantnamespace
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// A planner collects all that an order leads to.
+type planner struct {
+	*known
+
+	resources []xr.Resource
+	// ending has the keys that are sent only so that Crossplane can delete them next.
+	ending []string
+	notes  []string
+	// blocked and unusable are faults of the order and of the settings that stop only one resource.
+	blocked, unusable fault.List
+}
+
+func plan(k *known) *planner {
+	p := &planner{known: k}
+	p.addNamespace()
+	p.addQuota()
+	p.addLimits()
+	p.addNetworkPolicies()
+	p.addAccess()
+	p.addMonitor()
+	p.addProviderConfig()
+	p.addAssociations()
+	return p
+}
+
+// add plans an object that the tenant cannot do without. It returns the resource, for more conditions.
+func (p *planner) add(key string, manifest *structpb.Struct, after ...string) *xr.Resource {
+	part, o := p.part(key), p.own(key)
+	manifest = part.owned(manifest, p.found[keyNamespace])
+	if p.standing(key) == foreign {
+		p.blocked.Addf(part.String(), "belongs to someone else, and the order needs that name: rename or delete it")
+	}
+	p.resources = append(p.resources, xr.Resource{
+		Key: key, Manifest: manifest, Observed: o, Confirmed: o.Shows(manifest), Blocked: o == nil && p.found[key] != nil,
+		// Crossplane applies in any order, and a missing namespace ends its pass.
+		After: append(slices.Clip(after), keyNamespace),
+	})
+	return &p.resources[len(p.resources)-1]
+}
+
+// mayAdd is for an object that someone else may provide, and whose kind may be missing.
+func (p *planner) mayAdd(key, setting string) bool {
+	switch part := p.part(key); {
+	case p.lacks[part.Type]:
+		p.unusable.Addf(setting, "needs the CRD %s, which is missing: install it, or remove the setting", crdName(part.Type))
+	case p.standing(key) == foreign:
+		p.notes = append(p.notes, "The "+part.String()+" belongs to someone else, and stays as it is.")
+	default:
+		return true
+	}
+	return false
+}
+
+// keep plans an object as it is.
+func (p *planner) keep(key string) { p.add(key, p.part(key).kept(p.own(key))) }
+
+// drop lets an object go. Crossplane deletes only what it controls, so a restored one is first sent once more.
+func (p *planner) drop(key string) {
+	if o := p.own(key); o != nil && o.IsUnowned() {
+		p.keep(key)
+		p.ending = append(p.ending, key)
+	}
+}

@@ -1,0 +1,82 @@
+package settings
+
+import (
+	"regexp"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/order"
+)
+
+// A Tier is what one namespace may use. v1beta1.Tier explains the fields.
+type Tier struct {
+	CPU, Memory, MemoryLimit, Storage                   resource.Quantity
+	Pods, Volumes, LoadBalancers, Orders                resource.Quantity
+	ContainerCPU, ContainerMemory, ContainerMemoryLimit resource.Quantity
+}
+
+func defaultTiers() map[order.Tier]*Tier {
+	q := resource.MustParse
+	tier := func(cpu, memory, memoryLimit, storage, pods, volumes, orders string) *Tier {
+		return &Tier{
+			CPU: q(cpu), Memory: q(memory), MemoryLimit: q(memoryLimit), Storage: q(storage), Pods: q(pods), Volumes: q(volumes), Orders: q(orders),
+			ContainerCPU: q("100m"), ContainerMemory: q("128Mi"), ContainerMemoryLimit: q("512Mi"),
+		}
+	}
+	return map[order.Tier]*Tier{
+		order.Small:  tier("2", "4Gi", "10Gi", "50Gi", "20", "5", "10"),
+		order.Medium: tier("8", "16Gi", "32Gi", "250Gi", "50", "20", "20"),
+		order.Large:  tier("32", "64Gi", "128Gi", "1Ti", "200", "50", "50"),
+	}
+}
+
+// Kubernetes would also take 512m of memory, which is half a byte, and 8, which is eight bytes.
+var (
+	cpuPattern  = regexp.MustCompile(`^([0-9]{1,6}(\.[0-9]{1,3})?|[0-9]{1,9}m)$`)
+	sizePattern = regexp.MustCompile(`^(0|[0-9]{1,6}(\.[0-9]{1,3})?[MGT]i?)$`)
+)
+
+// overlay checks the fields that a layer sets, and takes them.
+func (t *Tier) overlay(layer *v1beta1.Tier, c checker) {
+	cpu := func(field string, from *intstr.IntOrString, into *resource.Quantity) {
+		if from != nil && c.require(cpuPattern.MatchString(from.String()), field, from.String(), "write cores, such as 4 or 500m") {
+			*into = resource.MustParse(from.String())
+		}
+	}
+	size := func(field string, from *string, into *resource.Quantity) {
+		if from != nil && c.require(sizePattern.MatchString(*from), field, *from, "write a size in Mi, Gi or Ti, such as 8Gi") {
+			*into = resource.MustParse(*from)
+			// The API server would round a part of a byte, and the order would wait for its own value.
+			into.RoundUp(0)
+		}
+	}
+	count := func(field string, from *int32, into *resource.Quantity) {
+		if from != nil && c.require(*from >= 0, field, strconv.Itoa(int(*from)), "write 0 or more") {
+			*into = *resource.NewQuantity(int64(*from), resource.DecimalSI)
+		}
+	}
+	cpu("cpu", layer.CPU, &t.CPU)
+	size("memory", layer.Memory, &t.Memory)
+	size("memoryLimit", layer.MemoryLimit, &t.MemoryLimit)
+	size("storage", layer.Storage, &t.Storage)
+	count("pods", layer.Pods, &t.Pods)
+	count("volumes", layer.Volumes, &t.Volumes)
+	count("loadBalancers", layer.LoadBalancers, &t.LoadBalancers)
+	count("orders", layer.Orders, &t.Orders)
+	cpu("containerCpu", layer.ContainerCPU, &t.ContainerCPU)
+	size("containerMemory", layer.ContainerMemory, &t.ContainerMemory)
+	size("containerMemoryLimit", layer.ContainerMemoryLimit, &t.ContainerMemoryLimit)
+
+	withinLimit := func(field string, request, limit resource.Quantity) {
+		c.require(request.Cmp(limit) <= 0, field, request.String(), "it is more than "+field+"Limit, which is "+limit.String()+": raise that too")
+	}
+	if layer.Memory != nil || layer.MemoryLimit != nil {
+		withinLimit("memory", t.Memory, t.MemoryLimit)
+	}
+	if layer.ContainerMemory != nil || layer.ContainerMemoryLimit != nil {
+		withinLimit("containerMemory", t.ContainerMemory, t.ContainerMemoryLimit)
+	}
+}

@@ -1,0 +1,20 @@
+apiVersion: meta.pkg.crossplane.io/v1
+kind: Configuration
+metadata:
+  name: configuration-tenantnamespace
+  annotations:
+    meta.crossplane.io/maintainer: The function-objectbucket maintainers
+    meta.crossplane.io/source: example.com/platform/function-objectbucket
+    meta.crossplane.io/description: One object gives a team its namespace.
+    meta.crossplane.io/readme: |
+      Adds the cluster-scoped TenantNamespace of platform.example.com: a namespace
+      with a quota, network policies, Pod Security and the team's access. It needs
+      the rights and the settings in deploy/tenantnamespace.
+spec:
+  crossplane:
+    version: ">=v2.4.0-0"
+  dependsOn:
+    - apiVersion: pkg.crossplane.io/v1
+      kind: Function
+      package: registry.example.com/platform/function-objectbucket
+      version: ">=v0.1.0"
