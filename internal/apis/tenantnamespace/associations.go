@@ -1,7 +1,6 @@
 package tenantnamespace
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
