@@ -8,6 +8,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/apis/configmapsync"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace"
 	"example.com/platform/function-objectbucket/internal/commands"
@@ -27,8 +28,13 @@ var apis = []commands.API{
 	},
 	{
 		Type: tenantnamespace.Type, Run: tenantnamespace.Run, Composes: tenantnamespace.Composes, Compare: tenantnamespace.Compare,
-		ClusterScoped: true, Reads: []string{objectbucket.Kind},
+		ClusterScoped: true, Mark: "resourceTier", Reads: []string{objectbucket.Kind}, Provides: []string{xr.NamespaceType.Kind},
 		Backends: []commands.Backend{{Composition: "tenantnamespace", SettingsKind: v1beta1.TenantNamespaceKind, SettingsName: "tenantnamespace"}},
+	},
+	{
+		Type: configmapsync.Type, Run: configmapsync.Run, Composes: configmapsync.Composes, Compare: configmapsync.Compare,
+		ClusterScoped: true, Reads: []string{"ConfigMap", "Namespace"}, Mark: "sourceName", Fleet: "configmapsyncs,configmaps",
+		Backends: []commands.Backend{{Composition: "configmapsync", SettingsKind: v1beta1.ConfigMapSyncKind, SettingsName: "configmapsync"}},
 	},
 }
 

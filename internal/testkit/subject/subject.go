@@ -8,6 +8,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"example.com/platform/function-objectbucket/internal/apis/configmapsync"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
@@ -34,6 +35,9 @@ func Serve(w *simulator.World) { w.Function = Function(func() time.Time { return
 
 // NewTenantCluster returns a cluster that serves TenantNamespaces.
 func NewTenantCluster() *kube.Cluster { return newKube(tenantnamespace.Type.Kind, tenantnamespace.Run) }
+
+// NewSyncCluster returns a cluster that serves ConfigMapSyncs.
+func NewSyncCluster() *kube.Cluster { return newKube(configmapsync.Type.Kind, configmapsync.Run) }
 
 // newKube returns a cluster in which one cluster-scoped API is installed, with empty settings.
 func newKube(kind string, run xr.Func) *kube.Cluster {

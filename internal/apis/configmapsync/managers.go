@@ -1,0 +1,50 @@
+package configmapsync
+
+import (
+	"maps"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+)
+
+// Crossplane uses server-side apply. That removes a field which the manifest leaves out only if
+// Crossplane alone manages the field. This file gets rid of the keys that others have added.
+
+const crossplaneManager = "apiextensions.crossplane.io/composed/"
+
+// goesIfLeftOut reports whether Crossplane alone manages a field. The path is as in managedFields.
+func (c *configMap) goesIfLeftOut(path ...string) bool {
+	managers, isCrossplanes := 0, false
+	for _, v := range pbstruct.At(c.Raw, "metadata", "managedFields").GetListValue().GetValues() {
+		if m := v.GetStructValue(); pbstruct.At(pbstruct.At(m, "fieldsV1").GetStructValue(), path...) != nil {
+			managers++
+			isCrossplanes = strings.HasPrefix(pbstruct.At(m, "manager").GetStringValue(), crossplaneManager)
+		}
+	}
+	return managers == 1 && isCrossplanes
+}
+
+// nextContent returns what to send so that a copy comes to hold the source's content.
+// A key that would stay is first sent with another value: only a changed value takes
+// it from its other managers. The next run can then leave it out.
+func (c *configMap) nextContent(source content) content {
+	next := maps.Clone(source)
+	for key, e := range c.content {
+		if source[key].field == e.field || c.goesIfLeftOut("f:"+e.field, "f:"+key) {
+			continue
+		}
+		// If the source has the key in the other field, that waits. The API server refuses a key in both.
+		blank := entry{field: e.field}
+		if e.value == "" {
+			blank.value = " "
+		}
+		next[key] = blank
+	}
+	return next
+}
+
+// canLoseKeeper reports whether the copy is retained, and an apply can end that.
+func (c *configMap) canLoseKeeper() bool {
+	keeper := c.keeper()
+	return keeper != nil && c.goesIfLeftOut("f:metadata", "f:ownerReferences", `k:{"uid":"`+keeper.Metadata.UID+`"}`)
+}

@@ -1,0 +1,20 @@
+apiVersion: meta.pkg.crossplane.io/v1
+kind: Configuration
+metadata:
+  name: configuration-configmapsync
+  annotations:
+    meta.crossplane.io/maintainer: The function-objectbucket maintainers
+    meta.crossplane.io/source: example.com/platform/function-objectbucket
+    meta.crossplane.io/description: Copies of a ConfigMap in other namespaces.
+    meta.crossplane.io/readme: |
+      Adds the cluster-scoped ConfigMapSync of platform.example.com. It keeps a copy
+      of one ConfigMap in each namespace that it lists or selects. Orders wait until
+      the EnvironmentConfig configmapsync exists; empty data selects the defaults.
+spec:
+  crossplane:
+    version: ">=v2.4.0-0"
+  dependsOn:
+    - apiVersion: pkg.crossplane.io/v1
+      kind: Function
+      package: registry.example.com/platform/function-objectbucket
+      version: ">=v0.1.0"
