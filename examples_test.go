@@ -27,7 +27,12 @@ func TestExamples(t *testing.T) {
 			if dir != "example" {
 				settings = filepath.Join(dir, "settings.yaml")
 			}
-			got, err := runPreview(file, settings, "")
+			// A ConfigMapSync's example has its source beside it.
+			orders := testfile.Read(t, file)
+			if source, err := os.ReadFile(filepath.Join(dir, "source.yaml")); err == nil {
+				orders += "---\n" + string(source)
+			}
+			got, err := runPreview("-", settings, orders)
 			if err != nil {
 				t.Fatalf("%v:\n%s", err, got)
 			}

@@ -33,7 +33,7 @@ var apis = []commands.API{
 	},
 	{
 		Type: configmapsync.Type, Run: configmapsync.Run, Composes: configmapsync.Composes, Compare: configmapsync.Compare,
-		ClusterScoped: true, Reads: []string{"ConfigMap", "Namespace"}, Mark: "sourceName", Fleet: "configmapsyncs,configmaps",
+		ClusterScoped: true, Reads: []string{"ConfigMap", "Namespace"}, Mark: "sourceName",
 		Backends: []commands.Backend{{Composition: "configmapsync", SettingsKind: v1beta1.ConfigMapSyncKind, SettingsName: "configmapsync"}},
 	},
 }

@@ -11,6 +11,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
@@ -80,12 +81,12 @@ func TestRunFunction(t *testing.T) {
 		"UnknownKind": {
 			reason: "An unknown kind changes nothing, and the message names the known kinds.",
 			args:   []step{settle, orderOf(`kind: Queue`)},
-			want:   want{Fatal: true, Reason: "InvalidOrder", Message: `kind: "Queue" is not valid: this function composes only ObjectBucket`},
+			want:   want{Fatal: true, Reason: "InvalidOrder", Message: `kind: "Queue" is not valid: this function composes only ` + fault.OneOf(kinds())},
 		},
 		"EmptyRequest": {
 			reason: "An empty request has no kind.",
 			args:   []step{func(c *simulator.Cluster) { c.Order = nil }},
-			want:   want{Fatal: true, Reason: "InvalidOrder", Message: `kind: "" is not valid: this function composes only ObjectBucket`},
+			want:   want{Fatal: true, Reason: "InvalidOrder", Message: `kind: "" is not valid: this function composes only ` + fault.OneOf(kinds())},
 		},
 	}
 	for name, tc := range cases {

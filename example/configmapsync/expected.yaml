@@ -1,7 +1,9 @@
 # ConfigMapSync app-config-sync
-# The ConfigMap default/app-config is not among the files, so its data is not shown and its size is not checked.
 ---
 apiVersion: v1
+data:
+  LOG_LEVEL: info
+  PROXY_URL: http://proxy.example.com:3128
 kind: ConfigMap
 metadata:
   annotations:
@@ -13,6 +15,9 @@ metadata:
   namespace: monitoring
 ---
 apiVersion: v1
+data:
+  LOG_LEVEL: info
+  PROXY_URL: http://proxy.example.com:3128
 kind: ConfigMap
 metadata:
   annotations:
@@ -24,6 +29,9 @@ metadata:
   namespace: production
 ---
 apiVersion: v1
+data:
+  LOG_LEVEL: info
+  PROXY_URL: http://proxy.example.com:3128
 kind: ConfigMap
 metadata:
   annotations:

@@ -68,7 +68,7 @@ type objectMeta struct {
 
 // asNewOrder checks what surrounds an order's spec, and returns the order as
 // if it had just been created.
-func asNewOrder(from *structpb.Struct, defaultNamespace string, faults *fault.List) *structpb.Struct {
+func asNewOrder(from *structpb.Struct, api *API, defaultNamespace string, faults *fault.List) *structpb.Struct {
 	var o orderObject
 	pbstruct.Decode(from, &o, "", pbstruct.RefuseUnknown, faults)
 	var spec struct {
@@ -86,15 +86,38 @@ func asNewOrder(from *structpb.Struct, defaultNamespace string, faults *fault.Li
 		}
 	}
 	namespace := cmp.Or(o.Metadata.Namespace, defaultNamespace)
+	if api.ClusterScoped {
+		namespace = ""
+	}
 
 	// A cluster would pick a random UID. This is the one that render makes up,
 	// so that the two print the same names.
 	gvk := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)
 	uid := uuid.NewSHA1(uuid.Nil, []byte(strings.Join([]string{gvk.String(), namespace, o.Metadata.Name}, "\x00")))
 
-	order := pbstruct.Set(pbstruct.Without(from, "status"), structpb.NewStringValue(namespace), "metadata", "namespace")
+	order := inNamespace(pbstruct.Without(from, "status"), namespace)
 	if spec.Crossplane != nil {
 		order = pbstruct.Set(order, structpb.NewStructValue(pbstruct.Without(o.Spec, "crossplane")), "spec")
 	}
 	return pbstruct.Set(order, structpb.NewStringValue(uid.String()), "metadata", "uid")
+}
+
+func typeOf(o *structpb.Struct) xr.Type {
+	return xr.Type{APIVersion: pbstruct.At(o, "apiVersion").GetStringValue(), Kind: xr.KindOf(o)}
+}
+
+func namespaceOf(o *structpb.Struct) string {
+	return pbstruct.At(o, "metadata", "namespace").GetStringValue()
+}
+
+// inNamespace returns an object in a namespace, or without one for "".
+func inNamespace(o *structpb.Struct, namespace string) *structpb.Struct {
+	if namespace == "" {
+		return withoutMetadata(o, "namespace")
+	}
+	return pbstruct.Set(o, structpb.NewStringValue(namespace), "metadata", "namespace")
+}
+
+func withoutMetadata(o *structpb.Struct, field string) *structpb.Struct {
+	return pbstruct.Set(o, structpb.NewStructValue(pbstruct.Without(pbstruct.At(o, "metadata").GetStructValue(), field)), "metadata")
 }

@@ -2,7 +2,6 @@ package commands
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -43,20 +42,15 @@ func (f *settingsFiles) forAPI(api *API) *apiSettings {
 		}
 	}
 
-	others := maps.Clone(f.configs)
 	for _, b := range api.Backends {
 		s := &settings{Backend: b, input: f.onlyInput(b.SettingsKind, inputs)}
 		s.config = f.configs[s.configName()]
-		delete(others, s.configName())
 		p.backends = append(p.backends, s)
 		if s.isGiven() && (p.usual == nil || b.SettingsKind == defaultKind) {
 			p.usual = s
 		}
 	}
 	p.usual = cmp.Or(p.usual, p.backends[0])
-	if p.usual.config.Struct == nil {
-		p.usual.config = f.anyConfig(p.usual.configName(), slices.Sorted(maps.Keys(others)))
-	}
 	return p
 }
 
@@ -72,20 +66,6 @@ func (f *settingsFiles) onlyInput(kind string, inputs []source) (last source) {
 		}
 	}
 	return last
-}
-
-// anyConfig returns the only EnvironmentConfig, whatever its name. A platform's own Composition may name any.
-func (f *settingsFiles) anyConfig(name string, others []string) source {
-	switch {
-	case len(others) == 0:
-		return source{}
-	case len(others) > 1:
-		f.fault(f.configs[others[0]].at("metadata.name"), "metadata.name: no EnvironmentConfig is named "+name+": give only the one that holds the settings")
-		return source{}
-	case others[0] != "":
-		f.warn(f.configs[others[0]].at("metadata.name"), "metadata.name: "+fault.Quote(others[0])+" is used here, but a cluster reads the EnvironmentConfig "+name+": rename it, or give your own Composition with --settings")
-	}
-	return f.configs[others[0]]
 }
 
 // inputsOf returns an API's settings in a Composition's steps.
@@ -112,6 +92,11 @@ func (p *apiSettings) selectedBy(order *structpb.Struct) *settings {
 	return cmp.Or(p.find(func(b Backend) bool { return b.Composition == name }), p.labelled(backendLabelOf(order)))
 }
 
+// of returns the settings of an order's backend.
+func (p *apiSettings) of(order *structpb.Struct) *settings {
+	return cmp.Or(p.selectedBy(order), p.usual)
+}
+
 func (p *apiSettings) labelled(label string) *settings {
 	return p.find(func(b Backend) bool { return b.Label == label })
 }
@@ -128,6 +113,9 @@ func (p *apiSettings) find(isIt func(Backend) bool) *settings {
 // backendOf returns the settings for an order, and warns if its choice may not be what a cluster has.
 func (j *judge) backendOf(s source, api *API) *settings {
 	p := j.byKind[api.Kind]
+	if len(p.backends) == 1 {
+		return p.usual
+	}
 	selected, label := p.selectedBy(s.Struct), backendLabelOf(s.Struct)
 	switch {
 	case selected == nil && label != "":
@@ -146,6 +134,9 @@ func (j *judge) backendOf(s source, api *API) *settings {
 
 // keptFor returns the settings for an edited order. It stays where it is, whatever the default is now.
 func (p *apiSettings) keptFor(edited *structpb.Struct, was before, faults *fault.List) *settings {
+	if len(p.backends) == 1 {
+		return p.usual
+	}
 	if selected := p.selectedBy(edited); selected != nil && selected.Backend != was.backend {
 		faults.Addf("spec.crossplane", "selects %s, but the order is on %s, and never changes its backend: make a new order and copy the objects", selected.Label, was.backend.Label)
 	} else if backendLabelOf(edited) != was.label {

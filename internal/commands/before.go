@@ -27,40 +27,45 @@ type former struct {
 }
 
 type oldSide struct {
-	byKind map[string]*apiSettings
+	*fileSet
+
 	// orders are by key, and resources by the UID of their owner.
 	orders    map[string]former
 	resources map[string][]packed
-	*Options
-	*reporter
+	// hasLiveReader is set if an order of a cluster looks up other objects.
+	hasLiveReader bool
 }
 
 // readOldSide only warns of faults. They may be what the edit corrects.
 func readOldSide(o *Options, path string, all map[string]*apiSettings, r *reporter) *oldSide {
-	side := &oldSide{Options: o, reporter: r, byKind: all, orders: map[string]former{}, resources: map[string][]packed{}}
-	f := finder{Options: o, reporter: r, onResource: func(resource *structpb.Struct) {
+	side := &oldSide{fileSet: newFileSet(o, []string{path}, all, r), orders: map[string]former{}, resources: map[string][]packed{}}
+	f := finder{fileSet: side.fileSet, onResource: func(resource *structpb.Struct) {
 		object := xr.ReadObject(resource)
 		owner := object.Controller().UID
-		side.resources[owner] = append(side.resources[owner], pack(withoutManagedFields(resource)))
+		side.resources[owner] = append(side.resources[owner], pack(withoutMetadata(resource, "managedFields")))
 	}}
-	for s, api := range f.orders([]string{path}) {
+	hasReader := false
+	for s, api := range f.orders() {
 		if s.Kind() != api.Kind {
 			r.noteUnread(s.file)
 			r.fault(s.at("kind"), "kind: "+fault.Quote(s.Kind())+" is not valid, so a cluster cannot have had this order")
 			continue
 		}
-		key := order{api: api, object: asNewOrder(s.Struct, o.Namespace, &fault.List{})}.key()
+		key := order{api: api, object: asNewOrder(s.Struct, api, o.Namespace, &fault.List{})}.key()
 		if first, twice := side.orders[key]; twice {
 			r.noteUnread(s.file)
 			r.fault(s.at("metadata.name"), "the order is also in "+first.file+", so it is not known which one the cluster has")
 		}
-		side.orders[key] = former{api: api, object: pack(withoutManagedFields(s.Struct)), file: s.file, live: pbstruct.At(s.Struct, "metadata", "uid").GetStringValue()}
+		live := pbstruct.At(s.Struct, "metadata", "uid").GetStringValue()
+		side.orders[key] = former{api: api, object: pack(withoutMetadata(s.Struct, "managedFields")), file: s.file, live: live}
+		if len(api.Reads) > 0 {
+			hasReader, side.hasLiveReader = true, side.hasLiveReader || live != ""
+		}
+	}
+	if !hasReader {
+		clear(side.streams)
 	}
 	return side
-}
-
-func withoutManagedFields(o *structpb.Struct) *structpb.Struct {
-	return pbstruct.Set(o, structpb.NewStructValue(pbstruct.Without(pbstruct.At(o, "metadata").GetStructValue(), "managedFields")), "metadata")
 }
 
 // A before is a former order with all that it had.
@@ -79,15 +84,14 @@ type before struct {
 // open returns what a former order had.
 func (side *oldSide) open(f former) before {
 	stored := f.object.unpack()
-	p := side.byKind[f.api.Kind]
-	o := order{f.api, asNewOrder(stored, side.Namespace, &fault.List{}), cmp.Or(p.selectedBy(stored), p.usual)}
+	o := side.orderFrom(f.api, stored)
 	if f.live != "" {
 		o.object = pbstruct.Set(o.object, structpb.NewStringValue(f.live), "metadata", "uid")
 		if len(side.resources[f.live]) > 0 {
 			return side.openLive(f, stored, o)
 		}
-		if len(refsOf(stored)) > 0 && side.isNew("no resources") {
-			side.warn(place{file: f.file}, "has orders of a cluster without their resources, so it shows no upgrade: "+getEverything)
+		if len(refsOf(stored)) > 0 && side.isNew("no resources of "+f.api.Kind) {
+			side.warn(place{file: f.file}, "has orders of a cluster without their resources, so it shows no upgrade: "+side.howToGet(f.api, stored))
 		}
 	}
 	details := f.api.Run(o.request()).Details
@@ -98,12 +102,41 @@ func (side *oldSide) open(f former) before {
 	}
 	b.faults = details.OrderFaults
 	for _, line := range b.faults.Lines() {
-		side.fault(place{file: f.file}, o.id()+": "+line)
+		side.fault(place{file: f.file}, o.name()+": "+line)
 	}
 	return b
 }
 
-const getEverything = "give kubectl get the kinds objectbuckets,managed,usages.protection.crossplane.io,configmaps"
+// howToGet names only kinds that the cluster has, because kubectl prints nothing if one is unknown.
+func (o *Options) howToGet(api *API, stored *structpb.Struct) string {
+	const hint = "give kubectl get the kinds "
+	if api.Fleet != "" {
+		return hint + api.Fleet
+	}
+	var kinds []string
+	composite, _ := xr.ReadComposite(stored, &fault.List{})
+	for group, refs := range composite.Refs {
+		for _, ref := range refs {
+			kinds = append(kinds, strings.TrimSuffix(pluralOf(ref.Kind)+"."+group, "."))
+		}
+	}
+	for _, kind := range api.Reads {
+		if read := o.apiNamed(kind); read != nil && read.Fleet != "" {
+			kinds = append(kinds, strings.Split(read.Fleet, ",")...)
+		} else {
+			kinds = append(kinds, pluralOf(kind))
+		}
+	}
+	slices.Sort(kinds)
+	return hint + pluralOf(api.Kind) + "," + strings.Join(slices.Compact(kinds), ",") + ", with -A"
+}
+
+func pluralOf(kind string) string {
+	if stem, endsInY := strings.CutSuffix(kind, "y"); endsInY {
+		kind = stem + "ie"
+	}
+	return strings.ToLower(kind) + "s"
+}
 
 func (side *oldSide) openLive(f former, stored *structpb.Struct, asNew order) before {
 	b := before{State: change.State{Order: stored, Resources: map[string]*structpb.Struct{}}, backend: asNew.settings.Backend, label: backendLabelOf(stored), said: xr.MessageOf(stored)}
@@ -111,7 +144,10 @@ func (side *oldSide) openLive(f former, stored *structpb.Struct, asNew order) be
 	for _, p := range side.resources[f.live] {
 		resource := p.unpack()
 		b.Resources[xr.KeyOf(resource)] = resource
-		missing = slices.DeleteFunc(missing, func(ref xr.Ref) bool { return ref == xr.RefTo(resource) })
+		// Resources in several namespaces can share a name.
+		if i := slices.Index(missing, xr.RefTo(resource)); i >= 0 {
+			missing = slices.Delete(missing, i, i+1)
+		}
 	}
 	if len(missing) == 0 {
 		return b
@@ -126,7 +162,7 @@ func (side *oldSide) openLive(f former, stored *structpb.Struct, asNew order) be
 			continue
 		}
 		if b.Resources[key] = resource; side.isNew("lacks " + kind) {
-			side.warn(place{file: f.file}, "lacks an order's "+kind+", so it shows no upgrade of that: "+getEverything)
+			side.warn(place{file: f.file}, "lacks an order's "+kind+", so it shows no upgrade of that: "+side.howToGet(f.api, stored))
 		}
 	}
 	return b

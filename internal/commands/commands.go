@@ -22,6 +22,12 @@ type API struct {
 	ClusterScoped bool
 	// Reads has the kinds, other than its settings, whose look-ups are answered from the files.
 	Reads []string
+	// Provides has the kinds of its resources that the look-ups of other APIs find.
+	Provides []string
+	// Mark is a required field of its spec that other kinds seldom have. It gives away an order with a wrong kind.
+	Mark string
+	// Fleet has the kinds that kubectl get needs for its orders and their resources. Without it, an order's references tell them.
+	Fleet string
 
 	// Backends has one entry for each packaged Composition. The first is the usual default.
 	Backends []Backend
@@ -43,6 +49,7 @@ type Backend struct {
 
 // Options are what all commands have in common.
 type Options struct {
+	// APIs starts with the main one, which gets what is not clearly another's.
 	APIs []API
 	// Settings are files, folders or "-".
 	Settings []string
@@ -51,7 +58,12 @@ type Options struct {
 
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+
+	// group is the platform's API group, if a Composition has told it.
+	group string
 }
+
+func (o *Options) main() *API { return &o.APIs[0] }
 
 var (
 	// ErrFaults ends a command that has reported faults.

@@ -36,7 +36,10 @@ func (s seen) String() string {
 func run(stdin string, settings []string, command func(Options) error) seen {
 	var out, errs bytes.Buffer
 	err := command(Options{
-		APIs:     []API{{Type: objectbucket.Type, Backends: backends, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare}},
+		APIs: []API{{
+			Type: objectbucket.Type, Backends: backends, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare,
+			Mark: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
+		}},
 		Settings: settings, Namespace: "team-a", Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &errs,
 	})
 	return seen{out.String(), errs.String(), err}

@@ -53,7 +53,7 @@ func Diff(o Options, d DiffOptions) error {
 		return errors.New("only one argument can be standard input: save the others in files")
 	}
 	r, lenient := &reporter{out: o.Stderr}, &reporter{out: o.Stderr, lenient: "on the old side: "}
-	j := newJudge(&o, o.Settings, r)
+	j := newJudge(&o, []string{d.New}, r)
 	oldSettings := j.byKind
 	if len(d.OldSettings) > 0 {
 		oldSettings = o.readSettings(d.OldSettings, lenient)
@@ -62,8 +62,11 @@ func Diff(o Options, d DiffOptions) error {
 	if lenient.faults > 0 {
 		return ErrFaults
 	}
+	if diff.old.hasLiveReader {
+		j.cluster = diff.old.fileSet
+	}
 
-	for s, api := range j.orders([]string{d.New}) {
+	for s, api := range j.orders() {
 		diff.compare(s, api)
 	}
 	doubt := ""
@@ -105,7 +108,7 @@ func (d DiffOptions) mayHold(newPath, oldFile string) bool {
 
 func (d *differ) compare(s source, api *API) {
 	o, faults := d.admit(s, api)
-	result := outcome{order: d.nameOf(o), fate: created}
+	result := outcome{order: o.name(), fate: created}
 	var was before
 	if f, existed := d.old.orders[o.key()]; existed {
 		delete(d.old.orders, o.key())
@@ -140,23 +143,15 @@ func (d *differ) compare(s source, api *API) {
 
 func (d *differ) delete(f former) {
 	was := d.old.open(f)
-	o := order{api: f.api, object: was.Order}
+	o := order{api: f.api, object: was.Order, among: d.old.fileSet}
 	changes, faults := f.api.Compare(was.State, change.State{})
 	for _, line := range faults.Lines() {
-		d.fault(place{file: f.file}, o.id()+": "+line)
+		d.fault(place{file: f.file}, o.name()+": "+line)
 	}
 	if renamed := d.newBySpec[specOf(o)]; renamed != "" && len(changes) > 0 && pbstruct.At(o.object, "spec", "existingBucket") == nil {
 		changes.Addf(changes[0].Risk, "It looks renamed to %s. That is another order, and the data does not move to it.", renamed)
 	}
-	d.outcomes = append(d.outcomes, outcome{order: d.nameOf(o), fate: deleted, changes: changes})
-}
-
-// nameOf names the kind only if there are several.
-func (d *differ) nameOf(o order) string {
-	if len(d.APIs) > 1 {
-		return o.key()
-	}
-	return o.id()
+	d.outcomes = append(d.outcomes, outcome{order: o.name(), fate: deleted, changes: changes})
 }
 
 func specOf(o order) string {

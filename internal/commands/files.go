@@ -20,6 +20,8 @@ type file struct {
 	name string
 	// isHidden is set if it is in a folder whose name starts with a dot.
 	isHidden bool
+	// isStream is set if it can be read only once, as a pipe can.
+	isStream bool
 }
 
 // A walker finds each file once, also through links.
@@ -45,6 +47,7 @@ func filesIn(paths []string, r *reporter) iter.Seq[file] {
 
 func (w *walker) visit(f file, isNamed bool) bool {
 	if f.name == "-" && isNamed {
+		f.isStream = true
 		return !w.isFirstVisit(f) || w.yield(f)
 	}
 	info, err := os.Stat(f.name)
@@ -62,6 +65,7 @@ func (w *walker) visit(f file, isNamed bool) bool {
 		f.isHidden = f.isHidden || !isNamed && strings.HasPrefix(base, ".")
 		return base == ".git" && !isNamed || !w.isFirstVisit(f) || w.walk(f)
 	case isNamed || isManifest && info.Mode().IsRegular():
+		f.isStream = !info.Mode().IsRegular()
 		return !w.isFirstVisit(f) || w.yield(f)
 	}
 	return true
@@ -75,7 +79,7 @@ func (w *walker) walk(folder file) bool {
 	// A file that is also linked from outside a hidden folder counts as not hidden.
 	for _, hidden := range []bool{false, true} {
 		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), ".") == hidden && !w.visit(file{filepath.Join(folder.name, entry.Name()), folder.isHidden}, false) {
+			if strings.HasPrefix(entry.Name(), ".") == hidden && !w.visit(file{name: filepath.Join(folder.name, entry.Name()), isHidden: folder.isHidden}, false) {
 				return false
 			}
 		}

@@ -9,15 +9,13 @@ import (
 	"github.com/crossplane/function-sdk-go/errors"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/manifest"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // A finder finds the orders in files, and reports what only looks like one.
 type finder struct {
-	*Options
-	*reporter
+	*fileSet
 
 	// onResource, if set, gets each composed resource that is beside them.
 	onResource func(*structpb.Struct)
@@ -26,12 +24,12 @@ type finder struct {
 }
 
 func (f *finder) mayWant(text []byte) bool {
-	return f.namesOrderKind(text) || hasFieldsOfOrder(text) || f.onResource != nil && bytes.Contains(text, []byte(xr.AnnotationKey))
+	return f.namesOrderKind(text) || f.hasFieldsOfOrder(text) || f.onResource != nil && bytes.Contains(text, []byte(xr.AnnotationKey))
 }
 
-func (f *finder) orders(paths []string) iter.Seq2[source, *API] {
+func (f *finder) orders() iter.Seq2[source, *API] {
 	return func(yield func(source, *API) bool) {
-		for file := range filesIn(paths, f.reporter) {
+		for file := range filesIn(f.paths, f.reporter) {
 			name, text := f.textOf(file)
 			for object := range manifest.Objects(text, f.mayWant) {
 				s := source{Object: object, file: name}
@@ -51,7 +49,7 @@ func (f *finder) textOf(file file) (string, []byte) {
 	case errors.As(err, new(*fs.PathError)):
 		f.cannotRead(file, err)
 	case file.isHidden:
-		if f.namesOrderKind(text) && hasFieldsOfOrder(text) {
+		if f.looksLikeOrder(text) {
 			f.warn(at, "looks like an order, but is in a hidden folder: to check it, name that folder")
 		}
 	case err != nil:
@@ -94,8 +92,9 @@ func (f *finder) sort(s source) *API {
 	case hasTwoKinds(s.Doubts) && f.mayHaveOrder(s.Text()):
 		f.noteUnread(s.file)
 		f.problems(s.file, s.Doubts)
-	case f.resemblesOrder(s.Struct):
-		f.warn(s.at("kind"), "has a costCenter like an order, but is not checked: if it is one, write the keys apiVersion, kind, metadata and spec, and the kind "+fault.OneOf(Kinds(f.APIs)))
+	case f.resembled(s.Struct) != nil:
+		like := f.resembled(s.Struct)
+		f.warn(s.at("kind"), "has a "+like.Mark+" like an order, but is not checked: if it is one, write the keys apiVersion, kind, metadata and spec, and the kind "+like.Kind)
 	case f.holdsOrder(structpb.NewStructValue(s.Struct)):
 		f.warn(s.at(""), "has an order inside it, which is not checked: to check it, pipe in what is made from this file")
 	}

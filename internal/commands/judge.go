@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crossplane/function-sdk-go/errors"
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -17,15 +18,14 @@ import (
 type judge struct {
 	finder
 
-	byKind map[string]*apiSettings
 	// files has where each order was found, by its key.
 	files map[string]string
 	// owners has the order of each thing that only one order may have.
 	owners map[string]string
 }
 
-func newJudge(o *Options, settingsPaths []string, r *reporter) *judge {
-	return &judge{finder: finder{Options: o, reporter: r}, byKind: o.readSettings(settingsPaths, r), files: map[string]string{}, owners: map[string]string{}}
+func newJudge(o *Options, paths []string, r *reporter) *judge {
+	return &judge{finder: finder{fileSet: newFileSet(o, paths, o.readSettings(o.Settings, r), r)}, files: map[string]string{}, owners: map[string]string{}}
 }
 
 // An order is one as the API server would store it.
@@ -34,19 +34,34 @@ type order struct {
 	object *structpb.Struct
 	// settings are those of its backend.
 	settings *settings
+	// among has the files that it came with.
+	among *fileSet
 }
 
-func (o order) request() *xr.Request { return o.settings.request(o.object) }
+func (o order) request() *xr.Request {
+	return o.settings.request(o.object, func(question *fnv1.ResourceSelector) []*structpb.Struct { return o.among.find(o.api, question) })
+}
 
 func (o order) id() string { return xr.IDOf(o.object) }
 
 // key tells an order from those of all kinds.
 func (o order) key() string { return o.api.Kind + " " + o.id() }
 
+// name is for messages. Only the main API's orders go without their kind.
+func (o order) name() string {
+	if o.api == o.among.main() {
+		return o.id()
+	}
+	return o.key()
+}
+
 // admit returns the order of a source, with the faults that only an API server would find.
 func (j *judge) admit(s source, api *API) (order, fault.List) {
 	var faults fault.List
-	object := asNewOrder(s.Struct, j.Namespace, &faults)
+	object := asNewOrder(s.Struct, api, j.Namespace, &faults)
+	if api.ClusterScoped && namespaceOf(s.Struct) != "" {
+		j.warn(s.at("metadata.namespace"), "metadata.namespace: a cluster ignores it, because a "+api.Kind+" is in no namespace: remove it")
+	}
 	if s.Kind() != api.Kind {
 		// A typo in the kind must not hide the order's other faults.
 		faults.Addf("kind", "%s is not valid: this function composes only %s", fault.Quote(s.Kind()), fault.OneOf(Kinds(j.APIs)))
@@ -55,12 +70,16 @@ func (j *judge) admit(s source, api *API) (order, fault.List) {
 	if !faults.Has("apiVersion") {
 		j.checkVersion(s, api, &faults)
 	}
-	return order{api, object, j.backendOf(s, api)}, faults
+	return order{api, object, j.backendOf(s, api), j.fileSet}, faults
 }
 
 // Only a Composition tells the platform's group. Beside its version, others may be served.
 func (j *judge) checkVersion(s source, api *API, faults *fault.List) {
 	given, served := xr.Type{APIVersion: pbstruct.At(s.Struct, "apiVersion").GetStringValue()}, xr.Type{APIVersion: j.byKind[api.Kind].served}
+	if _, version, _ := strings.Cut(api.APIVersion, "/"); served.APIVersion == "" && j.group != "" && given.APIVersion == j.group+"/"+version {
+		// The Composition of another API has told the group.
+		return
+	}
 	switch {
 	case given == served || served.APIVersion == "" && given.APIVersion == api.APIVersion:
 	case served.APIVersion != "" && given.Group() != served.Group():
@@ -75,7 +94,7 @@ func (j *judge) checkVersion(s source, api *API, faults *fault.List) {
 
 // judge runs an order's request, and reports its faults. It returns nil if there is no plan.
 func (j *judge) judge(s source, o order, req *xr.Request, faults fault.List) (details *xr.Details, isSound bool) {
-	result, id := o.api.Run(req), o.id()
+	result, id := o.api.Run(req), o.name()
 	if first, twice := j.files[o.key()]; twice {
 		faults.Addf("metadata.name", "the order is also at %s: rename or remove one", first)
 	}
@@ -96,19 +115,22 @@ func (j *judge) judge(s source, o order, req *xr.Request, faults fault.List) (de
 }
 
 // checkAll judges each order as a new one, and passes on those without a fault.
-func (j *judge) checkAll(paths []string, sound func(order)) error {
-	for s, api := range j.orders(paths) {
+func (j *judge) checkAll(sound func(order)) error {
+	for s, api := range j.orders() {
 		o, faults := j.admit(s, api)
 		if _, isSound := j.judge(s, o, o.request(), faults); isSound {
 			sound(o)
 		}
+	}
+	if len(j.given) == 0 {
+		clear(j.streams)
 	}
 	switch {
 	case j.faults > 0:
 		return ErrFaults
 	case len(j.files) == 0:
 		_, _ = fmt.Fprint(j.Stderr, strings.Join(append(j.passedOver, ""), "\n"))
-		return errors.Errorf("no %s in %s", fault.OneOf(Kinds(j.APIs)), strings.Join(paths, ", "))
+		return errors.Errorf("no %s in %s", fault.OneOf(Kinds(j.APIs)), strings.Join(j.paths, ", "))
 	default:
 		return nil
 	}

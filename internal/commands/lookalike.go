@@ -2,7 +2,6 @@ package commands
 
 import (
 	"bytes"
-	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,36 +18,66 @@ import (
 
 // This file decides what looks like an order. All of that is checked or reported.
 
-// Rook has an ObjectBucket too.
-const rooksGroup = "objectbucket.io/"
+// Rook has an ObjectBucket too, and Kubernetes' multi-tenancy group had a TenantNamespace.
+var foreignGroups = []string{"objectbucket.io/", "tenancy.x-k8s.io/"}
 
 // apiOf returns the API that an object is meant for, even with a wrong or missing kind. Else it returns nil.
 func (o *Options) apiOf(object *structpb.Struct) *API {
-	kind, hasCostCenter := pbstruct.At(object, "kind").GetStringValue(), pbstruct.At(object, "spec", "costCenter") != nil
-	if strings.HasPrefix(pbstruct.At(object, "apiVersion").GetStringValue(), rooksGroup) {
+	t, main := typeOf(object), o.main()
+	if slices.ContainsFunc(foreignGroups, func(group string) bool { return strings.HasPrefix(t.APIVersion, group) }) {
 		return nil
 	}
-	if api := o.apiNamed(kind); api != nil || !hasCostCenter || pbstruct.At(object, "apiVersion") == nil && pbstruct.At(object, "metadata") == nil {
+	// Other projects have kinds that are near those of the further APIs, such as ConfigMapSyncer.
+	if api := o.apiNamed(t.Kind); api != nil && (api == main || t.Kind == api.Kind || o.isOurs(t)) {
 		return api
 	}
-	// The kind is missing, or is only a part of ours.
-	for i, api := range o.APIs {
-		if kind := lettersOf(kind); kind == "" || strings.Contains(strings.ToLower(api.Kind), kind) && mayBeInGroupOf(object, api) {
+	if pbstruct.At(object, "apiVersion") == nil && pbstruct.At(object, "metadata") == nil {
+		return nil
+	}
+	// The kind is missing, or is only a part of the main one. A part of another may be a Namespace or a ConfigMap.
+	switch marked, kind := o.markedIn(object), lettersOf(t.Kind); {
+	case marked == nil:
+	case kind == "" && (hasMark(object, main) || o.isOurs(t)):
+		return marked
+	case marked == main && strings.Contains(strings.ToLower(main.Kind), kind) && o.mayBeUsual(t):
+		return main
+	}
+	return nil
+}
+
+// isOurs reports whether a type is in the platform's API group, or the usual one.
+func (o *Options) isOurs(t xr.Type) bool {
+	return t.Group() == o.main().Group() || o.group != "" && t.Group() == o.group
+}
+
+func (o *Options) mayBeUsual(t xr.Type) bool {
+	return t.APIVersion == "" || t.Group() == o.main().Group()
+}
+
+func hasMark(object *structpb.Struct, api *API) bool {
+	return pbstruct.At(object, "spec", api.Mark) != nil
+}
+
+// markedIn returns the API whose mark an object has, or nil. The main one is last, because other orders can have its mark too.
+func (o *Options) markedIn(object *structpb.Struct) *API {
+	for i := range slices.Backward(o.APIs) {
+		if hasMark(object, &o.APIs[i]) {
 			return &o.APIs[i]
 		}
 	}
 	return nil
 }
 
-func mayBeInGroupOf(object *structpb.Struct, api API) bool {
-	given := xr.Type{APIVersion: pbstruct.At(object, "apiVersion").GetStringValue()}
-	return given.APIVersion == "" || given.Group() == api.Group()
-}
-
-// resemblesOrder is for an object that may as well be something else.
-func (o *Options) resemblesOrder(object *structpb.Struct) bool {
-	return cmp.Or(pbstruct.At(object, "spec", "costCenter"), pbstruct.At(object, "Spec", "costCenter")) != nil &&
-		slices.ContainsFunc(o.APIs, func(api API) bool { return mayBeInGroupOf(object, api) })
+// resembled returns the API of an object that may as well be something else, or nil.
+func (o *Options) resembled(object *structpb.Struct) *API {
+	if spec := pbstruct.At(object, "Spec"); spec != nil && o.markedIn(object) == nil {
+		object = pbstruct.Set(object, spec, "spec")
+	}
+	api, t := o.markedIn(object), typeOf(object)
+	if api != nil && (hasMark(object, o.main()) && o.mayBeUsual(t) || api != o.main() && (o.isOurs(t) || o.apiNamed(t.Kind) == api)) {
+		return api
+	}
+	return nil
 }
 
 // apiNamed returns the API of a kind that has at most two typos, or nil.
@@ -84,8 +113,12 @@ var (
 	anyKind   = regexp.MustCompile(`(?m)^[\s{"'-]*kind["']?\s*:`)
 )
 
-// namesOrderKind reports whether text has one of our kinds after a key kind. It is fast enough for any file.
 func (o *Options) namesOrderKind(text []byte) bool {
+	return namesKind(text, func(kind string) bool { return o.apiNamed(kind) != nil })
+}
+
+// namesKind reports whether text has some kind after a key kind. It is fast enough for any file.
+func namesKind(text []byte, isIt func(kind string) bool) bool {
 	const reach = 80
 	for {
 		_, rest, found := bytes.Cut(text, []byte("ind"))
@@ -93,26 +126,34 @@ func (o *Options) namesOrderKind(text []byte) bool {
 			return false
 		}
 		if text = rest; len(rest) > 0 && bytes.IndexByte([]byte(`"' :`), rest[0]) >= 0 {
-			if m := kindValue.FindSubmatch(rest[:min(len(rest), reach)]); m != nil && o.apiNamed(string(m[1])) != nil {
+			if m := kindValue.FindSubmatch(rest[:min(len(rest), reach)]); m != nil && isIt(string(m[1])) {
 				return true
 			}
 		}
 	}
 }
 
-func hasFieldsOfOrder(text []byte) bool {
-	return bytes.Contains(text, []byte("costCenter")) && bytes.Contains(text, []byte("apiVersion"))
+func (o *Options) hasFieldsOfOrder(text []byte) bool {
+	return bytes.Contains(text, []byte(o.main().Mark)) && bytes.Contains(text, []byte("apiVersion"))
+}
+
+// looksLikeOrder is for text that is not parsed.
+func (o *Options) looksLikeOrder(text []byte) bool {
+	return o.namesOrderKind(text) && (o.hasFieldsOfOrder(text) || slices.ContainsFunc(o.APIs[1:], func(api API) bool {
+		return bytes.Contains(text, []byte(api.Kind)) && bytes.Contains(text, []byte(api.Mark))
+	}))
 }
 
 // mayHaveOrder is for text that cannot be parsed. Other kinds often have a label costCenter.
 func (o *Options) mayHaveOrder(text []byte) bool {
-	return o.namesOrderKind(text) && !bytes.Contains(text, []byte(rooksGroup)) || hasFieldsOfOrder(text) && !anyKind.Match(text)
+	return o.namesOrderKind(text) && !slices.ContainsFunc(foreignGroups, func(group string) bool { return bytes.Contains(text, []byte(group)) }) ||
+		o.hasFieldsOfOrder(text) && !anyKind.Match(text)
 }
 
 // holdsOrder reports whether a value has a whole order somewhere inside it.
 func (o *Options) holdsOrder(v *structpb.Value) bool {
 	object := v.GetStructValue()
-	if pbstruct.At(object, "spec", "costCenter") != nil && pbstruct.At(object, "kind") != nil && o.apiOf(object) != nil {
+	if pbstruct.At(object, "kind") != nil && o.markedIn(object) != nil && o.apiOf(object) != nil {
 		return true
 	}
 	for _, field := range object.GetFields() {

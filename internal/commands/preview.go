@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"example.com/platform/function-objectbucket/internal/change"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -25,8 +24,8 @@ func Preview(o Options, paths []string, format string, keepGoing bool) error {
 		settings *settings
 	}
 	var sound []waiting
-	j := newJudge(&o, o.Settings, &reporter{out: o.Stderr})
-	failure := j.checkAll(paths, func(o order) { sound = append(sound, waiting{o.api, pack(o.object), o.settings}) })
+	j := newJudge(&o, paths, &reporter{out: o.Stderr})
+	failure := j.checkAll(func(o order) { sound = append(sound, waiting{o.api, pack(o.object), o.settings}) })
 	if failure != nil && (!keepGoing || len(sound) == 0) {
 		return failure
 	}
@@ -34,8 +33,11 @@ func Preview(o Options, paths []string, format string, keepGoing bool) error {
 	// Planning each order again takes less memory than keeping all the plans.
 	p := &printer{Writer: bufio.NewWriter(o.Stdout)}
 	show := map[string]func(order, *xr.Details){"yaml": p.yaml, "json": p.json, "summary": p.summary}[format]
+	if format == "json" {
+		p.printf("{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\",\n  \"items\": [")
+	}
 	for _, w := range sound {
-		next := order{w.api, w.object.unpack(), w.settings}
+		next := order{w.api, w.object.unpack(), w.settings, j.fileSet}
 		show(next, &w.api.Run(next.request()).Details)
 	}
 	if format == "json" {
@@ -54,9 +56,14 @@ func Preview(o Options, paths []string, format string, keepGoing bool) error {
 func planned(o order, details *xr.Details) map[string]*structpb.Struct {
 	resources := map[string]*structpb.Struct{}
 	for _, r := range details.Planned {
-		if !slices.Contains(details.Ending, r.Key) {
-			resources[r.Key] = pbstruct.Set(xr.Annotated(r.Manifest, xr.AnnotationKey, r.Key), pbstruct.At(o.object, "metadata", "namespace"), "metadata", "namespace")
+		if slices.Contains(details.Ending, r.Key) {
+			continue
 		}
+		resource := xr.Annotated(r.Manifest, xr.AnnotationKey, r.Key)
+		if !o.api.ClusterScoped {
+			resource = inNamespace(resource, namespaceOf(o.object))
+		}
+		resources[r.Key] = resource
 	}
 	return resources
 }
@@ -85,7 +92,7 @@ func (p *printer) eachResource(o order, details *xr.Details, marshal func(any) (
 func (p *printer) yaml(o order, details *xr.Details) {
 	p.printf("# %s\n", o.key())
 	for _, remark := range slices.Concat(details.Remarks, details.Notes) {
-		p.printf("# %s\n", remark)
+		p.printf("# %s\n", printable(remark))
 	}
 	p.eachResource(o, details, yaml.Marshal, func(text []byte) { p.printf("---\n%s", text) })
 }
@@ -95,7 +102,7 @@ func (p *printer) json(o order, details *xr.Details) {
 	p.eachResource(o, details, func(v any) ([]byte, error) { return json.MarshalIndent(v, indent, "  ") }, func(text []byte) {
 		before := ","
 		if !p.started {
-			before, p.started = "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\",\n  \"items\": [", true
+			before, p.started = "", true
 		}
 		p.printf("%s\n%s%s", before, indent, text)
 	})
@@ -112,6 +119,6 @@ func (p *printer) summary(o order, details *xr.Details) {
 		p.printf("  %s\n", printable(fact.Text))
 	}
 	for _, note := range slices.Concat(details.Remarks, details.Notes) {
-		p.printf("  Note: %s\n", note)
+		p.printf("  Note: %s\n", printable(note))
 	}
 }

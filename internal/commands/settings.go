@@ -44,21 +44,39 @@ func (o *Options) readSettings(paths []string, r *reporter) map[string]*apiSetti
 		r.fault(place{file: paths[given]}, noSettings)
 	}
 
-	all, unused := map[string]*apiSettings{}, maps.Clone(files.configs)
-	for i := range o.APIs {
-		api := &o.APIs[i]
-		all[api.Kind] = files.forAPI(api)
-		for _, s := range all[api.Kind].backends {
-			s.check(api, r)
-			delete(unused, nameOf(s.config.Struct))
+	// A file that cannot be read may be any API's. Every other fault stops only its own API.
+	faulty, all := map[string]bool{}, map[string]*apiSettings{}
+	hasUnread := r.faults > before
+	forEach := func(step func(*API)) {
+		for i := range o.APIs {
+			api, before := &o.APIs[i], r.faults
+			step(api)
+			faulty[api.Kind] = faulty[api.Kind] || hasUnread || r.faults > before
 		}
 	}
+	forEach(func(api *API) {
+		all[api.Kind] = files.forAPI(api)
+		o.group = cmp.Or(o.group, xr.Type{APIVersion: all[api.Kind].served}.Group())
+	})
+	strays, unused := files.strays(o, all), maps.Clone(files.configs)
+	forEach(func(api *API) {
+		p := all[api.Kind]
+		if p.usual.config.Struct == nil {
+			p.usual.config = files.anyConfig(p.usual.configName(), strays[api.Kind])
+		}
+		for _, s := range p.backends {
+			s.check(api, r)
+			if s.config.Struct != nil {
+				delete(unused, nameOf(s.config.Struct))
+			}
+		}
+	})
 	for _, name := range slices.Sorted(maps.Keys(unused)) {
 		r.warn(unused[name].at("metadata.name"), "the EnvironmentConfig "+fault.Quote(name)+" is not used, because no Composition here names it")
 	}
-	for _, p := range all {
+	for kind, p := range all {
 		for _, s := range p.backends {
-			s.faulty = s.faulty || r.faults > before
+			s.faulty = s.faulty || faulty[kind]
 		}
 	}
 	return all
@@ -104,29 +122,31 @@ func (f *settingsFiles) read(o *Options, from file, isNamed bool) {
 func (s *settings) check(api *API, r *reporter) {
 	var faults fault.List
 	pbstruct.Decode(s.config.Struct, &environmentConfig{}, "", pbstruct.RefuseUnknown, &faults)
-	// A function checks its settings whatever the order is, so an empty one will do.
-	details := api.Run(s.request(pbstruct.Set(nil, structpb.NewStringValue(api.Kind), "kind"))).Details
+	details := s.try(api)
 	faults = fault.Join(faults, details.SettingsFaults)
 	r.fields(s.input, "", details.InputFaults)
 	r.fields(s.config, "", faults)
 	s.faulty = faults.Any() || details.InputFaults.Any()
 }
 
+// try runs the function on an empty order. It checks its settings whatever the order is.
+func (s *settings) try(api *API) *xr.Details {
+	nothing := func(*fnv1.ResourceSelector) []*structpb.Struct { return nil }
+	return &api.Run(s.request(pbstruct.Set(nil, structpb.NewStringValue(api.Kind), "kind"), nothing)).Details
+}
+
 // request names an EnvironmentConfig in the step's input, so that the function asks for the one in the files.
-func (s *settings) request(order *structpb.Struct) *xr.Request {
+// All other look-ups go to find. With faulty settings, none has an answer, and so no order is judged by the defaults.
+func (s *settings) request(order *structpb.Struct, find func(*fnv1.ResourceSelector) []*structpb.Struct) *xr.Request {
 	input := cmp.Or(s.input.Struct, pbstruct.Set(nil, structpb.NewStringValue(s.SettingsKind), "kind"))
 	if name := pbstruct.At(input, "environmentConfig"); name.AsInterface() == nil || name.AsInterface() == "" {
 		input = pbstruct.Set(input, structpb.NewStringValue("from-file"), "environmentConfig")
 	}
-	return &xr.Request{Composite: order, Input: input, Lookups: xr.NewLookups(s.answer), FromFiles: true}
-}
-
-// answer answers look-ups as a cluster that has only the settings. If those
-// are faulty, it gives no answer, and so no order is judged by the defaults.
-func (s *settings) answer(_ string, question *fnv1.ResourceSelector) xr.Answer {
-	answer := xr.Answer{Known: !s.faulty}
-	if question.GetKind() == xr.EnvironmentConfigType.Kind {
-		answer.Objects = []*structpb.Struct{cmp.Or(s.config.Struct, &structpb.Struct{})}
+	answer := func(_ string, question *fnv1.ResourceSelector) xr.Answer {
+		if question.GetKind() == xr.EnvironmentConfigType.Kind {
+			return xr.Answer{Known: !s.faulty, Objects: []*structpb.Struct{cmp.Or(s.config.Struct, &structpb.Struct{})}}
+		}
+		return xr.Answer{Known: !s.faulty, Objects: find(question)}
 	}
-	return answer
+	return &xr.Request{Composite: order, Input: input, Lookups: xr.NewLookups(answer), FromFiles: true}
 }

@@ -83,6 +83,19 @@ func Objects(text []byte, mayWant func([]byte) bool) iter.Seq[Object] {
 	}
 }
 
+// Wanted is like Objects, and passes over small documents too.
+func Wanted(text []byte, mayWant func([]byte) bool) iter.Seq[Object] {
+	return func(yield func(Object) bool) {
+		for whole := range documents(text) {
+			for d := range whole.items() {
+				if mayWant(d.text) && !d.read(yield) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // A document is a part of a file that can be parsed alone.
 type document struct {
 	text   []byte

@@ -4,6 +4,7 @@ package examples
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -19,15 +20,21 @@ import (
 
 const xrd = "package/configuration/definition.yaml"
 
-func TestExamples(t *testing.T) {
+// serve starts the function, and returns its address.
+func serve(t *testing.T) string {
+	t.Helper()
 	address := project.FreeAddress()
 	function := project.Start(filepath.Join(t.TempDir(), "log"), nil, project.Tool("function-objectbucket"), "--insecure", "--address", address, "--metrics-address=")
-	defer function.Stop(syscall.SIGTERM)
+	t.Cleanup(func() { function.Stop(syscall.SIGTERM) })
 	project.Check(project.Await(func() error { return project.Listening(address) }))
+	return address
+}
 
+func TestExamples(t *testing.T) {
+	address := serve(t)
 	for _, example := range append(project.Examples(), project.MinIOExample) {
 		t.Run(string(example), func(t *testing.T) {
-			rendered := renderUntilReady(t, example, address)
+			rendered := renderBucket(t, example, address)
 			got := byKey(project.Objects(rendered)[1:])
 
 			args := []string{"preview", filepath.Join(string(example), "xr.yaml"), "--settings=" + example.Settings()}
@@ -42,33 +49,44 @@ func TestExamples(t *testing.T) {
 				}
 			}
 
-			if out, err := validate(rendered); err != nil {
+			if out, err := validate(xrd, rendered); err != nil {
 				t.Errorf("%v\n%s", err, out)
 			}
-			if _, err := validate(strings.Replace(rendered, "forceDestroy:", "forceDelete:", 1)); err == nil {
+			if _, err := validate(xrd, strings.Replace(rendered, "forceDestroy:", "forceDelete:", 1)); err == nil {
 				t.Error("a misspelt field passes the same validation")
 			}
 		})
 	}
 }
 
-// renderUntilReady feeds each render's resources back as observed, with the
-// status that the simulated provider gives them.
-func renderUntilReady(t *testing.T, example project.Example, address string) string {
+// renderBucket gives each resource the status that the simulated provider gives it.
+func renderBucket(t *testing.T, example project.Example, address string) string {
 	t.Helper()
-	file := filepath.Join(t.TempDir(), "observed.yaml")
-	args := []string{"composition", "render", filepath.Join(string(example), "xr.yaml"), "example/composition.yaml", "example/functions.yaml"}
+	args := []string{filepath.Join(string(example), "xr.yaml"), "example/composition.yaml", "example/functions.yaml", "--xrd", xrd}
 	if example.Settings() != "" {
-		args[3] = "package/configuration/composition.yaml"
+		args[1] = "package/configuration/composition.yaml"
 		args = append(args, "--required-resources", example.Settings())
 	}
 	if example == project.MinIOExample {
-		args[3] = "package/configuration/composition-minio.yaml"
+		args[1] = "package/configuration/composition-minio.yaml"
 	}
-	args = append(args, "--xrd", xrd, "--include-full-xr", "--crossplane-binary", project.Tool("crossplane-core"),
-		"--function-annotations", "render.crossplane.io/runtime-development-target="+address, "--observed-resources", file)
-
 	c := example.Cluster()
+	return renderUntilReady(t, address, func(o *structpb.Struct) *structpb.Struct {
+		key := project.String(o, "metadata", "annotations", simulator.AnnotationKey)
+		c.Put(o)
+		c.Refs[key] = simulator.IDOf(o)
+		c.Provide(key)
+		return c.Composed(key)
+	}, args...)
+}
+
+// renderUntilReady feeds each render's resources back as observed.
+func renderUntilReady(t *testing.T, address string, observe func(*structpb.Struct) *structpb.Struct, inputs ...string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "observed.yaml")
+	args := slices.Concat([]string{"composition", "render"}, inputs, []string{"--include-full-xr", "--crossplane-binary", project.Tool("crossplane-core"),
+		"--function-annotations", "render.crossplane.io/runtime-development-target=" + address, "--observed-resources", file})
+
 	var seen []string
 	for range 10 {
 		project.Check(os.WriteFile(file, []byte(strings.Join(seen, "\n---\n")), 0o600))
@@ -82,11 +100,7 @@ func renderUntilReady(t *testing.T, example project.Example, address string) str
 		}
 		seen = nil
 		for _, o := range objects[1:] {
-			key := project.String(o, "metadata", "annotations", simulator.AnnotationKey)
-			c.Put(o)
-			c.Refs[key] = simulator.IDOf(o)
-			c.Provide(key)
-			seen = append(seen, project.JSON(c.Composed(key)))
+			seen = append(seen, project.JSON(observe(o)))
 		}
 	}
 	t.Fatal("the order never became ready")
@@ -95,7 +109,7 @@ func renderUntilReady(t *testing.T, example project.Example, address string) str
 
 // byKey drops what Crossplane adds, and render's copy of an observed status.
 func byKey(objects []*structpb.Struct) map[string]*structpb.Struct {
-	added := simulator.YAML(`{status: null, metadata: {ownerReferences: null, labels: {crossplane.io/composite: null}}}`)
+	added := simulator.YAML(`{status: null, metadata: {uid: null, ownerReferences: null, labels: {crossplane.io/composite: null}}}`)
 	all := map[string]*structpb.Struct{}
 	for _, o := range objects {
 		all[pbstruct.At(o, "metadata", "annotations", simulator.AnnotationKey).GetStringValue()] = simulator.Merge(o, added)
@@ -103,7 +117,7 @@ func byKey(objects []*structpb.Struct) map[string]*structpb.Struct {
 	return all
 }
 
-func validate(rendered string) (string, error) {
-	schemas := strings.Join([]string{xrd, project.ProviderCRDs(), "package/provider/crds", filepath.Join(project.CrossplaneCluster(), "crds", "protection.crossplane.io_usages.yaml")}, ",")
+func validate(definition, rendered string) (string, error) {
+	schemas := strings.Join([]string{definition, project.ProviderCRDs(), "package/provider/crds", filepath.Join(project.CrossplaneCluster(), "crds", "protection.crossplane.io_usages.yaml")}, ",")
 	return project.Run(rendered, project.Tool("crossplane"), "resource", "validate", schemas, "-", "--crossplane-image=", "--error-on-missing-schemas", "--cache-dir", project.Path("_output/schema-cache"))
 }

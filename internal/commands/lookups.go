@@ -1,0 +1,209 @@
+package commands
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"maps"
+	"slices"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
+	corev1 "k8s.io/api/core/v1"
+
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/manifest"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// A fileSet has the files of one side, and answers look-ups as a cluster that they were applied to.
+// It reads them again for each kind, at the first question. So orders that ask nothing cost nothing.
+type fileSet struct {
+	*Options
+	*reporter
+
+	paths  []string
+	byKind map[string]*apiSettings
+	// streams has what can be read only once, by name.
+	streams map[string]loaded
+	// cluster is the old side of a diff, if that is from a cluster. What it has beside orders stays there.
+	cluster *fileSet
+
+	// given has the objects in the files, and all also those from elsewhere. Both are by kind.
+	given, all map[string]objects
+}
+
+type loaded struct {
+	name string
+	text []byte
+	err  error
+}
+
+func newFileSet(o *Options, paths []string, byKind map[string]*apiSettings, r *reporter) *fileSet {
+	return &fileSet{Options: o, reporter: r, paths: paths, byKind: byKind, streams: map[string]loaded{}, given: map[string]objects{}, all: map[string]objects{}}
+}
+
+func (set *fileSet) load(f file, mayWant func([]byte) bool) (string, []byte, error) {
+	if !f.isStream {
+		return set.Options.load(f, mayWant)
+	}
+	l, isKept := set.streams[f.name]
+	if !isKept {
+		l.name, l.text, l.err = set.Options.load(f, mayWant)
+		set.streams[f.name] = l
+	}
+	return l.name, l.text, l.err
+}
+
+// find returns the objects that answer a question of an API, sorted by namespace and name.
+func (set *fileSet) find(api *API, question *fnv1.ResourceSelector) []*structpb.Struct {
+	t := xr.Type{APIVersion: question.GetApiVersion(), Kind: question.GetKind()}
+	if !slices.Contains(api.Reads, t.Kind) {
+		return nil
+	}
+	// An order must not find what it composes itself.
+	all := set.read(t)
+	if !slices.Contains(api.Provides, t.Kind) {
+		all = set.complete(t)
+	}
+	var found []*structpb.Struct
+	for _, namespace := range keysOrOnly(all, question.GetNamespace()) {
+		for _, name := range keysOrOnly(all[namespace], question.GetMatchName()) {
+			e := all[namespace][name]
+			if !hasLabels(e.labels, question.GetMatchLabels().GetLabels()) {
+				continue
+			}
+			object := e.object.unpack()
+			// A second order is a fault of its own.
+			if what := "the " + t.Kind + " " + xr.IDOf(object); e.twin != "" && set.apiOf(object) == nil && set.isNew(what) {
+				set.warn(place{file: e.twin}, set.lenient+what+" is also in "+e.file+", and that one is used: give only the files of one cluster")
+			}
+			found = append(found, object)
+		}
+	}
+	return found
+}
+
+// read returns the objects of a type in the files.
+func (set *fileSet) read(t xr.Type) objects {
+	if found, isRead := set.given[t.Kind]; isRead {
+		return found
+	}
+	found, mayWant := objects{}, func(text []byte) bool { return bytes.Contains(text, []byte(t.Kind)) }
+	for f := range filesIn(set.paths, &reporter{out: io.Discard}) {
+		if f.isHidden {
+			continue
+		}
+		name, text, err := set.load(f, mayWant)
+		if !mayWant(text) || f.name != "-" && isHelmTemplate(name, text) {
+			continue
+		}
+		if err != nil {
+			set.cannotSee(t, place{file: name}, text, err.Error())
+			continue
+		}
+		for o := range manifest.Wanted(text, mayWant) {
+			if o.Broken != nil {
+				set.cannotSee(t, place{name, o.Broken.Line}, o.Text(), o.Broken.Text)
+			} else if object := set.asStored(o.Struct, t); object != nil {
+				found.add(object, name)
+			}
+		}
+	}
+	set.given[t.Kind] = found
+	return found
+}
+
+// cannotSee warns of text that cannot be parsed, unless the search for orders reports it.
+func (set *fileSet) cannotSee(t xr.Type, at place, text []byte, why string) {
+	if namesKind(text, func(kind string) bool { return kind == t.Kind }) && !set.mayHaveOrder(text) {
+		set.warn(at, set.lenient+"orders are checked without the "+t.Kind+" here: "+why)
+	}
+}
+
+// asStored returns an object as a cluster would have it, or nil if it is not of the type.
+func (set *fileSet) asStored(object *structpb.Struct, t xr.Type) *structpb.Struct {
+	if xr.KindOf(object) != t.Kind || nameOf(object) == "" {
+		return nil
+	}
+	// An order counts in any API group, since the commands may not know the platform's.
+	api := set.apiOf(object)
+	if api == nil && !t.Is(typeOf(object)) {
+		return nil
+	}
+	object = withoutMetadata(object, "managedFields")
+	switch {
+	case t.Is(xr.NamespaceType):
+		return inNamespace(pbstruct.Set(object, structpb.NewStringValue(nameOf(object)), "metadata", "labels", corev1.LabelMetadataName), "")
+	case api == nil:
+	case api.ClusterScoped:
+		return inNamespace(object, "")
+	case pbstruct.At(object, "spec", "crossplane", "compositionRef") == nil:
+		object = pbstruct.Set(object, structpb.NewStringValue(set.byKind[api.Kind].of(object).Composition), "spec", "crossplane", "compositionRef", "name")
+	}
+	return inNamespace(object, cmp.Or(namespaceOf(object), set.Namespace))
+}
+
+// complete adds to the files' objects those that stay in the cluster, and those that orders compose.
+func (set *fileSet) complete(t xr.Type) objects {
+	if all, isDone := set.all[t.Kind]; isDone {
+		return all
+	}
+	all, composed := objects{}, set.composed(t)
+	if set.cluster != nil && set.apiNamed(t.Kind) == nil {
+		set.cluster.addLive(t, all, composed)
+	}
+	set.read(t).each(all.put)
+	composed.each(func(namespace, name string, e entry) {
+		if there, exists := all[namespace][name]; exists {
+			there.labels = maps.Clone(there.labels)
+			maps.Copy(there.labels, e.labels)
+			there.object = pack(withLabels(there.object.unpack(), there.labels))
+			e = there
+		}
+		all.put(namespace, name, e)
+	})
+	set.all[t.Kind] = all
+	return all
+}
+
+// addLive adds the objects of a cluster. One that an order composes anew loses the labels of the old order.
+func (set *fileSet) addLive(t xr.Type, to, composedAnew objects) {
+	composed := set.composed(t)
+	set.read(t).each(func(namespace, name string, e entry) {
+		if pbstruct.At(e.object.unpack(), "metadata", "uid") == nil {
+			return
+		}
+		if _, isComposed := composedAnew[namespace][name]; isComposed {
+			e.labels = maps.Clone(e.labels)
+			maps.DeleteFunc(e.labels, func(key, _ string) bool { _, wasOrdered := composed[namespace][name].labels[key]; return wasOrdered })
+		}
+		to.put(namespace, name, e)
+	})
+}
+
+// composed returns the objects of a type that the orders in the files provide.
+func (set *fileSet) composed(t xr.Type) objects {
+	found := objects{}
+	for i := range set.APIs {
+		api := &set.APIs[i]
+		if !slices.Contains(api.Provides, t.Kind) {
+			continue
+		}
+		set.read(api.Type).each(func(_, _ string, e entry) {
+			o := set.orderFrom(api, e.object.unpack())
+			for _, resource := range planned(o, &api.Run(o.request()).Details) {
+				if object := set.asStored(resource, t); object != nil {
+					found.add(object, e.file)
+				}
+			}
+		})
+	}
+	return found
+}
+
+// orderFrom returns an order as a new one, whatever its faults are.
+func (set *fileSet) orderFrom(api *API, stored *structpb.Struct) order {
+	return order{api, asNewOrder(stored, api, set.Namespace, &fault.List{}), set.byKind[api.Kind].of(stored), set}
+}
