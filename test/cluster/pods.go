@@ -17,6 +17,11 @@ type Pod struct {
 	cluster *Cluster
 }
 
+// PodNamed returns a pod that may or may not exist.
+func (c *Cluster) PodNamed(namespace, name string) Pod {
+	return Pod{Ref: controlplane.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace, Name: name}, cluster: c}
+}
+
 // CreatePod creates a pod of BusyboxImage with the label app=name. The last two
 // arguments are more fields, each as the inside of a YAML flow mapping.
 func (c *Cluster) CreatePod(namespace, name, spec, container string) (Pod, error) {
@@ -25,7 +30,7 @@ func (c *Cluster) CreatePod(namespace, name, spec, container string) (Pod, error
 
 // CreatePodOf is CreatePod with another image.
 func (c *Cluster) CreatePodOf(image, namespace, name, spec, container string) (Pod, error) {
-	p := Pod{Ref: controlplane.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace, Name: name}, cluster: c}
+	p := c.PodNamed(namespace, name)
 	// A new namespace takes no pod until it has its service account.
 	return p, project.Await(func() error {
 		return c.Create(p.Ref, fmt.Sprintf(`{metadata: {labels: {app: %s}}, spec: {containers: [{name: main, image: %q, %s}], %s}}`, name, image, container, spec))

@@ -1,6 +1,7 @@
 package controlplane
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -26,6 +27,12 @@ var (
 	XRD           = Ref{APIVersion: "apiextensions.crossplane.io/v2", Kind: "CompositeResourceDefinition", Name: "objectbuckets.platform.example.com"}
 	Configuration = Ref{APIVersion: "pkg.crossplane.io/v1", Kind: "Configuration", Name: "configuration-objectbucket"}
 	Settings      = Ref{APIVersion: "apiextensions.crossplane.io/v1beta1", Kind: "EnvironmentConfig", Name: "objectbucket"}
+)
+
+// Objects that deploy/tenantnamespace adds.
+var (
+	TenantXRD      = Ref{APIVersion: XRD.APIVersion, Kind: XRD.Kind, Name: "tenantnamespaces.platform.example.com"}
+	TenantSettings = Ref{APIVersion: Settings.APIVersion, Kind: Settings.Kind, Name: "tenantnamespace"}
 )
 
 // A Ref names an object.
@@ -76,7 +83,11 @@ func (p *Plane) Composed(order *simulator.Object) (simulator.Objects, error) {
 	all := simulator.Objects{}
 	for _, v := range pbstruct.At(order.Raw, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
 		ref := v.GetStructValue()
-		r, err := p.Get(Ref{APIVersion: project.String(ref, "apiVersion"), Kind: project.String(ref, "kind"), Namespace: order.Metadata.Namespace, Name: project.String(ref, "name")})
+		r, err := p.Get(Ref{
+			APIVersion: project.String(ref, "apiVersion"), Kind: project.String(ref, "kind"), Name: project.String(ref, "name"),
+			// A cluster-scoped order names each object's namespace.
+			Namespace: cmp.Or(order.Metadata.Namespace, project.String(ref, "namespace")),
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,6 +73,7 @@ func ProviderCRDs() string {
 const (
 	S3Group     = "s3.aws.m.upbound.io"
 	FamilyGroup = "aws.m.upbound.io"
+	EKSGroup    = "eks.aws.m.upbound.io"
 )
 
 // ProviderCRDFiles returns the files with the CRDs of a group. The provider's repository
@@ -87,6 +89,26 @@ func ProviderCRDFiles(group string) []string {
 		panic(ProviderCRDs() + " has no CRD of " + group + ": remove that folder if make wrote it, or give another PROVIDER_CRDS")
 	}
 	return files
+}
+
+// TenantCRD returns the file with the CRD of a kind that a tenant's settings can add. It may be
+// anywhere in the folder TENANT_CRDS, under either of the names that ProviderCRDFiles knows.
+func TenantCRD(plural, group string) string {
+	dir := os.Getenv("TENANT_CRDS")
+	if dir == "" {
+		panic("TENANT_CRDS is not set: run this through its make target, which sets it")
+	}
+	var found string
+	Check(filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if name := filepath.Base(path); name == plural+"."+group+".yaml" || name == group+"_"+plural+".yaml" {
+			found = path
+		}
+		return err
+	}))
+	if found == "" {
+		panic(dir + " has no CRD " + plural + "." + group + ": remove that folder if make wrote it, or give another TENANT_CRDS")
+	}
+	return found
 }
 
 // ProviderSchemas returns the OpenAPI schema of each of the provider's S3 kinds.

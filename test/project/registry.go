@@ -59,12 +59,22 @@ func (r *Registry) PushStandIn(reference, metadata string, objects ...string) {
 // real ones, the S3 package depends on the family's, which has the ProviderConfig
 // kinds, and a managed kind is off until an activation policy names it.
 func (r *Registry) PushProviderStandIns() {
-	const metadata = `{apiVersion: meta.pkg.crossplane.io/v1, kind: Provider,
+	r.PushStandIn("crossplane-contrib/provider-family-aws:v2.6.0", fmt.Sprintf(providerMetadata, "provider-family-aws", ""), ProviderCRDFiles(FamilyGroup)...)
+	r.pushFamilyMember("provider-aws-s3", ProviderCRDFiles(S3Group)...)
+}
+
+// PushEKSStandIn pushes a third such package. It has only the kind that tenants use.
+func (r *Registry) PushEKSStandIn() {
+	r.pushFamilyMember("provider-aws-eks", TenantCRD("podidentityassociations", EKSGroup))
+}
+
+const providerMetadata = `{apiVersion: meta.pkg.crossplane.io/v1, kind: Provider,
   metadata: {name: %s-stand-in, labels: {pkg.crossplane.io/provider-family: provider-family-aws}},
   spec: {capabilities: [safe-start], dependsOn: [%s]}}`
-	r.PushStandIn("crossplane-contrib/provider-family-aws:v2.6.0", fmt.Sprintf(metadata, "provider-family-aws", ""), ProviderCRDFiles(FamilyGroup)...)
-	r.PushStandIn("crossplane-contrib/provider-aws-s3:v2.6.0",
-		fmt.Sprintf(metadata, "provider-aws-s3", `{provider: xpkg.crossplane.io/crossplane-contrib/provider-family-aws, version: ">=v0.0.0"}`), ProviderCRDFiles(S3Group)...)
+
+func (r *Registry) pushFamilyMember(name string, crds ...string) {
+	const family = `{provider: xpkg.crossplane.io/crossplane-contrib/provider-family-aws, version: ">=v0.0.0"}`
+	r.PushStandIn("crossplane-contrib/"+name+":v2.6.0", fmt.Sprintf(providerMetadata, name, family), crds...)
 }
 
 // Image pulls an image for Linux.

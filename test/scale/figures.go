@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +20,15 @@ type figure struct {
 
 type figures []figure
 
+// since returns how much each counter has grown for one of some orders.
+func (all figures) since(before figures, orders int, suffix string) figures {
+	var grown figures
+	for i, f := range all {
+		grown = append(grown, figure{f.name + suffix, (f.value - before[i].value) / float64(orders)})
+	}
+	return grown
+}
+
 // A process is found by a part of its command line.
 type process struct{ name, command string }
 
@@ -29,16 +37,16 @@ func totals(p *controlplane.Plane, more []process) figures {
 	apiserver := project.Must(p.Admin.Kubectl("", "get", "--raw", "/metrics"))
 	var writeRequests float64
 	for _, verb := range []string{"POST", "PUT", "PATCH", "APPLY", "DELETE"} {
-		writeRequests += sum(apiserver, "apiserver_request_total", `verb="`+verb+`"`)
+		writeRequests += project.SumMetric(apiserver, "apiserver_request_total", `verb="`+verb+`"`)
 	}
 	// Every write that changes something raises etcd's revision.
 	namespaces := &corev1.NamespaceList{}
 	project.Check(p.Client.List(context.Background(), namespaces))
 	all := figures{
-		{"function calls", sum(project.Must(project.Get(p.Runtime.Function().Metrics)), "objectbucket_runs_total")},
+		{"function calls", functionCalls(p)},
 		{"API write requests", writeRequests},
 		{"API writes that changed an object", project.Must(strconv.ParseFloat(namespaces.ResourceVersion, 64))},
-		{"circuit breaker events", sum(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_events_total")},
+		{"circuit breaker events", project.SumMetric(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_events_total")},
 	}
 	for _, process := range append([]process{
 		{"the function", "/function\x00"},
@@ -52,6 +60,10 @@ func totals(p *controlplane.Plane, more []process) figures {
 	return all
 }
 
+func functionCalls(p *controlplane.Plane) float64 {
+	return project.SumMetric(project.Must(project.Get(p.Runtime.Function().Metrics)), "objectbucket_function_runs_total")
+}
+
 // pidOf finds a process of our own PID namespace by a part of its command line.
 func pidOf(command string) int {
 	for _, file := range project.Must(filepath.Glob("/proc/[0-9]*/cmdline")) {
@@ -60,15 +72,4 @@ func pidOf(command string) int {
 		}
 	}
 	panic("no process has " + command)
-}
-
-// sum adds the series of a metric that have some labels.
-func sum(page, metric string, labels ...string) float64 {
-	var total float64
-	for line := range strings.Lines(page) {
-		if strings.HasPrefix(line, metric+"{") && !slices.ContainsFunc(labels, func(label string) bool { return !strings.Contains(line, label) }) {
-			total += project.Must(strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndex(line, " "):]), 64))
-		}
-	}
-	return total
 }

@@ -1,4 +1,4 @@
-// Command scale takes many hardened orders to Ready on the end-to-end control
+// Command scale takes many hardened orders and many tenants to Ready on the end-to-end control
 // plane, and reports what that cost. AWS has the stand-in provider, and MinIO the real one.
 package main
 
@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -31,6 +32,8 @@ func main() {
 	sizes := flag.String("orders", "100,1000", "the numbers of orders, each on a new control plane")
 	names := flag.String("backends", "aws,minio", "the backends")
 	grants := flag.Bool("grants", false, "give each order a grant, which on MinIO is a User with a key")
+	tenants := flag.String("tenants", "20,200", "the numbers of tenants, each on a new control plane; empty for none")
+	onlyTenants := flag.Bool("only-tenants", false, "measure no buckets")
 	crossplane := flag.String("crossplane", "", "more flags for Crossplane, such as --circuit-breaker-burst=100 for its default")
 	capture := flag.Bool("capture", false, "only rewrite the requests in test/bench/testdata")
 	flag.Parse()
@@ -40,27 +43,48 @@ func main() {
 		return
 	}
 
+	met := true
+	if !*onlyTenants {
+		met = measureBuckets(*names, *sizes, *grants, strings.Fields(*crossplane))
+	}
+	if *tenants != "" {
+		met = tenantsMeetTargets(measure("tenants", *tenants, func(n int) figures { return runTenants(n, strings.Fields(*crossplane)) })) && met
+	}
+	if !met {
+		os.Exit(1)
+	}
+}
+
+// measure does one run for each size in a list, and prints their table.
+func measure(title, sizes string, run func(size int) figures) []figures {
+	var columns []figures
+	for size := range strings.SplitSeq(sizes, ",") {
+		n, err := strconv.Atoi(size)
+		if err != nil || n < 1 {
+			log.Fatalf("the sizes for %s have %q: give numbers above 0, with commas between them", title, size)
+		}
+		columns = append(columns, run(n))
+	}
+	fmt.Println("==", title)
+	printTable(columns)
+	return columns
+}
+
+// measureBuckets reports whether the targets are met.
+func measureBuckets(names, sizes string, grants bool, crossplaneFlags []string) bool {
 	spec := ""
-	if *grants {
+	if grants {
 		spec = "access: [{serviceAccount: app, level: ReadWrite}]"
 	}
 	results := map[string][]figures{}
-	for name := range strings.SplitSeq(*names, ",") {
+	for name := range strings.SplitSeq(names, ",") {
 		b, known := backends[name]
 		if !known {
 			log.Fatalf("-backends has %q: give aws, minio or both", name)
 		}
-		var columns []figures
-		for size := range strings.SplitSeq(*sizes, ",") {
-			columns = append(columns, run(b, project.Must(strconv.Atoi(size)), spec, strings.Fields(*crossplane)))
-		}
-		fmt.Println("==", name)
-		printTable(columns)
-		results[name] = columns
+		results[name] = measure(name, sizes, func(orders int) figures { return run(b, orders, spec, crossplaneFlags) })
 	}
-	if !meetsTargets(results["minio"], results["aws"]) {
-		os.Exit(1)
-	}
+	return minioMeetsTargets(results["minio"], results["aws"])
 }
 
 // A backend is how to start one, and the processes that only it has.
@@ -111,11 +135,9 @@ func run(b backend, orders int, spec string, crossplaneFlags []string) figures {
 	took, after := time.Since(began), totals(w.Plane, b.processes)
 
 	result := figures{{"orders", float64(orders)}, {"seconds until all are Ready", took.Seconds()}}
-	for i, f := range after {
-		result = append(result, figure{f.name + " per order", (f.value - before[i].value) / float64(orders)})
-	}
+	result = append(result, after.since(before, orders, " per order")...)
 	result = append(result,
-		figure{"circuit breakers opened", sum(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_opens_total")},
+		figure{"circuit breakers opened", project.SumMetric(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_opens_total")},
 		figure{"the function's peak MiB", project.MemoryMiB(w.Runtime.Function().PID(), "VmHWM")},
 	)
 	for _, p := range b.processes {
@@ -124,21 +146,25 @@ func run(b backend, orders int, spec string, crossplaneFlags []string) figures {
 	return result
 }
 
-// awaitAvailable watches, since listing so many orders would be a load of its own.
 func awaitAvailable(w *scenario.World, orders int) {
+	awaitAll(w, controlplane.OrderAPIVersion, controlplane.OrderKind, orders, scenario.IsAvailable)
+}
+
+// awaitAll waits until something has held for a number of objects. It watches, since listing so many would be a load of its own.
+func awaitAll(w *scenario.World, apiVersion, kind string, count int, holds func(*simulator.Object) bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	list := &unstructured.UnstructuredList{}
-	list.SetAPIVersion(controlplane.OrderAPIVersion)
-	list.SetKind(controlplane.OrderKind + "List")
+	list.SetAPIVersion(apiVersion)
+	list.SetKind(kind + "List")
 	// The API server ends a watch that falls behind.
-	for available := map[string]bool{}; len(available) < orders; {
+	for done := map[client.ObjectKey]bool{}; len(done) < count; {
 		changes := project.Must(w.Client.Watch(ctx, list))
 		for change := range changes.ResultChan() {
-			if u, ok := change.Object.(*unstructured.Unstructured); ok && scenario.IsAvailable(controlplane.Read(u)) {
-				available[u.GetName()] = true
+			if u, ok := change.Object.(*unstructured.Unstructured); ok && holds(controlplane.Read(u)) {
+				done[client.ObjectKeyFromObject(u)] = true
 			}
-			if len(available) == orders {
+			if len(done) == count {
 				changes.Stop()
 			}
 		}

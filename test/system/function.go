@@ -22,6 +22,18 @@ func (p *Platform) FunctionPods(t *testing.T) []corev1.Pod {
 	return pods.Items
 }
 
+// FunctionRuns returns how many runs for a kind the function's pods have completed. Calls that only ask for a look-up do not count.
+func (p *Platform) FunctionRuns(t *testing.T, kind string) int {
+	t.Helper()
+	var runs float64
+	for _, pod := range p.FunctionPods(t) {
+		page, err := project.Get("http://" + pod.Status.PodIP + ":8080/metrics")
+		check(t, err)
+		runs += project.SumMetric(page, "objectbucket_function_runs_total", `kind="`+kind+`"`, `outcome="composed"`)
+	}
+	return int(runs)
+}
+
 // AwaitFunction waits until the function has two ready pods of a version, and no other.
 func (p *Platform) AwaitFunction(t *testing.T, from Packages, replaced ...corev1.Pod) {
 	t.Helper()

@@ -46,8 +46,27 @@ func TestTenants(t *testing.T) {
 	// This always runs, so that -run can select any step.
 	s.install(t)
 	t.Run("Orders", together(steps{
-		"TwoFields": s.twoFields,
+		"TwoFields":         s.twoFields,
+		"Isolation":         s.isolation,
+		"Rescue":            s.rescue,
+		"CrossplanesRights": s.crossplaneBindsOnlyOurRoles,
+		"BadInput":          s.badInput,
+		"ChangesByHand":     s.changesByHand,
+		"SmallerTier":       s.smallerTier,
+		"ForeignNamespace":  s.foreignNamespace,
+		// Both need the setting importable.
+		"TakeOver":                func(t *testing.T) { s.moveATeam(t); s.takeOver(t) },
+		"RetainedInBackground":    s.retained(background),
+		"RetainedInForeground":    s.retained(foreground),
+		"NotRetainedInBackground": s.notRetained(background),
+		"NotRetainedInForeground": s.notRetained(foreground),
+		"RetentionSwitchedOnLate": s.retentionSwitchedOnLate,
 	}))
+	t.Run("Syncs", s.syncs)
+	t.Run("ChangedTier", s.changedTier)
+	t.Run("OnHold", s.onHold)
+	t.Run("OptionalObjects", s.optionalObjects)
+	t.Run("DeletingTheAPI", s.deletingTheAPI)
 }
 
 func (s *site) install(t *testing.T) {

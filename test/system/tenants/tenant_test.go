@@ -5,10 +5,17 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
+)
+
+const (
+	domain           = "objectbucket.fn.crossplane.io/"
+	podSecurityLabel = "pod-security.kubernetes.io/enforce"
 )
 
 // A tenant is a TenantNamespace. Its methods end the test on an error.
@@ -58,4 +65,44 @@ func (n *tenant) awaitState(reason string, words ...string) (o *simulator.Object
 		return nil
 	}))
 	return o
+}
+
+// edit merges a spec into the order's.
+func (n *tenant) edit(spec string) *tenant {
+	n.t.Helper()
+	check(n.t, n.s.Patch(n.Ref, `spec: {`+spec+`}`))
+	return n
+}
+
+// delete deletes the order and waits until it is gone. An admission policy may see the order's status late.
+func (n *tenant) delete(options ...client.DeleteOption) {
+	n.t.Helper()
+	check(n.t, project.Await(func() error { return n.s.Delete(n.Ref, options...) }))
+	check(n.t, n.s.AwaitGone(n.Ref))
+}
+
+// ref names an object in the tenant's namespace.
+func (n *tenant) ref(apiVersion, kind, name string) controlplane.Ref {
+	return controlplane.Ref{APIVersion: apiVersion, Kind: kind, Namespace: n.Name, Name: name}
+}
+
+func (n *tenant) namespace() controlplane.Ref {
+	return controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: n.Name}
+}
+
+func (n *tenant) quota() controlplane.Ref { return n.ref("v1", "ResourceQuota", "tenant") }
+
+func (n *tenant) policy(name string) controlplane.Ref {
+	return n.ref("networking.k8s.io/v1", "NetworkPolicy", name)
+}
+
+// guardrails must outlive a retained order.
+func (n *tenant) guardrails() []controlplane.Ref {
+	return []controlplane.Ref{n.namespace(), n.quota(), n.ref("v1", "LimitRange", "tenant"), n.policy("tenant"), n.policy("tenant-platform")}
+}
+
+// bindings must go with the order.
+func (n *tenant) bindings() []controlplane.Ref {
+	const rbac = "rbac.authorization.k8s.io/v1"
+	return []controlplane.Ref{n.ref(rbac, "RoleBinding", "tenant"), {APIVersion: rbac, Kind: "ClusterRoleBinding", Name: "tenantnamespace:" + n.Name}}
 }

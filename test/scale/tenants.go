@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/test/controlplane"
+	"example.com/platform/function-objectbucket/test/e2e/scenario"
+	"example.com/platform/function-objectbucket/test/project"
+)
+
+const tenantKind = "TenantNamespace"
+
+// The names of the figures that have a target.
+const (
+	secondsToReady   = "seconds until all are Ready"
+	secondsToChange  = "seconds until all have a changed tier"
+	perNewTenant     = " per new tenant"
+	perChangedTenant = " per changed tenant"
+)
+
+// runTenants takes tenants of two fields to Ready, and then changes their tier in the settings.
+func runTenants(count int, crossplaneFlags []string) figures {
+	w := startWithTenants(crossplaneFlags)
+	defer w.Stop()
+	tookReady, costReady := phase(w, count, perNewTenant, func() {
+		for i := range count {
+			createTenant(w, fmt.Sprint("team-", i), "")
+		}
+		awaitAll(w, controlplane.OrderAPIVersion, tenantKind, count, scenario.IsAvailable)
+	})
+	tookChange, costChange := phase(w, count, perChangedTenant, func() {
+		project.Check(w.Patch(controlplane.TenantSettings, `data: {tiers: {small: {pods: 77}}}`))
+		awaitAll(w, "v1", "ResourceQuota", count, func(quota *simulator.Object) bool { return project.String(quota.Raw, "spec", "hard", "pods") == "77" })
+	})
+	return slices.Concat(figures{{"tenants", float64(count)}, {secondsToReady, tookReady}, {secondsToChange, tookChange}}, costReady, costChange, figures{
+		{"circuit breakers opened", project.SumMetric(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_opens_total")},
+		{"the function's peak MiB", project.MemoryMiB(w.Runtime.Function().PID(), "VmHWM")},
+	})
+}
+
+// phase returns the seconds that some work takes, and its cost with the calls that follow it.
+func phase(w *scenario.World, tenants int, suffix string, work func()) (float64, figures) {
+	before, began := totals(w.Plane, nil), time.Now()
+	work()
+	took := time.Since(began)
+	awaitNoCalls(w)
+	return took.Seconds(), totals(w.Plane, nil).since(before, tenants, suffix)
+}
+
+func startWithTenants(crossplaneFlags []string) *scenario.World {
+	w := start(crossplaneFlags...)
+	project.Check(w.Admin.Apply(project.Kustomize("tenantnamespace")))
+	project.Check(w.AwaitCondition(controlplane.TenantXRD, "Established", "True"))
+	w.StartControllerManager()
+
+	// The first tenant waits for Crossplane's rights and caches. In the small run, that would hide growth.
+	first := createTenant(w, "first", "retainOnDelete: false")
+	awaitAll(w, first.APIVersion, first.Kind, 1, scenario.IsAvailable)
+	project.Check(w.Delete(first))
+	project.Check(w.AwaitGone(controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: first.Name}))
+	return w
+}
+
+func createTenant(w *scenario.World, name, spec string) controlplane.Ref {
+	ref := controlplane.Ref{APIVersion: controlplane.OrderAPIVersion, Kind: tenantKind, Name: name}
+	project.Check(w.Create(ref, fmt.Sprintf(`spec: {team: %s, resourceTier: small, %s}`, name, spec)))
+	return ref
+}
+
+// awaitNoCalls waits until the function has had no call for two seconds.
+func awaitNoCalls(w *scenario.World) {
+	calls, since := functionCalls(w.Plane), time.Now()
+	project.Check(project.Await(func() error {
+		if now := functionCalls(w.Plane); now != calls {
+			calls, since = now, time.Now()
+		}
+		if time.Since(since) < 2*time.Second {
+			return fmt.Errorf("the calls to the function do not end: there are %.0f", calls)
+		}
+		return nil
+	}))
+}
