@@ -1,0 +1,55 @@
+package kube
+
+import (
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+)
+
+// Quotas stands in for Kubernetes' quota controller. Like that, it counts again only when spec.hard changes.
+type Quotas struct {
+	// KnowsOrders is false until Kubernetes has noticed the kinds of order.
+	KnowsOrders bool
+}
+
+// Count fills in each quota's status. A use that a test has written there stays.
+func (q *Quotas) Count(c *Cluster) {
+	for _, id := range c.IDs("ResourceQuota/") {
+		o := c.Objects[id]
+		hard := pbstruct.At(o, "spec", "hard").GetStructValue()
+		if simulator.Equal(hard, pbstruct.At(o, "status", "hard").GetStructValue()) {
+			continue
+		}
+		used := &structpb.Struct{Fields: map[string]*structpb.Value{}}
+		for name := range hard.GetFields() {
+			if was := pbstruct.At(o, "status", "used", name); was != nil {
+				used.Fields[name] = was
+			} else if !strings.HasPrefix(name, "count/") || q.KnowsOrders && strings.HasSuffix(name, ".platform.example.com") {
+				used.Fields[name] = structpb.NewStringValue("0")
+			}
+		}
+		c.Put(pbstruct.Set(pbstruct.Set(o, structpb.NewStructValue(hard), "status", "hard"), structpb.NewStructValue(used), "status", "used"))
+	}
+}
+
+// Associate stands in for the EKS provider. It follows the CRD alone: the real provider was never seen.
+func Associate(c *Cluster) {
+	for _, id := range c.IDs("PodIdentityAssociation/") {
+		c.Put(pbstruct.Set(c.Objects[id], pbstruct.At(c.Objects[id], "spec", "forProvider"), "status", "atProvider"))
+		c.setCondition(id, "Ready", true, "Available", "")
+	}
+}
+
+// Install adds the XRD of a kind of order, or the CRD of any other kind, by its full name.
+func (c *Cluster) Install(names ...string) {
+	for _, name := range names {
+		head := "apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition"
+		if strings.HasSuffix(name, ".platform.example.com") {
+			head = "apiVersion: apiextensions.crossplane.io/v2, kind: CompositeResourceDefinition"
+		}
+		c.setCondition(c.Create(`{`+head+`, metadata: {name: `+name+`}}`), "Established", true, "", "")
+	}
+}
