@@ -12,6 +12,8 @@ PROVIDER_PACKAGE ?= xpkg.crossplane.io/crossplane-contrib/provider-aws-s3
 
 # A folder with the provider's CRDs, for the checks in test/.
 PROVIDER_CRDS ?= $(OUT)/provider-crds
+# A folder with the CRDs of PodIdentityAssociation and PodMonitor, for make system.
+TENANT_CRDS ?= $(OUT)/tenant-crds
 
 # XPKG_DIR is where make xpkg writes. TESTFLAGS go to go test in test/.
 OUT := $(CURDIR)/_output
@@ -88,6 +90,15 @@ XPKG_BUILD := $(BIN)/crossplane xpkg build
 QUOTED_PATTERN := '$(subst ','\'',$(value COST_CENTER_PATTERN))'
 unexport COST_CENTER_PATTERN
 
+COMMA := ,
+# ObjectBucket is always published, so naming it does no harm.
+PUSHED_APIS := $(filter-out objectbucket,$(sort $(subst $(COMMA), ,$(APIS))))
+UNKNOWN_APIS := $(filter-out $(FURTHER_APIS),$(PUSHED_APIS))
+# This stops make before it builds or publishes anything.
+ifneq ($(and $(filter xpkg push,$(MAKECMDGOALS)),$(UNKNOWN_APIS)),)
+$(error APIS has "$(UNKNOWN_APIS)": give one or more of $(FURTHER_APIS), with commas between them)
+endif
+
 # Builds a package with a program in it. Takes its name, its folder in package, its module, and flags for pack image.
 define runtime_xpkg
 	for arch in $(ARCHES); do \
@@ -103,6 +114,8 @@ xpkg: $(BIN)/pack $(BIN)/crossplane ## Write the packages, and a deploy/ to matc
 		--backends '$(BACKENDS)' --provider '$(PROVIDER_PACKAGE)' --cost-center-pattern=$(QUOTED_PATTERN) --output $(STAGE) package example deploy
 	rm -rf $(STAGE)/examples* $(XPKG_DIR)/deploy && mkdir $(STAGE)/examples && mv $(STAGE)/deploy $(XPKG_DIR)/deploy
 	$(BIN)/pack schemas $(STAGE)/package $(XPKG_DIR)/deploy/schemas
+	@# Crossplane installs the function's CRDs, and a platform gets no kind of an API that it does not offer.
+	rm -f $(patsubst %,$(STAGE)/package/function/*_%settings.yaml,$(filter-out $(PUSHED_APIS),$(FURTHER_APIS)))
 	cp $(STAGE)/example/xr.yaml $$(grep -l '^kind: EnvironmentConfig' $(XPKG_DIR)/deploy/platform/*) $(STAGE)/examples
 	$(call runtime_xpkg,function-objectbucket,function,.)
 ifdef WITH_MINIO
@@ -110,18 +123,9 @@ ifdef WITH_MINIO
 endif
 	$(XPKG_BUILD) --examples-root $(STAGE)/examples --package-root $(STAGE)/package/configuration --package-file $(XPKG_DIR)/configuration-objectbucket.xpkg
 	for api in $(FURTHER_APIS); do \
-		mkdir $(STAGE)/examples-$$api && { cp $(STAGE)/example/$$api/xr.yaml $(XPKG_DIR)/deploy/$$api/settings.yaml $(STAGE)/examples-$$api; true; } && \
+		mkdir $(STAGE)/examples-$$api && cp $(STAGE)/example/$$api/xr.yaml $(XPKG_DIR)/deploy/$$api/settings.yaml $(STAGE)/examples-$$api && \
 		$(XPKG_BUILD) --examples-root $(STAGE)/examples-$$api --package-root $(STAGE)/package/$$api --package-file $(XPKG_DIR)/configuration-$$api.xpkg || exit; \
 	done
-
-COMMA := ,
-# ObjectBucket is always published, so naming it does no harm.
-PUSHED_APIS := $(filter-out objectbucket,$(sort $(subst $(COMMA), ,$(APIS))))
-UNKNOWN_APIS := $(filter-out $(FURTHER_APIS),$(PUSHED_APIS))
-# This stops make before it builds or publishes anything.
-ifneq ($(and $(filter push,$(MAKECMDGOALS)),$(UNKNOWN_APIS)),)
-$(error APIS has "$(UNKNOWN_APIS)": give one or more of $(FURTHER_APIS), with commas between them)
-endif
 
 push_runtime = $(BIN)/crossplane xpkg push $(ARCHES:%=--package-files $(XPKG_DIR)/$(1)-%.xpkg) $(REGISTRY)/$(1):$(VERSION)
 
@@ -147,7 +151,7 @@ $(RELEASE_BINARIES): $(OUT)/releases/%/function-objectbucket:
 $(RELEASE_1)/configuration-objectbucket.xpkg: $(RELEASE_1)/function-objectbucket | $(BIN)/pack $(BIN)/crossplane
 	$(MAKE) -C $(@D)/source xpkg BIN=$(BIN) XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(BIN)/pack --assume-old=$(BIN)/crossplane
 
-DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) go -C test test -count=1 -timeout 30m
+DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(TENANT_CRDS)) go -C test test -count=1 -timeout 30m
 
 examples: build $(CROSSPLANE) $(PROVIDER_CRDS) ## Render every example with the real CLI, and validate it.
 	$(DEEP_TEST) ./examples $(TESTFLAGS)
@@ -196,14 +200,23 @@ define as_root
 endef
 
 system: ## Install, use and upgrade the packages on a real cluster, with real pods and MinIO (Debian, as root).
-	$(call as_root)
+	$(call as_root,APIS=tenantnamespace$(COMMA)configmapsync)
 
-# MinIO's story is the longest, so it starts first.
-system-as-root: build xpkg next-packages minio-packages both-packages $(RELEASE_1)/configuration-objectbucket.xpkg $(CROSSPLANE) $(CLUSTER_TOOLS) $(PROVIDER_CRDS)
-	$(DEEP_TEST) -parallel 8 ./system/minio ./system/... $(TESTFLAGS)
+# One is in the EKS provider's package, and the other in the Prometheus Operator's Go module.
+OPERATOR_MODULE := github.com/prometheus-operator/prometheus-operator@v0.93.0
+$(OUT)/tenant-crds: | $(BIN)/crossplane
+	printf 'apiVersion: pkg.crossplane.io/v1\nkind: Provider\nmetadata: {name: eks}\nspec: {package: "%s:v2.6.0"}\n' '$(dir $(PROVIDER_PACKAGE))provider-aws-eks' | \
+		$(BIN)/crossplane xpkg get-crds - --flat --no-cache --crossplane-image= --output-dir $@.part
+	go -C / mod download $(OPERATOR_MODULE)
+	install -m 644 "$$(go env GOMODCACHE)/$(OPERATOR_MODULE)/example/prometheus-operator-crd/monitoring.coreos.com_podmonitors.yaml" $@.part
+	mv $@.part $@
 
-demo: ## Start a cluster with MinIO, order a bucket, use it, and open a shell there (Debian, as root).
-	$(call as_root,--silent)
+# The two longest stories start first.
+system-as-root: build xpkg next-packages minio-packages both-packages $(RELEASE_1)/configuration-objectbucket.xpkg $(CROSSPLANE) $(CLUSTER_TOOLS) $(PROVIDER_CRDS) $(TENANT_CRDS)
+	$(DEEP_TEST) -parallel 8 ./system/minio ./system/tenants ./system/... $(TESTFLAGS)
+
+demo: ## Start a cluster with MinIO, order a namespace and a bucket, use them, and open a shell there (Debian, as root).
+	$(call as_root,--silent APIS=tenantnamespace)
 
 demo-as-root: minio-packages $(CROSSPLANE) $(CLUSTER_TOOLS)
 	go -C test build -o $(BIN)/ ./demo
@@ -226,7 +239,7 @@ bench: build $(PEERS) $(RELEASE_1)/function-objectbucket ## Compare CPU and memo
 	go -C test build -o $(BIN)/ ./bench ./bench/function-nothing
 	$(BIN)/bench $(BENCHFLAGS)
 
-scale: xpkg minio-packages $(CROSSPLANE) $(KUBE_TOOLS) $(MINIO_TOOLS) $(PROVIDER_CRDS) ## Take 100 and 1,000 orders to Ready on each backend, and report the cost (Linux).
+scale: xpkg minio-packages $(CROSSPLANE) $(KUBE_TOOLS) $(MINIO_TOOLS) $(PROVIDER_CRDS) ## Take 100 and 1,000 orders on each backend, and 20 and 200 tenants, to Ready, and report the cost (Linux).
 	go -C test build -o $(BIN)/ ./scale
 	PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) $(BIN)/scale $(SCALEFLAGS)
 

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"example.com/platform/function-objectbucket/test/editor"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -75,7 +77,7 @@ func TestEachBackendAddsOnlyItsOwn(t *testing.T) {
 	} {
 		t.Run(backends, func(t *testing.T) {
 			out := t.TempDir()
-			project.Must(project.Run("", project.Tool("pack"), "retarget", "--registry=r.example.com/p", "--version=v1.0.0", "--group=platform.example.com", "--regions=eu-central-1",
+			project.Must(project.Run("", project.Tool("pack"), "retarget", "--registry=registry.example.com/platform", "--version=v0.1.0", "--group=platform.example.com", "--regions=eu-central-1",
 				"--provider=xpkg.crossplane.io/crossplane-contrib/provider-aws-s3", "--backends", backends, "--output", out, "package", "deploy"))
 			var configuration []string
 			args := []string{"preview", "--output=summary", "example/xr.yaml"}
@@ -85,6 +87,7 @@ func TestEachBackendAddsOnlyItsOwn(t *testing.T) {
 					args = append(args, "--settings", file)
 				}
 			}
+			onlyTheRightsDiffer(t, out)
 			holds(t, installed(out, configuration...), tc.has, tc.lacks)
 			holds(t, project.Must(project.Run("", project.Tool("function-objectbucket"), args...)), []string{tc.summary}, nil)
 		})
@@ -96,7 +99,7 @@ func installed(out string, configuration ...string) string {
 	for _, folder := range []string{"packages", "platform", "team", "applications"} {
 		configuration = append(configuration, project.Must(project.Run("", project.Tool("kubectl"), "kustomize", filepath.Join(out, "deploy", folder))))
 	}
-	return strings.Join(strings.Fields(strings.Join(configuration, "\n")), " ")
+	return oneLine(configuration...)
 }
 
 func holds(t *testing.T, text string, has, lacks []string) {
@@ -109,6 +112,20 @@ func holds(t *testing.T, text string, has, lacks []string) {
 	for _, unwanted := range lacks {
 		if strings.Contains(text, unwanted) {
 			t.Errorf("%q is there", unwanted)
+		}
+	}
+}
+
+// BACKENDS replaces text, and must hit nothing else in the files of the further APIs.
+func onlyTheRightsDiffer(t *testing.T, out string) {
+	t.Helper()
+	rights := regexp.MustCompile(`apiGroups: \[(s3\.aws\.m\.upbound\.io|minio\.objectbucket\.fn\.crossplane\.io|, )+\]`)
+	for _, api := range project.FurtherAPIs() {
+		for _, file := range project.Must(filepath.Glob(filepath.Join(out, "*", api, "*.yaml"))) {
+			source := strings.TrimPrefix(file, out)
+			if diff := cmp.Diff(rights.ReplaceAllString(project.Text(source), ""), rights.ReplaceAllString(string(project.Must(os.ReadFile(file))), "")); diff != "" {
+				t.Errorf("%s: -source, +retargeted:\n%s", source, diff)
+			}
 		}
 	}
 }

@@ -27,23 +27,41 @@ func TestCostCenterPattern(t *testing.T) {
 	} {
 		out := t.TempDir()
 		project.Must(project.Run("", "make", "xpkg", "ARCHES=", "XPKG_DIR="+out, "COST_CENTER_PATTERN="+pattern))
-		sources, input := filepath.Join(out, "stage/package/configuration"), filepath.Join(out, "input.yaml")
-		step := pbstruct.At(objectIn(sources, "composition.yaml"), "spec", "pipeline").GetListValue().GetValues()[0].GetStructValue()
-		project.Check(os.WriteFile(input, []byte(project.JSON(pbstruct.At(step, "input").GetStructValue())), 0o600))
-
-		inEditor := editor.Validator(filepath.Join(out, "deploy/schemas/objectbucket.json"))
 		example := objectIn(out, "stage/examples/xr.yaml")
-		for _, value := range slices.Concat(tc.good, tc.bad, []string{project.String(example, "spec", "costCenter")}) {
-			order := pbstruct.Set(example, structpb.NewStringValue(value), "spec", "costCenter")
-			verdicts := map[string]error{}
-			_, verdicts["the XRD"] = project.Run(project.JSON(order), project.Tool("crossplane"), "resource", "validate", filepath.Join(sources, "definition.yaml"), "-",
-				"--crossplane-image=", "--error-on-missing-schemas", "--cache-dir", t.TempDir())
-			_, verdicts["the program"] = project.Run(project.JSON(order), project.Tool("function-objectbucket"), "preview", "-", "--settings", input)
-			verdicts["the editor"] = inEditor(order)
-			for judge, err := range verdicts {
-				if bad := slices.Contains(tc.bad, value); bad != (err != nil) || bad && !strings.Contains(err.Error(), "costCenter") {
-					t.Errorf("under %s, %s says of %q: %v", pattern, judge, value, err)
-				}
+		judges := costCenterJudges(t, filepath.Join(out, "stage/package/configuration"), filepath.Join(out, "deploy/schemas/objectbucket.json"))
+		t.Run(pattern, func(t *testing.T) {
+			checkCostCenters(t, judges, example, append(tc.good, project.String(example, "spec", "costCenter")), tc.bad)
+		})
+	}
+}
+
+type judges map[string]func(order *structpb.Struct) error
+
+// costCenterJudges returns all that judge an order by a package's sources and its schema.
+func costCenterJudges(t *testing.T, sources, schema string) judges {
+	t.Helper()
+	cache := t.TempDir()
+	return judges{
+		"the XRD": func(order *structpb.Struct) error {
+			_, err := project.Run(project.JSON(order), project.Tool("crossplane"), "resource", "validate", filepath.Join(sources, "definition.yaml"), "-",
+				"--crossplane-image=", "--error-on-missing-schemas", "--cache-dir", cache)
+			return err
+		},
+		"the program": func(order *structpb.Struct) error {
+			_, err := project.Run(project.JSON(order), project.Tool("function-objectbucket"), "preview", "-", "--settings", filepath.Join(sources, "composition.yaml"))
+			return err
+		},
+		"the editor": editor.Validator(schema),
+	}
+}
+
+func checkCostCenters(t *testing.T, all judges, order *structpb.Struct, good, bad []string) {
+	t.Helper()
+	for _, value := range slices.Concat(good, bad) {
+		for name, judge := range all {
+			err := judge(pbstruct.Set(order, structpb.NewStringValue(value), "spec", "costCenter"))
+			if isBad := slices.Contains(bad, value); isBad != (err != nil) || isBad && !strings.Contains(err.Error(), "costCenter") {
+				t.Errorf("%s says of %q: %v", name, value, err)
 			}
 		}
 	}
@@ -77,18 +95,22 @@ func TestBadCostCenterPatternsAreRefused(t *testing.T) {
 }
 
 // A shell function that prints its arguments stands in for make.
-func TestPublishingPassesThePattern(t *testing.T) {
-	const pattern = `^(A B|C-\d{4})$`
+func TestPublishingPassesItsVariables(t *testing.T) {
+	variables := map[string]string{"COST_CENTER_PATTERN": `^(A B|C-\d{4})$`, "APIS": "tenantnamespace, configmapsync"}
 	steps := pbstruct.At(objectIn(project.Path(".github/workflows/ci.yaml")), "jobs", "publish", "steps").GetListValue().GetValues()
 	step := steps[slices.IndexFunc(steps, func(s *structpb.Value) bool { return project.String(s.GetStructValue(), "run") != "" })].GetStructValue()
 	args := []string{"--ignore-environment"}
 	for name, value := range pbstruct.At(step, "env").GetStructValue().GetFields() {
-		if value.GetStringValue() == "${{ vars.COST_CENTER_PATTERN }}" {
-			args = append(args, name+"="+pattern)
+		for variable, given := range variables {
+			if value.GetStringValue() == "${{ vars."+variable+" }}" {
+				args = append(args, name+"="+given)
+			}
 		}
 	}
 	out, err := project.Run("", "env", append(args, "bash", "-c", `make() { printf '%s\n' "$@"; }; `+project.String(step, "run"))...)
-	if !strings.Contains(out, "\nCOST_CENTER_PATTERN="+pattern+"\n") {
-		t.Errorf("make gets %q, %v", out, err)
+	for variable, given := range variables {
+		if !strings.Contains(out, "\n"+variable+"="+given+"\n") {
+			t.Errorf("make gets no %s, but %q, %v", variable, out, err)
+		}
 	}
 }

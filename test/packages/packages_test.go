@@ -27,6 +27,9 @@ func TestRetargetedPush(t *testing.T) {
 		"REGIONS=us-east-2,us-west-2,ap-south-1", "PROVIDER_PACKAGE=xpkg.upbound.io/upbound/provider-aws-s3"); err != nil {
 		t.Fatal(err)
 	}
+	if got := repositoriesIn(registry.Host); !slices.Equal(got, []string{"acme/infra.v2/configuration-objectbucket", "acme/infra.v2/function-objectbucket"}) {
+		t.Errorf("without APIS, make push publishes %q", got)
+	}
 
 	for arch, machine := range map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64} {
 		image := project.Image(repository+"/function-objectbucket:v1.2.3", arch)
@@ -38,6 +41,7 @@ func TestRetargetedPush(t *testing.T) {
 		if len(files) != 3 || !bytes.Contains(files["/package.yaml"], []byte("kind: CustomResourceDefinition")) || !bytes.Contains(files["/.up/examples.yaml"], []byte("kind: ObjectBucket")) {
 			t.Errorf("%s: want only the binary, the package and its examples, got %d files", arch, len(files))
 		}
+		holds(t, strings.ToLower(string(files["/package.yaml"])), nil, project.FurtherAPIs())
 	}
 	if version := project.Must(project.Run("", filepath.Join(out, "stage", "function-"+runtime.GOARCH), "--version")); version != "v1.2.3\n" {
 		t.Errorf("--version prints %q", version)
@@ -45,7 +49,7 @@ func TestRetargetedPush(t *testing.T) {
 
 	files := project.Files(project.Image(repository+"/configuration-objectbucket:v1.2.3", "amd64"))
 	parts := []string{string(files["/package.yaml"]), string(files["/.up/examples.yaml"])}
-	for _, folder := range []string{"packages", "platform", "team", "argocd", "alerts", "pull-secret"} {
+	for _, folder := range []string{"packages", "platform", "team", "argocd", "alerts", "pull-secret", "tenantnamespace/pod-identity"} {
 		parts = append(parts, project.Must(project.Run("", project.Tool("kubectl"), "kustomize", filepath.Join(out, "deploy", folder))))
 	}
 	for _, file := range project.Must(filepath.Glob(filepath.Join(out, "deploy/team-repository/*"))) {
@@ -58,14 +62,14 @@ func TestRetargetedPush(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	text := strings.Join(strings.Fields(strings.Join(parts, "\n")), " ")
+	text := oneLine(parts...)
 	for _, want := range []string{
 		"name: objectbuckets.storage.acme.io", "apiVersion: storage.acme.io/v1alpha1", "functionRef: name: acme-infra-v2-function-objectbucket",
 		"package: " + repository + "/function-objectbucket version: '>=v1.2.3'", "package: xpkg.upbound.io/upbound/provider-aws-s3 version: '>=v2.6.0'",
 		"default: us-east-2", "enum: - us-east-2 - us-west-2 - ap-south-1", "regions: - us-east-2 - us-west-2 - ap-south-1",
 		"name: upbound-provider-family-aws spec: package: xpkg.upbound.io/upbound/provider-family-aws:v2.6.0", "prefix: " + repository,
 		"IMAGE: " + repository + "/function-objectbucket:v1.2.3", "kubectl get objectbuckets.storage.acme.io",
-		"name: upbound-provider-aws-s3", "health.storage.acme.io_ObjectBucket", "kind: ManagedResourceActivationPolicy",
+		"name: upbound-provider-aws-s3", "package: xpkg.upbound.io/upbound/provider-aws-eks:v2.6.0", "health.storage.acme.io_ObjectBucket", "kind: ManagedResourceActivationPolicy",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the Configuration and deploy/ lack %q", want)
@@ -79,7 +83,7 @@ func TestRetargetedPush(t *testing.T) {
 }
 
 func TestBadTargetsAreRefused(t *testing.T) {
-	for _, variable := range []string{"REGISTRY=https://registry.example.com", "VERSION=latest", "GROUP=acme", "REGIONS=Frankfurt", "PROVIDER_PACKAGE=example.com/s3:v2", "BACKENDS=gcs", "BACKENDS=aws,aws", "BACKENDS="} {
+	for _, variable := range []string{"REGISTRY=https://registry.example.com", "VERSION=latest", "GROUP=acme", "REGIONS=Frankfurt", "PROVIDER_PACKAGE=example.com/s3:v2", "BACKENDS=gcs", "BACKENDS=aws,aws", "BACKENDS=", "APIS=tenant"} {
 		name, _, _ := strings.Cut(variable, "=")
 		if _, err := project.Run("", "make", "--silent", "xpkg", "XPKG_DIR="+t.TempDir(), variable); err == nil || !strings.Contains(err.Error(), name+" has ") {
 			t.Errorf("%s gives %v", variable, err)

@@ -18,7 +18,7 @@ var (
 	aws = backend{
 		name: "aws", group: "s3.aws.m.upbound.io", settings: "objectbucket", configGroup: "aws.m.upbound.io",
 		files: []string{
-			"package/configuration/composition.yaml", "package/configuration/activation.yaml", "deploy/aws", "deploy/team-account",
+			"package/configuration/composition.yaml", "package/configuration/activation.yaml", "deploy/aws", "deploy/team-account", "deploy/tenantnamespace/pod-identity",
 			"deploy/packages/family.yaml", "deploy/packages/provider.yaml",
 			"deploy/platform/settings.yaml", "deploy/platform/providerconfig.yaml", "deploy/platform/admission-usages.yaml",
 		},

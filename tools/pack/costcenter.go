@@ -23,6 +23,7 @@ var (
 	tagText    = regexp.MustCompile(`^[A-Za-z0-9 _.:/=+@-]*$`)
 
 	costCenterSchema = regexp.MustCompile(`(?m)^( {14})costCenter:\n( {16}.*\n)+`)
+	costCenterUse    = regexp.MustCompile(` It becomes [^.']*\.`)
 	costCenterValue  = regexp.MustCompile(`(?m)^( +costCenter: )"[0-9]+"$`)
 	configInInput    = regexp.MustCompile(`(?m)^( +)environmentConfig: .*\n`)
 )
@@ -125,20 +126,23 @@ func exampleIn(class []rune) string {
 	return string(class[0])
 }
 
-// rewrite puts the pattern in the XRD and the Composition, and a matching value in the examples.
-func (c costCenter) rewrite(text string) string {
-	if c.pattern == stockCostCenter {
+// rewrite puts the pattern in an XRD or its Composition, and a matching value in the examples.
+// The definition is the XRD beside the text, or "".
+func (c costCenter) rewrite(text, definition string) string {
+	// The input of an API without a cost centre has no field for the pattern.
+	if c.pattern == stockCostCenter || definition != "" && !costCenterSchema.MatchString(definition) {
 		return text
 	}
+	use := costCenterUse.FindString(strings.Join(strings.Fields(costCenterSchema.FindString(text)), " "))
 	// A pattern has no quote and no $, so it needs no escaping here.
 	text = costCenterSchema.ReplaceAllString(text, fmt.Sprintf(`${1}costCenter:
-${1}  description: 'Who pays: a string that matches %[1]s. It becomes the tag cost-center.'
+${1}  description: 'Who pays: a string that matches %[1]s.%[4]s'
 ${1}  maxLength: %[2]d
 ${1}  type: string
 ${1}  x-kubernetes-validations:
 ${1}  - message: 'write a string that matches %[1]s, such as "%[3]s"'
 ${1}    rule: 'self.matches(r''^(?:%[1]s)$$'')'
-`, c.pattern, c.longest, c.example))
+`, c.pattern, c.longest, c.example, use))
 	text = configInInput.ReplaceAllString(text, "${0}${1}costCenterPattern: '"+c.pattern+"'\n")
 	return costCenterValue.ReplaceAllString(text, "${1}"+strconv.Quote(c.example))
 }

@@ -5,7 +5,7 @@ import "github.com/alecthomas/kong"
 
 type cli struct {
 	Retarget retargetCommand `cmd:"" help:"Copy the manifests, rewritten for another registry, version, API group, regions, cost centre, provider or backends."`
-	Schemas  schemasCommand  `cmd:"" help:"Write the JSON Schemas of the order and the settings, for editors."`
+	Schemas  schemasCommand  `cmd:"" help:"Write the JSON Schemas of the orders and the settings, for editors."`
 	Image    imageCommand    `cmd:"" help:"Write the runtime image of a binary to a tarball."`
 }
 

@@ -24,10 +24,10 @@ const (
 	stockGroup    = "platform.example.com"
 	stockProvider = "xpkg.crossplane.io/crossplane-contrib/provider-aws-s3"
 	stockObject   = "crossplane-contrib-provider-aws-s3"
-
-	stockFamily       = "xpkg.crossplane.io/crossplane-contrib/provider-family-aws"
-	stockFamilyObject = "crossplane-contrib-provider-family-aws"
 )
+
+// These are published beside the S3 provider, and must come from the same place.
+var relatives = []string{"provider-family-aws", "provider-aws-eks"}
 
 var (
 	versionPattern = regexp.MustCompile(`^v\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
@@ -58,7 +58,7 @@ func (c *retargetCommand) Run() error {
 		return err
 	}
 	forBackends := chosen.replacer()
-	rewrite := func(text string) string { return retarget(forBackends.Replace(text)) }
+	rewrite := func(text, definition string) string { return retarget(forBackends.Replace(text), definition) }
 	for _, folder := range c.Folders {
 		to := filepath.Join(c.Output, filepath.Base(folder))
 		omits := func(file string) bool { return chosen.omits(path.Join(filepath.Base(folder), file)) }
@@ -69,37 +69,48 @@ func (c *retargetCommand) Run() error {
 	return nil
 }
 
-func copyRewritten(from fs.FS, to string, omits func(string) bool, rewrite func(string) string) error {
-	return fs.WalkDir(from, ".", func(path string, entry fs.DirEntry, err error) error {
+// A rewriter gets a file's text, and that of the XRD beside it if there is one.
+type rewriter func(text, definition string) string
+
+func copyRewritten(from fs.FS, to string, omits func(string) bool, rewrite rewriter) error {
+	return fs.WalkDir(from, ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case omits(path) && entry.IsDir():
+		case omits(file) && entry.IsDir():
 			return fs.SkipDir
-		case omits(path):
+		case omits(file):
 			return nil
 		case entry.IsDir():
-			return os.MkdirAll(filepath.Join(to, path), 0o750)
+			return os.MkdirAll(filepath.Join(to, file), 0o750)
 		}
-		text, err := fs.ReadFile(from, path)
+		text, err := fs.ReadFile(from, file)
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(to, path), []byte(rewrite(string(text))), 0o600)
+		definition, err := fs.ReadFile(from, path.Join(path.Dir(file), "definition.yaml"))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return os.WriteFile(filepath.Join(to, file), []byte(rewrite(string(text), string(definition))), 0o600)
 	})
 }
 
-func (c *retargetCommand) rewriter() (func(string) string, error) {
+func (c *retargetCommand) rewriter() (rewriter, error) {
 	regions := strings.Fields(strings.ReplaceAll(c.Regions, ",", " "))
 	function, functionErr := objectName("REGISTRY", c.Registry, c.Registry+"/function-objectbucket")
 	minioProvider, minioErr := objectName("REGISTRY", c.Registry, c.Registry+"/provider-objectbucket-minio")
 	provider, providerErr := objectName("PROVIDER_PACKAGE", c.Provider, c.Provider)
-	// A provider's family is published beside it.
-	familyPackage := path.Join(path.Dir(c.Provider), path.Base(stockFamily))
-	family, familyErr := objectName("PROVIDER_PACKAGE", c.Provider, familyPackage)
+	var forRelatives []string
+	for _, relative := range relatives {
+		repository := path.Join(path.Dir(c.Provider), relative)
+		object, err := objectName("PROVIDER_PACKAGE", c.Provider, repository)
+		providerErr = cmp.Or(providerErr, err)
+		forRelatives = append(forRelatives, path.Join(path.Dir(stockProvider), relative), repository, "crossplane-contrib-"+relative, object)
+	}
 	costCenters, costCenterErr := parseCostCenter(c.CostCenterPattern)
 	errs := []error{
-		cmp.Or(functionErr, minioErr), cmp.Or(providerErr, familyErr), costCenterErr,
+		cmp.Or(functionErr, minioErr), providerErr, costCenterErr,
 		check(versionPattern.MatchString(c.Version), "VERSION", c.Version, "a semantic version, such as v1.2.3"),
 		check(groupPattern.MatchString(c.Group), "GROUP", c.Group, "a domain, such as platform.acme.io"),
 		check(len(regions) > 0, "REGIONS", c.Regions, "at least one region"),
@@ -116,7 +127,7 @@ func (c *retargetCommand) rewriter() (func(string) string, error) {
 	if slices.Contains(regions, "eu-central-1") {
 		first = "eu-central-1"
 	}
-	replacer := strings.NewReplacer(
+	replacer := strings.NewReplacer(append(forRelatives,
 		stockRegistry, c.Registry,
 		stockFunction, function,
 		stockMinIO, minioProvider,
@@ -124,15 +135,13 @@ func (c *retargetCommand) rewriter() (func(string) string, error) {
 		stockGroup, c.Group,
 		stockProvider, c.Provider,
 		stockObject, provider,
-		stockFamily, familyPackage,
-		stockFamilyObject, family,
 		"default: eu-central-1", "default: "+first,
 		"region: eu-central-1", "region: "+first,
 		":eu-central-1:", ":"+first+":",
-	)
+	)...)
 	items := "${1}" + strings.Join(regions, "\n${1}") + "\n"
-	return func(text string) string {
-		return costCenters.rewrite(regionList.ReplaceAllString(replacer.Replace(text), items))
+	return func(text, definition string) string {
+		return costCenters.rewrite(regionList.ReplaceAllString(replacer.Replace(text), items), definition)
 	}, nil
 }
 

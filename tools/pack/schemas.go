@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -14,7 +16,7 @@ import (
 )
 
 type schemasCommand struct {
-	Package string `arg:"" help:"The folder with both packages' sources." type:"existingdir"`
+	Package string `arg:"" help:"The folder with the packages' sources." type:"existingdir"`
 	Output  string `arg:""`
 }
 
@@ -28,27 +30,57 @@ func (s schema) at(path ...string) schema {
 	return s
 }
 
-// Run writes JSON Schemas for editors. They follow the XRD, so they are retargeted with it.
+// Run writes JSON Schemas for editors. They follow the XRDs, so they are retargeted with them.
 func (c *schemasCommand) Run() error {
-	orderVersion, order, orderErr := readSchema(filepath.Join(c.Package, "configuration/definition.yaml"))
-	if err := errors.Join(orderErr, os.MkdirAll(c.Output, 0o750)); err != nil {
+	if err := os.MkdirAll(c.Output, 0o750); err != nil {
 		return err
 	}
-
-	// Crossplane adds fields to both.
-	spec := order.at("properties", "spec", "properties")
-	spec["crossplane"] = schema{"type": "object", "description": "Crossplane's own fields. A team may set only compositionSelector.matchLabels.backend, in a new order."}
-	order.at("properties")["status"] = schema{"type": "object"}
-
+	spec, err := c.writeOrder("configuration", "Crossplane's own fields. A team may set only compositionSelector.matchLabels.backend, in a new order.")
+	if err != nil {
+		return err
+	}
+	forBuckets := func(settings schema) {
+		for _, rules := range []schema{settings.at("properties"), settings.at("properties", "tenants", "items", "properties")} {
+			rules.at("costCenters")["items"] = spec["costCenter"]
+			// The enum takes the place of the sentence on the default.
+			rules.at("regions")["description"], _, _ = strings.Cut(strings.ReplaceAll(fmt.Sprint(rules.at("regions")["description"]), "\n", " "), " The default")
+			rules.at("regions", "items")["enum"] = spec.at("region")["enum"]
+		}
+	}
 	return errors.Join(
-		writeSchema(filepath.Join(c.Output, "objectbucket.json"), orderVersion, "ObjectBucket", order, "spec"),
-		c.writeSettings("settings", "settings.json", "The platform's settings for ObjectBuckets.", spec),
-		c.writeSettings("miniosettings", "settings-minio.json", "The platform's settings for ObjectBuckets on MinIO.", spec),
+		c.writeSettings("settings", "settings.json", "The platform's settings for ObjectBuckets.", forBuckets),
+		c.writeSettings("miniosettings", "settings-minio.json", "The platform's settings for ObjectBuckets on MinIO.", forBuckets),
+		c.writeFurtherAPIs(),
 	)
 }
 
-// writeSettings writes the schema of the EnvironmentConfig for one of the function's CRDs. The spec is the order's.
-func (c *schemasCommand) writeSettings(plural, file, description string, spec schema) error {
+func (c *schemasCommand) writeFurtherAPIs() error {
+	definitions, err := fs.Glob(os.DirFS(c.Package), "*/definition.yaml")
+	errs := []error{err}
+	for _, definition := range definitions {
+		if api := path.Dir(definition); api != "configuration" {
+			_, err := c.writeOrder(api, "Crossplane's own fields.")
+			errs = append(errs, err, c.writeSettings(api+"settings", "settings-"+api+".json", "The platform's settings for the Composition "+api+".", func(schema) {}))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// writeOrder writes the schema of the XRD in a folder, and returns the fields of its spec.
+func (c *schemasCommand) writeOrder(folder, aboutMachinery string) (schema, error) {
+	t, order, err := readSchema(filepath.Join(c.Package, folder, "definition.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	// Crossplane adds fields to both.
+	spec := order.at("properties", "spec", "properties")
+	spec["crossplane"] = schema{"type": "object", "description": aboutMachinery}
+	order.at("properties")["status"] = schema{"type": "object"}
+	return spec, writeSchema(filepath.Join(c.Output, strings.ToLower(t.kind)+".json"), t, order, "spec")
+}
+
+// writeSettings writes the schema of the EnvironmentConfig for one of the function's CRDs.
+func (c *schemasCommand) writeSettings(plural, file, description string, adjust func(settings schema)) error {
 	_, settings, err := readSchema(filepath.Join(c.Package, "function/objectbucket.fn.crossplane.io_"+plural+".yaml"))
 	if err != nil {
 		return err
@@ -56,25 +88,30 @@ func (c *schemasCommand) writeSettings(plural, file, description string, spec sc
 	for _, onlyInInput := range []string{"metadata", "environmentConfig", "costCenterPattern"} {
 		delete(settings.at("properties"), onlyInInput)
 	}
-	for _, rules := range []schema{settings.at("properties"), settings.at("properties", "tenants", "items", "properties")} {
-		rules.at("costCenters")["items"] = spec["costCenter"]
-		// The enum takes the place of the sentence on the default.
-		rules.at("regions")["description"], _, _ = strings.Cut(strings.ReplaceAll(fmt.Sprint(rules.at("regions")["description"]), "\n", " "), " The default")
-		rules.at("regions", "items")["enum"] = spec.at("region")["enum"]
-	}
+	adjust(settings)
 	config := schema{"description": description, "properties": map[string]any{"data": settings}}
-	return writeSchema(filepath.Join(c.Output, file), "apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", config)
+	return writeSchema(filepath.Join(c.Output, file), objectType{apiVersion: "apiextensions.crossplane.io/v1beta1", kind: "EnvironmentConfig"}, config)
+}
+
+type objectType struct {
+	apiVersion, kind string
+	// refusesNamespace is set for a cluster-scoped order. A cluster would ignore its namespace.
+	refusesNamespace bool
 }
 
 // readSchema converts the first version of an XRD or a CRD.
-func readSchema(file string) (apiVersion string, s schema, err error) {
+func readSchema(file string) (t objectType, s schema, err error) {
 	text, err := os.ReadFile(file)
 	if err != nil {
-		return "", nil, err
+		return t, nil, err
 	}
 	var definition struct {
 		Spec struct {
-			Group    string `json:"group"`
+			Group string `json:"group"`
+			Scope string `json:"scope"`
+			Names struct {
+				Kind string `json:"kind"`
+			} `json:"names"`
 			Versions []struct {
 				Name   string `json:"name"`
 				Schema schema `json:"schema"`
@@ -82,15 +119,15 @@ func readSchema(file string) (apiVersion string, s schema, err error) {
 		} `json:"spec"`
 	}
 	if err := yaml.Unmarshal(text, &definition); err != nil {
-		return "", nil, fmt.Errorf("cannot read %s: %w", file, err)
+		return t, nil, fmt.Errorf("cannot read %s: %w", file, err)
 	}
 	if len(definition.Spec.Versions) == 0 {
-		return "", nil, fmt.Errorf("%s defines no version", file)
+		return t, nil, fmt.Errorf("%s defines no version", file)
 	}
 	version := definition.Spec.Versions[0]
 	s = version.Schema.at("openAPIV3Schema")
 	s.convert()
-	return definition.Spec.Group + "/" + version.Name, s, nil
+	return objectType{definition.Spec.Group + "/" + version.Name, definition.Spec.Names.Kind, definition.Spec.Scope == "Cluster"}, s, nil
 }
 
 // convert replaces what only Kubernetes understands.
@@ -148,9 +185,12 @@ func patternsOf(rule, message string) []schema {
 	return patterns
 }
 
-func writeSchema(file, apiVersion, kind string, s schema, required ...string) error {
+func writeSchema(file string, t objectType, s schema, required ...string) error {
 	text := schema{"type": "string"}
 	metadata := schema{"name": text, "namespace": text}
+	if t.refusesNamespace {
+		delete(metadata, "namespace")
+	}
 	for _, field := range []string{"labels", "annotations"} {
 		metadata[field] = schema{"type": "object", "additionalProperties": text}
 	}
@@ -159,14 +199,14 @@ func writeSchema(file, apiVersion, kind string, s schema, required ...string) er
 		metadata[field] = schema{"doNotSuggest": true}
 	}
 	maps.Copy(s.at("properties"), schema{
-		"apiVersion": schema{"type": "string", "enum": []string{apiVersion}},
-		"kind":       schema{"type": "string", "enum": []string{kind}},
+		"apiVersion": schema{"type": "string", "enum": []string{t.apiVersion}},
+		"kind":       schema{"type": "string", "enum": []string{t.kind}},
 		"metadata":   schema{"type": "object", "properties": metadata, "required": []string{"name"}, "additionalProperties": false},
 	})
 	maps.Copy(s, schema{
 		"$schema":              "http://json-schema.org/draft-07/schema#",
 		"$comment":             "Generated by make generate. Do not edit.",
-		"title":                kind,
+		"title":                t.kind,
 		"type":                 "object",
 		"required":             append([]string{"apiVersion", "kind", "metadata"}, required...),
 		"additionalProperties": false,
