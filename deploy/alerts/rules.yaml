@@ -31,6 +31,19 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "Orders have reported {{ $labels.reason }} for an hour. kubectl get objectbuckets -A shows which."
+        # These two are for the further APIs, such as TenantNamespace. They are silent where none is installed.
+        - alert: PlatformSettingsInvalid
+          expr: sum by (kind) (rate(objectbucket_function_runs_total{kind!~"ObjectBucket|unknown", reason="InvalidSettings"}[5m])) > 0
+          for: 10m
+          labels: {severity: critical}
+          annotations:
+            summary: "The settings for {{ $labels.kind }} are missing or faulty, so its orders are on hold. Their Provisioned condition names the field."
+        - alert: PlatformOrdersStuck
+          expr: sum by (kind, reason) (rate(objectbucket_function_runs_total{kind!~"ObjectBucket|unknown", reason=~"InvalidOrder|ProviderError"}[5m])) > 0
+          for: 1h
+          labels: {severity: warning}
+          annotations:
+            summary: "Orders have reported {{ $labels.reason }} for an hour. kubectl get {{ $labels.kind | toLower }} -A shows which."
         - alert: ObjectBucketResourcesUnsynced
           expr: >-
             max by (gvk) (crossplane_managed_resource_exists{gvk=~"(s3.aws.m.upbound.io|minio.objectbucket.fn.crossplane.io)/.*"} - crossplane_managed_resource_synced) > 0

@@ -7,3 +7,6 @@ namespace: argocd
 resources:
   - platform.yaml
   - team-a.yaml
+  # Add the further APIs that you have published with make push APIS=.
+  # - tenantnamespace.yaml
+  # - configmapsync.yaml

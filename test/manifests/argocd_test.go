@@ -1,6 +1,8 @@
 package manifests
 
 import (
+	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,10 +60,19 @@ func TestPackageHealth(t *testing.T) {
 	}
 }
 
+// withOptionalApplications builds deploy/applications with the files that its comments list.
+func withOptionalApplications(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	project.Check(os.CopyFS(dir, os.DirFS(project.Path("deploy/applications"))))
+	project.Check(os.WriteFile(filepath.Join(dir, "kustomization.yaml"), []byte(strings.ReplaceAll(project.Text("deploy/applications/kustomization.yaml"), "# - ", "- ")), 0o600))
+	return project.Must(project.Run("", project.Tool("kubectl"), "kustomize", dir))
+}
+
 func TestApplications(t *testing.T) {
 	projects, waves := map[string]string{}, map[string]string{}
 	var created []string
-	objects := project.Objects(project.Kustomize("applications"))
+	objects := project.Objects(withOptionalApplications(t))
 	for _, o := range objects {
 		if project.String(o, "kind") == "AppProject" {
 			projects[project.String(o, "metadata", "name")] = strings.ReplaceAll(project.JSON(o), " ", "")
@@ -100,6 +111,12 @@ func TestApplications(t *testing.T) {
 	}
 	if order := []string{waves["deploy/packages"], waves["deploy/platform"], waves["buckets"]}; !slices.Equal(order, []string{"1", "2", "3"}) {
 		t.Errorf("packages, settings and orders are in the waves %v", order)
+	}
+	for _, api := range project.FurtherAPIs() {
+		kind := project.Example(filepath.Join("example", api)).Kind()
+		if waves["deploy/"+api] != "2" || !strings.Contains(strings.Join(slices.Collect(maps.Values(projects)), ""), `{"group":"platform.example.com","kind":"`+kind+`"}`) {
+			t.Errorf("want an Application for deploy/%s after the function, and a project that allows a %s", api, kind)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package manifests
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,11 +21,11 @@ var (
 func TestSchemasAcceptTheExamples(t *testing.T) {
 	files := append(project.Must(filepath.Glob(project.Path("example/*/*.yaml"))), project.Path("example/xr.yaml"), project.Path("deploy/platform/settings.yaml"),
 		project.Path("deploy/platform/settings-minio.yaml"), project.Path("deploy/minio/trial/order.yaml"))
-	seen := map[string]int{}
+	seen, further := map[string]int{}, project.FurtherAPIs()
 	for _, file := range files {
 		for _, o := range project.Objects(project.Text(strings.TrimPrefix(file, project.Path()))) {
 			var err error
-			switch kind := project.String(o, "kind"); {
+			switch kind, name := project.String(o, "kind"), project.String(o, "metadata", "name"); {
 			case filepath.Base(file) == "expected.yaml":
 			case filepath.Base(file) == "faulty.yaml":
 				if validateOrder(o) == nil {
@@ -33,7 +34,13 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 			case kind == "ObjectBucket":
 				err = validateOrder(o)
 				seen[kind]++
-			case project.String(o, "metadata", "name") == "objectbucket-minio":
+			case slices.Contains(further, strings.ToLower(kind)):
+				err = editor.Validator(project.Path("deploy/schemas", strings.ToLower(kind)+".json"))(o)
+				seen[kind]++
+			case kind == "EnvironmentConfig" && slices.Contains(further, name):
+				err = editor.Validator(project.Path("deploy/schemas", "settings-"+name+".json"))(o)
+				seen[name]++
+			case name == "objectbucket-minio":
 				err = validateMinIO(o)
 				seen["MinIO"]++
 			case kind == "EnvironmentConfig":
@@ -45,7 +52,7 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 			}
 		}
 	}
-	if len(seen) != 3 {
+	if len(seen) != 3+2*len(further) {
 		t.Errorf("saw only %v", seen)
 	}
 }

@@ -11,6 +11,9 @@ tests:
       - {series: 'function_run_function_response_total{function_name="another", grpc_code="Internal"}', values: 0+1x90}
       - {series: 'objectbucket_runs_total{outcome="composed", reason="Available"}', values: 0+60x90}
       - {series: 'objectbucket_runs_total{outcome="fatal", reason="InvalidOrder"}', values: 0+1x20 20x70}
+      - {series: 'objectbucket_function_runs_total{kind="TenantNamespace", outcome="composed", reason="Available"}', values: 0+60x90}
+      - {series: 'objectbucket_function_runs_total{kind="TenantNamespace", outcome="fatal", reason="InvalidSettings"}', values: 0+1x3 3x87}
+      - {series: 'objectbucket_function_runs_total{kind="ConfigMapSync", outcome="composed", reason="InvalidOrder"}', values: 0+1x20 20x70}
       - {series: 'crossplane_managed_resource_exists{gvk="s3.aws.m.upbound.io/v1beta1, Kind=Bucket"}', values: 5x90}
       - {series: 'crossplane_managed_resource_synced{gvk="s3.aws.m.upbound.io/v1beta1, Kind=Bucket"}', values: 4x20 5x70}
     promql_expr_test:
@@ -45,3 +48,24 @@ tests:
           - exp_labels: {severity: warning, reason: ProviderError}
             exp_annotations:
               summary: Orders have reported ProviderError for an hour. kubectl get objectbuckets -A shows which.
+
+  - name: Each further API fails by itself, and buckets are not counted twice
+    interval: 1m
+    input_series:
+      - {series: 'objectbucket_function_runs_total{kind="TenantNamespace", outcome="composed", reason="InvalidSettings"}', values: 0+1x90}
+      - {series: 'objectbucket_function_runs_total{kind="ConfigMapSync", outcome="composed", reason="InvalidOrder"}', values: 0+1x90}
+      - {series: 'objectbucket_function_runs_total{kind="ObjectBucket", outcome="fatal", reason="InvalidSettings"}', values: 0+1x90}
+      - {series: 'objectbucket_function_runs_total{kind="ObjectBucket", outcome="fatal", reason="InvalidOrder"}', values: 0+1x90}
+    alert_rule_test:
+      - alertname: PlatformSettingsInvalid
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: critical, kind: TenantNamespace}
+            exp_annotations:
+              summary: The settings for TenantNamespace are missing or faulty, so its orders are on hold. Their Provisioned condition names the field.
+      - alertname: PlatformOrdersStuck
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: ConfigMapSync, reason: InvalidOrder}
+            exp_annotations:
+              summary: Orders have reported InvalidOrder for an hour. kubectl get configmapsync -A shows which.

@@ -1,0 +1,79 @@
+package manifests
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/test/editor"
+	"example.com/platform/function-objectbucket/test/project"
+)
+
+func TestEveryKindHasTheHealthCheck(t *testing.T) {
+	config := project.Objects(project.Kustomize("argocd"))[0]
+	for _, folder := range append(project.FurtherAPIs(), "configuration") {
+		xrd := project.Text("package", folder, "definition.yaml")
+		key := "resource.customizations.health.platform.example.com_" + project.String(simulator.YAML(xrd), "spec", "names", "kind")
+		if project.String(config, "data", key) != project.Text("deploy/argocd/objectbucket.lua") {
+			t.Errorf("argocd-cm lacks %s", key)
+		}
+		if !strings.Contains(xrd, " provisionedGeneration:\n") {
+			t.Errorf("the orders of package/%s have no status.provisionedGeneration, so they would never be Healthy", folder)
+		}
+	}
+}
+
+func TestFurtherAPIsAreOptional(t *testing.T) {
+	var text string
+	for _, folder := range []string{"packages", "platform", "team", "applications"} {
+		text += strings.ToLower(project.Kustomize(folder))
+	}
+	for _, api := range project.FurtherAPIs() {
+		if strings.Contains(text, api) {
+			t.Errorf("a platform with only ObjectBucket gets something of %s", api)
+		}
+	}
+}
+
+func TestSchemasOfFurtherAPIs(t *testing.T) {
+	type patches = map[string]string
+	for api, tc := range map[string]struct{ order, settings patches }{
+		"tenantnamespace": {
+			order: patches{
+				`metadata: {namespace: a}`:         "'namespace' not allowed",
+				`spec: {team: null}`:               "missing property 'team'",
+				`spec: {resourceTier: huge}`:       "'/spec/resourceTier'",
+				`spec: {costCenter: 4711}`:         "'/spec/costCenter'",
+				`spec: {allowIngressFrom: [a, A]}`: "'/spec/allowIngressFrom/1'",
+				`spec: {retainOnDelet: true}`:      "'retainOnDelet' not allowed",
+			},
+			settings: patches{
+				`data: {tiers: {small: {cpu: 2, containerCpu: 100m}}}`: "",
+				`data: {tiers: {tiny: {}}}`:                            "'tiny' not allowed",
+				`data: {podSecurity: strict}`:                          "'/data/podSecurity'",
+				`data: {costCenterPattern: a}`:                         "'costCenterPattern' not allowed",
+			},
+		},
+		"configmapsync": {
+			order: patches{
+				`kind: ConfigMap`:                    "'/kind'",
+				`spec: {sourceName: null}`:           "missing property 'sourceName'",
+				`spec: {targetNamespaces: [a, "*"]}`: "'/spec/targetNamespaces/1'",
+			},
+			settings: patches{`data: {baseline: None}`: "'baseline' not allowed"},
+		},
+	} {
+		for _, part := range []struct {
+			schema, file string
+			patches
+		}{{api, "example/" + api + "/xr.yaml", tc.order}, {"settings-" + api, "deploy/" + api + "/settings.yaml", tc.settings}} {
+			validate := editor.Validator(project.Path("deploy/schemas", part.schema+".json"))
+			part.patches[`{}`] = ""
+			for patch, want := range part.patches {
+				if err := validate(simulator.Merge(project.Objects(project.Text(part.file))[0], simulator.YAML(patch))); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+					t.Errorf("%s with %s gives %v, want %q", part.file, patch, err, want)
+				}
+			}
+		}
+	}
+}
