@@ -36,8 +36,8 @@ func (p *planner) addAssociations() {
 	}
 
 	for _, account := range existing {
-		// The files of a command may not have the buckets.
-		if p.granted.MayHave(account) || p.fromFiles {
+		// The files of a command may lack the buckets, and a cluster that is being restored their API.
+		if p.granted.MayHave(account) || p.fromFiles || !slices.Contains(p.orders, buckets) {
 			wanted = append(wanted, account)
 		} else {
 			p.drop(keyAssociation + account)

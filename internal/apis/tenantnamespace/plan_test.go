@@ -108,6 +108,7 @@ func TestAssociations(t *testing.T) {
 			want{reason: "Available", has: only("app")}},
 		"NoBucketYet": {"Such an order may be on MinIO, or may have lost its references. So it adds none and removes none.",
 			[]step{runningFull, job, patch("ObjectBucket/shop/a", `spec: {crossplane: null}`), patch("ObjectBucket/shop/b", `spec: {crossplane: null}`), settle}, want{reason: "Available", has: only("app")}},
+		"APIRemoved":     {"", []step{runningFull, remove("CompositeResourceDefinition//objectbuckets.platform.example.com"), settle}, want{reason: "Available", has: only("app")}},
 		"SettingRemoved": {"", []step{runningFull, platform(`podIdentity: null`), job, settle}, want{reason: "Available", says: []string{"Associations stay"}, has: only("app")}},
 		"LeftByAnEarlierOrder": {"The grant ended while there was no order.",
 			[]step{runningFull, deleted, remove("ObjectBucket/shop/a"), ordered(""), settle}, want{reason: "Available", has: only()}},

@@ -3,6 +3,7 @@ package kube
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -72,7 +73,11 @@ func (c *Cluster) Restore() {
 	clear(c.applied)
 	for _, id := range ids {
 		if o := backup[id]; IsLive(o) && c.Objects[id] == nil {
-			c.Put(withItems(pbstruct.Without(o, "status"), nil, "metadata", "ownerReferences"))
+			// A definition is established again at once.
+			if !strings.HasSuffix(Text(o, "kind"), "Definition") {
+				o = pbstruct.Without(o, "status")
+			}
+			c.Put(withItems(o, nil, "metadata", "ownerReferences"))
 		}
 	}
 }
