@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -91,19 +92,33 @@ func settingsFields(t *testing.T, plural string) map[string]fieldDoc {
 	return settings
 }
 
-func TestFieldReference(t *testing.T) {
-	const xrd = "package/configuration/definition.yaml"
-	// The table of the status has no column for defaults.
-	status := schemaFields(schemaIn(t, xrd, "properties", "status"), "", map[string]fieldDoc{})
-	for name, doc := range status {
-		status[name] = fieldDoc{Type: doc.Type}
+// orderFields returns the fields of the spec or the status of the XRD in a folder of package.
+func orderFields(t *testing.T, folder, part string) map[string]fieldDoc {
+	t.Helper()
+	return schemaFields(schemaIn(t, "package/"+folder+"/definition.yaml", "properties", part), "", map[string]fieldDoc{})
+}
+
+// typesOnly is for a table that has no column for defaults.
+func typesOnly(fields map[string]fieldDoc) map[string]fieldDoc {
+	for name, doc := range fields {
+		fields[name] = fieldDoc{Type: doc.Type}
 	}
+	return fields
+}
+
+func TestFieldReference(t *testing.T) {
+	tenantSettings := typesOnly(settingsFields(t, "tenantnamespacesettings"))
+	// The tiers have a table of their own, which is tested beside the code.
+	maps.DeleteFunc(tenantSettings, func(name string, _ fieldDoc) bool { return strings.HasPrefix(name, "tiers.") })
 	for _, tc := range []struct {
 		page, title string
 		want        map[string]fieldDoc
 	}{
-		{"docs/ordering.md", "Spec", schemaFields(schemaIn(t, xrd, "properties", "spec"), "", map[string]fieldDoc{})},
-		{"docs/ordering.md", "Status", status},
+		{"docs/ordering.md", "Spec", orderFields(t, "configuration", "spec")},
+		{"docs/ordering.md", "Status", typesOnly(orderFields(t, "configuration", "status"))},
+		{"docs/tenantnamespace.md", "Spec", orderFields(t, "tenantnamespace", "spec")},
+		{"docs/tenantnamespace.md", "Status", typesOnly(orderFields(t, "tenantnamespace", "status"))},
+		{"docs/tenantnamespace.md", "Settings", tenantSettings},
 		{"docs/settings.md", "Fields", settingsFields(t, "settings")},
 		{"docs/minio.md", "Settings", settingsFields(t, "miniosettings")},
 	} {
