@@ -79,6 +79,17 @@ func TestCodecSkipsManagedFields(t *testing.T) {
 	}
 }
 
+func TestCodecKeepsTheManagedFieldsOfAConfigMap(t *testing.T) {
+	state := &fnv1.State{Resources: map[string]*fnv1.Resource{
+		"a": {Resource: simulator.Merge(object, simulator.YAML(`kind: ConfigMap`))},
+		"b": {Resource: simulator.YAML(`{kind: ConfigMap, metadata: {name: has-none}}`)},
+	}}
+	wire, err := proto.MarshalOptions{Deterministic: true}.Marshal(&fnv1.RunFunctionRequest{Observed: state})
+	if got := (&fnv1.RunFunctionRequest{}); err != nil || !takeShortcut(wire, got, newCache()) || !proto.Equal(got.GetObserved(), state) {
+		t.Errorf("got %v and the error %v, want %v", got, err, state)
+	}
+}
+
 func TestCodecLimitsNesting(t *testing.T) {
 	for depth, wantRefusal := range map[int]bool{100: false, 110: true} {
 		nested := pbstruct.Set(nil, structpb.NewNullValue(), strings.Split(strings.Repeat("a", depth), "")...)

@@ -37,7 +37,7 @@ const maxShortcutDepth = 50
 
 // takeShortcut reads the objects that make up most of a request without
 // reflection. It steps over their managedFields, which are over half of the
-// bytes and which nothing reads. The input and the required resources are often
+// bytes and which are read only for a ConfigMap. The input and the required resources are often
 // the same as in the last request, so they may come from the cache.
 // It knows only the one way in which Go writes them. On anything else it
 // reports false, and the stock decoder must start over.
@@ -68,6 +68,8 @@ func takeShortcut(wire []byte, req *fnv1.RunFunctionRequest, c *cache) bool {
 type shortcut struct {
 	cache  *cache
 	failed bool
+	// skipped is the managedFields of the object that is being read.
+	skipped []byte
 }
 
 func (s *shortcut) expect(ok bool) bool {
@@ -103,7 +105,15 @@ func (s *shortcut) resource(message []byte, read func([]byte) *structpb.Struct) 
 }
 
 // own reads an object for this request alone.
-func (s *shortcut) own(message []byte) *structpb.Struct { return s.object(message, "", 0) }
+func (s *shortcut) own(message []byte) *structpb.Struct {
+	s.skipped = nil
+	object := s.object(message, "", 0)
+	// Who manages a key decides how it can be removed. The kind can come after the metadata.
+	if s.skipped != nil && !s.failed && object.GetFields()["kind"].GetStringValue() == "ConfigMap" {
+		put(&object.GetFields()["metadata"].GetStructValue().Fields, "managedFields", s.value(s.skipped, "managedFields", 2))
+	}
+	return object
+}
 
 // shared reads an object that other requests may use too.
 func (s *shortcut) shared(message []byte) *structpb.Struct {
@@ -131,6 +141,8 @@ func (s *shortcut) object(message []byte, name string, depth int) *structpb.Stru
 			put(&object.Fields, key, s.value(value, key, depth+1))
 			// With a key twice the order would count, and the fingerprint ignores it.
 			s.expect(len(object.GetFields()) > before)
+		} else {
+			s.skipped = value
 		}
 	}
 	return object
