@@ -79,6 +79,9 @@ func (c *Cluster) Reconcile(id string) *fnv1.RunFunctionResponse {
 		}
 		status := pbstruct.At(rsp.GetDesired().GetComposite().GetResource(), "status")
 		c.Put(withItems(pbstruct.Set(c.Objects[id], status, "status"), Items(c.Objects[id], "status", "conditions"), "status", "conditions"))
+		if c.Asked != nil {
+			c.Asked[id] = rsp.GetRequirements()
+		}
 		c.setCondition(id, "Ready", simulator.IsReady(rsp), "", "")
 	}
 	c.setCondition(id, "Synced", !simulator.IsFatal(rsp), "", "")
@@ -104,13 +107,15 @@ func (c *Cluster) observe(order *structpb.Struct) (map[string]*fnv1.Resource, bo
 	return observed, true
 }
 
-// run starts with no answers, as after a restart. That takes the most calls.
+// Without Asked, run starts with no answers, as after a restart. That takes the most calls.
 func (c *Cluster) run(observed *fnv1.State) (*fnv1.RunFunctionRequest, *fnv1.RunFunctionResponse) {
 	var asked *fnv1.Requirements
 	for range 6 {
 		req := &fnv1.RunFunctionRequest{Observed: observed, Input: c.Inputs[Text(observed.GetComposite().GetResource(), "kind")], RequiredResources: map[string]*fnv1.Resources{}}
-		for key, question := range asked.GetResources() {
-			req.RequiredResources[key] = c.fetch(question)
+		for _, questions := range []*fnv1.Requirements{c.Asked[simulator.IDOf(observed.GetComposite().GetResource())], asked} {
+			for key, question := range questions.GetResources() {
+				req.RequiredResources[key] = c.fetch(question)
+			}
 		}
 		rsp := c.Function(req)
 		if simulator.IsFatal(rsp) || proto.Equal(rsp.GetRequirements(), asked) {
@@ -166,7 +171,7 @@ func (c *Cluster) compose(id string, observed, desired map[string]*fnv1.Resource
 	}
 	c.Put(withItems(order, refs, refsPath...))
 	for i, m := range manifests {
-		if !c.apply(id, m) {
+		if !c.apply("apiextensions.crossplane.io/composed/"+id, m) {
 			return keys[i]
 		}
 	}
@@ -184,7 +189,11 @@ func (c *Cluster) apply(manager string, m *structpb.Struct) bool {
 	if ControllerOf(withItems(nil, others, "metadata", "ownerReferences")) != "" {
 		return true
 	}
-	if !c.Put(withItems(simulator.Merge(simulator.WithoutDropped(old, last, m), m), append(others, Owners(m)...), "metadata", "ownerReferences")) {
+	o := withItems(simulator.Merge(simulator.WithoutDropped(old, last, m), m), append(others, Owners(m)...), "metadata", "ownerReferences")
+	if Text(o, "kind") == "ConfigMap" {
+		o = afterApply(manager, old, m, o)
+	}
+	if !c.store(o) {
 		return false
 	}
 	c.applied[key] = m

@@ -31,6 +31,8 @@ type Cluster struct {
 	Controllers []func(*Cluster)
 	// OnResponse, if set, sees each response before it is applied.
 	OnResponse func(*fnv1.RunFunctionRequest, *fnv1.RunFunctionResponse)
+	// Asked, unless nil, has the look-ups of each order's last complete pass. Crossplane repeats them in the next.
+	Asked map[string]*fnv1.Requirements
 
 	uids int
 	// applied has what an order's name last applied to an object.
@@ -93,10 +95,29 @@ func (c *Cluster) Patch(id, patch string) {
 	}
 }
 
-// Put stores an object. It reports false for a new one whose namespace is missing or terminating.
+// Apply is a forced server-side apply of YAML, by someone other than Crossplane.
+func (c *Cluster) Apply(manager, manifest string) { c.apply(manager, simulator.YAML(manifest)) }
+
+// Put stores an object. It reports false for a new one whose namespace takes no such object.
 func (c *Cluster) Put(o *structpb.Struct) bool {
+	if Text(o, "kind") == "ConfigMap" {
+		o = afterUpdate(c.Objects[simulator.IDOf(o)], o)
+	}
+	return c.store(o)
+}
+
+func (c *Cluster) store(o *structpb.Struct) bool {
 	id := simulator.IDOf(o)
 	old := c.Objects[id]
+	if Text(o, "kind") == "ConfigMap" {
+		// Crossplane goes on after an invalid object, but not after a forbidden one.
+		if isInvalid(old, o) {
+			return true
+		}
+		if old == nil && c.takesNoConfigMap(Text(o, "metadata", "namespace")) {
+			return false
+		}
+	}
 	if old == nil {
 		if name := Text(o, "metadata", "namespace"); name != "" && !IsLive(c.Objects["Namespace//"+name]) {
 			return false
