@@ -119,6 +119,9 @@ func TestFieldReference(t *testing.T) {
 		{"docs/tenantnamespace.md", "Spec", orderFields(t, "tenantnamespace", "spec")},
 		{"docs/tenantnamespace.md", "Status", typesOnly(orderFields(t, "tenantnamespace", "status"))},
 		{"docs/tenantnamespace.md", "Settings", tenantSettings},
+		{"docs/configmapsync.md", "Spec", orderFields(t, "configmapsync", "spec")},
+		{"docs/configmapsync.md", "Status", typesOnly(orderFields(t, "configmapsync", "status"))},
+		{"docs/configmapsync.md", "Settings", settingsFields(t, "configmapsyncsettings")},
 		{"docs/settings.md", "Fields", settingsFields(t, "settings")},
 		{"docs/minio.md", "Settings", settingsFields(t, "miniosettings")},
 	} {

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"google.golang.org/protobuf/proto"
-
 	"example.com/platform/function-objectbucket/internal/apis/configmapsync/order"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -112,7 +110,7 @@ func (k *known) addNamespaces(answer xr.Answer) (names []string) {
 	for _, raw := range answer.Objects {
 		namespace := xr.ReadObject(raw)
 		k.namespaces[namespace.Metadata.Name] = &namespace
-		k.sizes.namespaces += proto.Size(raw)
+		k.sizes.addNamespace(raw)
 		names = append(names, namespace.Metadata.Name)
 	}
 	return names
@@ -123,7 +121,7 @@ func (k *known) addNamespaces(answer xr.Answer) (names []string) {
 func (k *known) lookUpPlaces() {
 	wasSkipped := map[string]bool{}
 	for _, s := range k.order.Status.Skipped {
-		wasSkipped[s.Namespace] = s.Reason == order.NameTaken || s.Reason == order.QuotaFull
+		wasSkipped[s.Namespace] = s.Reason != order.NamespaceMissing && s.Reason != order.NamespaceTerminating
 	}
 	toLook, toCreate := k.batch(), k.batch()
 	for _, t := range k.targets {
@@ -153,7 +151,11 @@ func (k *known) isFree(t *target) bool {
 		t.skip = order.QuotaFull
 	case k.takeBack(c):
 		*t = *k.newTarget(t.name)
-	case !k.isPredecessors(c):
+	case k.isPredecessors(c):
+		if c.Terminating() {
+			t.skip = order.CopyTerminating
+		}
+	default:
 		t.skip, t.rival = order.NameTaken, syncOf(c)
 		k.sizes.addStranger(c)
 	}

@@ -29,16 +29,20 @@ func (c *configMap) goesIfLeftOut(path ...string) bool {
 // it from its other managers. The next run can then leave it out.
 func (c *configMap) nextContent(source content) content {
 	next := maps.Clone(source)
+	// The API server refuses a key in both fields. So one that moves waits until it is gone from the first.
 	for key, e := range c.content {
-		if source[key].field == e.field || c.goesIfLeftOut("f:"+e.field, "f:"+key) {
-			continue
+		switch _, moves := source[key]; {
+		case source[key].field == e.field, c.goesIfLeftOut("f:"+e.field, "f:"+key):
+		case pbstruct.At(c.Raw, "metadata", "managedFields") == nil:
+			// The next apply brings the managers back. If they never showed, a blank would change in every run.
+			if moves {
+				next[key] = e
+			}
+		case e.value == "":
+			next[key] = entry{e.field, " "}
+		default:
+			next[key] = entry{e.field, ""}
 		}
-		// If the source has the key in the other field, that waits. The API server refuses a key in both.
-		blank := entry{field: e.field}
-		if e.value == "" {
-			blank.value = " "
-		}
-		next[key] = blank
 	}
 	return next
 }

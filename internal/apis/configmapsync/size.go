@@ -6,9 +6,11 @@ import (
 	"math"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/configmapsync/order"
 	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 // A request over the function's limit never reaches it, so it could never remove a copy
@@ -45,6 +47,11 @@ type sizes struct {
 	// largest is the largest ConfigMap that is not the order's.
 	largest     string
 	largestSize int
+}
+
+// The server has dropped a Namespace's managedFields. They are about as large as the rest.
+func (s *sizes) addNamespace(raw *structpb.Struct) {
+	s.namespaces += max(perNamespace, 2*proto.Size(pbstruct.Without(pbstruct.At(raw, "metadata").GetStructValue(), "managedFields"))+perTarget)
 }
 
 func (s *sizes) addStranger(c *configMap) {

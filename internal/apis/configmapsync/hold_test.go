@@ -1,0 +1,106 @@
+package configmapsync_test
+
+import (
+	"testing"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+)
+
+var causesOfAHold = map[string]struct {
+	cause         func(*world)
+	reason, words string
+}{
+	"MissingSource":   {func(w *world) { w.Delete(sourceID) }, "InvalidOrder", "spec.sourceName: the ConfigMap default/app is missing"},
+	"MissingSettings": {func(w *world) { w.Delete(settingsID) }, "InvalidSettings", "the EnvironmentConfig configmapsync is missing"},
+	"UnknownSetting":  {func(w *world) { w.Patch(settingsID, `data: {maxRequest: 8}`) }, "InvalidSettings", "data.maxRequest"},
+	"SettingTooLow":   {func(w *world) { w.Patch(settingsID, `data: {maxRequestMiB: 3}`) }, "InvalidSettings", "data.maxRequestMiB: 3 is not valid"},
+	"SettingTooHigh":  {func(w *world) { w.Patch(settingsID, `data: {maxRequestMiB: 65}`) }, "InvalidSettings", "from 4 to 64"},
+	"EmptySelector":   {func(w *world) { w.Patch(orderID, `spec: {targetSelector: {matchLabels: {}}}`) }, "InvalidOrder", "would select every namespace"},
+	"Renamed":         {func(w *world) { w.Patch(orderID, `spec: {sourceName: other}`) }, "InvalidOrder", `by the name "app"`},
+	"SourceIsOwnCopy": {func(w *world) { w.Patch(orderID, `spec: {sourceNamespace: b}`) }, "InvalidOrder", `b/app is a copy that the order "sync" made`},
+	"TooLarge":        {func(w *world) { w.Patch(sourceID, textOf(1024)) }, "InvalidOrder", "of a request"},
+}
+
+func TestAHoldKeepsEveryCopy(t *testing.T) {
+	for name, tc := range causesOfAHold {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t).order(`targetNamespaces: [a, b]`)
+			copies, synced := w.watch(copyIn("a"), copyIn("b")), w.status("lastSyncTime")
+			tc.cause(w)
+			w.change(orderID, `spec: {targetNamespaces: [a, c], retainOnDelete: true}`).says(orderID, tc.reason, tc.words, "on hold").gone(copyIn("c"))
+			w.equal("provisionedGeneration", nil, w.status("provisionedGeneration"))
+			w.equal("lastSyncTime", synced, w.status("lastSyncTime"))
+			w.equal("Ready", "True", kube.Text(kube.Condition(w.Objects[orderID], "Ready"), "status"))
+
+			w.change(orderID, `spec: {retainOnDelete: false}`).equal("onDelete", "Retain", w.status("onDelete"))
+			w.remove(orderID)
+			copies()
+		})
+	}
+}
+
+func TestAHoldAfterARestore(t *testing.T) {
+	for _, patch := range []string{`{}`, `spec: {crossplane: null}`} {
+		w := newWorld(t).order(`targetNamespaces: [a]`)
+		w.Restore()
+		copies, source := w.watch(copyIn("a")), w.Objects[sourceID]
+		w.Delete(sourceID)
+		w.change(orderID, patch).says(orderID, "InvalidOrder", "is missing")
+		w.Put(source)
+		w.Settle()
+		w.synced("a")
+		copies()
+	}
+}
+
+func TestAFaultyOrderAdoptsNothing(t *testing.T) {
+	w := newWorld(t).order(`targetNamespaces: [a]`)
+	w.Delete(orderID)
+	w.Patch(copyIn("a"), `metadata: {ownerReferences: null}`)
+	copies := w.watch(copyIn("a"))
+	w.remove(sourceID).order(`targetNamespaces: [a]`).says(orderID, "InvalidOrder").remove(orderID)
+	copies()
+}
+
+func TestRefusesAChain(t *testing.T) {
+	w := newWorld(t).order(`targetNamespaces: [a]`)
+	second := w.Create(orderYAML("second", `targetNamespaces: [b]`))
+	w.change(second, `spec: {sourceNamespace: a}`).synced("a").says(second, "InvalidOrder", `a/app is a copy that the order "sync" made`).gone(copyIn("b"))
+}
+
+func TestOnlyANewOrderIsFatal(t *testing.T) {
+	w := newWorld(t)
+	w.Create(orderYAML("sync", `targetNamespaces: [default]`))
+	w.equal("fatal with a faulty order", true, simulator.IsFatal(w.Reconcile(orderID)))
+
+	// Crossplane watches the source only after a result that is not fatal.
+	w.Patch(orderID, `spec: {targetNamespaces: [a]}`)
+	w.Delete(sourceID)
+	w.equal("fatal with a missing source", false, simulator.IsFatal(w.Reconcile(orderID)))
+	w.equal("Ready", "False", kube.Text(kube.Condition(w.Objects[orderID], "Ready"), "status"))
+	w.Delete(settingsID)
+	w.equal("fatal once it has a status", false, simulator.IsFatal(w.Reconcile(orderID)))
+}
+
+func TestAnUnansweredLookUpChangesNothing(t *testing.T) {
+	w := newWorld(t).order(`targetNamespaces: [a, b]`)
+	var complete *fnv1.RunFunctionRequest
+	w.OnResponse = func(req *fnv1.RunFunctionRequest, _ *fnv1.RunFunctionResponse) { complete = req }
+	w.Patch(orderID, `spec: {targetNamespaces: [a, c]}`)
+	w.Asked = nil
+	w.Reconcile(orderID)
+
+	answers := complete.GetRequiredResources()
+	w.equal("the number of look-ups", 7, len(answers))
+	for key, answer := range answers {
+		delete(answers, key)
+		sent := w.Function(complete).GetDesired().GetResources()
+		if len(sent) != 2 || sent["copy-a"] == nil || sent["copy-b"] == nil {
+			t.Errorf("without %s, the function sends %v", key, sent)
+		}
+		answers[key] = answer
+	}
+}
