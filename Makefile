@@ -12,7 +12,7 @@ PROVIDER_PACKAGE ?= xpkg.crossplane.io/crossplane-contrib/provider-aws-s3
 
 # A folder with the provider's CRDs, for the checks in test/.
 PROVIDER_CRDS ?= $(OUT)/provider-crds
-# A folder with the CRDs of PodIdentityAssociation and PodMonitor, for make system.
+# A folder with the CRDs of PodIdentityAssociation and PodMonitor, for the checks in test/.
 TENANT_CRDS ?= $(OUT)/tenant-crds
 
 # XPKG_DIR is where make xpkg writes. TESTFLAGS go to go test in test/.
@@ -171,7 +171,7 @@ compat: build $(RELEASE_BINARIES) $(BIN)/apidiff ## Check that all that worked w
 manifests: $(BIN)/promtool $(KUBE_TOOLS) ## Test the alerts, Argo CD's Applications and the editors' schemas.
 	$(DEEP_TEST) ./manifests $(TESTFLAGS)
 
-packages: build $(BIN)/pack $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Test make push, retargeting and go install.
+packages: build $(BIN)/pack $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) $(TENANT_CRDS) ## Test make push, retargeting and go install.
 	$(DEEP_TEST) ./packages $(TESTFLAGS)
 
 workflow: build $(GITHUB_TOOLS) ## Run the scripts of the teams' pull-request workflow (Linux).
