@@ -52,7 +52,7 @@ func (h *history) deleteOrder(*rapid.T) {
 }
 
 func (h *history) writeSettings(t *rapid.T) {
-	s := settings{pods: pick(t, "pods", "3", "7"), prefix: pick(t, "prefix", "", "sso-"), importable: rapid.Bool().Draw(t, "importable"), hasAWS: rapid.Bool().Draw(t, "aws")}
+	s := settings{pods: pick(t, "pods", "3", "7"), prefix: pick(t, "prefix", "", "sso-"), importable: pick(t, "importable", true, true, false), hasAWS: rapid.Bool().Draw(t, "aws")}
 	fields := []string{fmt.Sprintf(`groupPrefix: "%s", tiers: {small: {pods: %s}, large: {pods: %[2]s0}}`, s.prefix, s.pods)}
 	if s.importable {
 		fields = append(fields, `importable: [shop]`)
@@ -117,5 +117,6 @@ func (h *history) accident(t *rapid.T) {
 		}
 	case "policy":
 		h.Delete(policy)
+		delete(h.had, policy)
 	}
 }

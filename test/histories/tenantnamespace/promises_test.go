@@ -50,6 +50,8 @@ type history struct {
 	settings settings
 	// These are about the namespace that exists now.
 	wasFirst, consented, mayLoseData bool
+	// had has the objects that must stay as long as it does.
+	had map[string]bool
 	// After these, the order may not know all its objects.
 	wasRestored, lostReferences bool
 
@@ -60,12 +62,18 @@ type history struct {
 func TestHistories(t *testing.T) {
 	reasons := map[string]int{}
 	seeded.Check(t, 1500, func(t *rapid.T) {
-		h := &history{Cluster: subject.NewTenantCluster(), reasons: reasons}
+		h := &history{Cluster: subject.NewTenantCluster(), reasons: reasons, had: map[string]bool{}}
 		h.Controllers = append(h.Controllers, (&kube.Quotas{KnowsOrders: true}).Count, kube.Associate)
 		h.Install("objectbuckets.platform.example.com", "podmonitors.monitoring.coreos.com", "providerconfigs.aws.m.upbound.io", "podidentityassociations.eks.aws.m.upbound.io")
 		h.OnResponse = func(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) { h.checkResponse(t, req, rsp) }
 		h.writeSettings(t)
+		if rapid.Bool().Draw(t, "hasNeighbours") {
+			h.createAsSomeoneElse(t)
+		}
 		h.writeOrder(t)
+		if rapid.Bool().Draw(t, "startsSettled") {
+			h.settle(t)
+		}
 		t.Repeat(h.events())
 		h.settle(t)
 	})
@@ -152,6 +160,12 @@ func (h *history) checkAlways(t *rapid.T) {
 	}
 	if !isForeign(ns) {
 		h.wasFirst = false
+	}
+	for _, id := range append(slices.Clone(guardrails), providerConfig) {
+		if h.had[id] && h.Objects[id] == nil && kube.IsLive(ns) {
+			t.Fatalf("%s is gone, and its namespace is not", id)
+		}
+		h.had[id] = h.Objects[id] != nil && kube.IsLive(ns)
 	}
 }
 
