@@ -250,6 +250,7 @@ fuzz: ## Run each fuzz target for FUZZTIME.
 	$(FUZZ) FuzzCodec ./internal/server
 	$(FUZZ) FuzzRequest ./internal/apis/objectbucket
 	$(FUZZ) FuzzSettings ./internal/apis/objectbucket/settings
+	$(FUZZ) FuzzTenant ./internal/apis/tenantnamespace
 	$(FUZZ) FuzzPreview ./internal/commands
 	$(FUZZ) FuzzConvert ./internal/convert
 

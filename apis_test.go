@@ -175,6 +175,7 @@ func TestLookUpsInFiles(t *testing.T) {
 			args: "diff - new", files: files{"-": stream(syncOrder, source), "new/a.yaml": syncOrder, "new/b.yaml": with(source, "first", "second")},
 			exit: 2, says: texts("ConfigMapSync ca\n    Keys changed in the copies: ca.crt."),
 		},
+		"RemovedSource":      {args: "diff - new", files: files{"-": stream(source, syncOrder), "new": syncOrder}, says: texts("input: warning: the ConfigMap default/ca is only on the old side")},
 		"SameSource":         {args: "diff old -", files: files{"old": stream(source, syncOrder), "-": stream(syncOrder, source)}, says: texts("No changes")},
 		"NewTenantGetsACopy": {args: "diff old new", files: files{"old": byLabel, "new": stream(byLabel, tenant)}, exit: 2, says: texts("is copied to shop.")},
 		"TenantLosesItsCopy": {args: "diff old new", files: files{"old": stream(byLabel, tenant), "new": stream(byLabel, with(tenant, "checkout", "other"))}, exit: 2, says: texts("The copy of ca is deleted in shop.")},

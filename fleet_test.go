@@ -9,7 +9,6 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"sigs.k8s.io/yaml"
 
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
@@ -24,15 +23,9 @@ func settledFleet(t *testing.T, orders ...string) func(without ...string) string
 		rsp, _ := f.RunFunction(t.Context(), req)
 		return rsp
 	}
-	// A team gets its access only once Kubernetes has counted the quota.
-	c.Controllers = append(c.Controllers, func(c *kube.Cluster) {
-		for _, id := range c.IDs("ResourceQuota/") {
-			hard := pbstruct.At(c.Objects[id], "spec", "hard")
-			c.Put(pbstruct.Set(pbstruct.Set(c.Objects[id], hard, "status", "hard"), hard, "status", "used"))
-		}
-	})
+	c.Controllers = append(c.Controllers, (&kube.Quotas{KnowsOrders: true}).Count)
+	c.Install("objectbuckets.platform.example.com")
 	for _, object := range append([]string{
-		`{apiVersion: apiextensions.crossplane.io/v2, kind: CompositeResourceDefinition, metadata: {name: objectbuckets.platform.example.com}, status: {conditions: [{type: Established, status: "True"}]}}`,
 		namespace("default", ""), namespace("staging", ""), namespace("by-hand", "objectbucket.fn.crossplane.io/team: checkout"), with(source, "{name: ca}", "{name: ca, namespace: default}"),
 	}, orders...) {
 		c.Create(object)

@@ -32,8 +32,8 @@ type oldSide struct {
 	// orders are by key, and resources by the UID of their owner.
 	orders    map[string]former
 	resources map[string][]packed
-	// hasLiveReader is set if an order of a cluster looks up other objects.
-	hasLiveReader bool
+	// hasReader is set if an order looks up other objects.
+	hasReader bool
 }
 
 // readOldSide only warns of faults. They may be what the edit corrects.
@@ -44,7 +44,6 @@ func readOldSide(o *Options, path string, all map[string]*apiSettings, r *report
 		owner := object.Controller().UID
 		side.resources[owner] = append(side.resources[owner], pack(withoutMetadata(resource, "managedFields")))
 	}}
-	hasReader := false
 	for s, api := range f.orders() {
 		if s.Kind() != api.Kind {
 			r.noteUnread(s.file)
@@ -59,10 +58,10 @@ func readOldSide(o *Options, path string, all map[string]*apiSettings, r *report
 		live := pbstruct.At(s.Struct, "metadata", "uid").GetStringValue()
 		side.orders[key] = former{api: api, object: pack(withoutMetadata(s.Struct, "managedFields")), file: s.file, live: live}
 		if len(api.Reads) > 0 {
-			hasReader, side.hasLiveReader = true, side.hasLiveReader || live != ""
+			side.hasReader, side.isLive = true, side.isLive || live != ""
 		}
 	}
-	if !hasReader {
+	if !side.hasReader {
 		clear(side.streams)
 	}
 	return side

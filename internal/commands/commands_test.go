@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/apis/configmapsync"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace"
 )
 
 const (
@@ -15,9 +17,24 @@ const (
 	clean = head + "spec:\n  costCenter: \"4711\"\n  tags:\n    a: x/y\n    b: x/y\n"
 )
 
-var backends = []Backend{
-	{Label: "aws", Composition: "objectbucket-aws", SettingsKind: "Settings", SettingsName: "objectbucket"},
-	{Label: "minio", Composition: "objectbucket-minio", SettingsKind: "MinIOSettings", SettingsName: "objectbucket-minio"},
+// The further APIs are here to show that they change nothing for buckets. The root package tests them.
+var apis = []API{
+	{
+		Type: objectbucket.Type, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare,
+		Mark: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
+		Backends: []Backend{
+			{Label: "aws", Composition: "objectbucket-aws", SettingsKind: "Settings", SettingsName: "objectbucket"},
+			{Label: "minio", Composition: "objectbucket-minio", SettingsKind: "MinIOSettings", SettingsName: "objectbucket-minio"},
+		},
+	},
+	{
+		Type: tenantnamespace.Type, Run: tenantnamespace.Run, ClusterScoped: true, Mark: "resourceTier", Reads: []string{"ObjectBucket"}, Provides: []string{"Namespace"},
+		Backends: []Backend{{SettingsKind: "TenantNamespaceSettings", SettingsName: "tenantnamespace"}},
+	},
+	{
+		Type: configmapsync.Type, Run: configmapsync.Run, ClusterScoped: true, Mark: "sourceName", Reads: []string{"ConfigMap", "Namespace"},
+		Backends: []Backend{{SettingsKind: "ConfigMapSyncSettings", SettingsName: "configmapsync"}},
+	},
 }
 
 // seen has all that a user sees of a command.
@@ -36,10 +53,7 @@ func (s seen) String() string {
 func run(stdin string, settings []string, command func(Options) error) seen {
 	var out, errs bytes.Buffer
 	err := command(Options{
-		APIs: []API{{
-			Type: objectbucket.Type, Backends: backends, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare,
-			Mark: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
-		}},
+		APIs:     apis,
 		Settings: settings, Namespace: "team-a", Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &errs,
 	})
 	return seen{out.String(), errs.String(), err}

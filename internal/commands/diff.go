@@ -62,8 +62,8 @@ func Diff(o Options, d DiffOptions) error {
 	if lenient.faults > 0 {
 		return ErrFaults
 	}
-	if diff.old.hasLiveReader {
-		j.cluster = diff.old.fileSet
+	if diff.old.hasReader {
+		j.earlier = diff.old.fileSet
 	}
 
 	for s, api := range j.orders() {

@@ -89,7 +89,7 @@ func TestRefusals(t *testing.T) {
 			"standard input:8: team-a/reports: spec.costCenter: 4711 is a number, not a string: quote it",
 			"spec.retainondelete: unknown field: write retainOnDelete", "extra: unknown field", `spec.region: "us-east-1"`,
 		}},
-		"NoOrder":        {"kind: ConfigMap\n", []string{"no ObjectBucket in -"}},
+		"NoOrder":        {"kind: ConfigMap\n", []string{"no ObjectBucket, TenantNamespace or ConfigMapSync in -"}},
 		"NoAPIVersion":   {strings.Replace(clean, "apiVersion", "# apiVersion", 1), []string{"apiVersion"}},
 		"BadLabel":       {head + "  labels: {a: b c}\nspec: {costCenter: '4711'}", []string{`metadata.labels["a"]`}},
 		"Twice":          {clean + "---\n" + clean, []string{"also at standard input:1"}},
@@ -172,6 +172,12 @@ func FuzzPreview(f *testing.F) {
 	}
 	f.Add(head + `spec: {costCenter: "4711", cors: [{origins: ["*"], methods: [GET]}], objectLock: {mode: Governance, days: 1},
   lifecycle: [{prefix: a, expireAfterDays: 40, transitions: [{afterDays: 30, storageClass: GLACIER}]}]}`)
+	f.Add(`kind: List
+items:
+- {apiVersion: platform.example.com/v1alpha1, kind: ConfigMapSync, metadata: {name: a}, spec: {sourceNamespace: team-a, sourceName: b, targetSelector: {matchLabels: {kubernetes.io/metadata.name: c}}}}
+- {apiVersion: platform.example.com/v1alpha1, kind: TenantNamespace, metadata: {name: c}, spec: {team: d, resourceTier: small}}
+- {apiVersion: v1, kind: Namespace, metadata: {name: c, labels: {e: f}}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: b}, data: {g: h}, binaryData: {i: AA==}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		got := preview(text)
 		if (got.stdout == "") == (got.err == nil) {

@@ -84,8 +84,10 @@ func renderBucket(t *testing.T, example project.Example, address string) string 
 func renderUntilReady(t *testing.T, address string, observe func(*structpb.Struct) *structpb.Struct, inputs ...string) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "observed.yaml")
-	args := slices.Concat([]string{"composition", "render"}, inputs, []string{"--include-full-xr", "--crossplane-binary", project.Tool("crossplane-core"),
-		"--function-annotations", "render.crossplane.io/runtime-development-target=" + address, "--observed-resources", file})
+	args := slices.Concat([]string{"composition", "render"}, inputs, []string{
+		"--include-full-xr", "--crossplane-binary", project.Tool("crossplane-core"),
+		"--function-annotations", "render.crossplane.io/runtime-development-target=" + address, "--observed-resources", file,
+	})
 
 	var seen []string
 	for range 10 {

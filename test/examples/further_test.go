@@ -58,13 +58,13 @@ func TestFurtherAPIs(t *testing.T) {
 			}
 
 			// Kubernetes' own kinds have no CRD. make system applies those.
-			withSchemas := project.JSON(objects[0])
+			withSchemas := []string{project.JSON(objects[0])}
 			for _, o := range objects[1:] {
 				if strings.Contains(project.String(o, "apiVersion"), "upbound.io/") {
-					withSchemas += "\n" + project.JSON(o)
+					withSchemas = append(withSchemas, project.JSON(o))
 				}
 			}
-			if out, err := validate(definition, withSchemas); err != nil {
+			if out, err := validate(definition, strings.Join(withSchemas, "\n---\n")); err != nil {
 				t.Errorf("%v\n%s", err, out)
 			}
 			if _, err := validate(definition, project.JSON(simulator.Merge(objects[0], simulator.YAML(`status: {onDelete: Maybe}`)))); err == nil {

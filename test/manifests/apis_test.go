@@ -24,13 +24,12 @@ func TestEveryKindHasTheHealthCheck(t *testing.T) {
 }
 
 func TestFurtherAPIsAreOptional(t *testing.T) {
-	var text string
 	for _, folder := range []string{"packages", "platform", "team", "applications"} {
-		text += strings.ToLower(project.Kustomize(folder))
-	}
-	for _, api := range project.FurtherAPIs() {
-		if strings.Contains(text, api) {
-			t.Errorf("a platform with only ObjectBucket gets something of %s", api)
+		text := strings.ToLower(project.Kustomize(folder))
+		for _, api := range project.FurtherAPIs() {
+			if strings.Contains(text, api) {
+				t.Errorf("deploy/%s gives a platform with only ObjectBucket something of %s", folder, api)
+			}
 		}
 	}
 }
