@@ -12,12 +12,22 @@ spec:
         apiVersions: ["*"]
         resources: [tenantnamespaces]
         operations: [DELETE]
+  variables:
+    - name: hasNamespace
+      expression: oldObject.spec.?crossplane.?resourceRefs.orValue([]).exists(ref, ref.kind == 'Namespace')
+    # The status may be from before an edit that switched retention off.
+    - name: isRetained
+      expression: >-
+        oldObject.?status.?onDelete.orValue('') == 'Retain' &&
+        oldObject.status.?conditions.orValue([]).exists(c, c.type == 'Synced' && c.?observedGeneration.orValue(0) == oldObject.metadata.generation)
+    - name: keepsEverything
+      expression: request.?options.?propagationPolicy.orValue('') == 'Orphan'
   validations:
-    - expression: "!oldObject.spec.retainOnDelete || oldObject.?status.?onDelete.orValue('') != 'Delete'"
+    - expression: "!oldObject.spec.retainOnDelete || !variables.hasNamespace || variables.isRetained || variables.keepsEverything"
       reason: Forbidden
       message: >-
-        The order asks for retention, but status.onDelete does not say Retain yet, so deleting it would delete the namespace.
-        Try again in a moment. If it does not change, kubectl describe shows why.
+        The order asks for retention, but status.onDelete does not say Retain yet, so deleting it could delete the namespace.
+        Try again in a moment. If it does not change, kubectl describe shows why, and --cascade=orphan is always safe.
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

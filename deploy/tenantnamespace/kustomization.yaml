@@ -9,5 +9,6 @@ resources:
   - member.yaml
   - admission-retention.yaml
   - admission-services.yaml
+  - admission-priority.yaml
   - settings.yaml
   - configuration.yaml

@@ -125,6 +125,7 @@ spec:
     requests.memory: 16Gi
     requests.storage: 250Gi
     services.loadbalancers: "0"
+    services.nodeports: "0"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

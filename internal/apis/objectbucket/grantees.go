@@ -1,8 +1,7 @@
 package objectbucket
 
 import (
-	"maps"
-	"slices"
+	"cmp"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -21,37 +20,39 @@ import (
 var compositionType = xr.Type{APIVersion: "apiextensions.crossplane.io/v1", Kind: "Composition"}
 
 // Grantees are the service accounts of one namespace that buckets on AWS grant.
-// The value is false if the only order that names one has no bucket yet.
-type Grantees map[string]bool
+// Each map has, by service account, the namespace of a bucket that grants it.
+type Grantees struct {
+	// ByOthers has only those that ByOwnOrders lacks.
+	ByOwnOrders, ByOthers map[string]string
+	// undecided are named by an order that has no bucket, and so no backend yet.
+	undecided map[string]string
+}
 
 // MayHave reports whether an order that may be on AWS names a service account.
 func (g Grantees) MayHave(serviceAccount string) bool {
-	_, isNamed := g[serviceAccount]
-	return isNamed
-}
-
-// Certain returns the service accounts that have a grant on AWS, sorted.
-func (g Grantees) Certain() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g)), func(name string) bool { return !g[name] })
-}
-
-func (g Grantees) add(grantee order.Grantee, namespace string, isCertain bool) {
-	if name := grantee.ServiceAccount; grantee.Namespace == namespace && len(validation.IsDNS1123Subdomain(name)) == 0 {
-		g[name] = g[name] || isCertain
-	}
+	return cmp.Or(g.ByOwnOrders[serviceAccount], g.ByOthers[serviceAccount], g.undecided[serviceAccount]) != ""
 }
 
 // LookUpGrantees finds the grants to a namespace. The API must be installed, in the given group.
 func LookUpGrantees(l *xr.Lookups, group, namespace string, fromFiles bool) Grantees {
-	found := Grantees{}
+	found := Grantees{map[string]string{}, map[string]string{}, map[string]string{}}
+	add := func(into map[string]string, grantee order.Grantee, from string) {
+		if name := grantee.ServiceAccount; grantee.Namespace == namespace && found.ByOwnOrders[name] == "" && len(validation.IsDNS1123Subdomain(name)) == 0 {
+			into[name] = from
+		}
+	}
 	for _, o := range l.Matching(xr.Type{APIVersion: group + "/v1alpha1", Kind: Kind}, namespace, nil).Objects {
 		composite, spec := xr.ReadComposite(o, &fault.List{})
 		if isOnMinIO(o, &composite) {
 			continue
 		}
+		into := found.undecided
+		if fromFiles || len(composite.Refs[composed.AWS.Group()]) > 0 {
+			into = found.ByOwnOrders
+		}
 		given, _ := pbstruct.Read[order.Spec](spec)
 		for _, grant := range given.Access {
-			found.add(grant.Grantee(namespace), namespace, fromFiles || len(composite.Refs[composed.AWS.Group()]) > 0)
+			add(into, grant.Grantee(namespace), namespace)
 		}
 	}
 
@@ -63,7 +64,7 @@ func LookUpGrantees(l *xr.Lookups, group, namespace string, fromFiles bool) Gran
 	for _, raw := range l.Labelled(composed.PolicyType, "", s3.GranteeLabel(namespace), namespace).Objects {
 		o := xr.ReadObject(raw)
 		for _, grantee := range policy.ServiceAccountsIn(o.Sent("policy")) {
-			found.add(grantee, namespace, true)
+			add(found.ByOthers, grantee, o.Metadata.Namespace)
 		}
 	}
 	return found

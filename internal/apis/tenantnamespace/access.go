@@ -21,7 +21,7 @@ func (p *planner) addAccess() {
 	// The team's checks need ObjectBucket's settings, which are outside the namespace.
 	if !slices.Contains(p.orders, buckets) {
 		p.drop(keySettingsReader)
-	} else if p.mayAdd(keySettingsReader, "") {
+	} else if p.mayAdd(keySettingsReader) {
 		p.add(keySettingsReader, p.binding(keySettingsReader, settingsRole), guardrails...)
 	}
 }

@@ -38,7 +38,7 @@ func (p *planner) addProviderConfig() {
 			return
 		}
 	}
-	if role != "" && p.mayAdd(keyProviderConfig, setting) {
+	if role != "" && p.canUse(setting, providerConfigType) && p.mayAdd(keyProviderConfig) {
 		spec := providerConfigSpec{Credentials: credentials{Source: "PodIdentity"}, Roles: []assumedRole{{ARN: role}}}
 		p.add(keyProviderConfig, xr.Manifest(custom[providerConfigSpec]{providerConfigType, p.part(keyProviderConfig).meta(), spec}))
 	}

@@ -1,11 +1,13 @@
 package tenantnamespace
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -34,6 +36,9 @@ func (p *planner) addAssociations() {
 		p.keepAssociations(existing)
 		return
 	}
+	if !p.canUse("podIdentity", associationType) {
+		return
+	}
 
 	for _, account := range existing {
 		// The files of a command may lack the buckets, and a cluster that is being restored their API.
@@ -43,23 +48,28 @@ func (p *planner) addAssociations() {
 			p.drop(keyAssociation + account)
 		}
 	}
-	left := 0
-	for _, account := range p.granted.Certain() {
-		switch {
-		case slices.Contains(wanted, account) || !p.mayAdd(keyAssociation+account, "podIdentity"):
-		case len(wanted) >= maxAssociations:
-			left++
-		default:
-			wanted = append(wanted, account)
-		}
+	wanted, left := p.withRoomFor(wanted, p.granted.ByOwnOrders)
+	if len(left) > 0 {
+		p.blocked.Addf("podIdentity", "a namespace can have %d associations, so %d granted service accounts have none: grant fewer", maxAssociations, len(left))
 	}
-	if left > 0 {
-		p.blocked.Addf("podIdentity", "a namespace can have %d associations, so %d granted service accounts have none: grant fewer", maxAssociations, left)
+	// These have room of their own, so that one team cannot use up another's.
+	if wanted, left = p.withRoomFor(wanted, p.granted.ByOthers); len(left) > 0 {
+		p.notes = append(p.notes, fmt.Sprintf("Buckets of other namespaces grant more than %d service accounts here, so %d have no association. The first is %s, granted in %s.",
+			maxAssociations, len(left), left[0], p.granted.ByOthers[left[0]]))
 	}
 	slices.Sort(wanted)
 	for _, account := range wanted {
 		p.addAssociation(account)
 	}
+}
+
+// withRoomFor adds the granted service accounts that fit, and returns the others too. Those that have an association come first.
+func (p *planner) withRoomFor(wanted []string, granted map[string]string) (more, left []string) {
+	missing := change.OnlyIn(slices.Sorted(maps.Keys(granted)), wanted)
+	room := max(0, maxAssociations-(len(granted)-len(missing)))
+	missing = slices.DeleteFunc(missing, func(account string) bool { return !p.mayAdd(keyAssociation + account) })
+	room = min(room, len(missing))
+	return append(wanted, missing[:room]...), missing[room:]
 }
 
 // Settings that were reset by mistake must not cut every application off from its buckets.

@@ -152,8 +152,10 @@ func compareOptional(changes *change.List, old, now side) {
 	if old.role != now.role {
 		changes.Addf(change.NoRisk, "The ProviderConfig default uses the role %s.", now.role)
 	}
-	for _, account := range slices.Sorted(maps.Keys(now.associations)) {
-		if role := now.associations[account]; role != old.associations[account] {
+	for _, account := range change.KeysOf(old.associations, now.associations) {
+		if role := now.associations[account]; role == "" {
+			changes.Addf(change.NoRisk, "The service account %s loses its Pod Identity association.", account)
+		} else if role != old.associations[account] {
 			changes.Addf(change.WidensAccess.If(old.associations[account] != ""), "The service account %s gets the role %s.", account, role)
 		}
 	}

@@ -1,36 +1,51 @@
 package tenantnamespace_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
-// The BucketPolicy comes from ObjectBucket's own function, so that the two APIs cannot drift apart.
-func TestGrantFromAnotherNamespace(t *testing.T) {
-	c, _ := newCluster()
-	steps(platform(podIdentity), running, create(`{apiVersion: v1, kind: Namespace, metadata: {name: team-a}}`),
-		create(`{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: objectbucket-aws}}`))(c)
-	other := subject.NewCluster()
-	other.EditSpec(simulator.YAML(`access: [{serviceAccount: job, namespace: shop, level: Read}, {serviceAccount: own, level: Read}, {serviceAccount: third, namespace: web, level: Read}]`))
-
-	for _, isAllowed := range []string{"false", "true", "false"} {
-		other.Input = simulator.YAML(`{installation: test, allow: {otherNamespaces: ` + isAllowed + `}, ` + podIdentity + `}`)
-		other.Settle()
-		c.Delete(simulator.IDOf(other.Composed("policy")))
-		if policy := other.Composed("policy"); policy != nil {
-			metadata := pbstruct.Without(pbstruct.At(policy, "metadata").GetStructValue(), "ownerReferences", "finalizers")
-			c.Put(pbstruct.Set(policy, structpb.NewStructValue(metadata), "metadata"))
-		}
-		c.Settle()
-		got := c.IDs(association)
-		if isAllowed == "true" && (len(got) != 1 || kube.Text(c.Objects[got[0]], "spec", "forProvider", "serviceAccount") != "job") || isAllowed == "false" && len(got) > 0 {
-			t.Errorf("with allow.otherNamespaces %s, the tenant has %q", isAllowed, got)
+// grantFromTeamA puts a BucketPolicy of team-a in the cluster, if that order gets one.
+// It comes from ObjectBucket's own function, so that the two APIs cannot drift apart.
+func grantFromTeamA(name, access string, isAllowed ...bool) step {
+	return func(c *kube.Cluster) {
+		c.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: team-a}}`)
+		c.Create(`{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: objectbucket-aws}}`)
+		other := subject.NewCluster()
+		other.EditSpec(simulator.YAML(`access: [` + access + `]`))
+		for _, allowed := range isAllowed {
+			other.Input = simulator.YAML(fmt.Sprintf(`{installation: test, allow: {otherNamespaces: %t}, %s}`, allowed, podIdentity))
+			other.Settle()
+			c.Delete("BucketPolicy/team-a/" + name)
+			if policy := other.Composed("policy"); policy != nil {
+				c.Put(simulator.Merge(policy, simulator.YAML(`metadata: {name: `+name+`, ownerReferences: null, finalizers: null}`)))
+			}
+			c.Settle()
 		}
 	}
+}
+
+func TestGrantsFromAnotherNamespace(t *testing.T) {
+	const access = `{serviceAccount: job, namespace: shop, level: Read}, {serviceAccount: own, level: Read}, {serviceAccount: third, namespace: web, level: Read}`
+	var many []step
+	for i := range 11 {
+		var grants []string
+		for j := range 10 {
+			grants = append(grants, fmt.Sprintf(`{serviceAccount: a%02d%d, namespace: shop, level: Write}`, i, j))
+		}
+		many = append(many, grantFromTeamA(fmt.Sprint("b", i), strings.Join(grants, ", "), true))
+	}
+	tenant := steps(platform(podIdentity), running)
+	run(t, map[string]scenario{
+		"Allowed":    {"", []step{tenant, grantFromTeamA("b", access, true)}, want{reason: "Available", inNamespace: append([]string{association + "job"}, stockObjects...)}},
+		"NotAllowed": {"", []step{tenant, grantFromTeamA("b", access, false)}, want{reason: "Available", inNamespace: stockObjects}},
+		"Withdrawn":  {"", []step{tenant, grantFromTeamA("b", access, true, false)}, want{reason: "Available", inNamespace: stockObjects}},
+		"TooMany": {"Another team must not use up the tenant's own room.", []step{tenant, steps(many...), bucket("a", "{serviceAccount: app}"), settle},
+			want{reason: "Available", says: []string{"so 10 have no association. The first is a100, granted in team-a."}, has: map[string]string{association + "app": "{}"}}},
+	})
 }

@@ -40,7 +40,7 @@ func refuse(k *known, reason xr.Reason, message string, faults fault.List) *xr.R
 // hasNamespace does not count one that a new order has only found.
 func (k *known) hasNamespace() bool {
 	ns := k.own(keyNamespace)
-	return k.order.Controls(ns) || ns != nil && k.observed[keyNamespace] != nil && !k.runsCrossplane
+	return k.order.Controls(ns) || ns != nil && k.observed[keyNamespace] != nil
 }
 
 func withFaults(result *xr.Result, k *known, orderFaults fault.List) *xr.Result {
@@ -49,26 +49,24 @@ func withFaults(result *xr.Result, k *known, orderFaults fault.List) *xr.Result 
 	return result
 }
 
-// hold sends what it observes. It only makes that safer: retention goes on, and access that the order no longer gives comes off.
+// hold sends what it observes. It only makes that safer: retention goes on, and access that the order or the settings no longer give comes off.
 func hold(k *known, condition xr.Condition) *xr.Result {
 	send := map[string]xr.Desired{}
 	for key, o := range k.found {
 		// What is only found may just have been deleted.
-		if k.own(key) == nil || !k.order.Controls(o) && !k.hasNamespace() || k.observed[key] == nil && k.part(key).Type == associationType {
-			continue
-		}
-		if manifest := k.held(key, o); manifest != nil {
-			send[key] = xr.Desired{Manifest: manifest, Ready: o.Live(), Observed: o}
+		mayBeGone := k.observed[key] == nil && o.Is(associationType) || isBeingRemoved(o)
+		if k.own(key) != nil && (k.order.Controls(o) || k.hasNamespace()) && !mayBeGone {
+			send[key] = xr.Desired{Manifest: k.held(key, o), Ready: o.Live(), Observed: o}
 		}
 	}
-	_, hasAccess := send[keyAccess]
+	hasAccess := groupIn(send[keyAccess].Manifest) != ""
 	return &xr.Result{
 		Condition: condition, Resources: send, Status: pbstruct.Encode(k.status(send, condition.Reason)),
 		Ready: k.order.WasReady && hasAccess && k.own(keyNamespace).Live(),
 	}
 }
 
-// held returns the manifest of one object of an order on hold, or nil if the object must go.
+// held returns the manifest of one object of an order on hold.
 func (k *known) held(key string, o *xr.Object) *structpb.Struct {
 	p := k.part(key)
 	manifest := p.kept(o)
@@ -78,14 +76,30 @@ func (k *known) held(key string, o *xr.Object) *structpb.Struct {
 			return xr.OwnedBy(manifest, o)
 		}
 	case keyAccess, keySettingsReader:
-		// A restored binding is sent once, because Crossplane deletes only what it controls.
-		if !k.orderFaults.Has("spec.team") && o.Metadata.Labels[labelTeam] != k.order.Spec.Team && !o.IsUnowned() {
-			return nil
+		// Leaving it out would not do, because Crossplane deletes only what it observes and controls.
+		if k.hasLostAccess(o) {
+			return pbstruct.Set(manifest, structpb.NewListValue(&structpb.ListValue{}), "subjects")
 		}
 	case keyPolicy:
 		if !k.orderFaults.Has("spec.allowIngressFrom") {
-			manifest = networkPolicy(p, slices.DeleteFunc(admittedBy(o.Raw), func(name string) bool { return !slices.Contains(k.listedNamespaces(), name) }))
+			manifest = narrowed(p, o, k.listedNamespaces())
+		}
+	case keyPlatformPolicy:
+		if k.hasSettings {
+			manifest = narrowed(p, o, k.settings.IngressNamespaces)
 		}
 	}
 	return p.owned(manifest, k.found[keyNamespace])
+}
+
+func (k *known) hasLostAccess(binding *xr.Object) bool {
+	group := groupIn(binding.Raw)
+	if group == "" || k.orderFaults.Has("spec.team") {
+		return false
+	}
+	return binding.Metadata.Labels[labelTeam] != k.order.Spec.Team || k.hasSettings && group != k.settings.Group
+}
+
+func narrowed(p part, policy *xr.Object, allowed []string) *structpb.Struct {
+	return networkPolicy(p, slices.DeleteFunc(admittedBy(policy.Raw), func(name string) bool { return !slices.Contains(allowed, name) }))
 }

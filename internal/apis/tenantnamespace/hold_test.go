@@ -9,16 +9,19 @@ func TestHold(t *testing.T) {
 	held := func(has map[string]string) want {
 		return want{reason: "InvalidSettings", ready: true, says: []string{"The order is on hold."}, has: has}
 	}
+	noAccess := map[string]string{binding: `subjects: []`, settingsReader: `subjects: []`, quota: "{}"}
 	run(t, map[string]scenario{
-		"NothingYet":      {"", []step{breakAll, ordered(""), settle}, want{reason: "InvalidSettings", fatal: true, has: map[string]string{namespace: absent}}},
-		"MissingSettings": {"The defaults may be larger.", []step{platform(`tiers: {medium: {pods: 1}}`), running, remove(theSettings), settle}, held(map[string]string{quota: `spec: {hard: {pods: "1"}}`})},
-		"StatusGoesOn":    {"", []step{running, breakAll, patch(quota, `status: {used: {pods: "7"}}`), settle}, held(map[string]string{theOrder: `status: {onDelete: Retain, quota: {used: {pods: "7"}}}`})},
-		"RetentionGoesOn": {"", []step{ordered(`retainOnDelete: false`), settle, withData, breakAll, loseRefs, spec(`retainOnDelete: true`), settle, deleted}, want{has: map[string]string{data: "{}", quota: "{}"}}},
-		"RetentionStays":  {"", []step{running, breakAll, spec(`retainOnDelete: false`), settle}, held(map[string]string{theOrder: `status: {onDelete: Retain}`})},
-		"NoRetention":     {"", []step{ordered(`retainOnDelete: false`), settle, breakAll, settle}, held(map[string]string{theOrder: `status: {onDelete: Delete}`})},
-		"IngressNarrows":  {"", []step{ordered(`allowIngressFrom: [a, b]`), settle, breakAll, spec(`allowIngressFrom: [b, c]`), settle}, held(map[string]string{policy: admits("b, shop")})},
-		"TeamLeaves": {"", []step{running, breakAll, spec(`team: search`), settle},
-			want{reason: "InvalidSettings", has: map[string]string{binding: absent, settingsReader: absent, quota: "{}"}}},
+		"NothingYet":             {"", []step{breakAll, ordered(""), settle}, want{reason: "InvalidSettings", fatal: true, has: map[string]string{namespace: absent}}},
+		"MissingSettings":        {"The defaults may be larger.", []step{platform(`tiers: {medium: {pods: 1}}`), running, remove(theSettings), settle}, held(map[string]string{quota: `spec: {hard: {pods: "1"}}`})},
+		"StatusGoesOn":           {"", []step{running, breakAll, patch(quota, `status: {used: {pods: "7"}}`), settle}, held(map[string]string{theOrder: `status: {onDelete: Retain, quota: {used: {pods: "7"}}}`})},
+		"RetentionGoesOn":        {"", []step{ordered(`retainOnDelete: false`), settle, withData, breakAll, loseRefs, spec(`retainOnDelete: true`), settle, deleted}, want{has: map[string]string{data: "{}", quota: "{}"}}},
+		"RetentionStays":         {"", []step{running, breakAll, spec(`retainOnDelete: false`), settle}, held(map[string]string{theOrder: `status: {onDelete: Retain}`})},
+		"NoRetention":            {"", []step{ordered(`retainOnDelete: false`), settle, breakAll, settle}, held(map[string]string{theOrder: `status: {onDelete: Delete}`})},
+		"IngressNarrows":         {"", []step{ordered(`allowIngressFrom: [a, b]`), settle, breakAll, spec(`allowIngressFrom: [b, c]`), settle}, held(map[string]string{policy: admits("b, shop")})},
+		"TeamLeaves":             {"", []step{running, breakAll, spec(`team: search`), settle}, want{reason: "InvalidSettings", has: noAccess}},
+		"TeamLeavesUnreferenced": {"", []step{running, breakAll, loseRefs, spec(`team: search`), settle}, want{reason: "InvalidSettings", has: noAccess}},
+		"PlatformWithdraws": {"Sound settings get through to a faulty order.", []step{running, spec(`costCenter: x`), platform(`groupPrefix: sso-, ingressNamespaces: [new]`), settle},
+			want{reason: "InvalidOrder", has: map[string]string{binding: noAccess[binding], platformPolicy: admits("shop")}}},
 		"RestoredFirst": {"The settings may come later from the backup.", []step{ordered(`retainOnDelete: false`), settle, withData, remove(theSettings), restore, reconcile, deleted},
 			want{has: map[string]string{data: "{}", binding: absent}}},
 		"UnreadableOrder": {"It withdraws nothing.", []step{ordered(`allowIngressFrom: [a]`), settle, spec(`team: 7, allowIngressFrom: a, retainOnDelete: maybe`), settle},

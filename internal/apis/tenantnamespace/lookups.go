@@ -30,8 +30,8 @@ type known struct {
 
 	settings      *settings.Effective
 	settingsState xr.SettingsState
-	// pending is set if an answer is missing.
-	pending bool
+	// hasSettings is set if they can be used, and pending if any answer is missing.
+	hasSettings, pending bool
 
 	// found has the object that has each part's name, whoever's it is.
 	found map[string]*xr.Object
@@ -49,13 +49,14 @@ func lookUp(req *xr.Request, g given) *known {
 	l, k := req.Lookups, &known{given: g, found: maps.Clone(g.observed), lacks: map[xr.Type]bool{}}
 	k.settings, k.settingsState = settings.Read(req, &g.order.Spec)
 	k.settingsState.InputFaults = fault.Join(g.patternFaults, k.settingsState.InputFaults)
-	hasSettings := !l.Pending() && k.settingsState.Problem() == ""
+	k.hasSettings = !l.Pending() && k.settingsState.Problem() == ""
 
 	// The questions are made of names, which a fault could make invalid.
 	if !g.untrusted.Any() && !g.orderFaults.Has("metadata") {
 		k.find(l, keyNamespace, keyAccess, keySettingsReader)
 		k.find(l, guardrails...)
-		if ns := k.found[keyNamespace]; ns != nil && !k.order.Controls(ns) {
+		// In a tenant's namespace, a member could give any Deployment that label.
+		if ns := k.found[keyNamespace]; ns != nil && !k.order.Controls(ns) && ns.Metadata.Annotations[annotationTenant] != k.order.Name {
 			k.runsCrossplane = l.Labelled(deploymentType, k.order.Name, "app", "crossplane").First() != nil
 		}
 		for _, plural := range orderPlurals {
@@ -63,7 +64,7 @@ func lookUp(req *xr.Request, g given) *known {
 				k.orders = append(k.orders, plural)
 			}
 		}
-		if hasSettings {
+		if k.hasSettings {
 			k.lookUpOptional(l)
 		}
 	}
@@ -89,7 +90,9 @@ func (k *known) lookUpOptional(l *xr.Lookups) {
 	if k.settings.Monitoring != nil && k.hasKind(l, monitorType) {
 		k.find(l, keyMonitor)
 	}
-	if k.settings.AccountRole != "" && k.hasKind(l, providerConfigType) {
+	// A namespace that is new to the order may have one from another team's time.
+	isNew := k.found[keyNamespace] != nil && k.observed[keyNamespace] == nil
+	if (k.settings.AccountRole != "" || isNew) && k.hasKind(l, providerConfigType) {
 		k.find(l, keyProviderConfig)
 	}
 	if k.settings.PodIdentity == nil {

@@ -28,7 +28,7 @@ func (p *planner) addMonitor() {
 	m := p.settings.Monitoring
 	if m == nil {
 		p.drop(keyMonitor)
-	} else if p.mayAdd(keyMonitor, "monitoring") {
+	} else if p.canUse("monitoring", monitorType) && p.mayAdd(keyMonitor) {
 		meta := p.part(keyMonitor).meta()
 		meta.Labels = m.Labels
 		p.add(keyMonitor, xr.Manifest(custom[monitorSpec]{monitorType, meta, monitorSpec{Endpoints: []monitorEndpoint{{Port: m.Port}}}}))

@@ -61,8 +61,11 @@ func checkNamespace(k *known) *xr.Result {
 	ns, name, isForeign := k.found[keyNamespace], k.order.Name, k.standing(keyNamespace) == foreign
 	var faults fault.List
 	switch {
+	case k.standing(keyNamespace) == leaving && ns.Terminating():
+		return wait(k, xr.Creating, "Waiting for Kubernetes to finish deleting the earlier namespace of this name.")
 	case k.standing(keyNamespace) == leaving:
-		return wait(k, xr.Creating, "Waiting for Kubernetes to finish deleting the earlier namespace or order of this name.")
+		return wait(k, xr.Creating, "Waiting for Kubernetes to release or delete the namespace of an earlier order. If this lasts, something refuses "+
+			"the deletion, such as a bucket's deletionProtection. To keep the namespace, remove its metadata.ownerReferences.")
 	case k.runsCrossplane:
 		faults.Addf("metadata.name", "Crossplane runs in the namespace %s: choose another name", name)
 	case k.own(keyNamespace) == nil && k.reachesAllTenants():
@@ -102,9 +105,18 @@ func takeOverMessage(k *known) string {
 		"its pods accept traffic only from " + strings.Join(admitted(k.order.Name, append(k.listedNamespaces(), s.IngressNamespaces...)), ", ") + ", and from what its own NetworkPolicies admit",
 		"it gets the quota " + amounts(k.hard()),
 		"a new container without a memory limit gets " + t.ContainerMemoryLimit.String(),
+		"the team cannot use externalIPs or the system's priority classes",
 	}
 	if replaced := k.replacedLabels(); len(replaced) > 0 {
 		changes = append(changes, "these labels are replaced: "+strings.Join(replaced, ", "))
+	}
+	if config := k.found[keyProviderConfig]; config != nil {
+		changes = append(changes, "the team's buckets can use the ProviderConfig default that is there, with the role "+orNone(roleIn(config.Raw)))
+	} else if s.AccountRole != "" {
+		changes = append(changes, "it gets the ProviderConfig default, with the role "+s.AccountRole)
+	}
+	if s.Monitoring != nil {
+		changes = append(changes, "a PodMonitor scrapes the port "+s.Monitoring.Port)
 	}
 	if s.PodIdentity != nil {
 		changes = append(changes, "each service account that a bucket grants gets a Pod Identity association")

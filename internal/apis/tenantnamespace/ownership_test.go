@@ -20,14 +20,17 @@ func TestDeletion(t *testing.T) {
 		"RetainedLate": {"", []step{ordered(`retainOnDelete: false`), settle, withData, spec(`retainOnDelete: true`), reconcile, deleted}, want{has: map[string]string{data: "{}"}}},
 		"FoundAgain":   {"", []step{runningFull, deleted, ordered(""), settle}, want{reason: "Available", has: map[string]string{data: "{}", binding: "{}"}, lacks: map[string]string{theOrder: "imported"}}},
 		"FoundTooSoon": {"The garbage collector may still delete it with the earlier order.", []step{running, remove(theOrder), ordered(""), reconcile},
-			want{reason: "Creating", says: []string{"earlier namespace or order"}, lacks: map[string]string{theOrder: "resourceRefs"}}},
+			want{reason: "Creating", says: []string{"namespace of an earlier order"}, lacks: map[string]string{theOrder: "resourceRefs"}}},
 		"FoundByAnotherTeam": {"", []step{running, deleted, ordered(`team: search`), settle},
 			want{reason: "InvalidOrder", fatal: true, says: []string{"belongs to the team checkout"}, has: map[string]string{binding: absent}}},
 		"NamespaceIsGoing": {"An apply of a new object would fail there.", []step{running, remove(namespace), remove(quota), reconcile},
 			want{reason: "Creating", says: []string{"Someone has deleted the namespace"}}},
 		"NamespaceIsGone": {"", []step{running, remove(namespace), settle}, want{reason: "Available", has: map[string]string{data: absent, binding: "{}"}}},
 		"Restored":        {"", []step{runningFull, restore, reconcile, deleted}, want{has: map[string]string{data: "{}", quota: "{}", association + "app": "{}", binding: absent}}},
-		"LostReferences":  {"", []step{runningFull, loseRefs, settle}, want{reason: "Available", has: map[string]string{association + "app": "{}"}}},
+		"MembersLabel": {"A member must not be able to stop its order.",
+			[]step{running, create(`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: shop, name: c, labels: {app: crossplane}}}`), restore, settle}, want{reason: "Available"}},
+		"LostReferenceToALeftover": {"", []step{runningFull, loseRefs, remove("ObjectBucket/shop/a"), settle}, want{reason: "Available", has: map[string]string{association + "app": absent}}},
+		"LostReferences":           {"", []step{runningFull, loseRefs, settle}, want{reason: "Available", has: map[string]string{association + "app": "{}"}}},
 	})
 }
 
@@ -61,6 +64,10 @@ func TestTakeOver(t *testing.T) {
 		"TheirQuota": {"Consent is for the namespace, not for what is in it.",
 			[]step{theirs, create(`{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: shop, name: tenant}}`), taken},
 			want{reason: "InvalidOrder", says: []string{"ResourceQuota tenant: belongs to someone else"}, has: map[string]string{binding: absent}, lacks: map[string]string{quota: "crossplane.io"}}},
+		"OldTeamsAccountIsListed": {"", []step{runningFull, deleted, importable, ordered(`team: search`), settle},
+			want{reason: "TakeOverRequired", says: []string{"with the role arn:aws:iam::444455556666:role/provider", "PodMonitor", "Pod Identity"}}},
+		"OldTeamsAccountIsNoted": {"", []step{runningFull, deleted, importable, ordered(`team: search, takeOver: true`), settle},
+			want{reason: "Available", says: []string{"the ProviderConfig default stays"}}},
 		"TheirProviderConfig": {"deploy/team-account has made it.",
 			[]step{theirs, platform(account), create(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ProviderConfig, metadata: {namespace: shop, name: default}}`), taken},
 			want{reason: "Available", says: []string{"ProviderConfig default belongs to someone else"}, lacks: map[string]string{providerConfig: "crossplane.io"}}},
@@ -72,7 +79,7 @@ func TestUntrustedReferences(t *testing.T) {
 		return steps(create(`{apiVersion: v1, kind: Namespace, metadata: {name: other, annotations: {crossplane.io/composition-resource-name: `+key+`}}}`),
 			ordered(`crossplane: {resourceRefs: [{apiVersion: v1, kind: Namespace, name: other}]}`), (*kube.Cluster).Settle)
 	}
-	refused := want{reason: "InvalidOrder", fatal: true, says: []string{"other"}, lacks: map[string]string{"Namespace//other": "owner"}}
+	refused := want{reason: "InvalidOrder", fatal: true, says: []string{"spec.crossplane.resourceRefs"}, lacks: map[string]string{"Namespace//other": "owner"}}
 	run(t, map[string]scenario{
 		"OurKey":   {"Crossplane would apply our manifest to it.", []step{refer("namespace")}, refused},
 		"OtherKey": {"A template may have composed it, and Crossplane would delete it.", []step{refer("ns")}, refused},

@@ -49,25 +49,39 @@ func (p *planner) add(key string, manifest *structpb.Struct, after ...string) *x
 	return &p.resources[len(p.resources)-1]
 }
 
-// mayAdd is for an object that someone else may provide, and whose kind may be missing.
-func (p *planner) mayAdd(key, setting string) bool {
-	switch part := p.part(key); {
-	case p.lacks[part.Type]:
-		p.unusable.Addf(setting, "needs the CRD %s, which is missing: install it, or remove the setting", crdName(part.Type))
-	case p.standing(key) == foreign:
-		p.notes = append(p.notes, "The "+part.String()+" belongs to someone else, and stays as it is.")
-	default:
-		return true
+// canUse reports whether the cluster has the kind that a setting needs.
+func (p *planner) canUse(setting string, t xr.Type) bool {
+	if p.lacks[t] {
+		p.unusable.Addf(setting, "needs the CRD %s, which is missing: install it, or remove the setting", crdName(t))
 	}
-	return false
+	return !p.lacks[t]
+}
+
+// mayAdd is for an object that someone else may provide.
+func (p *planner) mayAdd(key string) bool {
+	isForeign := p.standing(key) == foreign
+	if isForeign {
+		p.notes = append(p.notes, "The "+p.part(key).String()+" belongs to someone else, and stays as it is.")
+	}
+	return !isForeign
 }
 
 // keep plans an object as it is.
-func (p *planner) keep(key string) { p.add(key, p.part(key).kept(p.own(key))) }
+func (p *planner) keep(key string) {
+	if o := p.own(key); !isBeingRemoved(o) {
+		p.add(key, p.part(key).kept(o))
+	}
+}
 
-// drop lets an object go. Crossplane deletes only what it controls, so a restored one is first sent once more.
+// isBeingRemoved is for the kinds that the platform deletes by hand. An apply that came just too late would bring one back.
+func isBeingRemoved(o *xr.Object) bool {
+	return o.Terminating() && (o.Is(providerConfigType) || o.Is(associationType))
+}
+
+// drop lets an object go. Crossplane deletes only what it observes and controls, so any other is first sent once more.
+// It takes its label off an object before it deletes it.
 func (p *planner) drop(key string) {
-	if o := p.own(key); o != nil && o.IsUnowned() {
+	if o := p.own(key); o != nil && (o.IsUnowned() || p.observed[key] == nil && o.Metadata.Labels[xr.LabelComposite] != "") {
 		p.keep(key)
 		p.ending = append(p.ending, key)
 	}

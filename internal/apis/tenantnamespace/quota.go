@@ -17,12 +17,16 @@ import (
 // changes. So each prompt changes this entry, which limits nothing.
 const recount corev1.ResourceName = "count/recounts.objectbucket.fn.crossplane.io"
 
+const portsPerLoadBalancer = 10
+
 func (k *known) hard() corev1.ResourceList {
 	t := k.settings.Tier
 	hard := corev1.ResourceList{
 		corev1.ResourceRequestsCPU: t.CPU, corev1.ResourceRequestsMemory: t.Memory, corev1.ResourceLimitsMemory: t.MemoryLimit,
 		corev1.ResourceRequestsStorage: t.Storage, corev1.ResourcePersistentVolumeClaims: t.Volumes,
 		corev1.ResourcePods: t.Pods, corev1.ResourceServicesLoadBalancers: t.LoadBalancers,
+		// All tenants share the node ports. A load balancer takes one for each of its ports.
+		corev1.ResourceServicesNodePorts: *resource.NewQuantity(portsPerLoadBalancer*t.LoadBalancers.Value(), resource.DecimalSI),
 	}
 	for _, plural := range k.orders {
 		hard[corev1.ResourceName("count/"+k.resource(plural))] = t.Orders

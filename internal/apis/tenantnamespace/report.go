@@ -104,8 +104,8 @@ func (k *known) status(send map[string]xr.Desired, reason xr.Reason) order.Statu
 			s.OnDelete = order.Retain
 		}
 	}
-	if binding := send[keyAccess].Observed; binding != nil {
-		s.Group = groupIn(binding.Raw)
+	if binding := send[keyAccess]; binding.Observed != nil {
+		s.Group = groupIn(binding.Manifest)
 	}
 	if counted := countedBy(send[keyQuota].Observed); len(counted.Hard) > 0 {
 		s.Quota, s.Exceeded = &order.Quota{Hard: texts(counted.Hard), Used: texts(counted.Used)}, exceeded(counted)

@@ -107,7 +107,6 @@ func (h *history) accident(t *rapid.T) {
 		h.wasRestored = true
 	case "references":
 		h.Patch(order, `spec: {crossplane: null}`)
-		h.lostReferences = true
 	case "namespace":
 		h.Delete(namespace)
 		h.mayLoseData = true

@@ -51,9 +51,8 @@ type history struct {
 	// These are about the namespace that exists now.
 	wasFirst, consented, mayLoseData bool
 	// had has the objects that must stay as long as it does.
-	had map[string]bool
-	// After these, the order may not know all its objects.
-	wasRestored, lostReferences bool
+	had         map[string]bool
+	wasRestored bool
 
 	// reasons counts how the histories ended up, so that they cannot all go one way unnoticed.
 	reasons map[string]int
@@ -125,7 +124,8 @@ func (h *history) checkHold(t *rapid.T, sent map[string]*structpb.Struct) {
 		if o == nil {
 			t.Fatalf("%s is created on hold", id)
 		}
-		if id != policy && !pbstruct.Contains(o, pbstruct.Without(manifest, "metadata")) {
+		isWithdrawal := id == policy || strings.Contains(id, "RoleBinding/") && groupOf(manifest) == ""
+		if !isWithdrawal && !pbstruct.Contains(o, pbstruct.Without(manifest, "metadata")) {
 			t.Fatalf("%s is changed on hold", id)
 		}
 	}
@@ -179,7 +179,7 @@ func (h *history) settle(t *rapid.T) {
 	}
 	h.mayLoseData = false
 
-	o, hasAccess := h.Objects[order], h.Objects[binding] != nil && !isForeign(h.Objects[binding])
+	o, hasAccess := h.Objects[order], groupOf(h.Objects[binding]) != "" && !isForeign(h.Objects[binding])
 	reason := kube.Text(kube.Condition(o, "Provisioned"), "reason")
 	switch {
 	case o == nil:
@@ -193,7 +193,7 @@ func (h *history) settle(t *rapid.T) {
 		return
 	case h.settings.areFaulty && reason != "InvalidSettings":
 		t.Fatalf("the settings are faulty, and the order says %s", reason)
-	case hasAccess && kube.ControllerOf(h.Objects[binding]) != "" && !h.lostReferences && !strings.HasSuffix(groupOf(h.Objects[binding]), h.spec.team):
+	case hasAccess && kube.ControllerOf(h.Objects[binding]) != "" && !strings.HasSuffix(groupOf(h.Objects[binding]), h.spec.team):
 		t.Fatalf("%s still has access", groupOf(h.Objects[binding]))
 	case reason == "Available":
 		h.checkAvailable(t)

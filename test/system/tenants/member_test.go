@@ -54,6 +54,8 @@ func (m *member) staysWithinLimits() {
 		{pod("limits: {memory: 3Gi}"), pod("limits: {memory: 4Gi}"), "exceeded quota: tenant, requested: requests.memory=4Gi"},
 		{claim("50Gi"), claim("51Gi"), "exceeded quota: tenant, requested: requests.storage=51Gi"},
 		{service("ClusterIP"), service("LoadBalancer"), "exceeded quota: tenant, requested: services.loadbalancers=1"},
+		{service("ClusterIP"), service("NodePort"), "exceeded quota: tenant, requested: services.nodeports=1"},
+		{pod(""), podManifest("probe", "priorityClassName: system-node-critical", ""), "spec.priorityClassName cannot be"},
 		{service("ClusterIP"), service("ClusterIP, externalIPs: [203.0.113.7]"), "spec.externalIPs is not allowed"},
 		{pod(""), strings.Replace(pod(""), "allowPrivilegeEscalation: false", "privileged: true", 1), `violates PodSecurity "restricted:latest": privileged`},
 		{pod(""), strings.Replace(pod(""), "runAsNonRoot: true, runAsUser: 65532", "runAsUser: 0", 1), `violates PodSecurity "restricted:latest": runAsNonRoot`},
