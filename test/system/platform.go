@@ -88,6 +88,17 @@ func (p *Platform) Follow(t *testing.T, blocks ...string) {
 	check(t, p.run(blocks...))
 }
 
+// FollowAsTeam is Follow for another team than the manual's team-a. It has its own copy of deploy/team.
+func (p *Platform) FollowAsTeam(t *testing.T, team string, blocks ...string) {
+	t.Helper()
+	p.Follow(t, strings.ReplaceAll("mkdir -p deploy/TEAM; cp deploy/team/* deploy/TEAM; sed -i s/team-a/TEAM/ deploy/TEAM/*", "TEAM", team))
+	var renamed []string
+	for _, block := range blocks {
+		renamed = append(renamed, strings.NewReplacer("team-a", team, "deploy/team", "deploy/"+team).Replace(block))
+	}
+	p.Follow(t, renamed...)
+}
+
 func (p *Platform) run(blocks ...string) error {
 	for _, block := range blocks {
 		if _, err := p.output(block); err != nil {

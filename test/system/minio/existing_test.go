@@ -81,16 +81,28 @@ func (s *site) importBucket(t *testing.T) {
 	s.World.Order(t, "import-other", "typo", `existingBucket: legacy-none`).Await("ProviderError", "no such bucket")
 }
 
+func (s *site) rescueInATenant(t *testing.T) { s.rescue(t, "team-a") }
+
+func (s *site) rescueWithPlainManifests(t *testing.T) {
+	s.FollowAsTeam(t, "team-b", system.WithPlainManifests.Steps().Blocks("sh")...)
+	member := s.NewUser("member", "team-b")
+	// The member's rights and the quota's count reach admission a moment later.
+	check(t, project.Await(func() error {
+		return member.Apply(strings.Replace(project.Text("deploy/minio/trial/order.yaml"), "team-a", "team-b", 1), "--dry-run=server")
+	}))
+	s.rescue(t, "team-b")
+}
+
 // rescue follows the warning that kubectl prints, as a member of the team.
-func (s *site) rescue(t *testing.T) {
-	o := s.World.Order(t, "team-a", "full", app).Await("Available").Fill()
-	member, bucket := s.NewUser("member", "team-a"), controlplane.RefTo(o.Composed()["bucket"])
-	_, err := member.Shell("kubectl -n team-a label bucket.minio.objectbucket.fn.crossplane.io " + o.Bucket + " a=b")
+func (s *site) rescue(t *testing.T, team string) {
+	o := s.World.Order(t, team, "full", app).Await("Available").Fill()
+	member, bucket := s.NewUser("member", team), controlplane.RefTo(o.Composed()["bucket"])
+	_, err := member.Shell("kubectl -n " + team + " label bucket.minio.objectbucket.fn.crossplane.io " + o.Bucket + " a=b")
 	refused(t, err, "You can only set")
-	_, err = member.Shell("kubectl -n team-a label user.minio.objectbucket.fn.crossplane.io --all a=b")
+	_, err = member.Shell("kubectl -n " + team + " label user.minio.objectbucket.fn.crossplane.io --all a=b")
 	refused(t, err, "forbidden")
 
-	warning, err := member.Shell("kubectl -n team-a delete objectbucket full 2>&1 >/dev/null")
+	warning, err := member.Shell("kubectl -n " + team + " delete objectbucket full 2>&1 >/dev/null")
 	check(t, err)
 	o.AwaitStuck()
 	_, command, _ := strings.Cut(warning, "run: ")

@@ -42,7 +42,8 @@ func TestMinIO(t *testing.T) {
 	step("Orders", func(t *testing.T) {
 		for name, run := range map[string]func(*testing.T){
 			"PodsReadAndWrite": s.podsReadAndWrite, "VersionsStay": s.versionsStay, "KeysEnd": s.keysEnd, "BadInput": s.badInput,
-			"OwnProviderConfig": s.ownProviderConfig, "FindAgain": s.findAgain, "Import": s.importBucket, "Rescue": s.rescue, "Restore": s.restore,
+			"OwnProviderConfig": s.ownProviderConfig, "FindAgain": s.findAgain, "Import": s.importBucket, "Restore": s.restore,
+			"RescueInATenant": s.rescueInATenant, "RescueWithPlainManifests": s.rescueWithPlainManifests,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -68,6 +69,12 @@ func (s *site) theDemo(t *testing.T) {
 	greeting := "Hello from s3://" + o.Bucket + "\n"
 	if content, err := store.Get(s.server.Client, o.Bucket, "hello.txt", ""); content != greeting || !strings.Contains(told.String(), greeting) {
 		t.Fatalf("the bucket has %q (%v), and the demo says:\n%s", content, err, &told)
+	}
+
+	namespace, err := s.Get(controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: "team-a"})
+	check(t, err)
+	if labels := namespace.Metadata.Labels; labels["pod-security.kubernetes.io/enforce"] != "restricted" || labels["objectbucket.fn.crossplane.io/tenant"] != "true" {
+		t.Errorf("the application has not run in a tenant under Pod Security restricted: %v", labels)
 	}
 
 	shell := s.Shell(t.Context())

@@ -48,7 +48,7 @@ func (tr trace) writes() []string {
 	return slices.DeleteFunc(tr.calls(), func(call string) bool { return strings.HasPrefix(call, "GET ") || strings.HasPrefix(call, "HEAD ") })
 }
 
-var writeRequest = regexp.MustCompile(`(?m)^apiserver_request_total\{.*(group="(minio|platform)[^"]*"|resource="(secrets|configmaps)").*verb="(POST|PUT|PATCH|APPLY|DELETE)".*$`)
+var writeRequest = regexp.MustCompile(`(?m)^apiserver_request_total\{.*(group="minio[^"]*"|resource="(objectbuckets|secrets|configmaps)").*verb="(POST|PUT|PATCH|APPLY|DELETE)".*$`)
 
 // writeRequests also counts requests that change nothing. The order's events are in its Versions.
 func (s *site) writeRequests(t *testing.T) string {
