@@ -32,6 +32,11 @@ spec:
       expression: object != null && variables.label in object.metadata.?labels.orValue({})
     - name: isEdit
       expression: variables.wasCopy && variables.isCopy
+    # The function trusts these entries. Crossplane rewrites them if its own is gone, and stops the run if that fails.
+    - name: crossplanesManagers
+      expression: >-
+        !variables.isEdit ? [] : [oldObject, object].map(o, o.metadata.?managedFields.orValue([]).map(entry,
+        entry.manager.startsWith('apiextensions.crossplane.io/composed') || entry.manager == 'before-first-apply', entry.manager + entry.operation))
   validations:
     - expression: variables.wasCopy
       reason: Forbidden
@@ -42,7 +47,7 @@ spec:
       reason: Forbidden
       message: This ConfigMap is a copy that a ConfigMapSync keeps. To be rid of it, ask the platform team to leave out your namespace.
     - expression: >-
-        !variables.isEdit ||
+        !variables.isEdit || variables.crossplanesManagers[0] == variables.crossplanesManagers[1] &&
         object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences &&
         object.metadata.?finalizers == oldObject.metadata.?finalizers &&
         object.?immutable.orValue(false) == oldObject.?immutable.orValue(false) &&
@@ -50,7 +55,7 @@ spec:
         object.metadata.?annotations[?'crossplane.io/composition-resource-name'] ==
         oldObject.metadata.?annotations[?'crossplane.io/composition-resource-name']
       reason: Forbidden
-      message: This ConfigMap is a copy that a ConfigMapSync made. Leave its owners, its finalizers, immutable and its crossplane.io metadata as they are.
+      message: This ConfigMap is a copy that a ConfigMapSync made. Leave its owners, its finalizers, immutable and Crossplane's metadata as they are.
     # This measures the whole object as text, with its annotations and managedFields.
     - expression: "!variables.isEdit || size(bytes('%s'.format([object]))) <= 16384"
       reason: Forbidden

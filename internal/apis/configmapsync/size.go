@@ -92,7 +92,8 @@ func (k *known) estimate() (copies, request int) {
 		request += proto.Size(k.source.Raw)
 	}
 	for _, t := range k.targets {
-		request += perTarget + 3*len(t.name)
+		// The name is in the order three times, and as often in each of the copy's two appearances.
+		request += perTarget + 9*len(t.name)
 		// A target that a team blocks still counts. Or that team could make the order too large.
 		if t.skip == order.NamespaceMissing || t.skip == order.NamespaceTerminating {
 			continue

@@ -44,6 +44,11 @@ func (s *site) syncSkips(t *testing.T) {
 	check(t, s.Create(syncNamespace(missing), ""))
 	check(t, s.Patch(blocker, `metadata: {finalizers: null}`))
 	c.awaitCopies(good, taken, full, missing)
+
+	// The admission policy must let Kubernetes empty a namespace.
+	check(t, s.Delete(syncNamespace(good)))
+	check(t, s.AwaitGone(syncNamespace(good)))
+	c.awaitCopies(taken, full, missing)
 }
 
 func (s *site) syncHold(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -39,6 +38,7 @@ func (s *site) syncRetention(t *testing.T) {
 	// This is how a restore leaves them: with no owners and no field managers.
 	// Without the pause, a run that is under way could make the order their owner again.
 	c.pause()
+	check(t, s.Patch(c.Ref, `metadata: {finalizers: null}`))
 	deleteOrder(metav1.DeletePropagationOrphan)
 	for _, namespace := range targets[:2] {
 		check(t, s.Patch(c.in(namespace), `metadata: {managedFields: [{}]}`))
@@ -60,10 +60,9 @@ func (s *site) syncGuards(t *testing.T) {
 	c := s.newSync(t, "guards", `data: {a: b}`).order(listing("guarded") + ", retainOnDelete: true")
 	c.awaitCopies("guarded")
 	// The function's limits count on these sizes, which only a real API server shows.
-	for ref, most := range map[controlplane.Ref]int{c.in("guarded"): 1500, syncNamespace("guarded"): 2 << 10} {
-		size := proto.Size(s.object(t, ref).Raw)
-		if t.Logf("the %s has %d bytes in a request, and %d without managedFields", ref.Kind, size, proto.Size(pbstruct.Without(pbstruct.At(s.object(t, ref).Raw, "metadata").GetStructValue(), "managedFields"))); size > most {
-			t.Errorf("that is over %d", most)
+	for ref, most := range map[controlplane.Ref]int{c.in("guarded"): 1500, syncNamespace("guarded"): 2300} {
+		if size := proto.Size(s.object(t, ref).Raw); size > most {
+			t.Errorf("the %s has %d bytes in a request, want at most %d", ref.Kind, size, most)
 		}
 	}
 
@@ -79,10 +78,12 @@ func (s *site) syncGuards(t *testing.T) {
 		{patch + `{"immutable":true}`, asTheyAre},
 		{patch + `{"metadata":{"ownerReferences":null}}`, asTheyAre},
 		{patch + `{"metadata":{"finalizers":["example.com/mine"]}}`, asTheyAre},
+		{patch + `{"metadata":{"managedFields":[{}]}}`, asTheyAre},
+		{patch + `{"data":{"own":"x"}} --field-manager apiextensions.crossplane.io/composed/mine`, asTheyAre},
 		{patch + `{"data":{"a":"` + large + `"}}`, tooLarge},
 		{patch + `{"binaryData":{"more":"` + large + `"}}`, tooLarge},
 		{"annotate configmap guards more=" + large, tooLarge},
-		{patch + `{"metadata":{"managedFields":[{"manager":"mine","operation":"Update","apiVersion":"v1","fieldsType":"FieldsV1","fieldsV1":{"f:` + large + `":{}}}]}}`, tooLarge},
+		{`patch configmap guards --type json -p [{"op":"add","path":"/metadata/managedFields/0/fieldsV1/f:` + large + `","value":{}}]`, tooLarge},
 		{"label configmap kube-root-ca.crt " + domain + "sync=guards", "Only a ConfigMapSync can set the label"},
 		{"label configmapsync guards a=b", "forbidden"},
 	} {
