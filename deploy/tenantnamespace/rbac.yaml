@@ -20,6 +20,11 @@ rules:
     resources: [clusterroles]
     resourceNames: [tenantnamespace-member, objectbucket-settings]
     verbs: [bind]
+  # Crossplane's own role for these goes first if the API is deleted in the foreground.
+  # The orders would then hang, and every team would keep its access.
+  - apiGroups: [platform.example.com]
+    resources: [tenantnamespaces, tenantnamespaces/status]
+    verbs: [get, list, watch, update, patch, delete, deletecollection]
   # This is for the setting monitoring. A provider's package brings the rights for its own kinds.
   - apiGroups: [monitoring.coreos.com]
     resources: [podmonitors]
