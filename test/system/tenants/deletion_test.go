@@ -8,8 +8,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/test/cluster"
-	"example.com/platform/function-objectbucket/test/controlplane"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 const (
@@ -102,29 +100,4 @@ func (s *site) retentionSwitchedOnLate(t *testing.T) {
 	n.delete(foreground)
 	s.awaitCollected(t, n.guardrails()...)
 	s.unchanged(t, before)
-}
-
-// deletingTheAPI must be the last step.
-func (s *site) deletingTheAPI(t *testing.T) {
-	doomed := s.tenant(t, "doomed", `retainOnDelete: false`)
-	h := s.tenant(t, "survivor", "").inhabit()
-	doomed.await("Available")
-	var all []controlplane.Ref
-	for _, o := range project.Must(s.List(h.APIVersion, h.Kind, "")) {
-		if project.String(o.Raw, "status", "onDelete") == "Retain" {
-			all = append(all, s.tenantNamed(t, o.Metadata.Name).guardrails()...)
-		}
-	}
-	before := s.snapshot(t, all...)
-
-	xrd := project.String(s.object(t, controlplane.TenantXRD).Raw, "metadata", "uid")
-	check(t, s.Delete(controlplane.TenantXRD))
-	await(t, "the XRD is gone", func() bool {
-		o, err := s.Get(controlplane.TenantXRD)
-		return client.IgnoreNotFound(err) == nil && project.String(o.Raw, "metadata", "uid") != xrd
-	})
-	h.outlivesItsOrder()
-	s.awaitCollected(t, all...)
-	s.unchanged(t, before)
-	check(t, s.AwaitGone(doomed.namespace()))
 }

@@ -74,13 +74,7 @@ func (s *site) takeOver(t *testing.T) {
 
 // moveATeam follows the manual for team-b, since team-a is a tenant already.
 func (s *site) moveATeam(t *testing.T) {
-	follow := func(blocks ...string) {
-		for _, block := range blocks {
-			s.Follow(t, strings.NewReplacer("team-a", "team-b", "deploy/team", "deploy/team-b").Replace(block))
-		}
-	}
-	s.Follow(t, "cp -R deploy/team deploy/team-b; sed -i s/team-a/team-b/ deploy/team-b/*")
-	follow(system.WithPlainManifests.Steps().Blocks("sh")...)
+	s.FollowAsTeam(t, "team-b", system.WithPlainManifests.Steps().Blocks("sh")...)
 	m := s.memberOf(t, "team-b", "team-b")
 	orders := []*scenario.Order{m.orderBucket("old", "").Await("Available")}
 	// Pod Security restricted would not let this pod start.
@@ -91,7 +85,7 @@ func (s *site) moveATeam(t *testing.T) {
 	refused(t, m.kubectl("get secrets"), "forbidden")
 
 	firstRefusal := m.keepListingOrders()
-	follow(project.Page("tenantnamespace.md").Section("Move an existing team").Blocks("sh")...)
+	s.FollowAsTeam(t, "team-b", project.Page("tenantnamespace.md").Section("Move an existing team").Blocks("sh")...)
 	check(t, firstRefusal())
 
 	if left := s.Kubectl(t, "-n team-b get roles,rolebindings,resourcequotas -o name"); strings.Contains(left, "objectbucket") {

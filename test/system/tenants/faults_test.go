@@ -72,8 +72,8 @@ func (s *site) onHold(t *testing.T) {
 	}
 	survives(typo, func() { s.configure(t, `podSecurity: strict`) }, "podSecurity")
 	m.awaitNoAccess()
-	late := s.tenant(t, "hold-late", "").await("InvalidSettings", "podSecurity")
 	survives(missing, func() { check(t, s.Delete(controlplane.TenantSettings)) }, "EnvironmentConfig")
+	late := s.tenant(t, "hold-late", "").await("InvalidSettings", "EnvironmentConfig")
 	_, err := s.Get(late.namespace())
 	refused(t, err, "not found")
 

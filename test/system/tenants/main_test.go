@@ -45,6 +45,9 @@ func TestTenants(t *testing.T) {
 	s := &site{system.Start(t, "system-tenants")}
 	// This always runs, so that -run can select any step.
 	s.install(t)
+	t.Run("MissingKinds", s.missingKinds)
+	// The garbage collector takes half a minute to notice these, so they come early.
+	s.installOptionalKinds(t)
 	t.Run("Orders", together(steps{
 		"TwoFields":         s.twoFields,
 		"Isolation":         s.isolation,
@@ -52,6 +55,7 @@ func TestTenants(t *testing.T) {
 		"CrossplanesRights": s.crossplaneBindsOnlyOurRoles,
 		"BadInput":          s.badInput,
 		"ChangesByHand":     s.changesByHand,
+		"ChangedTeam":       s.changedTeam,
 		"SmallerTier":       s.smallerTier,
 		"ForeignNamespace":  s.foreignNamespace,
 		// Both need the setting importable.

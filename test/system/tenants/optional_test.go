@@ -26,12 +26,13 @@ const (
 
 // optionalObjects has the real CRDs, but neither EKS, its provider nor Prometheus.
 func (s *site) optionalObjects(t *testing.T) {
+	for _, name := range []string{"podidentityassociations." + project.EKSGroup, "podmonitors.monitoring.coreos.com"} {
+		check(t, s.AwaitCondition(controlplane.Ref{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: name}, "Established", "True"))
+	}
 	apps, data := s.tenant(t, "apps", ""), s.tenant(t, "data", "")
 	ours, theirs := apps.member(), data.member()
 	check(t, s.Patch(controlplane.Settings, `data: {`+podIdentity+`, allow: {otherNamespaces: true}}`))
 	s.configure(t, podIdentity+`, monitoring: {labels: {release: prometheus}, port: stats}, accounts: {apps: {roleArn: "`+teamRole+`"}}`)
-	apps.await("InvalidSettings", "podmonitors.monitoring.coreos.com", "is missing")
-	s.installOptionalKinds(t)
 
 	const app = `access: [{serviceAccount: app, level: Read}]`
 	first, second := ours.orderBucket("first", app), ours.orderBucket("second", `access: [{serviceAccount: app, level: ReadWrite}]`)
@@ -47,7 +48,7 @@ func (s *site) optionalObjects(t *testing.T) {
 	s.hasSpec(t, monitor, `{selector: {}, podMetricsEndpoints: [{port: stats}]}`)
 	s.awaitField(t, monitor, "prometheus", "metadata", "labels", "release")
 	s.hasSpec(t, config, `{credentials: {source: PodIdentity}, assumeRoleChain: [{roleARN: "`+teamRole+`"}]}`)
-	s.hasSpec(t, apps.ref(eks, association, "app"), `{managementPolicies: [Observe, Create, Update, Delete], providerConfigRef: {kind: ClusterProviderConfig, name: aws-platform},
+	s.hasSpec(t, apps.ref(eks, association, "app"), `{managementPolicies: ["*"], providerConfigRef: {kind: ClusterProviderConfig, name: aws-platform},
 		forProvider: {region: eu-central-1, clusterName: prod-eu, namespace: apps, serviceAccount: app, roleArn: "`+podsRole+`", disableSessionTags: false}}`)
 	_, err := s.Get(data.ref(config.APIVersion, config.Kind, config.Name))
 	refused(t, err, "not found")
@@ -73,15 +74,17 @@ func (s *site) optionalObjects(t *testing.T) {
 	apps.awaitAssociations("next")
 }
 
+func (s *site) missingKinds(t *testing.T) {
+	s.configure(t, podIdentity+`, monitoring: {}`)
+	s.tenantNamed(t, "team-a").await("InvalidSettings", "needs the CRD podmonitors.monitoring.coreos.com")
+}
+
 // The provider's package is a stand-in with the real CRD. Its pod only waits.
 func (s *site) installOptionalKinds(t *testing.T) {
 	s.Registry.PushEKSStandIn()
 	// The other commands are for AWS.
 	apply, _, _ := strings.Cut(project.Page("tenantnamespace.md").CommandsWith("deploy/tenantnamespace/pod-identity"), "\n")
 	s.Follow(t, apply, "kubectl apply --server-side -f "+project.TenantCRD("podmonitors", "monitoring.coreos.com"))
-	for _, name := range []string{"podidentityassociations." + project.EKSGroup, "podmonitors.monitoring.coreos.com"} {
-		check(t, s.AwaitCondition(controlplane.Ref{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: name}, "Established", "True"))
-	}
 }
 
 // awaitAssociations waits until the namespace has one association for each service account, and no other.

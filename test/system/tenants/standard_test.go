@@ -33,6 +33,15 @@ func (s *site) changesByHand(t *testing.T) {
 	n.await("Available")
 }
 
+func (s *site) changedTeam(t *testing.T) {
+	n := s.tenant(t, "sold", "")
+	old := n.member()
+	n.edit(`team: buyers`).await("Available")
+	s.memberOf(t, "buyers", n.Name).awaitAccess()
+	old.awaitNoAccess()
+	s.awaitField(t, n.Ref, "buyers", "status", "group")
+}
+
 func (s *site) smallerTier(t *testing.T) {
 	n := s.tenant(t, "crowded", "").edit(`resourceTier: medium`)
 	m := n.member()
