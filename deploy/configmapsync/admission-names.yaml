@@ -1,5 +1,6 @@
 # Crossplane saves its reference to a copy before it makes the copy. If it then finds another
-# ConfigMap under that name, it stops the whole order before the function runs.
+# ConfigMap under that name, it stops the whole order before the function runs. Deleting a
+# ConfigMap that had the name starts such a run, so that name cannot be taken again either.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -25,7 +26,8 @@ spec:
     - expression: >-
         object.metadata.name != params.spec.sourceName ||
         !params.spec.?crossplane.?resourceRefs.orValue([]).exists(ref,
-        ref.kind == 'ConfigMap' && ref.name == object.metadata.name && ref.?namespace.orValue('') == request.namespace)
+        ref.kind == 'ConfigMap' && ref.name == object.metadata.name && ref.?namespace.orValue('') == request.namespace) &&
+        !(oldObject == null && params.?status.?skipped.orValue([]).exists(skip, skip.?namespace.orValue('') == request.namespace && skip.reason == 'NameTaken'))
       reason: Forbidden
       messageExpression: >-
         'The ConfigMapSync ' + params.metadata.name + ' keeps a copy of this name in this namespace. Choose another name, or first take the namespace out of that order.'

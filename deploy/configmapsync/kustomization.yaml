@@ -8,5 +8,6 @@ resources:
   - rbac.yaml
   - admission-copies.yaml
   - admission-names.yaml
+  - admission-retention.yaml
   - settings.yaml
   - configuration.yaml

@@ -10,3 +10,7 @@ rules:
   - apiGroups: [""]
     resources: [namespaces, resourcequotas]
     verbs: [get, list, watch]
+  # Crossplane's own role for these goes first if the API is deleted in the foreground. The orders would then hang.
+  - apiGroups: [platform.example.com]
+    resources: [configmapsyncs, configmapsyncs/status]
+    verbs: [get, list, watch, update, patch, delete, deletecollection]

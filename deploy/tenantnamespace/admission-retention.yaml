@@ -20,6 +20,7 @@ spec:
       expression: >-
         oldObject.?status.?onDelete.orValue('') == 'Retain' &&
         oldObject.status.?conditions.orValue([]).exists(c, c.type == 'Synced' && c.?observedGeneration.orValue(0) == oldObject.metadata.generation)
+    # This is the way out for an order that is stuck.
     - name: keepsEverything
       expression: request.?options.?propagationPolicy.orValue('') == 'Orphan'
   validations:
@@ -27,7 +28,7 @@ spec:
       reason: Forbidden
       message: >-
         The order asks for retention, but status.onDelete does not say Retain yet, so deleting it could delete the namespace.
-        Try again in a moment. If it does not change, kubectl describe shows why, and --cascade=orphan is always safe.
+        Try again in a moment. If it does not change, kubectl describe shows why.
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -48,4 +48,6 @@ func (l *List) Addf(risk Risk, format string, args ...any) {
 type State struct {
 	Order     *structpb.Struct
 	Resources map[string]*structpb.Struct
+	// Source is as in xr.Details.
+	Source *structpb.Struct
 }

@@ -94,7 +94,7 @@ func (side *oldSide) open(f former) before {
 		}
 	}
 	details := f.api.Run(o.request()).Details
-	b := before{State: change.State{Order: o.object}, backend: o.settings.Backend, label: backendLabelOf(stored), said: strings.Join(details.Notes, " ")}
+	b := before{State: change.State{Order: o.object, Source: details.Source}, backend: o.settings.Backend, label: backendLabelOf(stored), said: strings.Join(details.Notes, " ")}
 	if details.Planned != nil {
 		b.Resources = ownedBy(o, planned(o, &details))
 		return b

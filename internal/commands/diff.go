@@ -129,7 +129,7 @@ func (d *differ) compare(s source, api *API) {
 	if result.fate == changed && was.Resources == nil {
 		result.changes.Addf(change.Unknown, "The old order or its settings have faults, so it is not known what ends. It is shown as if it were new.")
 	}
-	changes, _ := api.Compare(was.State, change.State{Order: req.Composite, Resources: planned(o, details)})
+	changes, _ := api.Compare(was.State, change.State{Order: req.Composite, Resources: planned(o, details), Source: details.Source})
 	result.changes = append(result.changes, changes...)
 	for _, note := range details.Notes {
 		if !strings.Contains(was.said, note) {

@@ -74,6 +74,8 @@ type Details struct {
 
 	// Planned has all that the order leads to, also what the gate holds back.
 	Planned []Resource
+	// Source is the object among the files whose data the resources have, or nil.
+	Source *structpb.Struct
 	// Ending has the keys in Planned that are on their way out.
 	Ending []string
 	// Notes are what the order's message would add, although nothing is wrong.

@@ -69,12 +69,20 @@ func TestCheck(t *testing.T) {
 		`the key "port" of the ConfigMap default/app is not valid`:        sourceYAML(`data: {port: 8080}`),
 		`the key "logo" of the ConfigMap default/app is not valid`:        sourceYAML(`binaryData: {logo: "?"}`),
 		`the key "both" of the ConfigMap default/app is not valid`:        sourceYAML(`data: {both: a}, binaryData: {both: AP8=}`),
+		`the key "a b" of the ConfigMap default/app is not valid`:         sourceYAML(`data: {a b: c}`),
 		"3 × 402 KiB of copies need":                                      sourceYAML(textOf(400)),
 	} {
 		var out bytes.Buffer
 		if err := commands.Preview(options(&out), []string{fileOf(t, order, other)}, "summary", false); err == nil || !strings.Contains(out.String(), want) {
 			t.Errorf("got %v and %.300q, want %q", err, out.String(), want)
 		}
+	}
+}
+
+func TestSelectorIsCheckedForOneTargetAtLeast(t *testing.T) {
+	var out bytes.Buffer
+	if err := commands.Preview(options(&out), []string{fileOf(t, orderYAML("sync", selector), sourceYAML(textOf(900)))}, "summary", false); err == nil || !strings.Contains(out.String(), "spec.targetSelector: 1 × 902 KiB") {
+		t.Errorf("got %v and %.300q", err, out.String())
 	}
 }
 
@@ -94,6 +102,10 @@ func TestDiff(t *testing.T) {
 			[]string{listed, sourceYAML(`data: {gone: "", edited: a, same: a}`)},
 			[]string{listed, sourceYAML(`data: {new: "", edited: b, same: a}`)},
 			[]string{"Deletes data: Keys removed from the copies: gone.", "Other changes: Keys changed in the copies: edited.", "Other changes: Keys added to the copies: new."},
+		},
+		"KeysForASelector": {
+			[]string{order(selector), sourceYAML(`data: {gone: a, same: a}`)}, []string{order(selector), sourceYAML(`data: {same: a}`)},
+			[]string{"Deletes data: Keys removed from the copies: gone."},
 		},
 		"SourceLeavesTheFiles": {[]string{listed, sourceYAML(`data: {a: b}`)}, []string{listed}, nil},
 		"Deleted":              {[]string{order(`targetNamespaces: [a], ` + selector)}, nil, []string{"Deletes data: The copy of app is deleted in a and each namespace with tenant=true."}},

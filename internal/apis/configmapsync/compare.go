@@ -17,6 +17,8 @@ type side struct {
 	order.Spec
 
 	copies map[string]*configMap
+	// selected stands for the copies in the namespaces that the files lack. It may be nil.
+	selected *configMap
 }
 
 func sideOf(state change.State) side {
@@ -26,6 +28,9 @@ func sideOf(state change.State) side {
 		if c := readConfigMap(resource); c.Is(configMapType) && c.Metadata.Name == s.SourceName {
 			s.copies[c.Metadata.Namespace] = c
 		}
+	}
+	if s.TargetSelector != nil {
+		s.selected = readConfigMap(state.Source)
 	}
 	return s
 }
@@ -99,11 +104,15 @@ func covers(wide, narrow map[string]string) bool {
 
 func compareKeys(old, now side) (changes change.List) {
 	removed, changed, added := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	pairs := [][2]*configMap{{old.selected, now.selected}}
 	for namespace, c := range now.copies {
-		if old.copies[namespace] == nil {
+		pairs = append(pairs, [2]*configMap{old.copies[namespace], c})
+	}
+	for _, pair := range pairs {
+		if pair[0] == nil || pair[1] == nil {
 			continue
 		}
-		before := old.copies[namespace].content
+		before, c := pair[0].content, pair[1]
 		for _, key := range change.KeysOf(before, c.content) {
 			switch was, is := before[key], c.content[key]; {
 			case was == is:

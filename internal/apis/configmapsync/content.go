@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
@@ -34,6 +35,7 @@ func readContent(from *structpb.Struct) (c content, faultyKey string) {
 				bytes, err := base64.StdEncoding.DecodeString(value)
 				value, isSound = string(bytes), isSound && err == nil
 			}
+			isSound = isSound && len(validation.IsConfigMapKey(key)) == 0
 			if _, twice := c[key]; (twice || !isSound) && (faultyKey == "" || key < faultyKey) {
 				faultyKey = key
 			}

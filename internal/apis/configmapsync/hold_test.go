@@ -104,3 +104,9 @@ func TestAnUnansweredLookUpChangesNothing(t *testing.T) {
 		answers[key] = answer
 	}
 }
+
+func TestHoldStillSaysWhatIsSkipped(t *testing.T) {
+	w := newWorld(t)
+	w.configMap("b", `data: {mine: v1}`)
+	w.order(`targetNamespaces: [a, b]`).remove(settingsID).says(orderID, "InvalidSettings").skipped(`[{namespace: b, reason: NameTaken}]`)
+}

@@ -27,6 +27,8 @@ type known struct {
 	// targets are sorted by name.
 	targets []*target
 	sizes   sizes
+	// hasLookedAtPlaces is false on hold.
+	hasLookedAtPlaces bool
 
 	// faults are the order's own, and those of its source and its size. They put it on hold.
 	faults  fault.List
@@ -119,16 +121,14 @@ func (k *known) addNamespaces(answer xr.Answer) (names []string) {
 // lookUpPlaces looks at the namespaces that have no copy yet, a batch in each run. Those that the
 // last run skipped are always looked at, so that they stay watched and never use up the batch.
 func (k *known) lookUpPlaces() {
-	wasSkipped := map[string]bool{}
-	for _, s := range k.order.Status.Skipped {
-		wasSkipped[s.Namespace] = s.Reason != order.NamespaceMissing && s.Reason != order.NamespaceTerminating
-	}
+	k.hasLookedAtPlaces = true
+	wasSkipped := k.blockedLastTime()
 	toLook, toCreate := k.batch(), k.batch()
 	for _, t := range k.targets {
-		if t.copy != nil || t.skip != "" || toLook == 0 && !wasSkipped[t.name] {
+		if t.copy != nil || t.skip != "" || toLook == 0 && wasSkipped[t.name] == "" {
 			continue
 		}
-		if !wasSkipped[t.name] {
+		if wasSkipped[t.name] == "" {
 			toLook--
 		}
 		if k.isFree(t) && toCreate > 0 {
@@ -136,6 +136,17 @@ func (k *known) lookUpPlaces() {
 			toCreate--
 		}
 	}
+}
+
+// blockedLastTime returns why the last run skipped a namespace that was there, by namespace.
+func (k *known) blockedLastTime() map[string]order.SkipReason {
+	reasons := map[string]order.SkipReason{}
+	for _, s := range k.order.Status.Skipped {
+		if s.Reason != order.NamespaceMissing && s.Reason != order.NamespaceTerminating {
+			reasons[s.Namespace] = s.Reason
+		}
+	}
+	return reasons
 }
 
 // isFree reports whether a copy can be made now. Crossplane's apply would take over a
@@ -156,7 +167,7 @@ func (k *known) isFree(t *target) bool {
 			t.skip = order.CopyTerminating
 		}
 	default:
-		t.skip, t.rival = order.NameTaken, syncOf(c)
+		t.skip, t.rival, t.rivalIsGone = order.NameTaken, syncOf(c), c.IsUnowned()
 		k.sizes.addStranger(c)
 	}
 	return false

@@ -54,7 +54,7 @@ func TestSkipsATargetAndGoesOn(t *testing.T) {
 				w.Settle()
 				w.Delete("ConfigMapSync//first")
 			},
-			fix: removeConfigMap, reason: "NameTaken", words: `the order "first" has made a copy`,
+			fix: removeConfigMap, reason: "NameTaken", words: `the order "first" has left its copy there, so delete that one`,
 		},
 		"QuotaFull": {
 			cause:  quota(`status: {hard: {count/configmaps: "2"}, used: {count/configmaps: "2"}}`),

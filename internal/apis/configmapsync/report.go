@@ -82,6 +82,8 @@ func (k *known) notes() []string {
 
 func (t *target) cause() string {
 	switch {
+	case t.rival != "" && t.rivalIsGone:
+		return "the order " + fault.Quote(t.rival) + " has left its copy there, so delete that one or use that order's name"
 	case t.rival != "":
 		return "the order " + fault.Quote(t.rival) + " has made a copy of that name there"
 	case t.quota != "":
@@ -115,6 +117,9 @@ func (k *known) details() xr.Details {
 	d := xr.Details{InputFaults: k.settings.InputFaults, SettingsFaults: k.settings.ConfigFaults, OrderFaults: k.faults}
 	if !k.FromFiles {
 		return d
+	}
+	if k.source != nil {
+		d.Source = k.source.Raw
 	}
 	for _, t := range k.targets {
 		field := "spec.targetSelector"

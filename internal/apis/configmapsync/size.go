@@ -20,7 +20,7 @@ const (
 	kib = 1 << 10
 	mib = 1 << 20
 
-	// reserve is room for one ConfigMap of the largest size that etcd stores: the source
+	// reserve is room for one ConfigMap with the most data that Kubernetes allows: the source
 	// after an edit, or someone else's in a target.
 	reserve = 2 * mib
 	// maxResponse is Crossplane's 4 MiB, less room for the status and the look-ups.
@@ -102,6 +102,10 @@ func (k *known) estimate() (copies, request int) {
 			request += perNamespace
 		}
 	}
+	if k.FromFiles && k.order.Spec.TargetSelector != nil {
+		// The files need not have the namespaces that it selects.
+		copies = max(copies, 1)
+	}
 	// Each copy is observed, and is found by its label. Crossplane also repeats the
 	// last run's look-ups, which then find the batch that was just made.
 	size := k.copySize()
@@ -135,7 +139,7 @@ func (k *known) checkStrangers() fault.List {
 }
 
 func (k *known) targetsField() string {
-	if len(k.targets) > len(k.order.Spec.TargetNamespaces) {
+	if listed := len(k.order.Spec.TargetNamespaces); len(k.targets) > listed || listed == 0 {
 		return "spec.targetSelector"
 	}
 	return "spec.targetNamespaces"

@@ -15,7 +15,7 @@ func (k *known) checkSource() fault.List {
 		faults.Addf(field, "the ConfigMap %s is a copy that the order %s made: name the original. If that order is gone, remove the label %s from the ConfigMap",
 			source, fault.Quote(syncOf(k.source)), labelSync)
 	case k.source.faultyKey != "":
-		faults.Addf(field, "the key %s of the ConfigMap %s is not valid: write it once, with a quoted string in data or Base64 in binaryData",
+		faults.Addf(field, "the key %s of the ConfigMap %s is not valid: use letters, digits and _.- and write it once, with a quoted string in data or Base64 in binaryData",
 			fault.Quote(k.source.faultyKey), source)
 	}
 	return faults

@@ -12,10 +12,13 @@ import (
 // status returns what is true of a planned order and of one on hold.
 func (k *known) status() order.Status {
 	s := order.Status{LastSyncTime: k.order.Status.LastSyncTime, LastSyncHash: k.order.Status.LastSyncHash, OnDelete: k.onDelete()}
+	blocked := k.blockedLastTime()
 	for _, t := range k.targets {
 		switch {
 		case t.skip != "":
 			s.Skipped = append(s.Skipped, order.Skip{Namespace: t.name, Reason: t.skip})
+		case t.copy == nil && !k.hasLookedAtPlaces && blocked[t.name] != "":
+			s.Skipped = append(s.Skipped, order.Skip{Namespace: t.name, Reason: blocked[t.name]})
 		case k.matches(t.copy):
 			s.SyncedNamespaces = append(s.SyncedNamespaces, t.name)
 		}

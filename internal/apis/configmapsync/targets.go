@@ -25,6 +25,8 @@ type target struct {
 	skip order.SkipReason
 	// rival is the order whose copy has the name, and quota the quota that is full.
 	rival, quota string
+	// rivalIsGone is set if no order controls that copy.
+	rivalIsGone bool
 }
 
 func (k *known) newTarget(name string) *target {

@@ -38,8 +38,11 @@ func (s *site) syncSkips(t *testing.T) {
 	c.awaitCopies(good)
 	s.unchanged(t, theirs)
 
-	// Each target gets its copy once the cause is gone.
+	// Each target gets its copy once the cause is gone. The pause holds the moment before Crossplane refers to it.
+	c.pause()
 	check(t, s.Delete(c.in(taken)))
+	awaitRefusal(t, "The ConfigMapSync skip keeps a copy of this name", func() error { return s.Create(c.in(taken), "", client.DryRunAll) })
+	check(t, s.Patch(c.Ref, `metadata: {annotations: null}`))
 	check(t, s.Delete(quota))
 	check(t, s.Create(syncNamespace(missing), ""))
 	check(t, s.Patch(blocker, `metadata: {finalizers: null}`))

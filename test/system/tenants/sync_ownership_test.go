@@ -21,7 +21,7 @@ func (s *site) syncRetention(t *testing.T) {
 	kept := s.snapshot(t, c.in(targets[0]), c.in(targets[1]), c.in(targets[2]))
 	uid := project.String(s.object(t, c.in(targets[0])).Raw, "metadata", "uid")
 	deleteOrder := func(how metav1.DeletionPropagation) {
-		check(t, s.Delete(c.Ref, client.PropagationPolicy(how)))
+		check(t, project.Await(func() error { return s.Delete(c.Ref, client.PropagationPolicy(how)) }))
 		check(t, s.AwaitGone(c.Ref))
 	}
 	deleteOrder(metav1.DeletePropagationForeground)
@@ -35,9 +35,13 @@ func (s *site) syncRetention(t *testing.T) {
 	check(t, s.AwaitGone(c.in(targets[2])))
 	s.awaitField(t, c.Ref, "Delete", "status", "onDelete")
 
+	// A pause makes the moment last in which Crossplane has not yet seen an edit.
+	c.pause()
+	check(t, s.Delete(c.Ref, client.DryRunAll))
+	refused(t, s.Delete(c.edit(`retainOnDelete: true`).Ref), "status.onDelete")
+
 	// This is how a restore leaves them: with no owners and no field managers.
 	// Without the pause, a run that is under way could make the order their owner again.
-	c.pause()
 	check(t, s.Patch(c.Ref, `metadata: {finalizers: null}`))
 	deleteOrder(metav1.DeletePropagationOrphan)
 	for _, namespace := range targets[:2] {
@@ -105,7 +109,7 @@ func (s *site) syncGuards(t *testing.T) {
 	c.awaitCopies("guarded")
 
 	// What a deleted order leaves is the team's to keep or to delete.
-	check(t, s.Delete(c.Ref))
+	check(t, project.Await(func() error { return s.Delete(c.Ref) }))
 	await(t, "the member can keep the copy", func() bool { return m.kubectl("label configmap guards --dry-run=server "+domain+"sync-") == nil })
 	check(t, m.kubectl("delete configmap guards"))
 }
