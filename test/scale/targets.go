@@ -9,8 +9,9 @@ func (all figures) get(name string) float64 {
 	return all[slices.IndexFunc(all, func(f figure) bool { return f.name == name })].value
 }
 
-// linear is how much more than in proportion a figure may grow.
-const linear = 1.2
+// These say how much more than in proportion a time and a count may grow. Counts vary
+// by a fifth between runs, with how many events Crossplane handles in one pass.
+const linear, linearCount = 1.2, 1.5
 
 // A verdict prints each target, and remembers whether one was missed.
 type verdict struct{ missed bool }
@@ -48,12 +49,12 @@ func tenantsMeetTargets(runs []figures) bool {
 		against := func(name string, limit float64) {
 			v.judge(fmt.Sprintf("With %.0f tenants, %s, against the first run's", run.get("tenants"), name), run.get(name)/runs[0].get(name), limit)
 		}
-		for _, name := range []string{secondsToReady, secondsToChange} {
-			against(name, linear*run.get("tenants")/runs[0].get("tenants"))
-		}
-		for _, phase := range []string{perNewTenant, perChangedTenant} {
-			against("function calls"+phase, linear)
-			against("API write requests"+phase, linear)
+		for _, each := range []string{newTenant, changedTenant} {
+			// A few tenants are all done before their last calls, while many have those calls
+			// in between. So only the time until the last call covers the same work in both runs.
+			against(untilQuiet+each, linear*run.get("tenants")/runs[0].get("tenants"))
+			against("function calls per "+each, linearCount)
+			against("API write requests per "+each, linearCount)
 		}
 	}
 	return !v.missed

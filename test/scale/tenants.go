@@ -13,41 +13,39 @@ import (
 
 const tenantKind = "TenantNamespace"
 
-// The names of the figures that have a target.
+// These name the figures of the two phases.
 const (
-	secondsToReady   = "seconds until all are Ready"
-	secondsToChange  = "seconds until all have a changed tier"
-	perNewTenant     = " per new tenant"
-	perChangedTenant = " per changed tenant"
+	untilQuiet    = "seconds until the last call for a "
+	newTenant     = "new tenant"
+	changedTenant = "changed tenant"
 )
 
 // runTenants takes tenants of two fields to Ready, and then changes their tier in the settings.
 func runTenants(count int, crossplaneFlags []string) figures {
 	w := startWithTenants(crossplaneFlags)
 	defer w.Stop()
-	tookReady, costReady := phase(w, count, perNewTenant, func() {
+	created := phase(w, count, "seconds until all are Ready", newTenant, func() {
 		for i := range count {
 			createTenant(w, fmt.Sprint("team-", i), "")
 		}
 		awaitAll(w, controlplane.OrderAPIVersion, tenantKind, count, scenario.IsAvailable)
 	})
-	tookChange, costChange := phase(w, count, perChangedTenant, func() {
+	changed := phase(w, count, "seconds until all have a changed tier", changedTenant, func() {
 		project.Check(w.Patch(controlplane.TenantSettings, `data: {tiers: {small: {pods: 77}}}`))
 		awaitAll(w, "v1", "ResourceQuota", count, func(quota *simulator.Object) bool { return project.String(quota.Raw, "spec", "hard", "pods") == "77" })
 	})
-	return slices.Concat(figures{{"tenants", float64(count)}, {secondsToReady, tookReady}, {secondsToChange, tookChange}}, costReady, costChange, figures{
+	return slices.Concat(figures{{"tenants", float64(count)}}, created, changed, figures{
 		{"circuit breakers opened", project.SumMetric(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_opens_total")},
 		{"the function's peak MiB", project.MemoryMiB(w.Runtime.Function().PID(), "VmHWM")},
 	})
 }
 
-// phase returns the seconds that some work takes, and its cost with the calls that follow it.
-func phase(w *scenario.World, tenants int, suffix string, work func()) (float64, figures) {
+// phase returns how long some work takes, and its cost with the calls that follow it.
+func phase(w *scenario.World, tenants int, untilDone, each string, work func()) figures {
 	before, began := totals(w.Plane, nil), time.Now()
 	work()
-	took := time.Since(began)
-	awaitNoCalls(w)
-	return took.Seconds(), totals(w.Plane, nil).since(before, tenants, suffix)
+	took, lastCall := time.Since(began), awaitNoCalls(w)
+	return append(figures{{untilDone, took.Seconds()}, {untilQuiet + each, lastCall.Sub(began).Seconds()}}, totals(w.Plane, nil).since(before, tenants, " per "+each)...)
 }
 
 func startWithTenants(crossplaneFlags []string) *scenario.World {
@@ -61,6 +59,7 @@ func startWithTenants(crossplaneFlags []string) *scenario.World {
 	awaitAll(w, first.APIVersion, first.Kind, 1, scenario.IsAvailable)
 	project.Check(w.Delete(first))
 	project.Check(w.AwaitGone(controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: first.Name}))
+	awaitNoCalls(w)
 	return w
 }
 
@@ -70,8 +69,8 @@ func createTenant(w *scenario.World, name, spec string) controlplane.Ref {
 	return ref
 }
 
-// awaitNoCalls waits until the function has had no call for two seconds.
-func awaitNoCalls(w *scenario.World) {
+// awaitNoCalls waits until the function has had no call for two seconds, and returns when it saw the last one.
+func awaitNoCalls(w *scenario.World) time.Time {
 	calls, since := functionCalls(w.Plane), time.Now()
 	project.Check(project.Await(func() error {
 		if now := functionCalls(w.Plane); now != calls {
@@ -82,4 +81,5 @@ func awaitNoCalls(w *scenario.World) {
 		}
 		return nil
 	}))
+	return since
 }
