@@ -81,10 +81,14 @@ func ownerKinds(o *simulator.Object) (kinds []string) {
 func awaitRefusal(t *testing.T, words string, request func() error) {
 	t.Helper()
 	check(t, project.Await(func() error {
-		if err := request(); err == nil || !strings.Contains(err.Error(), words) {
-			return fmt.Errorf("want a refusal with %q, got: %w", words, err)
+		switch err := request(); {
+		case err == nil:
+			return fmt.Errorf("the request is allowed, want a refusal with %q", words)
+		case !strings.Contains(err.Error(), words):
+			return fmt.Errorf("want a refusal with %q: %w", words, err)
+		default:
+			return nil
 		}
-		return nil
 	}))
 }
 
