@@ -159,8 +159,9 @@ examples: build $(CROSSPLANE) $(PROVIDER_CRDS) ## Render every example with the 
 provider: $(KUBE_TOOLS) $(MINIO_TOOLS) ## Test the MinIO provider against the real MinIO and a real API server.
 	PATH="$(OUT)/conda/kube/bin:$(OUT)/conda/minio/bin:$$PATH" go -C provider test -count=1 ./... $(TESTFLAGS)
 
+# Only ObjectBucket's histories have the flag -promise.
 histories: $(PROVIDER_CRDS) ## Check the promises over random histories.
-	$(DEEP_TEST) ./histories/... $(TESTFLAGS)
+	$(DEEP_TEST) ./histories$(if $(findstring -promise,$(TESTFLAGS)),,/...) $(TESTFLAGS)
 
 policies: $(IAM_TOOLS) ## Judge the bucket policies and deploy/aws with an independent IAM evaluator.
 	$(DEEP_TEST) ./iam ./policies $(TESTFLAGS)

@@ -43,6 +43,12 @@ func NewRequest(req *fnv1.RunFunctionRequest) *Request {
 	}
 }
 
+// IsThrottled reports whether Crossplane's circuit breaker is open for the order. It then drops
+// events, even an edit that asks for retention.
+func (r *Request) IsThrottled() bool {
+	return conditionField(r.Composite, "Responsive", "status") == "False"
+}
+
 // KindOf returns an order's kind, whether or not the order can be read.
 func KindOf(composite *structpb.Struct) string {
 	return pbstruct.At(composite, "kind").GetStringValue()

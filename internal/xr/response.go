@@ -74,10 +74,8 @@ func (c Condition) proto() *fnv1.Condition {
 }
 
 func (r *Result) ttl(req *Request) time.Duration {
-	// An open circuit breaker drops events, even an edit that asks for retention.
-	throttled := conditionField(req.Composite, "Responsive", "status") == "False"
 	switch reason := r.Condition.Reason; {
-	case throttled:
+	case req.IsThrottled():
 		return convergingTTL
 	case reason.IsRefusal():
 		return heldTTL

@@ -104,7 +104,8 @@ func TestDiff(t *testing.T) {
 			[]string{"Deletes data: Keys removed from the copies: gone.", "Other changes: Keys changed in the copies: edited.", "Other changes: Keys added to the copies: new."},
 		},
 		"KeysForASelector": {
-			[]string{order(selector), sourceYAML(`data: {gone: a, same: a}`)}, []string{order(selector), sourceYAML(`data: {same: a}`)},
+			[]string{order(selector), sourceYAML(`data: {gone: a, same: a}`)},
+			[]string{order(selector), sourceYAML(`data: {same: a}`)},
 			[]string{"Deletes data: Keys removed from the copies: gone."},
 		},
 		"SourceLeavesTheFiles": {[]string{listed, sourceYAML(`data: {a: b}`)}, []string{listed}, nil},

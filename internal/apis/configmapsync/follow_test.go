@@ -145,8 +145,8 @@ func TestRunsAgainInTime(t *testing.T) {
 	w.Patch(copyIn("a"), `data: {own: x}`)
 	wait += ttl(w.Reconcile(orderID)) + ttl(w.Reconcile(orderID))
 	w.Reconcile(orderID)
-	// Crossplane adds up to a tenth.
-	if w.synced("a"); wait+wait/10 > time.Minute {
+	// The other half of the minute is for the runs themselves. Crossplane adds up to a tenth.
+	if w.synced("a"); wait > 30*time.Second {
 		t.Errorf("the order waits %v", wait)
 	}
 }

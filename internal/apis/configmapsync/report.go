@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// An open circuit breaker drops the event that would start the next step. An edit can take two steps.
+	// An open circuit breaker drops the event of an edit, and the one that would start the next step. An edit can take two steps.
 	nextStepIn = 10 * time.Second
 	// Crossplane misses an edit that comes during its first run after a restart.
 	nextCheckIn = 10 * time.Minute
@@ -28,6 +28,9 @@ func report(k *known, p *planned) *xr.Result {
 	// A skipped target does not stop Available. Or one team could hold up the platform's rollout.
 	if reason == xr.Available {
 		status.ProvisionedGeneration, runAgainIn = k.order.Generation, nextCheckIn
+	}
+	if k.IsThrottled() {
+		runAgainIn = nextStepIn
 	}
 
 	details := k.details()

@@ -45,7 +45,10 @@ func TestGrantsFromAnotherNamespace(t *testing.T) {
 		"Allowed":    {"", []step{tenant, grantFromTeamA("b", access, true)}, want{reason: "Available", inNamespace: append([]string{association + "job"}, stockObjects...)}},
 		"NotAllowed": {"", []step{tenant, grantFromTeamA("b", access, false)}, want{reason: "Available", inNamespace: stockObjects}},
 		"Withdrawn":  {"", []step{tenant, grantFromTeamA("b", access, true, false)}, want{reason: "Available", inNamespace: stockObjects}},
-		"TooMany": {"Another team must not use up the tenant's own room.", []step{tenant, steps(many...), bucket("a", "{serviceAccount: app}"), settle},
-			want{reason: "Available", says: []string{"so 10 have no association. The first is a100, granted in team-a."}, has: map[string]string{association + "app": "{}"}}},
+		"TooMany": {
+			"Another team must not use up the tenant's own room.",
+			[]step{tenant, steps(many...), bucket("a", "{serviceAccount: app}"), settle},
+			want{reason: "Available", says: []string{"so 10 have no association. The first is a100, granted in team-a."}, has: map[string]string{association + "app": "{}"}},
+		},
 	})
 }

@@ -20,12 +20,21 @@ func TestHold(t *testing.T) {
 		"IngressNarrows":         {"", []step{ordered(`allowIngressFrom: [a, b]`), settle, breakAll, spec(`allowIngressFrom: [b, c]`), settle}, held(map[string]string{policy: admits("b, shop")})},
 		"TeamLeaves":             {"", []step{running, breakAll, spec(`team: search`), settle}, want{reason: "InvalidSettings", has: noAccess}},
 		"TeamLeavesUnreferenced": {"", []step{running, breakAll, loseRefs, spec(`team: search`), settle}, want{reason: "InvalidSettings", has: noAccess}},
-		"PlatformWithdraws": {"Sound settings get through to a faulty order.", []step{running, spec(`costCenter: x`), platform(`groupPrefix: sso-, ingressNamespaces: [new]`), settle},
-			want{reason: "InvalidOrder", has: map[string]string{binding: noAccess[binding], platformPolicy: admits("shop")}}},
-		"RestoredFirst": {"The settings may come later from the backup.", []step{ordered(`retainOnDelete: false`), settle, withData, remove(theSettings), restore, reconcile, deleted},
-			want{has: map[string]string{data: "{}", binding: absent}}},
-		"UnreadableOrder": {"It withdraws nothing.", []step{ordered(`allowIngressFrom: [a]`), settle, spec(`team: 7, allowIngressFrom: a, retainOnDelete: maybe`), settle},
-			want{reason: "InvalidOrder", ready: true, has: map[string]string{policy: admits("a, shop"), binding: "{}", theOrder: `status: {onDelete: Retain}`}}},
+		"PlatformWithdraws": {
+			"Sound settings get through to a faulty order.",
+			[]step{running, spec(`costCenter: x`), platform(`groupPrefix: sso-, ingressNamespaces: [new]`), settle},
+			want{reason: "InvalidOrder", has: map[string]string{binding: noAccess[binding], platformPolicy: admits("shop")}},
+		},
+		"RestoredFirst": {
+			"The settings may come later from the backup.",
+			[]step{ordered(`retainOnDelete: false`), settle, withData, remove(theSettings), restore, reconcile, deleted},
+			want{has: map[string]string{data: "{}", binding: absent}},
+		},
+		"UnreadableOrder": {
+			"It withdraws nothing.",
+			[]step{ordered(`allowIngressFrom: [a]`), settle, spec(`team: 7, allowIngressFrom: a, retainOnDelete: maybe`), settle},
+			want{reason: "InvalidOrder", ready: true, has: map[string]string{policy: admits("a, shop"), binding: "{}", theOrder: `status: {onDelete: Retain}`}},
+		},
 		"OthersFaults": {"They affect only their own tenants.", []step{running, platform(`accounts: {search: {roleArn: 7}}, tiers: {small: {cpu: many}}`), settle}, want{reason: "Available"}},
 	})
 }

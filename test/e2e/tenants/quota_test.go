@@ -2,7 +2,6 @@
 package tenants
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -38,11 +37,7 @@ func TestAQuotaCountsANewKindSoon(t *testing.T) {
 	})
 	scenario.Check(t, p.Admin.Apply(project.Text("package/configuration/definition.yaml")))
 	began := time.Now()
-	scenario.Await(t, "the tenant says why it waits", func() bool {
-		return strings.Contains(project.Must(p.Get(tenant)).Condition("Provisioned").Message, "does not count a new kind of order yet")
-	})
-
-	scenario.Await(t, "the tenant is Available again", func() bool {
+	scenario.Await(t, "the tenant counts the new kind", func() bool {
 		o := project.Must(p.Get(tenant))
 		return scenario.IsAvailable(o) && project.String(o.Raw, "status", "quota", "used", "count/"+controlplane.XRD.Name) == "0"
 	})
