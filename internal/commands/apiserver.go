@@ -102,10 +102,6 @@ func asNewOrder(from *structpb.Struct, api *API, defaultNamespace string, faults
 	return pbstruct.Set(order, structpb.NewStringValue(uid.String()), "metadata", "uid")
 }
 
-func typeOf(o *structpb.Struct) xr.Type {
-	return xr.Type{APIVersion: pbstruct.At(o, "apiVersion").GetStringValue(), Kind: xr.KindOf(o)}
-}
-
 func namespaceOf(o *structpb.Struct) string {
 	return pbstruct.At(o, "metadata", "namespace").GetStringValue()
 }

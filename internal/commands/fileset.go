@@ -99,7 +99,7 @@ func (set *fileSet) asStored(object *structpb.Struct, t xr.Type) *structpb.Struc
 	}
 	// An order counts in any API group, since the commands may not know the platform's.
 	api := set.apiOf(object)
-	if api == nil && !t.Is(typeOf(object)) {
+	if api == nil && !t.Is(xr.TypeOf(object)) {
 		return nil
 	}
 	object = withoutMetadata(object, "managedFields")

@@ -23,7 +23,7 @@ var foreignGroups = []string{"objectbucket.io/", "tenancy.x-k8s.io/"}
 
 // apiOf returns the API that an object is meant for, even with a wrong or missing kind. Else it returns nil.
 func (o *Options) apiOf(object *structpb.Struct) *API {
-	t, main := typeOf(object), o.main()
+	t, main := xr.TypeOf(object), o.main()
 	if slices.ContainsFunc(foreignGroups, func(group string) bool { return strings.HasPrefix(t.APIVersion, group) }) {
 		return nil
 	}
@@ -73,7 +73,7 @@ func (o *Options) resembled(object *structpb.Struct) *API {
 	if spec := pbstruct.At(object, "Spec"); spec != nil && o.markedIn(object) == nil {
 		object = pbstruct.Set(object, spec, "spec")
 	}
-	api, t := o.markedIn(object), typeOf(object)
+	api, t := o.markedIn(object), xr.TypeOf(object)
 	if api != nil && (hasMark(object, o.main()) && o.mayBeUsual(t) || api != o.main() && (o.isOurs(t) || o.apiNamed(t.Kind) == api)) {
 		return api
 	}

@@ -6,6 +6,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -25,10 +26,11 @@ func (set *fileSet) find(api *API, question *fnv1.ResourceSelector) []*structpb.
 		all = set.complete(t)
 	}
 	var found []*structpb.Struct
+	selector := labels.ValidatedSetSelector(question.GetMatchLabels().GetLabels())
 	for _, namespace := range keysOrOnly(all, question.GetNamespace()) {
 		for _, name := range keysOrOnly(all[namespace], question.GetMatchName()) {
 			e := all[namespace][name]
-			if !hasLabels(e.labels, question.GetMatchLabels().GetLabels()) {
+			if !selector.Matches(labels.Set(e.labels)) {
 				continue
 			}
 			object := e.object.unpack()

@@ -72,12 +72,3 @@ func keysOrOnly[V any](m map[string]V, only string) []string {
 	}
 	return nil
 }
-
-func hasLabels(labels, wanted map[string]string) bool {
-	for key, want := range wanted {
-		if got, has := labels[key]; !has || got != want {
-			return false
-		}
-	}
-	return true
-}

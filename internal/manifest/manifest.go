@@ -69,26 +69,23 @@ func (o Object) Text() []byte { return o.doc.text }
 // Objects returns the objects in a stream of YAML or JSON documents, one at a time and
 // with lists unpacked. It passes over large documents that mayWant refuses.
 func Objects(text []byte, mayWant func([]byte) bool) iter.Seq[Object] {
-	return func(yield func(Object) bool) {
-		if len(text) > smallSize && !mayWant(text) {
-			return
-		}
-		for whole := range documents(text) {
-			for d := range whole.items() {
-				if (len(d.text) <= smallSize || mayWant(d.text)) && !d.read(yield) {
-					return
-				}
-			}
-		}
-	}
+	return objects(text, mayWant, smallSize)
 }
 
 // Wanted is like Objects, and passes over small documents too.
 func Wanted(text []byte, mayWant func([]byte) bool) iter.Seq[Object] {
+	return objects(text, mayWant, -1)
+}
+
+// objects asks mayWant only about a text that is longer than readAnyway.
+func objects(text []byte, mayWant func([]byte) bool, readAnyway int) iter.Seq[Object] {
 	return func(yield func(Object) bool) {
+		if len(text) > readAnyway && !mayWant(text) {
+			return
+		}
 		for whole := range documents(text) {
 			for d := range whole.items() {
-				if mayWant(d.text) && !d.read(yield) {
+				if (len(d.text) <= readAnyway || mayWant(d.text)) && !d.read(yield) {
 					return
 				}
 			}

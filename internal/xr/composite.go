@@ -96,11 +96,18 @@ func (c *Composite) Controls(o *Object) bool {
 	return o != nil && !o.IsUnowned() && o.Controller().UID == c.UID
 }
 
+// PredecessorControls reports whether an earlier order of the same name still controls an
+// object. Kubernetes is about to release or delete it.
+func (c *Composite) PredecessorControls(o *Object) bool {
+	controller := o.Controller()
+	return controller.Kind == c.Kind && controller.Name == c.Name && controller.UID != c.UID
+}
+
 // Owns reports whether an object is the order's resource of a key, although
 // Crossplane does not observe it.
 func (c *Composite) Owns(o *Object, key string) bool {
-	if controller := o.Controller(); controller.UID != "" {
-		return controller.UID == c.UID
+	if !o.IsUnowned() {
+		return c.Controls(o)
 	}
 	// A restore removes owner references.
 	return !o.Terminating() && o.Metadata.Labels[LabelComposite] == c.Label && o.Metadata.Annotations[AnnotationKey] == key

@@ -43,7 +43,11 @@ func OwnedBy(manifest *structpb.Struct, owner *Object) *structpb.Struct {
 
 // IsOwnedBy reports whether the object has an owner, as OwnedBy sets it.
 func (o *Object) IsOwnedBy(owner *Object) bool {
-	return o != nil && owner != nil && slices.ContainsFunc(o.Metadata.Owners, func(ref Owner) bool { return ref.UID == owner.Metadata.UID })
+	return o != nil && owner != nil && o.hasOwner(owner.Metadata.UID)
+}
+
+func (o *Object) hasOwner(uid string) bool {
+	return slices.ContainsFunc(o.Metadata.Owners, func(ref Owner) bool { return ref.UID == uid })
 }
 
 // Shows reports whether the object has all that a manifest sends. It may have more
@@ -54,7 +58,7 @@ func (o *Object) Shows(manifest *structpb.Struct) bool {
 	}
 	// This list also has the order, and others may add to it.
 	for _, v := range pbstruct.At(manifest, "metadata", "ownerReferences").GetListValue().GetValues() {
-		if !o.IsOwnedBy(&Object{Metadata: Metadata{UID: pbstruct.At(v.GetStructValue(), "uid").GetStringValue()}}) {
+		if !o.hasOwner(pbstruct.At(v.GetStructValue(), "uid").GetStringValue()) {
 			return false
 		}
 	}

@@ -23,6 +23,11 @@ type Type struct {
 	Kind       string `json:"kind"`
 }
 
+// TypeOf returns the type of an object that has not been read.
+func TypeOf(o *structpb.Struct) Type {
+	return Type{APIVersion: pbstruct.At(o, "apiVersion").GetStringValue(), Kind: KindOf(o)}
+}
+
 // Group returns the API group, which is empty for Kubernetes' core kinds.
 func (t Type) Group() string {
 	if group, _, ok := strings.Cut(t.APIVersion, "/"); ok {

@@ -42,7 +42,7 @@ func ReadSettings(req *Request, kind string, read func(from *structpb.Struct, ro
 	var s SettingsState
 	// Generated Compositions give their inputs metadata, which means nothing.
 	input := pbstruct.Without(req.Input, "metadata")
-	checkType(input, "", kind, &s.InputFaults)
+	CheckSettingsType(TypeOf(input), "", kind, &s.InputFaults)
 	read(input, "", &s.InputFaults)
 
 	s.Config = pbstruct.At(input, "environmentConfig").GetStringValue()
@@ -57,18 +57,21 @@ func ReadSettings(req *Request, kind string, read func(from *structpb.Struct, ro
 	s.IsMissing = config.Known && config.First() == nil
 	if config.First() != nil {
 		data := SettingsIn(config.First(), &s.ConfigFaults)
-		checkType(data, "data.", kind, &s.ConfigFaults)
+		CheckSettingsType(TypeOf(data), "data.", kind, &s.ConfigFaults)
 		read(data, "data", &s.ConfigFaults)
 	}
 	return s
 }
 
-func checkType(from *structpb.Struct, prefix, kind string, faults *fault.List) {
-	for _, want := range [][2]string{{"apiVersion", v1beta1.APIVersion}, {"kind", kind}} {
-		if given := pbstruct.At(from, want[0]).GetStringValue(); given != "" && given != want[1] {
-			faults.Addf(prefix+want[0], "%s is not valid: write %s", fault.Quote(given), want[1])
+// CheckSettingsType checks the apiVersion and the kind of settings, which may leave both out.
+func CheckSettingsType(t Type, prefix, kind string, faults *fault.List) {
+	check := func(field, given, want string) {
+		if given != "" && given != want {
+			faults.Addf(prefix+field, "%s is not valid: write %s", fault.Quote(given), want)
 		}
 	}
+	check("apiVersion", t.APIVersion, v1beta1.APIVersion)
+	check("kind", t.Kind, kind)
 }
 
 // SettingsIn returns the data of an EnvironmentConfig. Fields that only a step's input can have are faults.

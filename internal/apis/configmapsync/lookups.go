@@ -162,7 +162,7 @@ func (k *known) isFree(t *target) bool {
 		t.skip = order.QuotaFull
 	case k.takeBack(c):
 		*t = *k.newTarget(t.name)
-	case k.isPredecessors(c):
+	case k.hasLabel(c) && k.order.PredecessorControls(&c.Object):
 		if c.Terminating() {
 			t.skip = order.CopyTerminating
 		}

@@ -25,13 +25,6 @@ func (g *given) hasLabel(c *configMap) bool {
 	return c.Metadata.Labels[labelSync] == g.order.Name && c.Metadata.Name == g.order.Spec.SourceName
 }
 
-// isPredecessors reports whether an earlier order of the same name still controls a
-// ConfigMap. Kubernetes is about to release or delete it.
-func (g *given) isPredecessors(c *configMap) bool {
-	controller := c.Controller()
-	return g.hasLabel(c) && controller.Kind == order.Kind && controller.Name == g.order.Name && controller.UID != g.order.UID
-}
-
 // syncOf returns the name of the order that made a ConfigMap, or "".
 func syncOf(c *configMap) string {
 	if controller := c.Controller(); controller.Kind == order.Kind {

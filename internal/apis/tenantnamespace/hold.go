@@ -82,7 +82,7 @@ func (k *known) held(key string, o *xr.Object) *structpb.Struct {
 		}
 	case keyPolicy:
 		if !k.orderFaults.Has("spec.allowIngressFrom") {
-			manifest = narrowed(p, o, k.listedNamespaces())
+			manifest = narrowed(p, o, k.order.Spec.AllowIngressFrom)
 		}
 	case keyPlatformPolicy:
 		if k.hasSettings {

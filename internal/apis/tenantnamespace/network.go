@@ -12,16 +12,14 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// One policy follows the order and one the settings, so that an order on hold can narrow its own.
+// One policy follows the order and one the settings, so that a hold can narrow one while the other is unknown.
 func (p *planner) addNetworkPolicies() {
-	p.add(keyPolicy, networkPolicy(p.part(keyPolicy), p.listedNamespaces()))
+	p.add(keyPolicy, networkPolicy(p.part(keyPolicy), p.order.Spec.AllowIngressFrom))
 	p.add(keyPlatformPolicy, networkPolicy(p.part(keyPlatformPolicy), p.settings.IngressNamespaces))
 	if p.reachesAllTenants() {
 		p.notes = append(p.notes, "The namespace is in the setting ingressNamespaces, so the team's pods can reach every tenant.")
 	}
 }
-
-func (k *known) listedNamespaces() []string { return slices.Clip(k.order.Spec.AllowIngressFrom) }
 
 func (k *known) reachesAllTenants() bool {
 	return slices.Contains(k.settings.IngressNamespaces, k.order.Name)

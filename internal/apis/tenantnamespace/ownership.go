@@ -2,9 +2,9 @@ package tenantnamespace
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/order"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -28,7 +28,7 @@ func (k *known) standing(key string) standing {
 		return absent
 	case k.order.Controls(o) && (k.observed[key] != nil || !o.Terminating()):
 		return ours
-	case o.Terminating(), o.Controller().Kind == order.Kind && o.Controller().Name == k.order.Name:
+	case o.Terminating(), k.order.PredecessorControls(o):
 		return leaving
 	case !o.IsUnowned() || o.Metadata.Annotations[annotationTenant] != k.order.Name:
 		return foreign
@@ -102,7 +102,7 @@ func takeOverMessage(k *known) string {
 	changes := []string{
 		"the group " + s.Group + " gets access to its workloads, Secrets and orders",
 		fmt.Sprintf("new pods must meet Pod Security %s (now: %s)", s.PodSecurity, podSecurityOf(ns.Metadata.Labels)),
-		"its pods accept traffic only from " + strings.Join(admitted(k.order.Name, append(k.listedNamespaces(), s.IngressNamespaces...)), ", ") + ", and from what its own NetworkPolicies admit",
+		"its pods accept traffic only from " + strings.Join(admitted(k.order.Name, slices.Concat(k.order.Spec.AllowIngressFrom, s.IngressNamespaces)), ", ") + ", and from what its own NetworkPolicies admit",
 		"it gets the quota " + amounts(k.hard()),
 		"a new container without a memory limit gets " + t.ContainerMemoryLimit.String(),
 		"the team cannot use externalIPs or the system's priority classes",

@@ -13,6 +13,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 var (
@@ -60,8 +61,7 @@ func check(c checker, s *Layer) {
 	if c.scope.OnMinIO {
 		kind = v1beta1.MinIOKind
 	}
-	c.require(s.APIVersion == "" || s.APIVersion == v1beta1.APIVersion, "apiVersion", s.APIVersion, "write "+v1beta1.APIVersion)
-	c.require(s.Kind == "" || s.Kind == kind, "kind", s.Kind, "write "+kind)
+	xr.CheckSettingsType(xr.Type{APIVersion: s.APIVersion, Kind: s.Kind}, c.root, kind, c.faults)
 	c.require(s.EnvironmentConfig == "" || isObjectName(s.EnvironmentConfig), "environmentConfig", s.EnvironmentConfig, "write the name of an EnvironmentConfig")
 	if s.Installation != nil {
 		// An empty variable or a stray space would quietly give every rebuilt order a new bucket.
