@@ -15,6 +15,14 @@ var (
 	orgPathPattern  = regexp.MustCompile(`^o-[a-z0-9]{10,32}(/r-[a-z0-9]{4,32}/(ou-[a-z0-9]{4,32}-[a-z0-9]{8,32}/){0,5})?$`)
 )
 
+// These say in words what the checks below accept.
+const (
+	RegionRule           = "write a region, such as eu-central-1"
+	RoleRule             = "write a role's ARN, such as arn:aws:iam::111122223333:role/name"
+	ClusterRule          = "write a cluster's ARN, such as arn:aws:eks:eu-central-1:111122223333:cluster/name"
+	OrganizationPathRule = "write an organization's ID, such as o-a1b2c3d4e5, or a path that ends in a slash, such as o-a1b2c3d4e5/r-ab12/ou-ab12-11111111/"
+)
+
 // An ARN is the name of a resource, in its parts.
 type ARN struct{ Partition, Service, Region, Account, Resource string }
 
@@ -35,9 +43,6 @@ func IsAccount(s string) bool { return accountPattern.MatchString(s) }
 
 // IsClusterARN reports whether s is the ARN of an EKS cluster.
 func IsClusterARN(s string) bool { return clusterPattern.MatchString(s) }
-
-// OrganizationPathRule says in words what IsOrganizationPath checks.
-const OrganizationPathRule = "write an organization's ID, such as o-a1b2c3d4e5, or a path that ends in a slash, such as o-a1b2c3d4e5/r-ab12/ou-ab12-11111111/"
 
 // IsOrganizationPath reports whether s is an organization's ID, or the path of its root or of a unit.
 func IsOrganizationPath(s string) bool { return orgPathPattern.MatchString(s) }
@@ -64,6 +69,12 @@ func ParseRole(arn string) (Role, bool) {
 		return Role{}, false
 	}
 	return Role{Account: m[1], name: strings.ToLower(m[3])}, true
+}
+
+// IsRoleARN reports whether s is the ARN of an IAM role.
+func IsRoleARN(s string) bool {
+	_, ok := ParseRole(s)
+	return ok
 }
 
 // IsUserARN reports whether s is the ARN of an IAM user.

@@ -24,7 +24,7 @@ func sharedBy(state *terraform.State) shared {
 	logTargets, inState := map[string][]string{}, map[string]bool{}
 	for _, b := range state.Buckets {
 		inState[b.Name] = true
-		if _, isRole := aws.ParseRole(b.Replication.Role); isRole && len(enabledRules(b.Replication)) == 1 {
+		if aws.IsRoleARN(b.Replication.Role) && len(enabledRules(b.Replication)) == 1 {
 			s.replicationRole = cmp.Or(s.replicationRole, b.Replication.Role)
 		}
 		if b.Logging.Bucket != "" {

@@ -3,9 +3,8 @@ package xr
 import (
 	"cmp"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -118,6 +117,21 @@ func (c *Composite) Owns(o *Object, key string) bool {
 // RefuseForeign refuses an order because of an object that has a name which it needs.
 func RefuseForeign(object string, faults *fault.List) {
 	faults.Addf("metadata.name", "%s belongs to someone else, and the order needs that name: rename that object, or choose another name for the order", object)
+}
+
+// RefuseReference refuses an order because of the object that it refers to under a key.
+func RefuseReference(key string, faults *fault.List, format string, args ...any) {
+	faults.Addf(fault.Key("spec.crossplane.resourceRefs", key), format, args...)
+}
+
+// Trusts reports whether an observed object has a type, and is this order's or has the annotation that
+// every order of its kind writes. If not, that is a fault, since Crossplane would apply our manifest to it.
+func (c *Composite) Trusts(key string, o *Object, t Type, annotation string, faults *fault.List) bool {
+	if o.Is(t) && (c.Controls(o) || o.Metadata.Annotations[annotation] != "") {
+		return true
+	}
+	RefuseReference(key, faults, "is %s, but must be a %s that an order has made: remove that reference", fault.Quote(o.Ref().String()), t.Kind)
+	return false
 }
 
 // Sibling returns the type of another kind of order. All are in one group.

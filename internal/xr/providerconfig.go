@@ -3,12 +3,22 @@ package xr
 import (
 	"path"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/fault"
 )
 
-// IsConfigKind reports whether a providerConfigRef can have a kind.
-func IsConfigKind(kind string) bool {
+func isConfigKind(kind string) bool {
 	return kind == "ClusterProviderConfig" || kind == "ProviderConfig"
+}
+
+// CheckConfigRef checks the setting providerConfigRef, which may be nil.
+func CheckConfigRef(c fault.Checker, ref *v1beta1.ProviderConfigRef) {
+	if ref != nil {
+		c.Require(isConfigKind(ref.Kind), "providerConfigRef.kind", ref.Kind, "write ClusterProviderConfig or ProviderConfig")
+		c.Require(len(validation.IsDNS1123Subdomain(ref.Name)) == 0, "providerConfigRef.name", ref.Name, "write that object's name")
+	}
 }
 
 // MissingConfigs has a sentence for each ProviderConfig that an object names and that does not exist.
@@ -19,7 +29,7 @@ type MissingConfigs map[v1beta1.ProviderConfigRef]string
 func (m MissingConfigs) LookUp(l *Lookups, namespace string, o *Object) {
 	ref := o.Spec.ProviderConfigRef
 	// Crossplane would wait in vain for any other kind, which it may not read.
-	if len(o.Status.Conditions) > 0 || !IsConfigKind(ref.Kind) {
+	if len(o.Status.Conditions) > 0 || !isConfigKind(ref.Kind) {
 		return
 	}
 	if ref.Kind != "ProviderConfig" {

@@ -1,8 +1,6 @@
 package xr
 
 import (
-	"strings"
-
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -50,7 +48,7 @@ func ReadSettings(req *Request, kind string, read func(from *structpb.Struct, ro
 	var s SettingsState
 	// Generated Compositions give their inputs metadata, which means nothing.
 	input := pbstruct.Without(req.Input, "metadata")
-	CheckSettingsType(TypeOf(input), "", kind, &s.InputFaults)
+	CheckSettingsType(fault.Checker{Faults: &s.InputFaults}, TypeOf(input), kind)
 	read(input, "", &s.InputFaults)
 
 	s.Config = pbstruct.At(input, "environmentConfig").GetStringValue()
@@ -65,21 +63,16 @@ func ReadSettings(req *Request, kind string, read func(from *structpb.Struct, ro
 	s.IsMissing = config.Known && config.First() == nil
 	if config.First() != nil {
 		data := SettingsIn(config.First(), &s.ConfigFaults)
-		CheckSettingsType(TypeOf(data), "data.", kind, &s.ConfigFaults)
+		CheckSettingsType(fault.Checker{Root: "data", Faults: &s.ConfigFaults}, TypeOf(data), kind)
 		read(data, "data", &s.ConfigFaults)
 	}
 	return s
 }
 
 // CheckSettingsType checks the apiVersion and the kind of settings, which may leave both out.
-func CheckSettingsType(t Type, prefix, kind string, faults *fault.List) {
-	check := func(field, given, want string) {
-		if given != "" && given != want {
-			faults.Addf(prefix+field, "%s is not valid: write %s", fault.Quote(given), want)
-		}
-	}
-	check("apiVersion", t.APIVersion, v1beta1.APIVersion)
-	check("kind", t.Kind, kind)
+func CheckSettingsType(c fault.Checker, t Type, kind string) {
+	c.Require(t.APIVersion == "" || t.APIVersion == v1beta1.APIVersion, "apiVersion", t.APIVersion, "write "+v1beta1.APIVersion)
+	c.Require(t.Kind == "" || t.Kind == kind, "kind", t.Kind, "write "+kind)
 }
 
 // SettingsIn returns the data of an EnvironmentConfig. Fields that only a step's input can have are faults.
@@ -99,6 +92,3 @@ func SettingsIn(config *structpb.Struct, faults *fault.List) *structpb.Struct {
 	}
 	return holder.Data
 }
-
-// Field returns the path of a field below a root, which may be "".
-func Field(root, field string) string { return strings.TrimPrefix(root+"."+field, ".") }

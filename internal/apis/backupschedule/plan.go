@@ -52,7 +52,7 @@ func (p *planned) add(k *known, r xr.Resource) {
 }
 
 func (k *known) account() *structpb.Struct {
-	return xr.Manifest(corev1.ServiceAccount{TypeMeta: accountType.Meta(), ObjectMeta: metav1.ObjectMeta{Name: k.name}, AutomountServiceAccountToken: new(false)})
+	return xr.Manifest(corev1.ServiceAccount{TypeMeta: k.typeOf(keyAccount).Meta(), ObjectMeta: metav1.ObjectMeta{Name: k.name}, AutomountServiceAccountToken: new(false)})
 }
 
 // planTarget reports whether a run could connect.

@@ -39,7 +39,7 @@ func (k *known) cause(p *planned, progress xr.Progress, runs runs) (xr.Reason, [
 	}
 	var awaited []string
 	for _, key := range progress.Waiting {
-		awaited = append(awaited, kinds[key]+"/"+k.name)
+		awaited = append(awaited, types[key].Kind+"/"+k.name)
 	}
 	switch {
 	// The alert goes by this reason, so it comes first.

@@ -27,7 +27,11 @@ const (
 	keyCronJob = "cron-job"
 )
 
-var keys = []string{keyAccount, keyBucket, keyCronJob}
+var (
+	// The bucket's group is the order's own, so its entry has only the kind.
+	types = map[string]xr.Type{keyAccount: {APIVersion: "v1", Kind: "ServiceAccount"}, keyBucket: {Kind: objectbucket.Kind}, keyCronJob: job.CronType}
+	keys  = slices.Sorted(maps.Keys(types))
+)
 
 // Run answers one request. No step changes what it is given.
 func Run(req *xr.Request) *xr.Result {
@@ -61,29 +65,25 @@ func read(req *xr.Request) given {
 	if req.Now != nil {
 		g.now = req.Now().UTC()
 	}
-	for _, key := range slices.Sorted(maps.Keys(req.Observed)) {
-		switch o := xr.ReadObject(req.Observed[key].GetResource()); {
-		case !slices.Contains(keys, key):
-		case o.Is(g.typeOf(key)) && (g.order.Controls(&o) || o.Metadata.Annotations[annotationOrder] != ""):
-			g.observed[key] = &o
-		default:
-			// Crossplane would apply our manifest to that object.
-			g.untrusted.Addf(fault.Key("spec.crossplane.resourceRefs", key), "is %s, but must be a %s that an order has made: remove that reference", fault.Quote(o.Ref().String()), g.typeOf(key).Kind)
+	for _, key := range keys {
+		if r := req.Observed[key]; r != nil {
+			if o := xr.ReadObject(r.GetResource()); g.order.Trusts(key, &o, g.typeOf(key), annotationOrder, &g.untrusted) {
+				g.observed[key] = &o
+			}
 		}
 	}
 	return g
 }
 
-var (
-	accountType = xr.Type{APIVersion: "v1", Kind: "ServiceAccount"}
-	kinds       = map[string]string{keyAccount: accountType.Kind, keyBucket: objectbucket.Kind, keyCronJob: job.CronType.Kind}
-)
-
 func (g *given) typeOf(key string) xr.Type {
-	return map[string]xr.Type{keyAccount: accountType, keyBucket: g.order.Sibling(objectbucket.Kind), keyCronJob: job.CronType}[key]
+	if key == keyBucket {
+		return g.order.Sibling(objectbucket.Kind)
+	}
+	return types[key]
 }
 
 // Composes reports whether a resource is this API's.
 func Composes(key string, resource *structpb.Struct) bool {
-	return kinds[key] != "" && kinds[key] == xr.KindOf(resource)
+	t, isOurs := types[key]
+	return isOurs && t.Kind == xr.KindOf(resource)
 }

@@ -41,50 +41,49 @@ func readSettings(req *xr.Request) (job.Tools, xr.SettingsState) {
 	state := xr.ReadSettings(req, v1beta1.BackupScheduleKind, func(from *structpb.Struct, root string, faults *fault.List) {
 		var layer v1beta1.BackupScheduleSettings
 		pbstruct.Decode(from, &layer, root, pbstruct.RefuseUnknown, faults)
+		c := fault.Checker{Root: root, Faults: faults}
 		if layer.PostgresImages != nil {
-			t.PostgresImages = readImages(xr.Field(root, "postgresImages"), layer.PostgresImages, faults)
+			t.PostgresImages = readImages(c, layer.PostgresImages)
 		}
 		if layer.ResticImage != nil {
 			t.ResticImage = *layer.ResticImage
-			checkImage(xr.Field(root, "resticImage"), t.ResticImage, faults)
+			checkImage(c, "resticImage", t.ResticImage)
 		}
 		if bundle := layer.CABundle; bundle != nil {
 			if t.CABundle = *bundle; *bundle != "" && (len(*bundle) > maxBundle || !x509.NewCertPool().AppendCertsFromPEM([]byte(*bundle))) {
-				faults.Addf(xr.Field(root, "caBundle"), "is not valid: write certificates in PEM, of up to 64 KiB")
+				c.Addf("caBundle", "is not valid: write certificates in PEM, of up to 64 KiB")
 			}
 		}
 		if memory := layer.Memory; memory != nil {
-			if t.Memory = *memory; new(xr.ReadBytes(*memory)).Cmp(xr.ReadBytes(job.LeastMemory)) < 0 {
-				faults.Addf(xr.Field(root, "memory"), "%s is not valid: write at least %s, such as 1Gi", fault.Quote(*memory), job.LeastMemory)
-			}
+			t.Memory = *memory
+			c.Require(new(xr.ReadBytes(*memory)).Cmp(xr.ReadBytes(job.LeastMemory)) >= 0, "memory", *memory, "write at least "+job.LeastMemory+", such as 1Gi")
 		}
 		if minutes := layer.TimeoutMinutes; minutes != nil {
 			if t.TimeoutMinutes = *minutes; *minutes < 1 || *minutes > maxTimeoutMinutes {
-				faults.Addf(xr.Field(root, "timeoutMinutes"), "%d is not valid: write a number from 1 to %d", *minutes, maxTimeoutMinutes)
+				c.Addf("timeoutMinutes", "%d is not valid: write a number from 1 to %d", *minutes, maxTimeoutMinutes)
 			}
 		}
 	})
 	return t, state
 }
 
-func readImages(field string, given map[string]string, faults *fault.List) map[int32]string {
+func readImages(c fault.Checker, given map[string]string) map[int32]string {
+	const field = "postgresImages"
 	if len(given) == 0 {
-		faults.Addf(field, "is empty: list a version with its image, or remove it")
+		c.Addf(field, "is empty: list a version with its image, or remove it")
 	}
 	images := map[int32]string{}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !versionPattern.MatchString(key) {
-			faults.Addf(fault.Key(field, key), "is not a major version: write one such as \"18\", in quotes")
+			c.Addf(fault.Key(field, key), "is not a major version: write one such as \"18\", in quotes")
 		}
-		checkImage(fault.Key(field, key), given[key], faults)
+		checkImage(c, fault.Key(field, key), given[key])
 		version, _ := strconv.ParseInt(key, 10, 32)
 		images[int32(version)] = given[key]
 	}
 	return images
 }
 
-func checkImage(field, image string, faults *fault.List) {
-	if !imagePattern.MatchString(image) {
-		faults.Addf(field, "%s is not valid: write an image, with its registry and its tag", fault.Quote(image))
-	}
+func checkImage(c fault.Checker, field, image string) {
+	c.Require(imagePattern.MatchString(image), field, image, "write an image, with its registry and its tag")
 }

@@ -30,7 +30,7 @@ func readSettings(req *xr.Request) settings {
 			return
 		}
 		if limit = int(*layer.MaxRequestMiB); limit < lowestRequestMiB || limit > highestRequestMiB {
-			faults.Addf(xr.Field(root, "maxRequestMiB"), "%d is not valid: write the function's --max-recv-message-size, from %d to %d", limit, lowestRequestMiB, highestRequestMiB)
+			faults.Addf(fault.Field(root, "maxRequestMiB"), "%d is not valid: write the function's --max-recv-message-size, from %d to %d", limit, lowestRequestMiB, highestRequestMiB)
 		}
 	})
 	return settings{SettingsState: state, maxRequest: limit * mib}

@@ -18,7 +18,7 @@ func check(k *known) *xr.Result {
 	}
 	faults := fault.Join(k.checkOwners(), k.orderFaults)
 	backend.CheckAgainst(&k.order.Spec, k.backend.Describe(k.own), &faults)
-	database := k.observed[k.backend.DatabaseKey]
+	database, presence := k.observed[k.backend.DatabaseKey], k.presence()
 	switch problem := k.settings.Problem(); {
 	case k.pending:
 		// Crossplane throws this answer away. After a fatal one, it would not fetch anything.
@@ -26,7 +26,7 @@ func check(k *known) *xr.Result {
 	case k.backend.IsUndeletable && k.order.Controls(database) && database.Terminating():
 		// Sent, it could come back empty. Left out, Crossplane would fail to delete it, and drop this message.
 		return xr.Fatal(xr.ProviderError, k.missing()+startAgain+".")
-	case k.presence() == order.Missing && k.order.Was.Database == "" && !k.hasResources():
+	case presence == order.Missing && k.order.Was.Database == "" && !k.hasResources():
 		// Only the references tell of the database, and any other answer drops them before the status is written.
 		return xr.Fatal(xr.ProviderError, k.missing()+startAgain+". It has nothing to lose, so use kubectl delete --cascade=orphan.")
 	case k.selected != nil && k.selected != k.backend:
@@ -39,9 +39,9 @@ func check(k *known) *xr.Result {
 		return refuse(k, xr.InvalidOrder, faults.String(), faults)
 	case len(k.withStanding(inherited)) > 0:
 		return wait(k, xr.Creating, "Waiting for Kubernetes to release or delete what an earlier order of this name had.")
-	case k.presence() == order.Missing:
+	case presence == order.Missing:
 		return wait(k, xr.ProviderError, k.missing()+startAgain+".")
-	case k.presence() == order.New && k.order.Was.Database != order.New && k.namespace != nil:
+	case presence == order.New && k.order.Was.Database != order.New && k.namespace != nil:
 		// See presence.
 		return wait(k, xr.Creating, "The order is new.")
 	default:

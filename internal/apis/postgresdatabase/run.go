@@ -53,15 +53,12 @@ func read(req *xr.Request) given {
 	g.backend, g.selected = backendOf(req, g.order)
 
 	for _, key := range slices.Sorted(maps.Keys(req.Observed)) {
-		o, field := xr.ReadObject(req.Observed[key].GetResource()), fault.Key("spec.crossplane.resourceRefs", key)
+		o := xr.ReadObject(req.Observed[key].GetResource())
 		switch t, isOurs := typeOf(g.backend, key); {
-		case isOurs && o.Is(t) && (g.order.Controls(&o) || o.Metadata.Annotations[backend.AnnotationOrder] != ""):
+		case isOurs && g.order.Trusts(key, &o, t, backend.AnnotationOrder, &g.untrusted):
 			g.observed[key] = &o
-		case isOurs:
-			// Crossplane would apply our manifest to that object.
-			g.untrusted.Addf(field, "is %s, but must be a %s that an order has made: remove that reference", fault.Quote(o.Ref().String()), t.Kind)
-		case holdsData(o.Type) && req.Earlier[key] == nil:
-			g.untrusted.Addf(field, "is %s, which Crossplane would delete: compose it in a step before this function, or remove the reference and its owner", fault.Quote(o.Ref().String()))
+		case !isOurs && holdsData(o.Type) && req.Earlier[key] == nil:
+			xr.RefuseReference(key, &g.untrusted, "is %s, which Crossplane would delete: compose it in a step before this function, or remove the reference and its owner", fault.Quote(o.Ref().String()))
 		}
 	}
 	return g

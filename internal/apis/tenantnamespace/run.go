@@ -48,15 +48,15 @@ func read(req *xr.Request) given {
 	g.orderFaults = fault.Join(g.orderFaults, g.order.CheckEdit(req.Previous))
 
 	for _, key := range slices.Sorted(maps.Keys(req.Observed)) {
-		o, field := xr.ReadObject(req.Observed[key].GetResource()), fault.Key("spec.crossplane.resourceRefs", key)
+		o := xr.ReadObject(req.Observed[key].GetResource())
 		switch p, isOurs := partOf(key, g.order.Name); {
 		case isOurs && p.is(&o) && o.Metadata.Annotations != nil:
 			g.observed[key] = &o
 		case isOurs:
 			// Crossplane would apply our manifest to that object.
-			g.untrusted.Addf(field, "is %s, but must be the %s: remove that reference", fault.Quote(o.Ref().String()), p)
+			xr.RefuseReference(key, &g.untrusted, "is %s, but must be the %s: remove that reference", fault.Quote(o.Ref().String()), p)
 		case o.Is(xr.NamespaceType) && req.Earlier[key] == nil:
-			g.untrusted.Addf(field, "is the Namespace %s, which Crossplane would delete: compose it in a step before this function, or remove the reference and its owner", fault.Quote(o.Metadata.Name))
+			xr.RefuseReference(key, &g.untrusted, "is the Namespace %s, which Crossplane would delete: compose it in a step before this function, or remove the reference and its owner", fault.Quote(o.Metadata.Name))
 		}
 	}
 	return g

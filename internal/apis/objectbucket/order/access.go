@@ -103,8 +103,7 @@ func checkGrantee(field string, g Grant, faults *fault.List) {
 		require(len(validation.IsDNS1123Subdomain(g.ServiceAccount)) == 0, "serviceAccount", g.ServiceAccount, "write the name of a service account, without its namespace")
 		require(g.Namespace == "" || len(validation.IsDNS1123Label(g.Namespace)) == 0, "namespace", g.Namespace, "write the name of one namespace")
 	case g.RoleARN != "":
-		_, isRole := aws.ParseRole(g.RoleARN)
-		require(isRole && len(g.RoleARN) <= maxIdentityARN, "roleArn", g.RoleARN, "write one role's ARN, such as arn:aws:iam::111122223333:role/name")
+		require(aws.IsRoleARN(g.RoleARN) && len(g.RoleARN) <= maxIdentityARN, "roleArn", g.RoleARN, "write one role's ARN, such as arn:aws:iam::111122223333:role/name")
 	case g.UserARN != "":
 		require(aws.IsUserARN(g.UserARN) && len(g.UserARN) <= maxIdentityARN, "userArn", g.UserARN, "write one user's ARN, such as arn:aws:iam::111122223333:user/name")
 	case g.Account != "":

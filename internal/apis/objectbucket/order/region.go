@@ -46,6 +46,6 @@ func (s *Spec) CheckAgainstRegion(region string, faults *fault.List) {
 
 func checkRegion(field, region string, faults *fault.List) {
 	if !aws.IsRegion(region) {
-		faults.Addf(field, "%s is not valid: write a region, such as eu-central-1", fault.Quote(region))
+		faults.Addf(field, "%s is not valid: %s", fault.Quote(region), aws.RegionRule)
 	}
 }

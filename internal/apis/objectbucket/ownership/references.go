@@ -84,7 +84,7 @@ func CheckLeftovers(objects composed.Objects, earlier map[string]*fnv1.Resource)
 }
 
 func refuseReference(faults *fault.List, key string, r *composed.Object, format string, args ...any) {
-	faults.Addf(fault.Key("spec.crossplane.resourceRefs", key), "the %s %s "+format, append([]any{r.Kind, fault.Quote(r.Metadata.Name)}, args...)...)
+	xr.RefuseReference(key, faults, "the %s %s "+format, append([]any{r.Kind, fault.Quote(r.Metadata.Name)}, args...)...)
 }
 
 // isImportant reports whether an object must not be left to a later step, which may

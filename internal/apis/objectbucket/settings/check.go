@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/installation"
-
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
@@ -15,6 +13,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/installation"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -23,37 +22,18 @@ var (
 	arnGlobPattern = regexp.MustCompile(`^(arn:|\*)[\w:/.*?-]*$`)
 )
 
-const (
-	regionRule = "write a region, such as eu-central-1"
-	roleRule   = "write a role's ARN, such as arn:aws:iam::111122223333:role/name"
-	globRule   = "use a-z, 0-9, dots, hyphens and the wildcards * and ?"
-)
+const globRule = "use a-z, 0-9, dots, hyphens and the wildcards * and ?"
 
-// A checker checks the fields under one path.
 type checker struct {
-	root   string
-	scope  Scope
-	faults *fault.List
-}
+	fault.Checker
 
-func (c checker) require(ok bool, field, value, fix string) {
-	if !ok {
-		c.faults.Addf(c.root+field, "%s is not valid: %s", fault.Quote(value), fix)
-	}
-}
-
-func (c checker) each(field string, values []string, valid func(string) bool, fix string) {
-	for i, v := range values {
-		if !valid(v) {
-			c.require(false, fault.Index(field, i), v, fix)
-		}
-	}
+	scope Scope
 }
 
 func (c checker) byRegion(field string, values map[string]string, valid func(region, value string) bool, fix string) {
 	for _, region := range slices.Sorted(maps.Keys(values)) {
-		c.require(aws.IsRegion(region), fault.Key(field, region), region, regionRule)
-		c.require(valid(region, values[region]), fault.Key(field, region), values[region], fix)
+		c.Require(aws.IsRegion(region), fault.Key(field, region), region, aws.RegionRule)
+		c.Require(valid(region, values[region]), fault.Key(field, region), values[region], fix)
 	}
 }
 
@@ -62,11 +42,11 @@ func check(c checker, s *Layer) {
 	if c.scope.OnMinIO {
 		kind = v1beta1.MinIOKind
 	}
-	xr.CheckSettingsType(xr.Type{APIVersion: s.APIVersion, Kind: s.Kind}, c.root, kind, c.faults)
-	c.require(s.EnvironmentConfig == "" || isObjectName(s.EnvironmentConfig), "environmentConfig", s.EnvironmentConfig, "write the name of an EnvironmentConfig")
+	xr.CheckSettingsType(c.Checker, xr.Type{APIVersion: s.APIVersion, Kind: s.Kind}, kind)
+	c.Require(s.EnvironmentConfig == "" || len(validation.IsDNS1123Subdomain(s.EnvironmentConfig)) == 0, "environmentConfig", s.EnvironmentConfig, "write the name of an EnvironmentConfig")
 	if s.Installation != nil {
 		// An empty variable or a stray space would quietly give every rebuilt order a new bucket.
-		c.require(installation.IsValid(*s.Installation), "installation", *s.Installation, installation.Fix)
+		c.Require(installation.IsValid(*s.Installation), "installation", *s.Installation, installation.Fix)
 	}
 	c.rules(&s.Rules)
 	c.minio(&s.Rules, s.quotaGi)
@@ -74,28 +54,25 @@ func check(c checker, s *Layer) {
 
 func checkTenant(c checker, t *tenant) {
 	if len(t.Namespaces) == 0 {
-		c.faults.Addf(c.root+"namespaces", "is missing: list the tenant's namespaces")
+		c.Addf("namespaces", "is missing: list the tenant's namespaces")
 	}
-	c.each("namespaces", t.Namespaces, isGlob, globRule)
+	c.Each("namespaces", t.Namespaces, isGlob, globRule)
 	c.rules(&t.Rules)
 	c.minio(&t.Rules, t.quotaGi)
 }
 
 func (c checker) rules(r *v1beta1.Rules) {
 	if p := r.NamePrefix; p != nil {
-		c.require(prefixPattern.MatchString(*p), "namePrefix", *p, "use up to 20 of a-z, 0-9 and inner hyphens")
+		c.Require(prefixPattern.MatchString(*p), "namePrefix", *p, "use up to 20 of a-z, 0-9 and inner hyphens")
 	}
 	if r.Regions != nil && len(r.Regions) == 0 {
-		c.faults.Addf(c.root+"regions", "is empty: list a region, or remove the field for the default")
+		c.Addf("regions", "is empty: list a region, or remove the field for the default")
 	}
-	c.each("regions", r.Regions, aws.IsRegion, regionRule)
-	if ref := r.ProviderConfigRef; ref != nil {
-		c.require(xr.IsConfigKind(ref.Kind), "providerConfigRef.kind", ref.Kind, "write ClusterProviderConfig or ProviderConfig")
-		c.require(isObjectName(ref.Name), "providerConfigRef.name", ref.Name, "write that object's name")
-	}
-	tags.Check(c.root+"tags", r.Tags, c.faults)
-	c.each("costCenters", r.CostCenters, c.scope.costCenters.Allows, c.scope.costCenters.Fix)
-	c.each("importable", r.Importable, isGlob, globRule)
+	c.Each("regions", r.Regions, aws.IsRegion, aws.RegionRule)
+	xr.CheckConfigRef(c.Checker, r.ProviderConfigRef)
+	tags.Check(c.Field("tags"), r.Tags, c.Faults)
+	c.Each("costCenters", r.CostCenters, c.scope.costCenters.Allows, c.scope.costCenters.Fix)
+	c.Each("importable", r.Importable, isGlob, globRule)
 	c.baseline(r)
 	c.roles(r)
 	c.policies(r.Policies)
@@ -103,12 +80,12 @@ func (c checker) rules(r *v1beta1.Rules) {
 
 func (c checker) baseline(r *v1beta1.Rules) {
 	if b := r.Baseline; b != nil {
-		c.require(*b == v1beta1.BaselineHardened || *b == v1beta1.BaselineNone, "baseline", string(*b), "write Hardened or None")
+		c.Require(*b == v1beta1.BaselineHardened || *b == v1beta1.BaselineNone, "baseline", string(*b), "write Hardened or None")
 	}
-	order.CheckDays(c.root+"keepOldVersionsDays", r.KeepOldVersionsDays, c.faults)
+	order.CheckDays(c.Field("keepOldVersionsDays"), r.KeepOldVersionsDays, c.Faults)
 	c.byRegion("kmsKeys", r.KMSKeys, func(region, arn string) bool { return aws.KeyRegion(arn) == region },
 		"write the ARN of a key in that region, not an alias")
-	c.each("allowedKmsKeys", r.AllowedKMSKeys, arnGlobPattern.MatchString, "write a key's ARN, in which * and ? are wildcards, such as arn:aws:kms:*:111122223333:key/*")
+	c.Each("allowedKmsKeys", r.AllowedKMSKeys, arnGlobPattern.MatchString, "write a key's ARN, in which * and ? are wildcards, such as arn:aws:kms:*:111122223333:key/*")
 	isBucket := func(_, name string) bool { return aws.IsBucketName(name) }
 	c.byRegion("accessLogBuckets", r.AccessLogBuckets, isBucket, aws.BucketNameRule)
 	c.byRegion("inventoryBuckets", r.InventoryBuckets, isBucket, aws.BucketNameRule)
@@ -116,22 +93,15 @@ func (c checker) baseline(r *v1beta1.Rules) {
 
 func (c checker) roles(r *v1beta1.Rules) {
 	if p := r.PodIdentity; p != nil {
-		c.require(isRole(p.RoleARN), "podIdentity.roleArn", p.RoleARN, roleRule)
-		c.require(aws.IsClusterARN(p.ClusterARN), "podIdentity.clusterArn", p.ClusterARN, "write a cluster's ARN, such as arn:aws:eks:eu-central-1:111122223333:cluster/name")
+		c.Require(aws.IsRoleARN(p.RoleARN), "podIdentity.roleArn", p.RoleARN, aws.RoleRule)
+		c.Require(aws.IsClusterARN(p.ClusterARN), "podIdentity.clusterArn", p.ClusterARN, aws.ClusterRule)
 	}
-	c.each("trustedAccounts", r.TrustedAccounts, aws.IsAccount, "write 12 digits in quotes")
-	c.each("trustedOrganizations", r.TrustedOrganizations, aws.IsOrganizationPath, aws.OrganizationPathRule)
-	c.each("replicationTargets", r.ReplicationTargets, arnGlobPattern.MatchString, "write a bucket's ARN, in which * and ? are wildcards, such as arn:aws:s3:::backup-*")
+	c.Each("trustedAccounts", r.TrustedAccounts, aws.IsAccount, "write 12 digits in quotes")
+	c.Each("trustedOrganizations", r.TrustedOrganizations, aws.IsOrganizationPath, aws.OrganizationPathRule)
+	c.Each("replicationTargets", r.ReplicationTargets, arnGlobPattern.MatchString, "write a bucket's ARN, in which * and ? are wildcards, such as arn:aws:s3:::backup-*")
 	if arn := r.ReplicationRoleARN; arn != nil {
-		c.require(*arn == "" || isRole(*arn), "replicationRoleArn", *arn, roleRule)
+		c.Require(*arn == "" || aws.IsRoleARN(*arn), "replicationRoleArn", *arn, aws.RoleRule)
 	}
 }
 
 func isGlob(s string) bool { return s != "" && !strings.ContainsFunc(s, isNotInGlob) }
-
-func isRole(arn string) bool {
-	_, ok := aws.ParseRole(arn)
-	return ok
-}
-
-func isObjectName(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 }

@@ -33,7 +33,7 @@ var onlyOnAWS = [][]string{
 func decodeMinIO[T any](from *structpb.Struct, root string, faults *fault.List) T {
 	for _, path := range onlyOnAWS {
 		if pbstruct.At(from, path...) != nil {
-			faults.Addf(strings.TrimPrefix(root+"."+strings.Join(path, "."), "."), "is not available on MinIO: remove it")
+			faults.Addf(fault.Field(root, strings.Join(path, ".")), "is not available on MinIO: remove it")
 		}
 	}
 	var into T
@@ -70,8 +70,8 @@ func (c checker) minio(r *v1beta1.Rules, quotaGi *int32) {
 	if !c.scope.OnMinIO {
 		return
 	}
-	tags.CheckForMinIO(c.root+"tags", r.Tags, c.faults)
+	tags.CheckForMinIO(c.Field("tags"), r.Tags, c.Faults)
 	if quotaGi != nil && *quotaGi < 0 {
-		c.faults.Addf(c.root+"quotaGi", "%d is out of range: write a number of GiB, or 0 for no limit", *quotaGi)
+		c.Addf("quotaGi", "%d is out of range: write a number of GiB, or 0 for no limit", *quotaGi)
 	}
 }

@@ -26,19 +26,19 @@ var (
 func (c checker) policies(all map[string][]v1beta1.Statement) {
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		field := fault.Key("policies", name)
-		c.require(order.IsPolicyName(name), field, name, "use up to 63 of a-z, 0-9 and inner hyphens as a name")
+		c.Require(order.IsPolicyName(name), field, name, "use up to 63 of a-z, 0-9 and inner hyphens as a name")
 		if len(all[name]) == 0 {
-			c.faults.Addf(c.root+field, "is empty: list a statement, or remove it")
+			c.Addf(field, "is empty: list a statement, or remove it")
 		}
 		for i, s := range all[name] {
-			checker{root: c.root + fault.Index(field, i) + ".", faults: c.faults}.statement(s)
+			checker{c.Under(fault.Index(field, i)), c.scope}.statement(s)
 		}
 	}
 }
 
 func (c checker) statement(s v1beta1.Statement) {
-	c.require(sidPattern.MatchString(s.Sid), "Sid", s.Sid, "use up to 64 letters and digits")
-	c.require(s.Effect == policy.Allow || s.Effect == policy.Deny, "Effect", s.Effect, "write Allow or Deny")
+	c.Require(sidPattern.MatchString(s.Sid), "Sid", s.Sid, "use up to 64 letters and digits")
+	c.Require(s.Effect == policy.Allow || s.Effect == policy.Deny, "Effect", s.Effect, "write Allow or Deny")
 	c.principal(s.Principal)
 	c.either("Action", s.Action, s.NotAction, actionPattern.MatchString, "write an action of S3, such as s3:GetObject")
 	c.either("Resource", s.Resource, s.NotResource, func(r string) bool {
@@ -46,23 +46,23 @@ func (c checker) statement(s v1beta1.Statement) {
 	}, "write $(bucketArn) for the bucket, or start with $(bucketArn)/ for its objects")
 	c.condition(s.Condition)
 
-	switch whole := strings.TrimSuffix(c.root, "."); {
-	case c.faults.Has(whole):
+	switch {
+	case c.Faults.Has(c.Root):
 	case policy.IsPublic(s):
-		c.faults.Addf(whole, "would make a bucket public: name its principals, or add a condition with a fixed value for aws:PrincipalOrgID, aws:PrincipalAccount, aws:SourceArn, aws:SourceAccount or aws:SourceVpce")
+		c.Faults.Addf(c.Root, "would make a bucket public: name its principals, or add a condition with a fixed value for aws:PrincipalOrgID, aws:PrincipalAccount, aws:SourceArn, aws:SourceAccount or aws:SourceVpce")
 	case policy.LocksProviderOut(s) != "":
-		c.faults.Addf(whole, "could lock the provider out, because it denies %s on the bucket itself: limit its Resource to objects, such as $(bucketArn)/*", policy.LocksProviderOut(s))
+		c.Faults.Addf(c.Root, "could lock the provider out, because it denies %s on the bucket itself: limit its Resource to objects, such as $(bucketArn)/*", policy.LocksProviderOut(s))
 	}
 }
 
 func (c checker) principal(p v1beta1.Principal) {
 	if len(p) == 0 {
-		c.faults.Addf(c.root+"Principal", `is missing: write "*", or an object such as {AWS: ARN}`)
+		c.Addf("Principal", `is missing: write "*", or an object such as {AWS: ARN}`)
 	}
 	for _, kind := range slices.Sorted(maps.Keys(p)) {
 		pattern := principalPatterns[kind]
-		if c.require(pattern != nil && len(p[kind]) > 0, "Principal", kind, "list principals under AWS or Service"); pattern != nil {
-			c.each("Principal."+kind, p[kind], pattern.MatchString, "write *, an account, an IAM ARN without wildcards, or a service's name")
+		if c.Require(pattern != nil && len(p[kind]) > 0, "Principal", kind, "list principals under AWS or Service"); pattern != nil {
+			c.Each("Principal."+kind, p[kind], pattern.MatchString, "write *, an account, an IAM ARN without wildcards, or a service's name")
 		}
 	}
 }
@@ -70,18 +70,18 @@ func (c checker) principal(p v1beta1.Principal) {
 // either checks a field that IAM also has with Not before its name.
 func (c checker) either(field string, values, not []string, valid func(string) bool, fix string) {
 	if (len(values) == 0) == (len(not) == 0) {
-		c.faults.Addf(c.root+field, "set either %[1]s or Not%[1]s", field)
+		c.Addf(field, "set either %[1]s or Not%[1]s", field)
 	}
-	c.each(field, values, valid, fix)
-	c.each("Not"+field, not, valid, fix)
+	c.Each(field, values, valid, fix)
+	c.Each("Not"+field, not, valid, fix)
 }
 
 func (c checker) condition(all map[string]map[string]v1beta1.Values) {
 	for _, operator := range slices.Sorted(maps.Keys(all)) {
 		field := fault.Key("Condition", operator)
-		c.require(operatorPattern.MatchString(operator) && len(all[operator]) > 0, field, operator, "write one of IAM's operators, such as StringEquals, with a key")
+		c.Require(operatorPattern.MatchString(operator) && len(all[operator]) > 0, field, operator, "write one of IAM's operators, such as StringEquals, with a key")
 		for _, key := range slices.Sorted(maps.Keys(all[operator])) {
-			c.require(strings.Contains(key, ":") && len(all[operator][key]) > 0, fault.Key(field, key), key, "write a condition key, such as aws:SourceVpce, with a value")
+			c.Require(strings.Contains(key, ":") && len(all[operator][key]) > 0, fault.Key(field, key), key, "write a condition key, such as aws:SourceVpce, with a value")
 		}
 	}
 }

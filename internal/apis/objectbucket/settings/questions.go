@@ -48,7 +48,7 @@ func (e *Effective) PodIdentityIn(namespace string) v1beta1.PodIdentity {
 		return e.usualPods
 	}
 	pods, _ := pbstruct.Read[v1beta1.PodIdentity](own.GetStructValue())
-	if !isRole(pods.RoleARN) || !aws.IsClusterARN(pods.ClusterARN) {
+	if !aws.IsRoleARN(pods.RoleARN) || !aws.IsClusterARN(pods.ClusterARN) {
 		return v1beta1.PodIdentity{}
 	}
 	return pods
@@ -65,7 +65,7 @@ func (e *Effective) Shared() (roles, clusters []string) {
 		slices.Sort(arns)
 		return slices.DeleteFunc(slices.Compact(arns), func(arn string) bool { return !valid(arn) })
 	}
-	return distinct(append(slices.Clone(e.platformRoles), e.PodIdentity.RoleARN, e.ReplicationRoleARN), isRole), distinct(clusters, aws.IsClusterARN)
+	return distinct(append(slices.Clone(e.platformRoles), e.PodIdentity.RoleARN, e.ReplicationRoleARN), aws.IsRoleARN), distinct(clusters, aws.IsClusterARN)
 }
 
 // IsPlatformRole reports whether a role serves the platform, for any tenant.

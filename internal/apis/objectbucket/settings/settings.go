@@ -122,14 +122,11 @@ func read(from *structpb.Struct, root string, scope Scope, faults *fault.List) L
 	} else {
 		pbstruct.Decode(rest, &l.Settings, root, pbstruct.RefuseUnknown, faults)
 	}
-	if root != "" {
-		root += "."
-	}
 	// An empty variable must not pass for no installation, which changes every name.
 	if _, given := from.GetFields()["installation"]; given && l.Installation == nil {
 		l.Installation = new("")
 	}
-	check(checker{root, scope, faults}, &l)
+	check(checker{fault.Checker{Root: root, Faults: faults}, scope}, &l)
 	l.tenant = l.tenants.read(root, scope, faults)
 	return l
 }

@@ -31,7 +31,7 @@ func (all tenants) read(root string, scope Scope, faults *fault.List) *tenant {
 		if !applies && !scope.CheckAllTenants {
 			continue
 		}
-		t, field := &tenant{}, fault.Index(root+"tenants", i)
+		t, field := &tenant{}, fault.Index(fault.Field(root, "tenants"), i)
 		if raw.GetStructValue() == nil {
 			faults.Addf(field, "is not an object: write one, with namespaces")
 		}
@@ -40,7 +40,7 @@ func (all tenants) read(root string, scope Scope, faults *fault.List) *tenant {
 		} else {
 			pbstruct.Decode(raw.GetStructValue(), &t.Tenant, field, pbstruct.RefuseUnknown, faults)
 		}
-		checkTenant(checker{field + ".", scope, faults}, t)
+		checkTenant(checker{fault.Checker{Root: field, Faults: faults}, scope}, t)
 		if applies {
 			own = t
 		}

@@ -84,6 +84,7 @@ func (s *site) lookUpRoom(l *xr.Lookups) {
 			s.fixedClass = &class
 		}
 	}
+	// A fixed class changes what is wanted.
 	if len(s.lacking(s.wanted(has, &fault.List{}))) > 0 {
 		s.quotas = readAll[quota](l.Matching(quotaType, s.order.Namespace, nil))
 	}
@@ -96,7 +97,7 @@ func (s *site) lookUpClass(l *xr.Lookups) {
 		return
 	}
 	if answer := l.Named(storageClassType, "", class); answer.Known && answer.First() == nil && l.Named(xr.NamespaceType, "", s.order.Namespace).First() != nil {
-		s.state.FaultsOf(s.settings.classRoot).Addf(xr.Field(s.settings.classRoot, "storageClass"), "%s does not exist: correct the name, or create that StorageClass", fault.Quote(class))
+		s.state.FaultsOf(s.settings.classRoot).Addf(fault.Field(s.settings.classRoot, "storageClass"), "%s does not exist: correct the name, or create that StorageClass", fault.Quote(class))
 	}
 }
 

@@ -53,21 +53,20 @@ func readSettings(req *xr.Request) (settings, xr.SettingsState) {
 	state := xr.ReadSettings(req, v1beta1.CNPGKind, func(from *structpb.Struct, root string, faults *fault.List) {
 		var layer v1beta1.CNPGSettings
 		pbstruct.Decode(from, &layer, root, pbstruct.RefuseUnknown, faults)
+		c := fault.Checker{Root: root, Faults: faults}
 		if layer.Sizes != nil {
-			s.sizes = readSizes(xr.Field(root, "sizes"), layer.Sizes, faults)
+			s.sizes = readSizes(c.Field("sizes"), layer.Sizes, faults)
 		}
 		if layer.Images != nil {
-			s.images = readImages(xr.Field(root, "images"), layer.Images, faults)
+			s.images = readImages(c.Field("images"), layer.Images, faults)
 		}
 		if class := layer.StorageClass; class != nil {
-			if s.storageClass, s.classRoot = *class, root; *class != "" && len(validation.IsDNS1123Subdomain(*class)) > 0 {
-				faults.Addf(xr.Field(root, "storageClass"), "%s is not valid: write the name of a StorageClass", fault.Quote(*class))
-			}
+			s.storageClass, s.classRoot = *class, root
+			c.Require(*class == "" || len(validation.IsDNS1123Subdomain(*class)) == 0, "storageClass", *class, "write the name of a StorageClass")
 		}
 		if namespace := layer.OperatorNamespace; namespace != nil {
-			if s.operatorNamespace = *namespace; len(validation.IsDNS1123Label(*namespace)) > 0 {
-				faults.Addf(xr.Field(root, "operatorNamespace"), "%s is not valid: write the name of a namespace", fault.Quote(*namespace))
-			}
+			s.operatorNamespace = *namespace
+			c.Require(len(validation.IsDNS1123Label(*namespace)) == 0, "operatorNamespace", *namespace, "write the name of a namespace")
 		}
 	})
 	return s, state

@@ -69,7 +69,7 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct
 		}
 	}
 	if pbstruct.At(spec, "region").AsInterface() != nil && !aws.IsRegion(o.Spec.Region) {
-		faults.Addf("spec.region", "%s is not valid: write a region, such as eu-central-1", fault.Quote(o.Spec.Region))
+		faults.Addf("spec.region", "%s is not valid: %s", fault.Quote(o.Spec.Region), aws.RegionRule)
 	}
 	return o, faults
 }

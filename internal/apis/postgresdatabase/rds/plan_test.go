@@ -156,7 +156,7 @@ func TestFaultySettings(t *testing.T) {
 		`networks: null`:                                           "data.networks: is missing: write an entry for each region",
 		`networks: [a]`:                                            "data.networks: is not a map",
 		`networks: {eu-central-1: vpc-00000001}`:                   at + ": is not a map",
-		inNetwork(`vpcId: null`):                                   at + ".vpcId: is empty: write a VPC's ID",
+		inNetwork(`vpcId: null`):                                   at + `.vpcId: "" is not valid: write a VPC's ID`,
 		inNetwork(`vpcId: vpc-0000001`):                            at + `.vpcId: "vpc-0000001" is not valid`,
 		inNetwork(`vpcID: vpc-00000001`):                           at + ".vpcID: ",
 		inNetwork(`subnetIds: [subnet-00000001]`):                  at + ".subnetIds: lists 1: list 2 to 20",
@@ -172,7 +172,7 @@ func TestFaultySettings(t *testing.T) {
 		`versions: [13]`:                                           "data.versions[0]: 13 is not valid",
 		`defaultRegion: Frankfurt`:                                 "data.defaultRegion: ",
 		`providerConfigRef: {kind: Secret, name: a}`:               "data.providerConfigRef.kind: ",
-		`providerConfigRef: {kind: ProviderConfig}`:                "data.providerConfigRef.name: is empty",
+		`providerConfigRef: {kind: ProviderConfig}`:                `data.providerConfigRef.name: "" is not valid`,
 		`storageClass: fast`:                                       "data.storageClass: ",
 	} {
 		t.Run(want, func(t *testing.T) {

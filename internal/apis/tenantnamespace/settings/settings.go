@@ -50,11 +50,11 @@ func Read(req *xr.Request, spec *order.Spec) (*Effective, xr.SettingsState) {
 		}
 		var layer v1beta1.TenantNamespaceSettings
 		pbstruct.Decode(from, &layer, root, pbstruct.RefuseUnknown, faults)
-		c := checker{root, faults}
-		c.check(&layer)
-		tiers[order.Small].overlay(&layer.Tiers.Small, c.under("tiers.small"))
-		tiers[order.Medium].overlay(&layer.Tiers.Medium, c.under("tiers.medium"))
-		tiers[order.Large].overlay(&layer.Tiers.Large, c.under("tiers.large"))
+		c := fault.Checker{Root: root, Faults: faults}
+		check(c, &layer)
+		tiers[order.Small].overlay(&layer.Tiers.Small, c.Under("tiers.small"))
+		tiers[order.Medium].overlay(&layer.Tiers.Medium, c.Under("tiers.medium"))
+		tiers[order.Large].overlay(&layer.Tiers.Large, c.Under("tiers.large"))
 		e.overlay(&layer, spec.Team)
 	})
 	e.Tier = *cmp.Or(tiers[spec.ResourceTier], &Tier{})

@@ -8,6 +8,7 @@ import (
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/order"
+	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -34,21 +35,21 @@ func defaultTiers() map[order.Tier]*Tier {
 }
 
 // overlay checks the fields that a layer sets, and takes them.
-func (t *Tier) overlay(layer *v1beta1.Tier, c checker) {
+func (t *Tier) overlay(layer *v1beta1.Tier, c fault.Checker) {
 	cpu := func(field string, from *intstr.IntOrString, into *resource.Quantity) {
-		if from != nil && c.require(xr.IsCPU(from.String()), field, from.String(), "write cores, such as 4 or 500m") {
+		if from != nil && c.Require(xr.IsCPU(from.String()), field, from.String(), "write cores, such as 4 or 500m") {
 			*into = resource.MustParse(from.String())
 		}
 	}
 	size := func(field string, from *string, into *resource.Quantity) {
-		if from != nil && c.require(xr.IsBytes(*from), field, *from, "write a size in Mi, Gi or Ti, such as 8Gi") {
+		if from != nil && c.Require(xr.IsBytes(*from), field, *from, "write a size in Mi, Gi or Ti, such as 8Gi") {
 			*into = resource.MustParse(*from)
 			// The API server would round a part of a byte, and the order would wait for its own value.
 			into.RoundUp(0)
 		}
 	}
 	count := func(field string, from *int32, into *resource.Quantity) {
-		if from != nil && c.require(*from >= 0, field, strconv.Itoa(int(*from)), "write 0 or more") {
+		if from != nil && c.Require(*from >= 0, field, strconv.Itoa(int(*from)), "write 0 or more") {
 			*into = *resource.NewQuantity(int64(*from), resource.DecimalSI)
 		}
 	}
@@ -65,7 +66,7 @@ func (t *Tier) overlay(layer *v1beta1.Tier, c checker) {
 	size("containerMemoryLimit", layer.ContainerMemoryLimit, &t.ContainerMemoryLimit)
 
 	withinLimit := func(field string, request, limit resource.Quantity) {
-		c.require(request.Cmp(limit) <= 0, field, request.String(), "it is more than "+field+"Limit, which is "+limit.String()+": raise that too")
+		c.Require(request.Cmp(limit) <= 0, field, request.String(), "it is more than "+field+"Limit, which is "+limit.String()+": raise that too")
 	}
 	if layer.Memory != nil || layer.MemoryLimit != nil {
 		withinLimit("memory", t.Memory, t.MemoryLimit)
