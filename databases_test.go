@@ -8,9 +8,11 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/internal/testkit/testpki"
 )
@@ -114,7 +116,7 @@ func onEachBackend(t *testing.T, test func(*testing.T, *liveDatabase)) {
 			c.Create(namespace("shop", ""))
 			c.Create(database)
 			c.Settle()
-			if got := kube.Condition(c.Objects[databaseID], "Provisioned"); kube.Text(got, "reason") != "Available" {
+			if got := simulator.ConditionOf(c.Objects[databaseID], "Provisioned"); got.Reason != "Available" {
 				t.Fatalf("the order says %v", got)
 			}
 			test(t, c)
@@ -126,11 +128,11 @@ func onEachBackend(t *testing.T, test func(*testing.T, *liveDatabase)) {
 func (c *liveDatabase) secrets(t *testing.T) []string {
 	t.Helper()
 	secret := c.Objects["Secret/shop/db-postgres"]
-	password, err := base64.StdEncoding.DecodeString(kube.Text(secret, "data", "PGPASSWORD"))
+	password, err := base64.StdEncoding.DecodeString(pbstruct.Text(secret, "data", "PGPASSWORD"))
 	if err != nil || len(password) < 8 {
 		t.Fatalf("the password is %q, %v", password, err)
 	}
-	return texts(string(password), kube.Text(secret, "data", "PGPASSWORD"), kube.Text(secret, "data", "DATABASE_URL"))
+	return texts(string(password), pbstruct.Text(secret, "data", "PGPASSWORD"), pbstruct.Text(secret, "data", "DATABASE_URL"))
 }
 
 func TestDiffOfLiveDatabases(t *testing.T) {

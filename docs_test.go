@@ -54,14 +54,14 @@ func documentedFields(t *testing.T, page, title string) map[string]fieldDoc {
 
 // schemaFields adds an object's fields. An object inside it has no row of its own.
 func schemaFields(object *structpb.Struct, prefix string, into map[string]fieldDoc) map[string]fieldDoc {
-	for name, property := range pbstruct.At(object, "properties").GetStructValue().GetFields() {
+	for name, property := range pbstruct.Object(object, "properties").GetFields() {
 		schema := property.GetStructValue()
 		if pbstruct.At(schema, "properties") != nil {
 			schemaFields(schema, prefix+name+".", into)
 			continue
 		}
-		schemaFields(pbstruct.At(schema, "items").GetStructValue(), prefix+name+"[].", into)
-		kind := pbstruct.At(schema, "type").GetStringValue()
+		schemaFields(pbstruct.Object(schema, "items"), prefix+name+"[].", into)
+		kind := pbstruct.Text(schema, "type")
 		doc := fieldDoc{Type: cmp.Or(map[string]string{"array": "list", "object": "map"}[kind], kind)}
 		if value := pbstruct.At(schema, "default"); value != nil {
 			text, _ := value.MarshalJSON()
@@ -78,7 +78,7 @@ func schemaFields(object *structpb.Struct, prefix string, into map[string]fieldD
 func schemaIn(t *testing.T, file string, path ...string) *structpb.Struct {
 	t.Helper()
 	version := pbstruct.At(simulator.YAML(testfile.Read(t, file)), "spec", "versions").GetListValue().GetValues()[0].GetStructValue()
-	return pbstruct.At(version, append([]string{"schema", "openAPIV3Schema"}, path...)...).GetStructValue()
+	return pbstruct.Object(version, append([]string{"schema", "openAPIV3Schema"}, path...)...)
 }
 
 func settingsFields(t *testing.T, plural string) map[string]fieldDoc {
@@ -162,7 +162,7 @@ func withEntries(t *testing.T, plural string) map[string]fieldDoc {
 	t.Helper()
 	fields := settingsFields(t, plural)
 	for name, property := range schemaIn(t, "package/function/objectbucket.fn.crossplane.io_"+plural+".yaml", "properties").GetFields() {
-		schemaFields(pbstruct.At(property.GetStructValue(), "additionalProperties").GetStructValue(), name+".*.", fields)
+		schemaFields(pbstruct.Object(property.GetStructValue(), "additionalProperties"), name+".*.", fields)
 	}
 	for name, doc := range fields {
 		// A field that takes a number too has no type.

@@ -107,7 +107,7 @@ func TestRunFunction(t *testing.T) {
 				Fatal: simulator.IsFatal(rsp), Ready: simulator.IsReady(rsp),
 				Reason: rsp.GetConditions()[0].GetReason(), Message: rsp.GetConditions()[0].GetMessage(),
 				Keys: slices.Sorted(maps.Keys(rsp.GetDesired().GetResources())),
-				ARN:  pbstruct.At(rsp.GetDesired().GetComposite().GetResource(), "status", "arn").GetStringValue(),
+				ARN:  pbstruct.Text(rsp.GetDesired().GetComposite().GetResource(), "status", "arn"),
 			}
 			if diff := cmp.Diff(tc.want, got); diff != "" {
 				t.Errorf("%s\n-want, +got:\n%s", tc.reason, diff)

@@ -97,13 +97,13 @@ func asNewOrder(from *structpb.Struct, api *API, defaultNamespace string, faults
 
 	order := inNamespace(pbstruct.Without(from, "status"), namespace)
 	if spec.Crossplane != nil {
-		order = pbstruct.Set(order, structpb.NewStructValue(pbstruct.Without(o.Spec, "crossplane")), "spec")
+		order = pbstruct.SetObject(order, pbstruct.Without(o.Spec, "crossplane"), "spec")
 	}
-	return pbstruct.Set(order, structpb.NewStringValue(uid.String()), "metadata", "uid")
+	return pbstruct.SetText(order, uid.String(), "metadata", "uid")
 }
 
 func namespaceOf(o *structpb.Struct) string {
-	return pbstruct.At(o, "metadata", "namespace").GetStringValue()
+	return pbstruct.Text(o, "metadata", "namespace")
 }
 
 // inNamespace returns an object in a namespace, or without one for "".
@@ -111,9 +111,9 @@ func inNamespace(o *structpb.Struct, namespace string) *structpb.Struct {
 	if namespace == "" {
 		return withoutMetadata(o, "namespace")
 	}
-	return pbstruct.Set(o, structpb.NewStringValue(namespace), "metadata", "namespace")
+	return pbstruct.SetText(o, namespace, "metadata", "namespace")
 }
 
 func withoutMetadata(o *structpb.Struct, field string) *structpb.Struct {
-	return pbstruct.Set(o, structpb.NewStructValue(pbstruct.Without(pbstruct.At(o, "metadata").GetStructValue(), field)), "metadata")
+	return pbstruct.SetObject(o, pbstruct.Without(pbstruct.Object(o, "metadata"), field), "metadata")
 }

@@ -12,7 +12,7 @@ func TestUIDOfAClusterScopedOrder(t *testing.T) {
 	// crossplane composition render gives this one to example/tenantnamespace.
 	const want = "cccbe4eb-fead-58d8-a0d7-eec433bc546d"
 	given := simulator.YAML(`{apiVersion: platform.example.com/v1alpha1, kind: TenantNamespace, metadata: {name: team-checkout-prod}}`)
-	if got := pbstruct.At(asNewOrder(given, &apis[1], "default", &fault.List{}), "metadata", "uid").GetStringValue(); got != want {
+	if got := pbstruct.Text(asNewOrder(given, &apis[1], "default", &fault.List{}), "metadata", "uid"); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

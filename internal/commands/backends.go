@@ -33,10 +33,10 @@ func (api *API) takes(settingsKind string) bool {
 func (f *settingsFiles) forAPI(api *API) *apiSettings {
 	p, inputs, defaultKind := &apiSettings{}, slices.Clone(f.inputs), ""
 	for _, c := range f.compositions {
-		if composes := pbstruct.At(c.Struct, "spec", "compositeTypeRef").GetStructValue(); xr.KindOf(composes) == api.Kind {
+		if composes := pbstruct.Object(c.Struct, "spec", "compositeTypeRef"); xr.KindOf(composes) == api.Kind {
 			own := inputsOf(c, api)
-			p.served, inputs = pbstruct.At(composes, "apiVersion").GetStringValue(), append(inputs, own...)
-			if len(own) > 0 && pbstruct.At(c.Struct, "metadata", "annotations", annotationDefault).GetStringValue() == "true" {
+			p.served, inputs = pbstruct.Text(composes, "apiVersion"), append(inputs, own...)
+			if len(own) > 0 && pbstruct.Text(c.Struct, "metadata", "annotations", annotationDefault) == "true" {
 				defaultKind = own[0].Kind()
 			}
 		}
@@ -55,7 +55,7 @@ func (f *settingsFiles) forAPI(api *API) *apiSettings {
 }
 
 func (s *settings) configName() string {
-	return cmp.Or(pbstruct.At(s.input.Struct, "environmentConfig").GetStringValue(), s.SettingsName)
+	return cmp.Or(pbstruct.Text(s.input.Struct, "environmentConfig"), s.SettingsName)
 }
 
 func (f *settingsFiles) onlyInput(kind string, inputs []source) (last source) {
@@ -72,7 +72,7 @@ func (f *settingsFiles) onlyInput(kind string, inputs []source) (last source) {
 func inputsOf(c source, api *API) []source {
 	var inputs []source
 	for i, step := range pbstruct.At(c.Struct, "spec", "pipeline").GetListValue().GetValues() {
-		if input := pbstruct.At(step.GetStructValue(), "input").GetStructValue(); api.takes(xr.KindOf(input)) {
+		if input := pbstruct.Object(step.GetStructValue(), "input"); api.takes(xr.KindOf(input)) {
 			c.Struct, c.under = input, fault.Index("spec.pipeline", i)+".input."
 			inputs = append(inputs, c)
 		}
@@ -83,12 +83,12 @@ func inputsOf(c source, api *API) []source {
 const fieldBackend = "spec.crossplane.compositionSelector.matchLabels.backend"
 
 func backendLabelOf(order *structpb.Struct) string {
-	return pbstruct.At(order, strings.Split(fieldBackend, ".")...).GetStringValue()
+	return pbstruct.Text(order, strings.Split(fieldBackend, ".")...)
 }
 
 // selectedBy returns the settings of the backend that an order selects, or nil. As in a cluster, a reference wins over a label.
 func (p *apiSettings) selectedBy(order *structpb.Struct) *settings {
-	name := pbstruct.At(order, "spec", "crossplane", "compositionRef", "name").GetStringValue()
+	name := pbstruct.Text(order, "spec", "crossplane", "compositionRef", "name")
 	return cmp.Or(p.find(func(b Backend) bool { return b.Composition == name }), p.labelled(backendLabelOf(order)))
 }
 
@@ -124,7 +124,7 @@ func (j *judge) backendOf(s source, api *API) *settings {
 			labels = append(labels, b.Label)
 		}
 		j.warn(s.at(fieldBackend), fieldBackend+": "+fault.Quote(label)+" is not a packaged backend, so the order is checked for "+p.usual.Label+": write "+fault.OneOf(labels))
-	case label != "" && len(pbstruct.At(s.Struct, "spec", "crossplane", "compositionSelector", "matchLabels").GetStructValue().GetFields()) > 1:
+	case label != "" && len(pbstruct.Object(s.Struct, "spec", "crossplane", "compositionSelector", "matchLabels").GetFields()) > 1:
 		j.warn(s.at(fieldBackend), "spec.crossplane.compositionSelector.matchLabels: a team may set only backend here: remove the other labels")
 	case selected != nil && !selected.isGiven() && !selected.needsConfig && p.usual.isGiven() && j.isNew("backend "+selected.Label):
 		j.warn(s.at("spec.crossplane"), "spec.crossplane: selects "+selected.Label+", which has no settings here, so its defaults apply: give the EnvironmentConfig "+selected.SettingsName+" with --settings")

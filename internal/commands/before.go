@@ -57,7 +57,7 @@ func readOldSide(o *Options, path string, all map[string]*apiSettings, r *report
 			r.noteUnread(s.file)
 			r.fault(s.at("metadata.name"), "the order is also in "+first.file+", so it is not known which one the cluster has")
 		}
-		live := pbstruct.At(s.Struct, "metadata", "uid").GetStringValue()
+		live := pbstruct.Text(s.Struct, "metadata", "uid")
 		isComposed := live != "" && xr.HasOwner(s.Struct) && o.apiNamed(new(xr.ReadObject(s.Struct)).Controller().Kind) != nil
 		if isComposed {
 			f.onResource(s.Struct)
@@ -91,7 +91,7 @@ func (side *oldSide) open(f former) before {
 	stored := f.object.unpack()
 	o := side.orderFrom(f.api, stored)
 	if f.live != "" {
-		o.object = pbstruct.Set(o.object, structpb.NewStringValue(f.live), "metadata", "uid")
+		o.object = pbstruct.SetText(o.object, f.live, "metadata", "uid")
 		if len(side.resources[f.live]) > 0 {
 			return side.openLive(f, stored, o)
 		}
@@ -182,7 +182,7 @@ func refsOf(order *structpb.Struct) []xr.Ref {
 
 // ownedBy gives planned resources the owner that Crossplane would give them.
 func ownedBy(o order, resources map[string]*structpb.Struct) map[string]*structpb.Struct {
-	owner := pbstruct.Encode(xr.Owner{Kind: o.api.Kind, Name: nameOf(o.object), UID: pbstruct.At(o.object, "metadata", "uid").GetStringValue(), Controller: true})
+	owner := pbstruct.Encode(xr.Owner{Kind: o.api.Kind, Name: nameOf(o.object), UID: pbstruct.Text(o.object, "metadata", "uid"), Controller: true})
 	owners := structpb.NewListValue(&structpb.ListValue{Values: []*structpb.Value{structpb.NewStructValue(owner)}})
 	for key, r := range resources {
 		resources[key] = pbstruct.Set(r, owners, "metadata", "ownerReferences")

@@ -155,5 +155,5 @@ func (d *differ) delete(f former) {
 }
 
 func specOf(o order) string {
-	return xr.KindOf(o.object) + string(pack(pbstruct.Without(pbstruct.At(o.object, "spec").GetStructValue(), "crossplane")))
+	return xr.KindOf(o.object) + string(pack(pbstruct.Without(pbstruct.Object(o.object, "spec"), "crossplane")))
 }

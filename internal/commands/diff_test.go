@@ -56,7 +56,7 @@ func orderWith(spec string) string {
 }
 
 func configWith(patch string) string {
-	return asYAML(pbstruct.Set(simulator.YAML(`kind: EnvironmentConfig`), structpb.NewStructValue(simulator.Merge(simulator.YAML(platform), simulator.YAML(patch))), "data"))
+	return asYAML(pbstruct.SetObject(simulator.YAML(`kind: EnvironmentConfig`), simulator.Merge(simulator.YAML(platform), simulator.YAML(patch)), "data"))
 }
 
 func diff(t *testing.T, d DiffOptions, old, now, oldSettings, settings string) seen {

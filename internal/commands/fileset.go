@@ -105,7 +105,7 @@ func (set *fileSet) asStored(object *structpb.Struct, t xr.Type) *structpb.Struc
 	object = withoutMetadata(object, "managedFields")
 	switch {
 	case t.Is(xr.NamespaceType):
-		return inNamespace(pbstruct.Set(object, structpb.NewStringValue(nameOf(object)), "metadata", "labels", corev1.LabelMetadataName), "")
+		return inNamespace(pbstruct.SetText(object, nameOf(object), "metadata", "labels", corev1.LabelMetadataName), "")
 	case api == nil:
 	case api.ClusterScoped:
 		return inNamespace(object, "")

@@ -65,7 +65,7 @@ func (j *judge) admit(s source, api *API) (order, fault.List) {
 	if s.Kind() != api.Kind {
 		// A typo in the kind must not hide the order's other faults.
 		faults.Addf("kind", "%s is not valid: this function composes only %s", fault.Quote(s.Kind()), fault.OneOf(Kinds(j.APIs)))
-		object = pbstruct.Set(object, structpb.NewStringValue(api.Kind), "kind")
+		object = pbstruct.SetText(object, api.Kind, "kind")
 	}
 	if !faults.Has("apiVersion") {
 		j.checkVersion(s, api, &faults)
@@ -75,7 +75,7 @@ func (j *judge) admit(s source, api *API) (order, fault.List) {
 
 // Only a Composition tells the platform's group. Beside its version, others may be served.
 func (j *judge) checkVersion(s source, api *API, faults *fault.List) {
-	given, served := xr.Type{APIVersion: pbstruct.At(s.Struct, "apiVersion").GetStringValue()}, xr.Type{APIVersion: j.byKind[api.Kind].served}
+	given, served := xr.Type{APIVersion: pbstruct.Text(s.Struct, "apiVersion")}, xr.Type{APIVersion: j.byKind[api.Kind].served}
 	if _, version, _ := strings.Cut(api.APIVersion, "/"); served.APIVersion == "" && j.group != "" && given.APIVersion == j.group+"/"+version {
 		// The Composition of another API has told the group.
 		return

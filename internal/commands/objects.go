@@ -25,7 +25,7 @@ type entry struct {
 // Of two objects with one name, the first file by name wins, so that the order of the paths does not matter.
 func (all objects) add(object *structpb.Struct, file string) {
 	e := entry{object: pack(object), labels: map[string]string{}, file: file}
-	for key, value := range pbstruct.At(object, "metadata", "labels").GetStructValue().GetFields() {
+	for key, value := range pbstruct.Object(object, "metadata", "labels").GetFields() {
 		e.labels[key] = value.GetStringValue()
 	}
 	if other, twice := all[namespaceOf(object)][nameOf(object)]; twice {
@@ -59,7 +59,7 @@ func withLabels(object *structpb.Struct, labels map[string]string) *structpb.Str
 	for key, value := range labels {
 		fields[key] = structpb.NewStringValue(value)
 	}
-	return pbstruct.Set(object, structpb.NewStructValue(&structpb.Struct{Fields: fields}), "metadata", "labels")
+	return pbstruct.SetObject(object, &structpb.Struct{Fields: fields}, "metadata", "labels")
 }
 
 // keysOrOnly returns the sorted keys of a map, or only the one that is asked for.

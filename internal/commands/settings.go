@@ -89,7 +89,7 @@ func (o *Options) readSettings(paths []string, r *reporter) map[string]*apiSetti
 
 const noSettings = "has no Settings and no EnvironmentConfig: check its kind"
 
-func nameOf(o *structpb.Struct) string { return pbstruct.At(o, "metadata", "name").GetStringValue() }
+func nameOf(o *structpb.Struct) string { return pbstruct.Text(o, "metadata", "name") }
 
 func (f *settingsFiles) read(o *Options, from file, isNamed bool) {
 	everything := func([]byte) bool { return true }
@@ -139,9 +139,9 @@ func (s *settings) check(api *API, r *reporter) {
 // try runs the function on an order that has only a name. It checks its settings whatever the spec is.
 func (s *settings) try(api *API) *xr.Details {
 	nothing := func(*fnv1.ResourceSelector) []*structpb.Struct { return nil }
-	order := pbstruct.Set(nil, structpb.NewStringValue(api.Kind), "kind")
+	order := pbstruct.SetText(nil, api.Kind, "kind")
 	for _, field := range []string{"name", "namespace"} {
-		order = pbstruct.Set(order, structpb.NewStringValue("any"), "metadata", field)
+		order = pbstruct.SetText(order, "any", "metadata", field)
 	}
 	return &api.Run(s.request(order, nothing)).Details
 }
@@ -149,9 +149,9 @@ func (s *settings) try(api *API) *xr.Details {
 // request names an EnvironmentConfig in the step's input, so that the function asks for the one in the files.
 // All other look-ups go to find. With faulty settings, none has an answer, and so no order is judged by the defaults.
 func (s *settings) request(order *structpb.Struct, find func(*fnv1.ResourceSelector) []*structpb.Struct) *xr.Request {
-	input := cmp.Or(s.input.Struct, pbstruct.Set(nil, structpb.NewStringValue(s.SettingsKind), "kind"))
+	input := cmp.Or(s.input.Struct, pbstruct.SetText(nil, s.SettingsKind, "kind"))
 	if name := pbstruct.At(input, "environmentConfig"); name.AsInterface() == nil || name.AsInterface() == "" {
-		input = pbstruct.Set(input, structpb.NewStringValue("from-file"), "environmentConfig")
+		input = pbstruct.SetText(input, "from-file", "environmentConfig")
 	}
 	answer := func(_ string, question *fnv1.ResourceSelector) xr.Answer {
 		if question.GetKind() == xr.EnvironmentConfigType.Kind {

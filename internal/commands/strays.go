@@ -40,8 +40,8 @@ func (f *settingsFiles) strays(o *Options, all map[string]*apiSettings) map[*set
 
 // knownFields counts the fields of an EnvironmentConfig's data that a backend has.
 func knownFields(api *API, b Backend, config source) int {
-	data := pbstruct.At(config.Struct, "data").GetStructValue()
-	if pbstruct.At(data, "kind").GetStringValue() == b.SettingsKind {
+	data := pbstruct.Object(config.Struct, "data")
+	if pbstruct.Text(data, "kind") == b.SettingsKind {
 		return len(data.GetFields())
 	}
 	lines := (&settings{Backend: b, config: config}).try(api).SettingsFaults.Lines()

@@ -53,7 +53,7 @@ func (b *bucket) try(edit func(*draft)) (problem string) {
 }
 
 var (
-	stepInput = pbstruct.Set(nil, structpb.NewStringValue(settingsName), "environmentConfig")
+	stepInput = pbstruct.SetText(nil, settingsName, "environmentConfig")
 	// These parts of a field's path point at nothing in the output.
 	draftPath = regexp.MustCompile(`^data\.tenants\[0\]\.(policies\[[^]]*\]\[\d+\](\.|: ))?|\[\d+\]`)
 )
@@ -89,7 +89,7 @@ func (b *bucket) hasOnlyBasicActions(spec order.Spec, planned []xr.Resource) boo
 	if i < 0 || !slices.ContainsFunc(spec.Access, func(g order.Grant) bool { return g.Service == "" }) {
 		return false
 	}
-	doc, _ := policy.ParseOurs(pbstruct.At(planned[i].Manifest, "spec", "forProvider", "policy").GetStringValue(), b.arn())
+	doc, _ := policy.ParseOurs(pbstruct.Text(planned[i].Manifest, "spec", "forProvider", "policy"), b.arn())
 	return !slices.ContainsFunc(doc, func(s policy.Statement) bool {
 		return !s.IsReviewed() && slices.Contains(s.Action, "s3:GetBucketLocation")
 	})

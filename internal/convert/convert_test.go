@@ -68,8 +68,8 @@ func written(t *testing.T, r *Result) string {
 		t.Fatalf("got %d documents for %d buckets:\n%s", len(documents), len(r.buckets), &out)
 	}
 	for i, document := range documents[1:] {
-		c, spec := subject.NewCluster(), pbstruct.At(simulator.YAML(document), "spec").GetStructValue()
-		if pbstruct.At(spec, "takeOver") != nil || !pbstruct.At(spec, "retainOnDelete").GetBoolValue() {
+		c, spec := subject.NewCluster(), pbstruct.Object(simulator.YAML(document), "spec")
+		if pbstruct.At(spec, "takeOver") != nil || !pbstruct.IsTrue(spec, "retainOnDelete") {
 			t.Errorf("the order must start retained and without takeOver:\n%s", document)
 		}
 		if slices.ContainsFunc(r.buckets[i].entries[toDo], func(e string) bool {
@@ -80,7 +80,7 @@ func written(t *testing.T, r *Result) string {
 		if err := c.S3.Put(simulator.KindBucket, r.buckets[i].from.Name, pbstruct.Set(nil, pbstruct.At(spec, "region"), "region")); err != nil {
 			t.Fatal(err)
 		}
-		c.EditSettings(pbstruct.At(simulator.YAML(documents[0]), "data").GetStructValue())
+		c.EditSettings(pbstruct.Object(simulator.YAML(documents[0]), "data"))
 		c.EditSpec(pbstruct.Set(spec, structpb.NewBoolValue(true), "takeOver"))
 		if condition := c.Settle().GetConditions()[0]; strings.HasPrefix(condition.GetReason(), "Invalid") || strings.Contains(condition.GetMessage(), "basic actions") {
 			t.Errorf("the function refuses the order, or shortens its grants: %s\n%s", condition.GetMessage(), &out)

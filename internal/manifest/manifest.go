@@ -58,7 +58,7 @@ type Object struct {
 }
 
 // Kind returns the object's kind, or "".
-func (o Object) Kind() string { return pbstruct.At(o.Struct, "kind").GetStringValue() }
+func (o Object) Kind() string { return pbstruct.Text(o.Struct, "kind") }
 
 // StartLine returns where the document that the object is in starts.
 func (o Object) StartLine() int { return o.doc.line }

@@ -172,7 +172,7 @@ func (d document) yamlItems() (parts []document, isList bool) {
 		return parts, false
 	}
 	list, doubts, broken := document{text: rest, line: 1}.parse()
-	if broken != nil || len(doubts) > 0 || !strings.HasSuffix(pbstruct.At(list.GetStructValue(), "kind").GetStringValue(), "List") {
+	if broken != nil || len(doubts) > 0 || !strings.HasSuffix(pbstruct.Text(list.GetStructValue(), "kind"), "List") {
 		return nil, false
 	}
 	return parts, true

@@ -50,7 +50,7 @@ func eagerDecoder() func([]byte) (*fnv1.RunFunctionRequest, error) {
 func withoutManagedFields(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionRequest {
 	req = proto.CloneOf(req)
 	strip := func(r *fnv1.Resource) {
-		if metadata := pbstruct.At(r.GetResource(), "metadata").GetStructValue(); metadata != nil {
+		if metadata := pbstruct.Object(r.GetResource(), "metadata"); metadata != nil {
 			delete(metadata.GetFields(), "managedFields")
 		}
 	}

@@ -38,7 +38,7 @@ func (r Ref) String() string { return r.Kind + "/" + r.Name }
 
 // RefTo returns the kind and the name of an object or a manifest.
 func RefTo(o *structpb.Struct) Ref {
-	return Ref{Kind: KindOf(o), Name: pbstruct.At(o, "metadata", "name").GetStringValue()}
+	return Ref{Kind: KindOf(o), Name: pbstruct.Text(o, "metadata", "name")}
 }
 
 // ReadComposite reads an order. It also returns the spec without Crossplane's own part.
@@ -57,7 +57,7 @@ func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *struc
 	pbstruct.Decode(from, &e, "", pbstruct.IgnoreUnknown, faults)
 	c := Composite{
 		Type: e.Type, Namespace: e.Metadata.Namespace, Name: e.Metadata.Name, UID: e.Metadata.UID, Generation: e.Metadata.Generation,
-		Label:      cmp.Or(pbstruct.At(from, "metadata", "labels", LabelComposite).GetStringValue(), e.Metadata.Name),
+		Label:      cmp.Or(pbstruct.Text(from, "metadata", "labels", LabelComposite), e.Metadata.Name),
 		WasReady:   conditionField(from, "Ready", "status") == "True",
 		WasRefused: ReasonOf(from).IsRefusal(),
 		Refs:       map[string][]Ref{},

@@ -30,7 +30,7 @@ func (o *Object) keep(sends func(key string) bool) *structpb.Struct {
 	for _, entries := range []map[string]string{meta.Labels, meta.Annotations} {
 		maps.DeleteFunc(entries, func(key, _ string) bool { return !sends(key) })
 	}
-	return pbstruct.Set(pbstruct.Without(o.Raw, "status"), structpb.NewStructValue(pbstruct.Encode(meta)), "metadata")
+	return pbstruct.SetObject(pbstruct.Without(o.Raw, "status"), pbstruct.Encode(meta), "metadata")
 }
 
 // WithPolicies returns a managed resource's manifest with other management policies.
@@ -41,5 +41,5 @@ func WithPolicies(manifest *structpb.Struct, policies []string) *structpb.Struct
 
 // Annotated returns a manifest with one more annotation.
 func Annotated(manifest *structpb.Struct, key, value string) *structpb.Struct {
-	return pbstruct.Set(manifest, structpb.NewStringValue(value), "metadata", "annotations", key)
+	return pbstruct.SetText(manifest, value, "metadata", "annotations", key)
 }

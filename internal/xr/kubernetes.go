@@ -61,10 +61,10 @@ func (o *Object) Shows(manifest *structpb.Struct) bool {
 	}
 	// This list also has the order, and others may add to it.
 	for _, v := range pbstruct.At(manifest, "metadata", "ownerReferences").GetListValue().GetValues() {
-		if !o.hasOwner(pbstruct.At(v.GetStructValue(), "uid").GetStringValue()) {
+		if !o.hasOwner(pbstruct.Text(v.GetStructValue(), "uid")) {
 			return false
 		}
 	}
-	metadata := pbstruct.Without(pbstruct.At(manifest, "metadata").GetStructValue(), "ownerReferences")
-	return pbstruct.Contains(o.Raw, pbstruct.Set(manifest, structpb.NewStructValue(metadata), "metadata"))
+	metadata := pbstruct.Without(pbstruct.Object(manifest, "metadata"), "ownerReferences")
+	return pbstruct.Contains(o.Raw, pbstruct.SetObject(manifest, metadata, "metadata"))
 }

@@ -45,12 +45,12 @@ func (o *Object) ObservesOnly() bool {
 
 // Sent returns a string of the object's forProvider.
 func (o *Object) Sent(field string) string {
-	return pbstruct.At(o.Spec.ForProvider, field).GetStringValue()
+	return pbstruct.Text(o.Spec.ForProvider, field)
 }
 
 // Reported returns a string of the object's atProvider.
 func (o *Object) Reported(field string) string {
-	return pbstruct.At(o.Status.AtProvider, field).GetStringValue()
+	return pbstruct.Text(o.Status.AtProvider, field)
 }
 
 // ProviderIsBehind reports whether the provider says that it has not seen the

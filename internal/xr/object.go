@@ -25,11 +25,11 @@ type Type struct {
 
 // TypeOf returns the type of an object that has not been read.
 func TypeOf(o *structpb.Struct) Type {
-	return Type{APIVersion: pbstruct.At(o, "apiVersion").GetStringValue(), Kind: KindOf(o)}
+	return Type{APIVersion: pbstruct.Text(o, "apiVersion"), Kind: KindOf(o)}
 }
 
 // KindOf returns the kind of an object that has not been read.
-func KindOf(o *structpb.Struct) string { return pbstruct.At(o, "kind").GetStringValue() }
+func KindOf(o *structpb.Struct) string { return pbstruct.Text(o, "kind") }
 
 // Group returns the API group, which is empty for Kubernetes' core kinds.
 func (t Type) Group() string {
@@ -104,7 +104,7 @@ type ObjectCondition struct {
 func ReadObject(from *structpb.Struct) Object {
 	o := Object{Raw: from}
 	pbstruct.Decode(pbstruct.Without(from, "status"), &o, "", pbstruct.IgnoreUnknown, &o.Faults)
-	o.Status, _ = pbstruct.Read[Status](pbstruct.At(from, "status").GetStructValue())
+	o.Status, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
 	if o.Spec.ProviderConfigRef.Name == "" {
 		// A provider's CRDs have this default, but render does not apply it.
 		o.Spec.ProviderConfigRef = v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "default"}
@@ -114,7 +114,7 @@ func ReadObject(from *structpb.Struct) Object {
 
 // KeyOf returns the resource key of an object that has not been read.
 func KeyOf(o *structpb.Struct) string {
-	return pbstruct.At(o, "metadata", "annotations", AnnotationKey).GetStringValue()
+	return pbstruct.Text(o, "metadata", "annotations", AnnotationKey)
 }
 
 // HasOwner reports whether an object that has not been read has an owner.

@@ -52,7 +52,7 @@ func (r *Request) IsThrottled() bool {
 // IDOf returns an order's namespace and name, whether or not the order can be read.
 // A cluster-scoped order has only a name.
 func IDOf(composite *structpb.Struct) string {
-	return id(pbstruct.At(composite, "metadata", "namespace").GetStringValue(), pbstruct.At(composite, "metadata", "name").GetStringValue())
+	return id(pbstruct.Text(composite, "metadata", "namespace"), pbstruct.Text(composite, "metadata", "name"))
 }
 
 func id(namespace, name string) string {

@@ -8,7 +8,6 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/durationpb"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
@@ -98,10 +97,10 @@ func (r *Result) desired(earlier *fnv1.State, ours map[string]Desired) *fnv1.Sta
 	}
 
 	given := earlier.GetComposite()
-	status := pbstruct.Without(pbstruct.At(given.GetResource(), "status").GetStructValue())
+	status := pbstruct.Without(pbstruct.Object(given.GetResource(), "status"))
 	maps.Copy(status.GetFields(), r.Status.GetFields())
 	composite := &fnv1.Resource{
-		Resource:          pbstruct.Set(given.GetResource(), structpb.NewStructValue(status), "status"),
+		Resource:          pbstruct.SetObject(given.GetResource(), status, "status"),
 		ConnectionDetails: given.GetConnectionDetails(),
 		Ready:             given.GetReady(),
 	}

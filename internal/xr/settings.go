@@ -51,7 +51,7 @@ func ReadSettings(req *Request, kind string, read func(from *structpb.Struct, ro
 	CheckSettingsType(fault.Checker{Faults: &s.InputFaults}, TypeOf(input), kind)
 	read(input, "", &s.InputFaults)
 
-	s.Config = pbstruct.At(input, "environmentConfig").GetStringValue()
+	s.Config = pbstruct.Text(input, "environmentConfig")
 	if s.Config == "" {
 		return s
 	}
@@ -84,10 +84,10 @@ func SettingsIn(config *structpb.Struct, faults *fault.List) *structpb.Struct {
 	if _, given := holder.Data.GetFields()["metadata"]; given {
 		faults.Addf("data.metadata", "has no effect here: remove it")
 	}
-	if name := pbstruct.At(holder.Data, "environmentConfig").GetStringValue(); name != "" {
+	if name := pbstruct.Text(holder.Data, "environmentConfig"); name != "" {
 		faults.Addf("data.environmentConfig", "%s has no effect here: remove it", fault.Quote(name))
 	}
-	if pbstruct.At(holder.Data, "costCenterPattern").GetStringValue() != "" {
+	if pbstruct.Text(holder.Data, "costCenterPattern") != "" {
 		faults.Addf("data.costCenterPattern", "has no effect here, because the XRD must agree: remove it, and build the package with COST_CENTER_PATTERN")
 	}
 	return holder.Data

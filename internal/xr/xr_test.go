@@ -36,7 +36,7 @@ func TestEachQuestionHasItsOwnKey(t *testing.T) {
 	second := xr.NewRequest(req).Lookups
 	var got []string
 	for _, answer := range ask(second) {
-		got = append(got, pbstruct.At(answer.First(), "for").GetStringValue())
+		got = append(got, pbstruct.Text(answer.First(), "for"))
 	}
 	if diff := cmp.Diff([]string{"a/a/x", "a/b/x", "a//x", "b/a/x", "a/a/", "a/b/"}, got); diff != "" || second.Pending() {
 		t.Errorf("pending is %t; -want, +got:\n%s", second.Pending(), diff)
@@ -71,7 +71,7 @@ func TestGate(t *testing.T) {
 	for name, tc := range cases {
 		tc.args.Key, tc.args.Manifest = "second", named("final")
 		p := xr.Gate([]xr.Resource{{Key: "first", Observed: live, Confirmed: tc.firstIsReady}, tc.args})
-		got := want{Sent: pbstruct.At(p.Send["second"].Manifest, "name").GetStringValue(), Ready: p.Send["second"].Ready}
+		got := want{Sent: pbstruct.Text(p.Send["second"].Manifest, "name"), Ready: p.Send["second"].Ready}
 		if diff := cmp.Diff(tc.want, got); diff != "" || slices.Contains(p.Waiting, "second") == tc.want.Ready {
 			t.Errorf("%s: %s\nwaiting for %v; -want, +got:\n%s", name, tc.reason, p.Waiting, diff)
 		}

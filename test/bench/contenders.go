@@ -76,7 +76,7 @@ func templating(base *request, files ...string) contender {
 	input := simulator.YAML(`{apiVersion: gotemplating.fn.crossplane.io/v1beta1, kind: GoTemplate, source: Inline}`)
 	return contender{
 		name: "go-templating", program: project.Tool("function-go-templating"), resources: 1 + 6*(len(files)-1),
-		request: withInput(base, pbstruct.Set(input, structpb.NewStringValue(template.String()), "inline", "template")),
+		request: withInput(base, pbstruct.SetText(input, template.String(), "inline", "template")),
 	}
 }
 
@@ -112,7 +112,7 @@ func padded(name string, base *request, factor int) contender {
 	c := ours(base, "")
 	for key, r := range base.GetObserved().GetResources() {
 		for i := 1; i < factor; i++ {
-			other := pbstruct.Set(r.GetResource(), structpb.NewStringValue("other.example.com/v1"), "apiVersion")
+			other := pbstruct.SetText(r.GetResource(), "other.example.com/v1", "apiVersion")
 			c.request.Observed.Resources[fmt.Sprint("other-", i, key)] = &fnv1.Resource{Resource: other}
 		}
 	}

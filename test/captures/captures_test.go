@@ -41,7 +41,7 @@ func load(t *testing.T) []capture {
 func (c capture) ofKind(kind string) []*structpb.Struct {
 	var found []*structpb.Struct
 	for _, o := range c.objects {
-		if project.String(o, "kind") == kind {
+		if pbstruct.Text(o, "kind") == kind {
 			found = append(found, o)
 		}
 	}
@@ -49,7 +49,7 @@ func (c capture) ofKind(kind string) []*structpb.Struct {
 }
 
 func forProvider(o *structpb.Struct) *structpb.Struct {
-	return pbstruct.At(o, "spec", "forProvider").GetStructValue()
+	return pbstruct.Object(o, "spec", "forProvider")
 }
 
 var providerTags = simulator.YAML(`tags: {crossplane-kind: null, crossplane-name: null, crossplane-providerconfig: null}`)
@@ -82,10 +82,10 @@ func isHealthy(o *structpb.Struct) bool {
 
 // configOf returns an empty ProviderConfig of the kind and name that a resource refers to.
 func configOf(o *structpb.Struct) *structpb.Struct {
-	kind, namespace := project.String(o, "spec", "providerConfigRef", "kind"), ""
+	kind, namespace := pbstruct.Text(o, "spec", "providerConfigRef", "kind"), ""
 	if kind == "ProviderConfig" {
-		namespace = project.String(o, "metadata", "namespace")
+		namespace = pbstruct.Text(o, "metadata", "namespace")
 	}
 	return simulator.YAML(`{apiVersion: ` + simulator.ConfigAPIVersion + `, kind: ` + kind + `, spec: {credentials: {source: PodIdentity}},
-  metadata: {namespace: "` + namespace + `", name: "` + project.String(o, "spec", "providerConfigRef", "name") + `"}}`)
+  metadata: {namespace: "` + namespace + `", name: "` + pbstruct.Text(o, "spec", "providerConfigRef", "name") + `"}}`)
 }

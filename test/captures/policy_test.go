@@ -9,8 +9,8 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // isWidened reports whether the policy that is sent only adds actions to the grants of the captured one.
@@ -38,7 +38,7 @@ func (r rule) extends(old rule) bool {
 
 func rulesOf(t *testing.T, object *structpb.Struct) (rules []rule) {
 	t.Helper()
-	text := project.String(object, "spec", "forProvider", "policy")
+	text := pbstruct.Text(object, "spec", "forProvider", "policy")
 	if text == "" {
 		return nil
 	}

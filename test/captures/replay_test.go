@@ -14,7 +14,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // editedSettings has the captures that were taken after a change to the folder's settings.
@@ -46,7 +45,7 @@ func TestReplay(t *testing.T) {
 	for _, c := range captures {
 		for _, order := range c.ofKind("ObjectBucket") {
 			orders++
-			t.Run(c.name+"/"+project.String(order, "metadata", "name"), func(t *testing.T) {
+			t.Run(c.name+"/"+pbstruct.Text(order, "metadata", "name"), func(t *testing.T) {
 				cluster := c.clusterOf(order)
 				cluster.Put(settings[0])
 				cluster.EditSettings(simulator.YAML(editedSettings[c.name]))
@@ -70,11 +69,11 @@ func (c capture) clusterOf(order *structpb.Struct) *simulator.Cluster {
 	clear(cluster.Objects)
 	for _, o := range c.objects {
 		owners := pbstruct.At(o, "metadata", "ownerReferences").GetListValue().GetValues()
-		if len(owners) == 0 || project.String(owners[0].GetStructValue(), "uid") != project.String(order, "metadata", "uid") {
+		if len(owners) == 0 || pbstruct.Text(owners[0].GetStructValue(), "uid") != pbstruct.Text(order, "metadata", "uid") {
 			continue
 		}
 		cluster.Put(o)
-		cluster.Refs[project.String(o, "metadata", "annotations", "crossplane.io/composition-resource-name")] = simulator.IDOf(o)
+		cluster.Refs[pbstruct.Text(o, "metadata", "annotations", "crossplane.io/composition-resource-name")] = simulator.IDOf(o)
 		// The provider writes a condition only if it has found the ProviderConfig.
 		if simulator.IsManaged(o) && !isSilent(o) {
 			cluster.Put(configOf(o))
@@ -83,7 +82,7 @@ func (c capture) clusterOf(order *structpb.Struct) *simulator.Cluster {
 	// kubectl get managed lists neither of these, but the order's references show that they exist.
 	for _, v := range pbstruct.At(order, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
 		ref := v.GetStructValue()
-		if key := map[string]string{"Usage": "usage", "ConfigMap": "config-map"}[project.String(ref, "kind")]; key != "" && cluster.Composed(key) == nil {
+		if key := map[string]string{"Usage": "usage", "ConfigMap": "config-map"}[pbstruct.Text(ref, "kind")]; key != "" && cluster.Composed(key) == nil {
 			cluster.Adopt(key, pbstruct.Set(pbstruct.Without(ref, "name"), pbstruct.At(ref, "name"), "metadata", "name"))
 			cluster.Provide(key)
 		}
@@ -97,10 +96,10 @@ func checkResources(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 	for key := range cluster.Refs {
 		was, sent := cluster.Composed(key), rsp.GetDesired().GetResources()[key].GetResource()
 		// A notification that is switched off goes, so that it cannot remove someone's later one.
-		if key == "notification" && sent == nil && !pbstruct.At(was, "status", "atProvider", "eventbridge").GetBoolValue() && !simulator.May(was, "Delete") {
+		if key == "notification" && sent == nil && !pbstruct.IsTrue(was, "status", "atProvider", "eventbridge") && !simulator.May(was, "Delete") {
 			continue
 		}
-		if got, want := project.String(sent, "metadata", "name"), project.String(was, "metadata", "name"); got != want {
+		if got, want := pbstruct.Text(sent, "metadata", "name"), pbstruct.Text(was, "metadata", "name"); got != want {
 			t.Errorf("%s is sent under the name %q, want %q", key, got, want)
 		}
 		before, after := asSent(was), forProvider(sent)
@@ -131,7 +130,7 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 	for key := range cluster.Refs {
 		o := cluster.Composed(key)
 		if isSilent(o) {
-			words = append(words, project.String(o, "spec", "providerConfigRef", "name")+" does not exist")
+			words = append(words, pbstruct.Text(o, "spec", "providerConfigRef", "name")+" does not exist")
 		}
 		if isSilent(o) || failureOf(o) != "" {
 			reasons = []string{"ProviderError"}
@@ -147,7 +146,7 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 	if !slices.Contains(reasons, got.GetReason()) || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(message, word) }) {
 		t.Errorf("want one of %v with %q, got %s: %s", reasons, words, got.GetReason(), message)
 	}
-	mayHoldData := project.String(cluster.Order, "status", "arn") != "" || project.String(cluster.Order, "spec", "existingBucket") != ""
+	mayHoldData := pbstruct.Text(cluster.Order, "status", "arn") != "" || pbstruct.Text(cluster.Order, "spec", "existingBucket") != ""
 	if strings.Contains(message, "RequestID") || mayHoldData && strings.Contains(strings.ToLower(message), "delete th") {
 		t.Errorf("the message has a request ID, or advises deleting an order that has a bucket: %s", message)
 	}

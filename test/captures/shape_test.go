@@ -10,7 +10,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // What differs from one failure to the next: AWS's own words, and what wraps them.
@@ -21,7 +20,7 @@ var errorDetails = regexp.MustCompile(`^(\w+ failed: )?(async \w+ failed: failed
 func shapeOf(o *structpb.Struct) []string {
 	lines := fields("spec", pbstruct.At(o, "spec"), false)
 	lines = append(lines, fields("finalizers", pbstruct.At(o, "metadata", "finalizers"), true)...)
-	lines = append(lines, fields("atProvider", pbstruct.At(o, "status", "atProvider"), project.String(o, "kind") != simulator.KindBucket)...)
+	lines = append(lines, fields("atProvider", pbstruct.At(o, "status", "atProvider"), pbstruct.Text(o, "kind") != simulator.KindBucket)...)
 	failure := failureOf(o)
 	if failure != "" {
 		lines = append(lines, "fails with: "+errorDetails.ReplaceAllString(failure, "$2$4 … $3$5"))

@@ -67,7 +67,7 @@ func TestStandIn(t *testing.T) {
 
 // stage sorts resources so that S3 has what each of them needs.
 func stage(o *structpb.Struct) int {
-	return map[string]int{simulator.KindBucket: -2, simulator.KindVersioning: -1, simulator.KindReplication: 1}[project.String(o, "kind")]
+	return map[string]int{simulator.KindBucket: -2, simulator.KindVersioning: -1, simulator.KindReplication: 1}[pbstruct.Text(o, "kind")]
 }
 
 // renamed gives a capture's buckets names of their own, since several captures
@@ -98,8 +98,8 @@ type replay struct {
 
 func refTo(o *structpb.Struct) controlplane.Ref {
 	return controlplane.Ref{
-		APIVersion: project.String(o, "apiVersion"), Kind: project.String(o, "kind"),
-		Namespace: project.String(o, "metadata", "namespace"), Name: project.String(o, "metadata", "name"),
+		APIVersion: pbstruct.Text(o, "apiVersion"), Kind: pbstruct.Text(o, "kind"),
+		Namespace: pbstruct.Text(o, "metadata", "namespace"), Name: pbstruct.Text(o, "metadata", "name"),
 	}
 }
 
@@ -131,7 +131,7 @@ func (r replay) create(t *testing.T) {
 		r.Provider.Fail(ref.Namespace, ref.Kind, "api error AsCaptured")
 	}
 
-	spec := pbstruct.Set(pbstruct.Without(pbstruct.At(o, "spec").GetStructValue(), "initProvider"), structpb.NewStructValue(asSent(o)), "forProvider")
+	spec := pbstruct.SetObject(pbstruct.Without(pbstruct.Object(o, "spec"), "initProvider"), asSent(o), "forProvider")
 	check(t, r.Create(ref, `{metadata: {annotations: {crossplane.io/external-name: `+bucket+`}}, spec: `+project.JSON(spec)+`}`))
 	if found && (failure == "" || forbidden) && stage(o) < 0 {
 		check(t, r.AwaitCondition(ref, "LastAsyncOperation", "True"))
@@ -189,7 +189,7 @@ func compareUsages(t *testing.T, owner replay, captured *structpb.Struct) {
 	t.Helper()
 	ref := refTo(captured)
 	ref.Namespace = refTo(owner.captured).Namespace
-	ref.Name = project.String(project.Must(owner.Get(refTo(owner.captured))).Raw, "metadata", "uid")
+	ref.Name = pbstruct.Text(project.Must(owner.Get(refTo(owner.captured))).Raw, "metadata", "uid")
 	usage, err := owner.Get(ref)
 	check(t, err)
 	shape := func(o *structpb.Struct) []string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -33,7 +34,7 @@ func TestWiderLevels(t *testing.T) {
 		if reason := runFor(c, old); reason != "Available" {
 			t.Fatalf("the order is %s under the release", reason)
 		}
-		return c, project.String(c.S3.Get(project.String(c.Order, "status", "bucketName")).Settings[simulator.KindPolicy], "policy")
+		return c, pbstruct.Text(c.S3.Get(pbstruct.Text(c.Order, "status", "bucketName")).Settings[simulator.KindPolicy], "policy")
 	}
 	const limit, most = 20 * 1024, 19
 	_, nearlyFull := released(grantsOf(most, 0))
@@ -48,7 +49,7 @@ func TestWiderLevels(t *testing.T) {
 		"exactly full": {spec: grantsOf(most, limit-len(nearlyFull)), note: true},
 	} {
 		c, before := released(tc.spec)
-		bucket := project.String(c.Order, "status", "bucketName")
+		bucket := pbstruct.Text(c.Order, "status", "bucketName")
 		earlier := len(c.S3.Get(bucket).Attempts)
 		c.EditSpec(simulator.YAML(tc.meanwhile))
 		runFor(c, today)
@@ -59,7 +60,7 @@ func TestWiderLevels(t *testing.T) {
 			t.Errorf("%s: a policy of %d bytes is written %d times, want %d. The order says %v", name, len(before), len(writes), tc.writes, condition)
 		}
 		for _, write := range writes {
-			if now := project.String(write.ForProvider, "policy"); !slices.Equal(granteesIn(now), granteesIn(before)) || !strings.Contains(now, "s3:PutObjectTagging") {
+			if now := pbstruct.Text(write.ForProvider, "policy"); !slices.Equal(granteesIn(now), granteesIn(before)) || !strings.Contains(now, "s3:PutObjectTagging") {
 				t.Errorf("%s: want wider levels for %q, got %s", name, granteesIn(before), now)
 			}
 		}

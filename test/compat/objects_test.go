@@ -59,8 +59,8 @@ func ordersOf(release project.Release) map[string]func() *simulator.Cluster {
 			return err
 		}
 		for i, v := range pbstruct.At(simulator.YAML(project.Text(release.Source(), path)), "cases").GetListValue().GetValues() {
-			if tc := v.GetStructValue(); project.String(tc, "fault") == "" {
-				orders[fmt.Sprint("valid-", i)] = func() *simulator.Cluster { return clusterWith(pbstruct.At(tc, "spec").GetStructValue()) }
+			if tc := v.GetStructValue(); pbstruct.Text(tc, "fault") == "" {
+				orders[fmt.Sprint("valid-", i)] = func() *simulator.Cluster { return clusterWith(pbstruct.Object(tc, "spec")) }
 			}
 		}
 		return nil
@@ -72,7 +72,7 @@ func clusterWith(spec *structpb.Struct) *simulator.Cluster {
 	c := simulator.New()
 	c.EditSettings(simulator.YAML(permissive))
 	c.EditSpec(spec)
-	if name := project.String(spec, "existingBucket"); name != "" {
+	if name := pbstruct.Text(spec, "existingBucket"); name != "" {
 		project.Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
 	}
 	return c
@@ -110,7 +110,7 @@ func stored(c *simulator.Cluster, identity bool) []string {
 		add(key+" tag", pbstruct.At(o, "spec", "forProvider", "tags"))
 		add(key+" data", pbstruct.At(o, "data"))
 		if identity {
-			lines = append(lines, key+" has the UID "+project.String(o, "metadata", "uid"))
+			lines = append(lines, key+" has the UID "+pbstruct.Text(o, "metadata", "uid"))
 			if b := c.S3.Get(simulator.BucketOf(o)); b != nil {
 				lines = append(lines, fmt.Sprint(key, " is for bucket number ", b.Serial))
 			}
@@ -121,7 +121,7 @@ func stored(c *simulator.Cluster, identity bool) []string {
 
 func statusSchemaOf(release project.Release) *structpb.Struct {
 	version := pbstruct.At(simulator.YAML(project.Text(release.Source(), "package/configuration/definition.yaml")), "spec", "versions").GetListValue().GetValues()[0]
-	return pbstruct.At(version.GetStructValue(), "schema", "openAPIV3Schema", "properties", "status").GetStructValue()
+	return pbstruct.Object(version.GetStructValue(), "schema", "openAPIV3Schema", "properties", "status")
 }
 
 // undeclared returns the fields that a schema lacks. With one of them, Crossplane cannot write any status.
@@ -158,7 +158,7 @@ func TestObjects(t *testing.T) {
 				if now := after.cluster.Settle().GetConditions()[0]; now.GetReason() != was {
 					t.Errorf("%s was %s. After %s: %v", name, was, after.what, now)
 				}
-				for _, field := range undeclared("status", pbstruct.At(after.cluster.Order, "status").GetStructValue(), statusSchema) {
+				for _, field := range undeclared("status", pbstruct.Object(after.cluster.Order, "status"), statusSchema) {
 					t.Errorf("%s: the function is upgraded first, and the release's XRD would refuse %s", name, field)
 				}
 				now := stored(after.cluster, true)

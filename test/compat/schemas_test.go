@@ -68,11 +68,11 @@ func TestSchemas(t *testing.T) {
 
 // versionsIn returns the schema of each version that an XRD or a CRD serves.
 func versionsIn(file []byte) map[string]*spec.Schema {
-	definition, versions := pbstruct.At(project.Objects(string(file))[0], "spec").GetStructValue(), map[string]*spec.Schema{}
+	definition, versions := pbstruct.Object(project.Objects(string(file))[0], "spec"), map[string]*spec.Schema{}
 	for _, v := range pbstruct.At(definition, "versions").GetListValue().GetValues() {
-		if version := v.GetStructValue(); pbstruct.At(version, "served").GetBoolValue() {
-			name := []string{project.String(definition, "scope"), project.String(definition, "names", "kind"), project.String(definition, "group"), project.String(version, "name")}
-			versions[strings.Join(name, " ")] = schemaOf(pbstruct.At(version, "schema", "openAPIV3Schema").GetStructValue())
+		if version := v.GetStructValue(); pbstruct.IsTrue(version, "served") {
+			name := []string{pbstruct.Text(definition, "scope"), pbstruct.Text(definition, "names", "kind"), pbstruct.Text(definition, "group"), pbstruct.Text(version, "name")}
+			versions[strings.Join(name, " ")] = schemaOf(pbstruct.Object(version, "schema", "openAPIV3Schema"))
 		}
 	}
 	return versions

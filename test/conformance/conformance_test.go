@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/iam"
@@ -24,7 +22,7 @@ func TestMain(m *testing.M) {
 
 func settled(example project.Example, name string) *simulator.Cluster {
 	c := example.Cluster()
-	c.Order = pbstruct.Set(c.Order, structpb.NewStringValue(name), "metadata", "name")
+	c.Order = pbstruct.SetText(c.Order, name, "metadata", "name")
 	c.Settle()
 	return c
 }
@@ -72,11 +70,11 @@ func TestConformance(t *testing.T) {
 	// The captures show none of these, and a rebuild and a take-over rely on them.
 	t.Run("BucketStatus", func(t *testing.T) {
 		c := all["archive"]
-		status := pbstruct.At(c.Composed("bucket"), "status", "atProvider").GetStructValue()
+		status := pbstruct.Object(c.Composed("bucket"), "status", "atProvider")
 		rules := pbstruct.At(status, "replicationConfiguration", "rules").GetListValue().GetValues()
-		if len(rules) != 1 || project.String(rules[0].GetStructValue(), "destination", "bucket") != project.String(c.Order, "status", "replicaArn") ||
-			project.String(status, "objectLockConfiguration", "rule", "defaultRetention", "mode") == "" || !pbstruct.At(status, "objectLockEnabled").GetBoolValue() ||
-			!pbstruct.At(status, "versioning", "enabled").GetBoolValue() || project.String(status, "logging", "targetBucket") == "" {
+		if len(rules) != 1 || pbstruct.Text(rules[0].GetStructValue(), "destination", "bucket") != pbstruct.Text(c.Order, "status", "replicaArn") ||
+			pbstruct.Text(status, "objectLockConfiguration", "rule", "defaultRetention", "mode") == "" || !pbstruct.IsTrue(status, "objectLockEnabled") ||
+			!pbstruct.IsTrue(status, "versioning", "enabled") || pbstruct.Text(status, "logging", "targetBucket") == "" {
 			t.Errorf("the Bucket's status lacks its replica, lock, versioning or logging: %s", project.JSON(status))
 		}
 	})

@@ -9,6 +9,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/project"
 	"example.com/platform/function-objectbucket/test/tofu"
@@ -72,15 +73,15 @@ func (d *databases) apply(t *testing.T, turns int, orders ...string) {
 		t.Error(err)
 	}
 	for _, id := range orders {
-		if got := d.provisioned(id); got != "Available" || project.String(kube.Condition(d.Objects[id], "Ready"), "status") != "True" {
+		if got := d.provisioned(id); got != "Available" || simulator.ConditionOf(d.Objects[id], "Ready").Status != "True" {
 			t.Fatalf("Terraform's state does not make %s ready: %s", id, got)
 		}
 	}
 }
 
 func (d *databases) provisioned(id string) string {
-	condition := kube.Condition(d.Objects[id], "Provisioned")
-	return strings.TrimSpace(project.String(condition, "reason") + " " + project.String(condition, "message"))
+	condition := simulator.ConditionOf(d.Objects[id], "Provisioned")
+	return strings.TrimSpace(condition.Reason + " " + condition.Message)
 }
 
 func (d *databases) record(c *kube.Cluster) {
@@ -112,7 +113,7 @@ func (d *databases) lastSent(parameter string) (value string) {
 
 func (d *databases) wantPassword(t *testing.T) {
 	t.Helper()
-	password := project.Must(base64.StdEncoding.DecodeString(project.String(d.Objects["Secret/kept/orders-postgres"], "data", "PGPASSWORD")))
+	password := project.Must(base64.StdEncoding.DecodeString(pbstruct.Text(d.Objects["Secret/kept/orders-postgres"], "data", "PGPASSWORD")))
 	if len(password) == 0 || string(password) != d.lastSent("MasterUserPassword") {
 		t.Error("the Secret lacks the password that RDS got")
 	}
@@ -149,7 +150,7 @@ func TestDatabases(t *testing.T) {
 			t.Errorf("RDS refuses %q IOPS for a striped disk", d.lastSent("Iops"))
 		}
 
-		group := project.String(d.Objects["SecurityGroup/kept/orders-pg"], "status", "atProvider", "id")
+		group := pbstruct.Text(d.Objects["SecurityGroup/kept/orders-pg"], "status", "atProvider", "id")
 		if got := aws.Ask("ec2", keptRegion, "Action=DescribeSecurityGroups&GroupId.1="+group, "groupId"); !slices.Contains(got, clients[1]) || slices.Contains(got, clients[0]) {
 			t.Errorf("the security group names %v, but only %s is a client", got, clients[1])
 		}

@@ -26,9 +26,9 @@ func (p *Plane) startCrossplane(flags []string) {
 	manifests := []string{`{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "crossplane-system"}}`}
 	var initArgs, startArgs []string
 	for _, o := range project.Objects(chart) {
-		if project.String(o, "kind") != "Deployment" {
+		if pbstruct.Text(o, "kind") != "Deployment" {
 			manifests = append(manifests, project.JSON(o))
-		} else if project.String(o, "metadata", "name") == "crossplane" {
+		} else if pbstruct.Text(o, "metadata", "name") == "crossplane" {
 			initArgs, startArgs = argsOf(o, "initContainers"), argsOf(o, "containers")
 		}
 	}
@@ -100,7 +100,7 @@ func (p *Plane) AwaitKinds() {
 func (p *Plane) ActiveKinds() []string {
 	policy := project.Must(p.Get(Ref{APIVersion: "apiextensions.crossplane.io/v1alpha1", Kind: "ManagedResourceActivationPolicy", Name: "objectbucket"}))
 	return slices.DeleteFunc(slices.Clone(simulator.Kinds), func(kind string) bool {
-		return !slices.ContainsFunc(project.Strings(policy.Raw, "spec", "activate"), func(plural string) bool {
+		return !slices.ContainsFunc(pbstruct.Texts(policy.Raw, "spec", "activate"), func(plural string) bool {
 			return strings.HasPrefix(plural, strings.TrimSuffix(strings.ToLower(kind), "y"))
 		})
 	})
@@ -126,7 +126,7 @@ func (p *Plane) Install() {
 	p.AwaitPackages()
 	p.StartProvider(p.ActiveKinds()...)
 	for _, o := range project.Objects(project.Kustomize("platform")) {
-		if project.String(o, "kind") != "EnvironmentConfig" {
+		if pbstruct.Text(o, "kind") != "EnvironmentConfig" {
 			project.Check(p.Admin.Apply(project.JSON(o)))
 		}
 	}

@@ -84,9 +84,9 @@ func (p *Plane) Composed(order *simulator.Object) (simulator.Objects, error) {
 	for _, v := range pbstruct.At(order.Raw, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
 		ref := v.GetStructValue()
 		r, err := p.Get(Ref{
-			APIVersion: project.String(ref, "apiVersion"), Kind: project.String(ref, "kind"), Name: project.String(ref, "name"),
+			APIVersion: pbstruct.Text(ref, "apiVersion"), Kind: pbstruct.Text(ref, "kind"), Name: pbstruct.Text(ref, "name"),
 			// A cluster-scoped order names each object's namespace.
-			Namespace: cmp.Or(order.Metadata.Namespace, project.String(ref, "namespace")),
+			Namespace: cmp.Or(order.Metadata.Namespace, pbstruct.Text(ref, "namespace")),
 		})
 		if err != nil {
 			return nil, err

@@ -15,6 +15,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -73,8 +74,8 @@ func (r *Runtime) Function() *Function {
 
 // reconcile ignores errors: the next tick tries again.
 func (r *Runtime) reconcile(ctx context.Context, revision *simulator.Object) {
-	image := project.String(revision.Raw, "status", "resolvedImage")
-	if project.String(revision.Raw, "spec", "desiredState") != "Active" || image == "" {
+	image := pbstruct.Text(revision.Raw, "status", "resolvedImage")
+	if pbstruct.Text(revision.Raw, "spec", "desiredState") != "Active" || image == "" {
 		return
 	}
 	u := &unstructured.Unstructured{Object: revision.Raw.AsMap()}

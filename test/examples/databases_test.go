@@ -31,7 +31,7 @@ var onlyInACluster = simulator.YAML(`{data: null, stringData: null, spec: {manag
 
 func TestDatabases(t *testing.T) {
 	address, crds := serve(t), []string{databaseXRD, project.DatabaseCRD("clusters", "postgresql.cnpg.io")}
-	activated := project.Strings(simulator.YAML(project.Text("package", databaseAPI, "activation.yaml")), "spec", "activate")
+	activated := pbstruct.Texts(simulator.YAML(project.Text("package", databaseAPI, "activation.yaml")), "spec", "activate")
 	for _, name := range activated {
 		plural, group, _ := strings.Cut(name, ".")
 		crds = append(crds, project.DatabaseCRD(plural, group))
@@ -55,7 +55,7 @@ func TestDatabases(t *testing.T) {
 			objects := renderDatabase(t, address, c, example, filepath.Join("package", databaseAPI, tc.composition))
 			want, got := byKey(project.Objects(project.Text(example, "expected.yaml"))), byKey(objects[1:])
 			variables := func(field string, in map[string]*structpb.Struct) []string {
-				return slices.Sorted(maps.Keys(pbstruct.At(in["secret"], field).GetStructValue().GetFields()))
+				return slices.Sorted(maps.Keys(pbstruct.Object(in["secret"], field).GetFields()))
 			}
 			if diff := cmp.Diff(variables("stringData", want), variables("data", got)); diff != "" || want["secret"] == nil {
 				t.Errorf("the Secret: -expected.yaml, +render:\n%s", diff)
@@ -67,11 +67,11 @@ func TestDatabases(t *testing.T) {
 			// Kubernetes' own kinds have no CRD. make system applies those.
 			withSchemas, managed := []string{project.JSON(objects[0])}, map[string]bool{}
 			for _, o := range objects[1:] {
-				if kind := project.String(o, "kind"); kind != "Secret" && kind != "NetworkPolicy" {
+				if kind := pbstruct.Text(o, "kind"); kind != "Secret" && kind != "NetworkPolicy" {
 					withSchemas = append(withSchemas, project.JSON(pbstruct.Without(o, "status")))
 				}
 				if rds.IsManaged(o) {
-					managed[project.String(o, "kind")] = true
+					managed[pbstruct.Text(o, "kind")] = true
 				}
 			}
 			if len(managed) != tc.managedKinds {
@@ -104,7 +104,7 @@ func renderDatabase(t *testing.T, address string, c *kube.Cluster, example, comp
 		required := []string{project.Text(example, "settings.yaml")}
 		for _, id := range c.IDs("") {
 			// Without a Namespace, the objects get no second owner, as in preview.
-			if o := c.Objects[id]; kube.Text(o, "kind") != "Namespace" && kube.Text(o, "metadata", "annotations", simulator.AnnotationKey) == "" {
+			if o := c.Objects[id]; pbstruct.Text(o, "kind") != "Namespace" && pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey) == "" {
 				required = append(required, project.JSON(o))
 			}
 		}

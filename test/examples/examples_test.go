@@ -72,7 +72,7 @@ func renderBucket(t *testing.T, example project.Example, address string) string 
 	}
 	c := example.Cluster()
 	return renderUntilReady(t, address, func(o *structpb.Struct) *structpb.Struct {
-		key := project.String(o, "metadata", "annotations", simulator.AnnotationKey)
+		key := pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey)
 		c.Put(o)
 		c.Refs[key] = simulator.IDOf(o)
 		c.Provide(key)
@@ -115,7 +115,7 @@ func byKey(objects []*structpb.Struct) map[string]*structpb.Struct {
 	added := simulator.YAML(`{status: null, metadata: {uid: null, ownerReferences: null, labels: {crossplane.io/composite: null}}}`)
 	all := map[string]*structpb.Struct{}
 	for _, o := range objects {
-		all[pbstruct.At(o, "metadata", "annotations", simulator.AnnotationKey).GetStringValue()] = simulator.Merge(o, added)
+		all[pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey)] = simulator.Merge(o, added)
 	}
 	return all
 }

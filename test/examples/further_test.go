@@ -34,8 +34,8 @@ func surroundings() []string {
 
 // asStored adds what the cluster adds, and the function waits for.
 func asStored(o *structpb.Struct) *structpb.Struct {
-	o = pbstruct.Set(o, structpb.NewStringValue("uid-of-"+project.String(o, "metadata", "name")), "metadata", "uid")
-	if project.String(o, "kind") == "ObjectBucket" {
+	o = pbstruct.SetText(o, "uid-of-"+pbstruct.Text(o, "metadata", "name"), "metadata", "uid")
+	if pbstruct.Text(o, "kind") == "ObjectBucket" {
 		o = simulator.Merge(o, simulator.YAML(`status: {conditions: [{type: Ready, status: "True"}]}`))
 	}
 	if hard := pbstruct.At(o, "spec", "hard"); hard != nil {
@@ -69,7 +69,7 @@ func TestFurtherAPIs(t *testing.T) {
 			// Kubernetes' own kinds have no CRD. make system applies those.
 			withSchemas := []string{project.JSON(objects[0])}
 			for _, o := range objects[1:] {
-				if strings.Contains(project.String(o, "apiVersion"), "upbound.io/") {
+				if strings.Contains(pbstruct.Text(o, "apiVersion"), "upbound.io/") {
 					withSchemas = append(withSchemas, project.JSON(o))
 				}
 			}

@@ -20,14 +20,14 @@ import (
 // organization, a service, or an ARN.
 func granteesIn(b *simulator.Bucket) []string {
 	doc := &structpb.Struct{}
-	project.Check(doc.UnmarshalJSON([]byte(cmp.Or(project.String(b.Settings[simulator.KindPolicy], "policy"), "{}"))))
+	project.Check(doc.UnmarshalJSON([]byte(cmp.Or(pbstruct.Text(b.Settings[simulator.KindPolicy], "policy"), "{}"))))
 	var all []string
-	for _, s := range itemsAt(doc, "Statement") {
-		equal := func(key string) string { return project.String(s, "Condition", "StringEquals", key) }
+	for _, s := range pbstruct.Items(doc, "Statement") {
+		equal := func(key string) string { return pbstruct.Text(s, "Condition", "StringEquals", key) }
 		if account := equal("aws:PrincipalTag/kubernetes-service-account"); account != "" {
 			all = append(all, equal("aws:PrincipalTag/kubernetes-namespace")+"/"+account)
-		} else if project.String(s, "Effect") == "Allow" {
-			all = append(all, cmp.Or(equal("aws:PrincipalOrgID"), project.String(s, "Principal", "Service"), project.String(s, "Principal", "AWS"), "everyone"))
+		} else if pbstruct.Text(s, "Effect") == "Allow" {
+			all = append(all, cmp.Or(equal("aws:PrincipalOrgID"), pbstruct.Text(s, "Principal", "Service"), pbstruct.Text(s, "Principal", "AWS"), "everyone"))
 		}
 	}
 	return all
@@ -37,12 +37,12 @@ var servicePrincipals = map[string]string{"CloudTrail": "cloudtrail.amazonaws.co
 
 func (o *order) grantees() []string {
 	var all []string
-	for _, g := range itemsAt(o.Order, "spec", "access") {
-		field := func(name string) string { return project.String(g, name) }
+	for _, g := range pbstruct.Items(o.Order, "spec", "access") {
+		field := func(name string) string { return pbstruct.Text(g, name) }
 		organization, _, _ := strings.Cut(field("organizationPath"), "/")
 		switch {
 		case field("serviceAccount") != "":
-			all = append(all, cmp.Or(field("namespace"), project.String(o.Order, "metadata", "namespace"))+"/"+field("serviceAccount"))
+			all = append(all, cmp.Or(field("namespace"), pbstruct.Text(o.Order, "metadata", "namespace"))+"/"+field("serviceAccount"))
 		case field("account") != "":
 			all = append(all, "arn:aws:iam::"+field("account")+":root")
 		default:
@@ -72,8 +72,8 @@ func settingFor(grantee string) []string {
 }
 
 func copiesToVault(b *simulator.Bucket) bool {
-	return slices.ContainsFunc(itemsAt(b.Settings[simulator.KindReplication], "rule"), func(rule *structpb.Struct) bool {
-		return project.String(rule, "status") == "Enabled" && project.String(rule, "destination", "bucket") == "arn:aws:s3:::vault"
+	return slices.ContainsFunc(pbstruct.Items(b.Settings[simulator.KindReplication], "rule"), func(rule *structpb.Struct) bool {
+		return pbstruct.Text(rule, "status") == "Enabled" && pbstruct.Text(rule, "destination", "bucket") == "arn:aws:s3:::vault"
 	})
 }
 
@@ -87,11 +87,11 @@ var (
 // checkRevocationGoesAlone requires that a new policy which drops a grant names no new role.
 func (h *history) checkRevocationGoesAlone(o *order, rsp *fnv1.RunFunctionResponse) {
 	desired := rsp.GetDesired().GetResources()["policy"].GetResource()
-	inForce, sent := project.String(o.Composed("policy"), "status", "atProvider", "policy"), project.String(desired, "spec", "forProvider", "policy")
+	inForce, sent := pbstruct.Text(o.Composed("policy"), "status", "atProvider", "policy"), pbstruct.Text(desired, "spec", "forProvider", "policy")
 	lacks := func(text string) func(string) bool {
 		return func(part string) bool { return !strings.Contains(text, part) }
 	}
-	if sent != project.String(o.Composed("policy"), "spec", "forProvider", "policy") && slices.ContainsFunc(grantID.FindAllString(inForce, -1), lacks(sent)) {
+	if sent != pbstruct.Text(o.Composed("policy"), "spec", "forProvider", "policy") && slices.ContainsFunc(grantID.FindAllString(inForce, -1), lacks(sent)) {
 		principals := func(policy string) string { return strings.Join(principal.FindAllString(policy, -1), "") }
 		h.require(grantsEnd, !slices.ContainsFunc(roleARN.FindAllString(principals(sent), -1), lacks(principals(inForce))), "a revocation is sent with a new role:\nin force: %s\nsent: %s", inForce, sent)
 	}
@@ -116,11 +116,11 @@ func (h *history) checkSharing(o *order) {
 	// Without its object, an order cannot know of these.
 	manages := func(key string) bool { return o.Composed(key) != nil && simulator.May(o.Composed(key), "Update") }
 	if manages("notification") && strings.Contains(project.JSON(b.Settings[simulator.KindEvents]), queue) {
-		h.require(grantsEnd, strings.Contains(project.JSON(pbstruct.At(o.Order, "spec").GetStructValue()), queue), "%s no longer lists the queue, but S3 still notifies it", o.ID())
+		h.require(grantsEnd, strings.Contains(project.JSON(pbstruct.Object(o.Order, "spec")), queue), "%s no longer lists the queue, but S3 still notifies it", o.ID())
 		requireAllowed("the queue", "trustedAccounts")
 	}
 	if manages("replication") && copiesToVault(b) {
-		h.require(grantsEnd, project.String(o.Order, "spec", "replication", "bucketArn") != "", "%s no longer names the vault, but S3 still copies to it", o.ID())
+		h.require(grantsEnd, pbstruct.Text(o.Order, "spec", "replication", "bucketArn") != "", "%s no longer names the vault, but S3 still copies to it", o.ID())
 		requireAllowed("its copying", "trustedAccounts")
 		requireAllowed("its copying", "replicationTargets")
 	}

@@ -7,8 +7,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // These checks are about what happens in S3 or MinIO, whatever the responses were.
@@ -17,21 +17,21 @@ import (
 func (h *history) checkWrite(object *structpb.Struct) {
 	name := simulator.BucketOf(object)
 	// Until its order stops it, a copy can make a user again that the original has removed.
-	if u := h.users[simulator.UserOf(object)]; u != nil && u.namespace != project.String(object, "metadata", "namespace") {
+	if u := h.users[simulator.UserOf(object)]; u != nil && u.namespace != pbstruct.Text(object, "metadata", "namespace") {
 		u.released = true
 	}
 	for _, o := range h.orders {
 		if !o.Controls(object) {
 			continue
 		}
-		if project.String(object, "kind") == simulator.KindUser {
+		if pbstruct.Text(object, "kind") == simulator.KindUser {
 			h.checkUserWrite(o, object)
 			continue
 		}
 		if h.owners[name] == "" {
 			h.owners[name] = o.ID()
 		}
-		h.require(ownBucketOnly, h.owners[name] == o.ID(), "%s changes the bucket %s of %s, with its %s", o.ID(), name, h.owners[name], project.String(object, "kind"))
+		h.require(ownBucketOnly, h.owners[name] == o.ID(), "%s changes the bucket %s of %s, with its %s", o.ID(), name, h.owners[name], pbstruct.Text(object, "kind"))
 	}
 }
 
@@ -48,7 +48,7 @@ func (h *history) checkAtRest(o *order) {
 	var buckets []*simulator.Object
 	managers := map[string]string{}
 	for id, raw := range h.Objects {
-		if !simulator.IsManaged(raw) || project.String(raw, "metadata", "namespace") != project.String(o.Order, "metadata", "namespace") || !simulator.May(raw, "Update") {
+		if !simulator.IsManaged(raw) || pbstruct.Text(raw, "metadata", "namespace") != pbstruct.Text(o.Order, "metadata", "namespace") || !simulator.May(raw, "Update") {
 			continue
 		}
 		name := simulator.BucketOf(raw)
@@ -57,19 +57,19 @@ func (h *history) checkAtRest(o *order) {
 			continue
 		}
 		// An object under another key may be a later step's, so only a reference makes it the order's.
-		if o.lostTrack && project.String(raw, "metadata", "annotations", simulator.AnnotationKey) == "block" {
+		if o.lostTrack && pbstruct.Text(raw, "metadata", "annotations", simulator.AnnotationKey) == "block" {
 			continue
 		}
-		what := project.String(raw, "kind") + " of " + name
-		if project.String(raw, "kind") == simulator.KindUser {
+		what := pbstruct.Text(raw, "kind") + " of " + name
+		if pbstruct.Text(raw, "kind") == simulator.KindUser {
 			what += " for " + accountOf(raw)
 		}
-		h.require(oneManager, managers[what] == "" || o.lostTrack && project.String(o.Order, "spec", "existingBucket") == "", "both %s and %s manage the %s", managers[what], id, what)
+		h.require(oneManager, managers[what] == "" || o.lostTrack && pbstruct.Text(o.Order, "spec", "existingBucket") == "", "both %s and %s manage the %s", managers[what], id, what)
 		managers[what] = id
 		// An object that the order can know of must be under its control by now.
 		tracked := slices.Contains(slices.Collect(maps.Values(o.Refs)), id)
 		h.require(oneManager, tracked || o.lostTrack || simulator.IsTerminating(raw), "%s manages a bucket of %s, which does not have that object", id, o.ID())
-		if tracked && project.String(raw, "kind") == simulator.KindBucket {
+		if tracked && pbstruct.Text(raw, "kind") == simulator.KindBucket {
 			buckets = append(buckets, simulator.Read(raw))
 		}
 	}
@@ -84,13 +84,13 @@ func (h *history) checkAtRest(o *order) {
 
 func (h *history) checkProtection(o *order, buckets []*simulator.Object) {
 	settings, _ := h.Settings()
-	mayPurge := isTrue(o.Order, "spec", "forceDestroy") && !o.asksForRetention() && (!h.settingsAreSound(o) || isTrue(settings, "allow", "forceDestroy"))
+	mayPurge := pbstruct.IsTrue(o.Order, "spec", "forceDestroy") && !o.asksForRetention() && (!h.settingsAreSound(o) || pbstruct.IsTrue(settings, "allow", "forceDestroy"))
 	onDelete := "Retain"
 	for _, b := range buckets {
 		inS3 := h.S3.Get(simulator.BucketOf(b.Raw))
-		purges := b.MayDelete() && (isTrue(b.Spec.ForProvider, "forceDestroy") || inS3 != nil && isTrue(inS3.Settings[simulator.KindBucket], "forceDestroy"))
+		purges := b.MayDelete() && (pbstruct.IsTrue(b.Spec.ForProvider, "forceDestroy") || inS3 != nil && pbstruct.IsTrue(inS3.Settings[simulator.KindBucket], "forceDestroy"))
 		// The provider keeps its last state while its write fails, as it does in a wrong region.
-		cannotWrite := !isTrue(b.Spec.ForProvider, "forceDestroy") && b.Condition("Synced").Status == "False"
+		cannotWrite := !pbstruct.IsTrue(b.Spec.ForProvider, "forceDestroy") && b.Condition("Synced").Status == "False"
 		h.require(protectionHolds, !purges || mayPurge || cannotWrite, "%s of %s still purges", b.Metadata.Name, o.ID())
 		h.require(protectionHolds, !b.MayDelete() || !o.asksForRetention(), "retention has not reached %s of %s", b.Metadata.Name, o.ID())
 		if purges {
@@ -102,8 +102,8 @@ func (h *history) checkProtection(o *order, buckets []*simulator.Object) {
 	if len(buckets) == 0 {
 		return
 	}
-	says := project.String(o.Order, "status", "onDelete")
+	says := pbstruct.Text(o.Order, "status", "onDelete")
 	h.require(trueOnDelete, says == onDelete, "%s says onDelete: %s, but it is %s", o.ID(), says, onDelete)
-	guarded := slices.ContainsFunc(o.keys(), func(key string) bool { return project.String(o.Composed(key), "spec", "of", "kind") == "ObjectBucket" })
-	h.require(protectionHolds, guarded || !isTrue(o.Order, "spec", "deletionProtection"), "%s has no Usage", o.ID())
+	guarded := slices.ContainsFunc(o.keys(), func(key string) bool { return pbstruct.Text(o.Composed(key), "spec", "of", "kind") == "ObjectBucket" })
+	h.require(protectionHolds, guarded || !pbstruct.IsTrue(o.Order, "spec", "deletionProtection"), "%s has no Usage", o.ID())
 }

@@ -10,7 +10,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // An event is something that happens between two runs of the function.
@@ -36,7 +35,7 @@ var (
 
 func (h *history) putTeamConfigs() {
 	for _, namespace := range []string{"team-a", "team-b"} {
-		h.Put(pbstruct.Set(h.on.ownConfig, structpb.NewStringValue(namespace), "metadata", "namespace"))
+		h.Put(pbstruct.SetText(h.on.ownConfig, namespace, "metadata", "namespace"))
 	}
 }
 
@@ -57,7 +56,7 @@ func specs(patches ...string) []event {
 // They are made only to an order that has its Bucket, and no backup has them.
 func refusedEdits(patches ...string) []event {
 	return each("spec", true, patches, func(h *history, o *order, patch *structpb.Struct) {
-		if !h.isArriving(o) && project.String(o.Order, "status", "arn") != "" {
+		if !h.isArriving(o) && pbstruct.Text(o.Order, "status", "arn") != "" {
 			o.EditSpec(patch)
 			o.hasRefusedEdit = true
 		}
@@ -111,7 +110,7 @@ func accidents(lockOut event) []event {
 			key := h.anyKey(o)
 			h.release(o.Composed(key))
 			// Kubernetes collects a User's Secret.
-			if project.String(o.Composed(key), "kind") == simulator.KindUser {
+			if pbstruct.Text(o.Composed(key), "kind") == simulator.KindUser {
 				o.Vanish(key)
 			}
 			delete(h.Objects, o.Refs[key])
@@ -155,7 +154,7 @@ func (o *order) loseTrack() {
 	o.lostTrack = true
 	maps.DeleteFunc(o.buckets, func(key string, was identity) bool {
 		return o.Refs[key] == "" && !slices.ContainsFunc([]string{"arn", "replicaArn"}, func(field string) bool {
-			return simulator.BucketInARN(project.String(o.Order, "status", field)) == was.name
+			return simulator.BucketInARN(pbstruct.Text(o.Order, "status", field)) == was.name
 		})
 	})
 }

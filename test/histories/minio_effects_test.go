@@ -8,15 +8,14 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // checkAvailableInMinIO requires that MinIO has what the order asks for, and that the application can use it.
 func (h *history) checkAvailableInMinIO(o *order) {
-	name, spec := project.String(o.Order, "status", "bucketName"), pbstruct.At(o.Order, "spec").GetStructValue()
+	name, spec := pbstruct.Text(o.Order, "status", "bucketName"), pbstruct.Object(o.Order, "spec")
 	b, exists := h.MinIO.Buckets[name]
 	settings, _ := h.Settings()
-	hardened, lock := project.String(settings, "baseline") != "None", pbstruct.At(spec, "objectLock").GetStructValue()
+	hardened, lock := pbstruct.Text(settings, "baseline") != "None", pbstruct.Object(spec, "objectLock")
 	enabled := pbstruct.At(spec, "versioning", "enabled")
 	expires := func(field string) bool {
 		return slices.ContainsFunc(b.Lifecycle, func(rule *structpb.Struct) bool { return pbstruct.At(rule, field) != nil })
@@ -24,23 +23,23 @@ func (h *history) checkAvailableInMinIO(o *order) {
 	configMap := o.Composed("config-map")
 	for what, holds := range map[string]bool{
 		"bucket":                 exists,
-		"tags":                   b.Tags["cost-center"] == project.String(spec, "costCenter") && b.Tags["objectbucket"] == o.ID() && b.Tags["a"] == project.String(spec, "tags", "a"),
+		"tags":                   b.Tags["cost-center"] == pbstruct.Text(spec, "costCenter") && b.Tags["objectbucket"] == o.ID() && b.Tags["a"] == pbstruct.Text(spec, "tags", "a"),
 		"block on anonymous use": !hardened || !b.HasPolicy,
 		"versioning":             enabled == nil && !hardened || (b.Versioning == "Enabled") == (enabled == nil || enabled.GetBoolValue()),
 		"expiry of old versions": expires("oldVersionsAfterDays") == (hardened || pbstruct.At(spec, "versioning", "keepOldVersionsDays") != nil),
 		"expiry":                 expires("expireAfterDays") == (pbstruct.At(spec, "lifecycle") != nil),
 		"lock":                   lock == nil || b.Locked && simulator.Equal(lock, b.Retention),
-		"quota":                  b.QuotaGi == int(pbstruct.At(settings, "quotaGi").GetNumberValue()),
-		"options":                !isTrue(spec, "events") && pbstruct.At(spec, "replication") == nil,
-		"ConfigMap":              configMap == nil || project.String(configMap, "data", "BUCKET_NAME") == name && project.String(configMap, "data", "AWS_ENDPOINT_URL_S3") == simulator.MinIOEndpoint,
+		"quota":                  b.QuotaGi == pbstruct.Int(settings, "quotaGi"),
+		"options":                !pbstruct.IsTrue(spec, "events") && pbstruct.At(spec, "replication") == nil,
+		"ConfigMap":              configMap == nil || pbstruct.Text(configMap, "data", "BUCKET_NAME") == name && pbstruct.Text(configMap, "data", "AWS_ENDPOINT_URL_S3") == simulator.MinIOEndpoint,
 	} {
 		h.require(trueAvailable, holds, "%s is Available, but MinIO differs in its %s: %+v", o.ID(), what, b)
 	}
-	for _, g := range itemsAt(spec, "access") {
-		account := project.String(g, "serviceAccount")
+	for _, g := range pbstruct.Items(spec, "access") {
+		account := pbstruct.Text(g, "serviceAccount")
 		secret := h.Objects["Secret/"+o.ID()+"-"+account+"-bucket"]
-		u, exists := h.MinIO.Users[project.String(secret, "data", "AWS_ACCESS_KEY_ID")]
-		h.require(trueAvailable, exists && u.SecretKey == project.String(secret, "data", "AWS_SECRET_ACCESS_KEY"), "%s is Available, but %s has no key that works", o.ID(), account)
+		u, exists := h.MinIO.Users[pbstruct.Text(secret, "data", "AWS_ACCESS_KEY_ID")]
+		h.require(trueAvailable, exists && u.SecretKey == pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY"), "%s is Available, but %s has no key that works", o.ID(), account)
 		has := allowedIn(name, u.Rights())
 		h.require(trueAvailable, slices.Equal(has, o.lists(account)), "%s is Available, but MinIO allows %s %v", o.ID(), account, has)
 	}
@@ -48,7 +47,7 @@ func (h *history) checkAvailableInMinIO(o *order) {
 
 // checkDeletionInMinIO deletes an order. Its users must go, and nothing that is retained or another's.
 func (h *history) checkDeletionInMinIO(o *order) {
-	id, retains, isLoose := o.ID(), o.asksForRetention() || project.String(o.Order, "status", "onDelete") == "Retain", h.hasLooseCopy(o)
+	id, retains, isLoose := o.ID(), o.asksForRetention() || pbstruct.Text(o.Order, "status", "onDelete") == "Retain", h.hasLooseCopy(o)
 	buckets, users := maps.Clone(h.MinIO.Buckets), maps.Clone(h.MinIO.Users)
 	o.DeleteOrder()
 	for name := range buckets {

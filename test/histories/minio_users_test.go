@@ -8,8 +8,8 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // These checks are about MinIO's users. They judge a policy by the requests that it allows.
@@ -25,28 +25,28 @@ type user struct {
 
 // accountOf goes by the Secret, which is what an application uses.
 func accountOf(user *structpb.Struct) string {
-	name := strings.TrimSuffix(project.String(user, "spec", "writeConnectionSecretToRef", "name"), "-bucket")
+	name := strings.TrimSuffix(pbstruct.Text(user, "spec", "writeConnectionSecretToRef", "name"), "-bucket")
 	return name[strings.LastIndex(name, "-")+1:]
 }
 
 func (h *history) noteUser(o *order, object *structpb.Struct) *user {
 	name := simulator.UserOf(object)
 	if h.users[name] == nil {
-		h.users[name] = &user{order: o, namespace: project.String(o.Order, "metadata", "namespace"), account: accountOf(object)}
+		h.users[name] = &user{order: o, namespace: pbstruct.Text(o.Order, "metadata", "namespace"), account: accountOf(object)}
 	}
 	return h.users[name]
 }
 
 // release is for an object that goes without the provider's help.
 func (h *history) release(object *structpb.Struct) {
-	if u := h.users[simulator.UserOf(object)]; u != nil && u.namespace == project.String(object, "metadata", "namespace") {
+	if u := h.users[simulator.UserOf(object)]; u != nil && u.namespace == pbstruct.Text(object, "metadata", "namespace") {
 		u.released = true
 	}
 }
 
 func (o *order) grantsTo(account string) []*structpb.Struct {
-	return slices.DeleteFunc(itemsAt(o.Order, "spec", "access"), func(g *structpb.Struct) bool {
-		return project.String(g, "serviceAccount") != account || project.String(g, "namespace") != ""
+	return slices.DeleteFunc(pbstruct.Items(o.Order, "spec", "access"), func(g *structpb.Struct) bool {
+		return pbstruct.Text(g, "serviceAccount") != account || pbstruct.Text(g, "namespace") != ""
 	})
 }
 
@@ -70,8 +70,8 @@ func (o *order) lists(account string) []string {
 	grants := o.grantsTo(account)
 	return requests(func(action, key string) bool {
 		return slices.ContainsFunc(grants, func(g *structpb.Struct) bool {
-			level := project.String(g, "level")
-			return strings.HasPrefix(key, project.String(g, "prefix")) && (level == "ReadWrite" || level == levelsFor[action])
+			level := pbstruct.Text(g, "level")
+			return strings.HasPrefix(key, pbstruct.Text(g, "prefix")) && (level == "ReadWrite" || level == levelsFor[action])
 		})
 	})
 }
@@ -88,27 +88,27 @@ func isWithin(some, all []string) bool {
 func (h *history) checkUsersSent(o *order, rsp *fnv1.RunFunctionResponse) {
 	for key, r := range rsp.GetDesired().GetResources() {
 		sent := r.GetResource()
-		if project.String(sent, "kind") != simulator.KindUser {
+		if pbstruct.Text(sent, "kind") != simulator.KindUser {
 			continue
 		}
 		if simulator.May(sent, "Update") {
 			h.require(ownBucketOnly, h.noteUser(o, sent).order == o, "%s of %s manages the user of another", key, o.ID())
 		}
 		h.require(grantsEnd, simulator.May(sent, "Update") == simulator.May(sent, "Delete"), "%s of %s would outlive its order", key, o.ID())
-		seen := h.Objects["User/"+project.String(o.Order, "metadata", "namespace")+"/"+project.String(sent, "metadata", "name")]
+		seen := h.Objects["User/"+pbstruct.Text(o.Order, "metadata", "namespace")+"/"+pbstruct.Text(sent, "metadata", "name")]
 		if u := h.users[simulator.UserOf(sent)]; u != nil && u.order == o {
 			// A new object can delete a user only once the provider has put its finalizer on.
-			u.released = !simulator.May(sent, "Delete") || u.released && project.Strings(seen, "metadata", "finalizers") == nil
+			u.released = !simulator.May(sent, "Delete") || u.released && pbstruct.Texts(seen, "metadata", "finalizers") == nil
 		}
 		if o.Composed(key) != nil {
 			h.require(keepsData, simulator.UserOf(sent) == simulator.UserOf(seen), "%s of %s gets another name in MinIO", key, o.ID())
 		}
-		policy := project.String(sent, "spec", "forProvider", "policy")
+		policy := pbstruct.Text(sent, "spec", "forProvider", "policy")
 		// Only a copy changes a user behind the back of its User.
 		if rsp.GetConditions()[0].GetReason() == "Available" && simulator.May(sent, "Update") && !h.orders[2].isCopy {
 			h.require(trueAvailable, h.MinIO.Users[simulator.UserOf(sent)].Policy == policy, "%s is Available before MinIO has the policy of %s", o.ID(), key)
 		}
-		if policy != project.String(seen, "spec", "forProvider", "policy") {
+		if policy != pbstruct.Text(seen, "spec", "forProvider", "policy") {
 			has := allowedIn(simulator.BucketOf(sent), simulator.MinIOUser{Policy: policy}.Rights())
 			h.require(grantsEnd, isWithin(has, o.lists(accountOf(sent))), "%s of %s gets a new policy that allows %v", key, o.ID(), has)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // These checks hold for every response. They read orders and settings by
@@ -59,8 +58,8 @@ func (o *order) mayDrop(key string, r *simulator.Object) bool {
 }
 
 func (h *history) checkResource(o *order, key string, sent, seen *structpb.Struct) {
-	kind, forProvider := project.String(sent, "kind"), pbstruct.At(sent, "spec", "forProvider").GetStructValue()
-	if seen == nil || !simulator.Equal(forProvider, pbstruct.At(seen, "spec", "forProvider").GetStructValue()) || simulator.May(sent, "Update") != simulator.May(seen, "Update") {
+	kind, forProvider := pbstruct.Text(sent, "kind"), pbstruct.Object(sent, "spec", "forProvider")
+	if seen == nil || !simulator.Equal(forProvider, pbstruct.Object(seen, "spec", "forProvider")) || simulator.May(sent, "Update") != simulator.May(seen, "Update") {
 		err := h.schemas.validate(sent)
 		h.require(validResources, err == nil, "%s fails the provider's schema: %v", key, err)
 		h.require(validResources, simulator.Equal(forProvider, simulator.Stripped(kind, forProvider)), "the provider would strip a value from %s", key)
@@ -73,11 +72,11 @@ func (h *history) checkResource(o *order, key string, sent, seen *structpb.Struc
 		return
 	}
 	// An order on hold leaves a template's objects as they are.
-	h.require(keepsData, !simulator.May(sent, "Delete") || removable[kind] || project.String(sent, "metadata", "name") == "reports-77c1" && (seen == nil || simulator.May(seen, "Delete")), "the protection %s may be deleted", key)
+	h.require(keepsData, !simulator.May(sent, "Delete") || removable[kind] || pbstruct.Text(sent, "metadata", "name") == "reports-77c1" && (seen == nil || simulator.May(seen, "Delete")), "the protection %s may be deleted", key)
 }
 
 func identityOf(bucket *structpb.Struct) identity {
-	return identity{simulator.BucketOf(bucket), project.String(bucket, "spec", "forProvider", "region")}
+	return identity{simulator.BucketOf(bucket), pbstruct.Text(bucket, "spec", "forProvider", "region")}
 }
 
 func (h *history) checkBucket(o *order, key string, sent, seen *structpb.Struct) {
@@ -85,8 +84,8 @@ func (h *history) checkBucket(o *order, key string, sent, seen *structpb.Struct)
 	if seen != nil {
 		h.require(keepsData, got == identityOf(seen), "%s is renamed or moved from %v to %v", key, identityOf(seen), got)
 		settings, _ := h.Settings()
-		config := func(r *structpb.Struct) string { return project.String(r, "spec", "providerConfigRef", "name") }
-		h.require(keepsData, config(seen) == "" || config(sent) == config(seen) || isTrue(settings, "rebindProviderConfig"), "%s is rebound to %s", key, config(sent))
+		config := func(r *structpb.Struct) string { return pbstruct.Text(r, "spec", "providerConfigRef", "name") }
+		h.require(keepsData, config(seen) == "" || config(sent) == config(seen) || pbstruct.IsTrue(settings, "rebindProviderConfig"), "%s is rebound to %s", key, config(sent))
 	}
 	if was, ok := o.buckets[key]; ok && got.name != was.name {
 		h.require(keepsData, !h.on.hasBucket(h.World, was.name), "%s of %s was %v, which exists, and is replaced by %v", key, o.ID(), was, got)
@@ -98,43 +97,33 @@ func (h *history) checkBucket(o *order, key string, sent, seen *structpb.Struct)
 func (h *history) noteBuckets(o *order) {
 	// An order may forget a replica that it no longer has an object for and no longer asks for.
 	for key := range o.buckets {
-		if key != "bucket" && o.Refs[key] == "" && key != "replica-"+project.String(o.Order, "spec", "replication", "region") {
+		if key != "bucket" && o.Refs[key] == "" && key != "replica-"+pbstruct.Text(o.Order, "spec", "replication", "region") {
 			delete(o.buckets, key)
 		}
 	}
 	for key := range o.Refs {
 		r := o.Composed(key)
-		if project.String(r, "kind") != simulator.KindBucket || !o.Controls(r) {
+		if pbstruct.Text(r, "kind") != simulator.KindBucket || !o.Controls(r) {
 			continue
 		}
 		for _, field := range []string{"arn", "replicaArn"} {
-			if simulator.BucketInARN(project.String(o.Order, "status", field)) == simulator.BucketOf(r) && !strings.HasPrefix(key, "stray") {
+			if simulator.BucketInARN(pbstruct.Text(o.Order, "status", field)) == simulator.BucketOf(r) && !strings.HasPrefix(key, "stray") {
 				o.buckets[key] = identityOf(r)
 			}
 		}
 	}
 }
 
-func itemsAt(s *structpb.Struct, path ...string) []*structpb.Struct {
-	var all []*structpb.Struct
-	for _, v := range pbstruct.At(s, path...).GetListValue().GetValues() {
-		all = append(all, v.GetStructValue())
-	}
-	return all
-}
-
-func isTrue(o *structpb.Struct, path ...string) bool { return pbstruct.At(o, path...).GetBoolValue() }
-
 func (o *order) asksForRetention() bool {
-	return isTrue(o.Order, "spec", "retainOnDelete") || isTrue(o.Order, "spec", "deletionProtection") ||
-		project.String(o.Order, "spec", "existingBucket") != "" && !isTrue(o.Order, "spec", "forceDestroy")
+	return pbstruct.IsTrue(o.Order, "spec", "retainOnDelete") || pbstruct.IsTrue(o.Order, "spec", "deletionProtection") ||
+		pbstruct.Text(o.Order, "spec", "existingBucket") != "" && !pbstruct.IsTrue(o.Order, "spec", "forceDestroy")
 }
 
 // settingsAreSound knows that each tenant in the events has a fault, and one namespace.
 func (h *history) settingsAreSound(o *order) bool {
 	settings, exist := h.Settings()
 	for _, tenant := range pbstruct.At(settings, "tenants").GetListValue().GetValues() {
-		if slices.Contains(project.Strings(tenant.GetStructValue(), "namespaces"), project.String(o.Order, "metadata", "namespace")) {
+		if slices.Contains(pbstruct.Texts(tenant.GetStructValue(), "namespaces"), pbstruct.Text(o.Order, "metadata", "namespace")) {
 			return false
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // An arrival is one part of a backup: the order, or else one of its objects.
@@ -45,7 +45,7 @@ func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
 	}
 	// A backup cannot tell of a bucket that the order only remembers in its status.
 	maps.DeleteFunc(o.buckets, func(key string, _ identity) bool { return o.Refs[key] == "" })
-	o.lostTrack = o.lostTrack || len(project.Strings(o.Order, "status", "awaiting")) > 0
+	o.lostTrack = o.lostTrack || len(pbstruct.Texts(o.Order, "status", "awaiting")) > 0
 	before := maps.Clone(h.Objects)
 	o.Lose()
 	for id, object := range before {

@@ -29,7 +29,7 @@ func minioSchemas() map[string]*structpb.Struct {
 	byKind := map[string]*structpb.Struct{}
 	for _, file := range project.Must(filepath.Glob(project.Path("package/provider/crds/*.yaml"))) {
 		crd := project.Objects(string(project.Must(os.ReadFile(file))))[0]
-		byKind[project.String(crd, "spec", "names", "kind")] = pbstruct.At(itemsAt(crd, "spec", "versions")[0], "schema", "openAPIV3Schema").GetStructValue()
+		byKind[pbstruct.Text(crd, "spec", "names", "kind")] = pbstruct.Object(pbstruct.Items(crd, "spec", "versions")[0], "schema", "openAPIV3Schema")
 	}
 	return byKind
 }
@@ -64,7 +64,7 @@ func (s *schemas) validate(resource *structpb.Struct) error {
 	if s.passed[sum] {
 		return nil
 	}
-	schema := s.byKind[project.String(resource, "kind")]
+	schema := s.byKind[pbstruct.Text(resource, "kind")]
 	if schema == nil {
 		return errors.New("the provider has no such kind")
 	}

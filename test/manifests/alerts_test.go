@@ -13,7 +13,7 @@ import (
 
 func TestAlerts(t *testing.T) {
 	dir, tests := t.TempDir(), project.Text("test/manifests/testdata/alerts.yaml")
-	rules := pbstruct.At(project.Objects(project.Text("deploy/alerts/rules.yaml"))[0], "spec").GetStructValue()
+	rules := pbstruct.Object(project.Objects(project.Text("deploy/alerts/rules.yaml"))[0], "spec")
 	for name, text := range map[string]string{"rules.yaml": project.JSON(rules), "tests.yaml": tests} {
 		project.Check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
@@ -21,7 +21,7 @@ func TestAlerts(t *testing.T) {
 		t.Error(err)
 	}
 	for _, rule := range pbstruct.At(pbstruct.At(rules, "groups").GetListValue().GetValues()[0].GetStructValue(), "rules").GetListValue().GetValues() {
-		if name := project.String(rule.GetStructValue(), "alert"); !strings.Contains(tests, name) {
+		if name := pbstruct.Text(rule.GetStructValue(), "alert"); !strings.Contains(tests, name) {
 			t.Errorf("%s has no test", name)
 		}
 	}
@@ -29,9 +29,9 @@ func TestAlerts(t *testing.T) {
 
 // Crossplane labels a provider's pods with the name of its Provider object.
 func TestProviderMonitor(t *testing.T) {
-	want := project.String(project.Objects(project.Text("deploy/packages/provider.yaml"))[0], "metadata", "name")
+	want := pbstruct.Text(project.Objects(project.Text("deploy/packages/provider.yaml"))[0], "metadata", "name")
 	monitor := project.Objects(project.Text("deploy/alerts/monitors.yaml"))[1]
-	if got := project.String(monitor, "spec", "selector", "matchLabels", "pkg.crossplane.io/provider"); got != want {
+	if got := pbstruct.Text(monitor, "spec", "selector", "matchLabels", "pkg.crossplane.io/provider"); got != want {
 		t.Errorf("the monitor selects %q, want %q", got, want)
 	}
 }
@@ -39,7 +39,7 @@ func TestProviderMonitor(t *testing.T) {
 func TestDatabaseProviderMonitor(t *testing.T) {
 	monitor, providers := project.Text("deploy/alerts/monitors-rds.yaml"), 0
 	for _, o := range project.Objects(project.Text("deploy/postgresdatabase/providers.yaml")) {
-		if name := project.String(o, "metadata", "name"); project.String(o, "kind") == "Provider" {
+		if name := pbstruct.Text(o, "metadata", "name"); pbstruct.Text(o, "kind") == "Provider" {
 			if providers++; !strings.Contains(monitor, name) {
 				t.Errorf("the monitor does not select %s", name)
 			}
@@ -53,7 +53,7 @@ func TestDatabaseProviderMonitor(t *testing.T) {
 // The label must not reach a selector, since no pod has it.
 func TestReleaseLabel(t *testing.T) {
 	for _, o := range project.Objects(project.Kustomize("alerts")) {
-		if project.String(o, "metadata", "labels", "release") == "" || pbstruct.At(o, "spec", "selector", "matchLabels", "release") != nil {
+		if pbstruct.Text(o, "metadata", "labels", "release") == "" || pbstruct.At(o, "spec", "selector", "matchLabels", "release") != nil {
 			t.Errorf("want the label release, and no selector for it, in %s", project.JSON(o))
 		}
 	}

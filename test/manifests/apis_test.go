@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/editor"
 	"example.com/platform/function-objectbucket/test/project"
@@ -13,8 +14,8 @@ func TestEveryKindHasTheHealthCheck(t *testing.T) {
 	config := project.Objects(project.Kustomize("argocd"))[0]
 	for _, folder := range append(project.FurtherAPIs(), "configuration") {
 		xrd := project.Text("package", folder, "definition.yaml")
-		key := "resource.customizations.health.platform.example.com_" + project.String(simulator.YAML(xrd), "spec", "names", "kind")
-		if project.String(config, "data", key) != project.Text("deploy/argocd/objectbucket.lua") {
+		key := "resource.customizations.health.platform.example.com_" + pbstruct.Text(simulator.YAML(xrd), "spec", "names", "kind")
+		if pbstruct.Text(config, "data", key) != project.Text("deploy/argocd/objectbucket.lua") {
 			t.Errorf("argocd-cm lacks %s", key)
 		}
 		if !strings.Contains(xrd, " provisionedGeneration:\n") {
@@ -84,7 +85,7 @@ func TestSchemasOfFurtherAPIs(t *testing.T) {
 			settings: patches{`data: {baseline: None}`: "'baseline' not allowed"},
 		},
 	} {
-		composition := project.String(simulator.YAML(project.Text("package", api, "composition.yaml")), "metadata", "name")
+		composition := pbstruct.Text(simulator.YAML(project.Text("package", api, "composition.yaml")), "metadata", "name")
 		for _, part := range []struct {
 			schema, file string
 			patches

@@ -54,8 +54,8 @@ func TestPackageHealth(t *testing.T) {
 	}
 	config := project.Objects(project.Kustomize("argocd"))[0]
 	for _, o := range project.Objects(project.Kustomize("packages")) {
-		key := "resource.customizations.health.pkg.crossplane.io_" + project.String(o, "kind")
-		if project.String(o, "spec", "package") != "" && project.String(config, "data", key) != project.Text("deploy/argocd/package.lua") {
+		key := "resource.customizations.health.pkg.crossplane.io_" + pbstruct.Text(o, "kind")
+		if pbstruct.Text(o, "spec", "package") != "" && pbstruct.Text(config, "data", key) != project.Text("deploy/argocd/package.lua") {
 			t.Errorf("argocd-cm lacks %s", key)
 		}
 	}
@@ -78,17 +78,17 @@ func TestApplications(t *testing.T) {
 	var created []string
 	objects := project.Objects(withOptionalApplications(t))
 	for _, o := range objects {
-		if project.String(o, "kind") == "AppProject" {
-			projects[project.String(o, "metadata", "name")] = strings.ReplaceAll(project.JSON(o), " ", "")
+		if pbstruct.Text(o, "kind") == "AppProject" {
+			projects[pbstruct.Text(o, "metadata", "name")] = strings.ReplaceAll(project.JSON(o), " ", "")
 		}
 	}
 	for _, o := range objects {
-		if project.String(o, "kind") != "Application" {
+		if pbstruct.Text(o, "kind") != "Application" {
 			continue
 		}
-		path, allowed := project.String(o, "spec", "source", "path"), projects[project.String(o, "spec", "project")]
-		waves[path] = project.String(o, "metadata", "annotations", "argocd.argoproj.io/sync-wave")
-		if !strings.Contains(allowed, project.String(o, "spec", "source", "repoURL")) {
+		path, allowed := pbstruct.Text(o, "spec", "source", "path"), projects[pbstruct.Text(o, "spec", "project")]
+		waves[path] = pbstruct.Text(o, "metadata", "annotations", "argocd.argoproj.io/sync-wave")
+		if !strings.Contains(allowed, pbstruct.Text(o, "spec", "source", "repoURL")) {
 			t.Errorf("the project of %s does not allow its repository", path)
 		}
 		if pbstruct.At(o, "spec", "syncPolicy", "retry", "limit").GetNumberValue() <= 5 {
@@ -99,13 +99,13 @@ func TestApplications(t *testing.T) {
 			continue
 		}
 		objects := project.Objects(project.Kustomize(folder))
-		if slices.Contains(project.Strings(o, "spec", "syncPolicy", "syncOptions"), "CreateNamespace=true") {
-			created = append(created, project.String(o, "spec", "destination", "namespace"))
+		if slices.Contains(pbstruct.Texts(o, "spec", "syncPolicy", "syncOptions"), "CreateNamespace=true") {
+			created = append(created, pbstruct.Text(o, "spec", "destination", "namespace"))
 			objects = append(objects, simulator.YAML(`{apiVersion: v1, kind: Namespace}`))
 		}
 		for _, synced := range objects {
-			group, kind := strings.Trim(filepath.Dir(project.String(synced, "apiVersion")), "."), project.String(synced, "kind")
-			if project.String(synced, "metadata", "namespace") == "" && !slices.ContainsFunc([]string{kind, "*"}, func(k string) bool { return strings.Contains(allowed, `{"group":"`+group+`","kind":"`+k+`"}`) }) {
+			group, kind := strings.Trim(filepath.Dir(pbstruct.Text(synced, "apiVersion")), "."), pbstruct.Text(synced, "kind")
+			if pbstruct.Text(synced, "metadata", "namespace") == "" && !slices.ContainsFunc([]string{kind, "*"}, func(k string) bool { return strings.Contains(allowed, `{"group":"`+group+`","kind":"`+k+`"}`) }) {
 				t.Errorf("the project of %s does not allow its %s", path, kind)
 			}
 		}

@@ -25,7 +25,7 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 	for _, file := range files {
 		for _, o := range project.Objects(project.Text(strings.TrimPrefix(file, project.Path()))) {
 			var err error
-			switch kind, name := project.String(o, "kind"), project.String(o, "metadata", "name"); {
+			switch kind, name := pbstruct.Text(o, "kind"), pbstruct.Text(o, "metadata", "name"); {
 			case filepath.Base(file) == "expected.yaml":
 			case filepath.Base(file) == "faulty.yaml":
 				if validateOrder(o) == nil {
@@ -62,7 +62,7 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 func TestSchemaAcceptsEveryValidOrder(t *testing.T) {
 	base, valid := simulator.YAML(project.Text("example/xr.yaml")), 0
 	for _, v := range pbstruct.At(simulator.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
-		if tc := v.GetStructValue(); project.String(tc, "fault") == "" {
+		if tc := v.GetStructValue(); pbstruct.Text(tc, "fault") == "" {
 			valid++
 			if err := validateOrder(simulator.Merge(base, tc)); err != nil {
 				t.Errorf("%s: %v", project.JSON(tc), err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -16,7 +17,7 @@ func TestACopyForAnotherTeamSharesNoObject(t *testing.T) {
 	project.Check(os.WriteFile(filepath.Join(dir, "kustomization.yaml"), []byte(strings.ReplaceAll(project.Text("deploy/team/kustomization.yaml"), "team-a", "team-b")), 0o600))
 	seen := map[string]bool{}
 	for _, o := range project.Objects(project.Kustomize("team") + "---\n" + project.Must(project.Run("", project.Tool("kubectl"), "kustomize", dir))) {
-		id := project.String(o, "kind") + " " + project.String(o, "metadata", "namespace") + "/" + project.String(o, "metadata", "name")
+		id := pbstruct.Text(o, "kind") + " " + pbstruct.Text(o, "metadata", "namespace") + "/" + pbstruct.Text(o, "metadata", "name")
 		if seen[id] {
 			t.Errorf("both teams have %s", id)
 		}

@@ -70,7 +70,7 @@ func TestFurtherAPIsAreRetargeted(t *testing.T) {
 			if said, err := project.Run("", project.Tool("function-objectbucket"), "check", example, "--settings", sources, "--settings", filepath.Join(example, "settings.yaml")); err != nil || said != "" {
 				t.Errorf("check: %v\n%s", err, said)
 			}
-			composition := project.String(objectIn(sources, "composition.yaml"), "metadata", "name")
+			composition := pbstruct.Text(objectIn(sources, "composition.yaml"), "metadata", "name")
 			for schema, file := range map[string]string{api: "xr.yaml", "settings-" + composition: "settings.yaml"} {
 				if err := editor.Validator(filepath.Join(out, "deploy/schemas", schema+".json"))(objectIn(example, file)); err != nil {
 					t.Error(err)
@@ -83,7 +83,7 @@ func TestFurtherAPIsAreRetargeted(t *testing.T) {
 	judges := costCenterJudges(t, sources, filepath.Join(out, "deploy/schemas/tenantnamespace.json"))
 	checkCostCenters(t, judges, tenant, []string{"CC-1042"}, []string{"4711"})
 	version := pbstruct.At(objectIn(sources, "definition.yaml"), "spec", "versions").GetListValue().GetValues()[0].GetStructValue()
-	holds(t, project.String(version, "schema", "openAPIV3Schema", "properties", "spec", "properties", "costCenter", "description"), []string{`CC-\d{4}`, "label"}, []string{"tag"})
+	holds(t, pbstruct.Text(version, "schema", "openAPIV3Schema", "properties", "spec", "properties", "costCenter", "description"), []string{`CC-\d{4}`, "label"}, []string{"tag"})
 }
 
 func oneLine(parts ...string) string {

@@ -30,7 +30,7 @@ func TestCostCenterPattern(t *testing.T) {
 		example := objectIn(out, "stage/examples/xr.yaml")
 		judges := costCenterJudges(t, filepath.Join(out, "stage/package/configuration"), filepath.Join(out, "deploy/schemas/objectbucket.json"))
 		t.Run(pattern, func(t *testing.T) {
-			checkCostCenters(t, judges, example, append(tc.good, project.String(example, "spec", "costCenter")), tc.bad)
+			checkCostCenters(t, judges, example, append(tc.good, pbstruct.Text(example, "spec", "costCenter")), tc.bad)
 		})
 	}
 }
@@ -59,7 +59,7 @@ func checkCostCenters(t *testing.T, all judges, order *structpb.Struct, good, ba
 	t.Helper()
 	for _, value := range slices.Concat(good, bad) {
 		for name, judge := range all {
-			err := judge(pbstruct.Set(order, structpb.NewStringValue(value), "spec", "costCenter"))
+			err := judge(pbstruct.SetText(order, value, "spec", "costCenter"))
 			if isBad := slices.Contains(bad, value); isBad != (err != nil) || isBad && !strings.Contains(err.Error(), "costCenter") {
 				t.Errorf("%s says of %q: %v", name, value, err)
 			}
@@ -98,16 +98,16 @@ func TestBadCostCenterPatternsAreRefused(t *testing.T) {
 func TestPublishingPassesItsVariables(t *testing.T) {
 	variables := map[string]string{"COST_CENTER_PATTERN": `^(A B|C-\d{4})$`, "APIS": "tenantnamespace, configmapsync", "DATABASE_BACKENDS": "rds,cnpg"}
 	steps := pbstruct.At(objectIn(project.Path(".github/workflows/ci.yaml")), "jobs", "publish", "steps").GetListValue().GetValues()
-	step := steps[slices.IndexFunc(steps, func(s *structpb.Value) bool { return project.String(s.GetStructValue(), "run") != "" })].GetStructValue()
+	step := steps[slices.IndexFunc(steps, func(s *structpb.Value) bool { return pbstruct.Text(s.GetStructValue(), "run") != "" })].GetStructValue()
 	args := []string{"--ignore-environment"}
-	for name, value := range pbstruct.At(step, "env").GetStructValue().GetFields() {
+	for name, value := range pbstruct.Object(step, "env").GetFields() {
 		for variable, given := range variables {
 			if value.GetStringValue() == "${{ vars."+variable+" }}" {
 				args = append(args, name+"="+given)
 			}
 		}
 	}
-	out, err := project.Run("", "env", append(args, "bash", "-c", `make() { printf '%s\n' "$@"; }; `+project.String(step, "run"))...)
+	out, err := project.Run("", "env", append(args, "bash", "-c", `make() { printf '%s\n' "$@"; }; `+pbstruct.Text(step, "run"))...)
 	for variable, given := range variables {
 		if !strings.Contains(out, "\n"+variable+"="+given+"\n") {
 			t.Errorf("make gets no %s, but %q, %v", variable, out, err)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -117,9 +118,9 @@ func TestDatabaseCRDsFromWhereTheyArePublished(t *testing.T) {
 	registry.PushDatabaseStandIns()
 	project.Must(project.Run("", "make", "OUT="+out, "BIN="+project.Path("_output/bin"), "PROVIDER_PACKAGE="+registry.Host+"/crossplane-contrib/provider-aws-s3", out+"/database-crds"))
 	t.Setenv("DATABASE_CRDS", out+"/database-crds")
-	for _, name := range append(project.Strings(objectIn(project.Path("package/postgresdatabase/activation.yaml")), "spec", "activate"), "clusters.postgresql.cnpg.io") {
+	for _, name := range append(pbstruct.Texts(objectIn(project.Path("package/postgresdatabase/activation.yaml")), "spec", "activate"), "clusters.postgresql.cnpg.io") {
 		plural, group, _ := strings.Cut(name, ".")
-		if got := project.String(objectIn(project.DatabaseCRD(plural, group)), "metadata", "name"); got != name {
+		if got := pbstruct.Text(objectIn(project.DatabaseCRD(plural, group)), "metadata", "name"); got != name {
 			t.Errorf("the file for %s has the CRD %q", name, got)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/editor"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -101,7 +102,7 @@ func TestProviderCRDsFromThePackages(t *testing.T) {
 	registry.PushProviderStandIns()
 	names := func() (all []string) {
 		for _, file := range append(project.ProviderCRDFiles(project.FamilyGroup), project.ProviderCRDFiles(project.S3Group)...) {
-			all = append(all, project.String(objectIn(file), "metadata", "name"))
+			all = append(all, pbstruct.Text(objectIn(file), "metadata", "name"))
 		}
 		slices.Sort(all)
 		return all

@@ -3,6 +3,7 @@ package packages
 import (
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -16,7 +17,7 @@ func TestTenantCRDsFromWhereTheyArePublished(t *testing.T) {
 	}
 	t.Setenv("TENANT_CRDS", out+"/tenant-crds")
 	for plural, group := range map[string]string{"podidentityassociations": project.EKSGroup, "podmonitors": "monitoring.coreos.com"} {
-		if got := project.String(objectIn(project.TenantCRD(plural, group)), "metadata", "name"); got != plural+"."+group {
+		if got := pbstruct.Text(objectIn(project.TenantCRD(plural, group)), "metadata", "name"); got != plural+"."+group {
 			t.Errorf("the file for %s has the CRD %q", plural, got)
 		}
 	}

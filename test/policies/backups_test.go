@@ -13,10 +13,10 @@ import (
 
 func TestTheGrantOfABackupSchedule(t *testing.T) {
 	objects := project.Objects(project.Text("example/backupschedule/expected.yaml"))
-	ordered := objects[slices.IndexFunc(objects, func(o *structpb.Struct) bool { return project.String(o, "kind") == "ObjectBucket" })]
+	ordered := objects[slices.IndexFunc(objects, func(o *structpb.Struct) bool { return pbstruct.Text(o, "kind") == "ObjectBucket" })]
 	const account = "shop-datenbank-backup"
 	for folder, spec := range map[string]string{
-		"shop-datenbank/":           project.JSON(pbstruct.At(ordered, "spec").GetStructValue()),
+		"shop-datenbank/":           project.JSON(pbstruct.Object(ordered, "spec")),
 		"databases/shop-datenbank/": `access: [{serviceAccount: ` + account + `, level: ReadWrite, prefix: databases/}]`,
 	} {
 		var calls []call

@@ -9,7 +9,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/iam"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 const settings = `
@@ -56,14 +55,14 @@ func provisioned(t *testing.T, c *simulator.Cluster) bucket {
 // inS3 returns the bucket that a field of the order's status names, and checks what must hold for every policy.
 func inS3(t *testing.T, c *simulator.Cluster, field string) bucket {
 	t.Helper()
-	arn := project.String(c.Order, "status", field)
-	b := bucket{arn, home, project.String(c.S3.Get(simulator.BucketInARN(arn)).Settings[simulator.KindPolicy], "policy")}
+	arn := pbstruct.Text(c.Order, "status", field)
+	b := bucket{arn, home, pbstruct.Text(c.S3.Get(simulator.BucketInARN(arn)).Settings[simulator.KindPolicy], "policy")}
 
 	// Strangers try a key under each prefix of the order, because a statement applies only there.
 	var keys []string
 	for _, grant := range pbstruct.At(c.Order, "spec", "access").GetListValue().GetValues() {
 		// The evaluator cannot judge a key with a *.
-		if key := strings.ReplaceAll(project.String(grant.GetStructValue(), "prefix"), "*", "") + "a"; !slices.Contains(keys, key) {
+		if key := strings.ReplaceAll(pbstruct.Text(grant.GetStructValue(), "prefix"), "*", "") + "a"; !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}

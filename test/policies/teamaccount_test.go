@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/iam"
 	"example.com/platform/function-objectbucket/test/project"
@@ -34,7 +35,7 @@ func TestTeamAccountInheritsNothingOfThePlatforms(t *testing.T) {
 		c := ownAccount(tc.spec, inheriting)
 		c.Settle()
 		uses := func() bool {
-			for _, setting := range c.S3.Get(project.String(c.Order, "status", "bucketName")).Settings {
+			for _, setting := range c.S3.Get(pbstruct.Text(c.Order, "status", "bucketName")).Settings {
 				if strings.Contains(project.JSON(setting), tc.inherited) {
 					return true
 				}
@@ -62,8 +63,8 @@ func TestPodsInATeamAccount(t *testing.T) {
 	teamBucket := func(access string) bucket {
 		c := ownAccount(`access: [`+access+`]`, project.Text("deploy/team-account/tenant.yaml"))
 		c.Settle()
-		name := project.String(c.Order, "status", "bucketName")
-		return bucket{"arn:aws:s3:::" + name, partner, project.String(c.S3.Get(name).Settings[simulator.KindPolicy], "policy")}
+		name := pbstruct.Text(c.Order, "status", "bucketName")
+		return bucket{"arn:aws:s3:::" + name, partner, pbstruct.Text(c.S3.Get(name).Settings[simulator.KindPolicy], "policy")}
 	}
 	teamBucket(`{serviceAccount: app, level: ReadWrite}, {serviceAccount: reader, level: Read}`).checkRights(t, []right{
 		{"across accounts, the bucket's policy is not enough", pod("team-a", "app"), "a", nil},

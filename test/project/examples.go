@@ -43,7 +43,7 @@ func FurtherAPIs() []string {
 }
 
 // Kind returns the kind of the example's order.
-func (e Example) Kind() string { return String(Objects(Text(string(e), "xr.yaml"))[0], "kind") }
+func (e Example) Kind() string { return pbstruct.Text(Objects(Text(string(e), "xr.yaml"))[0], "kind") }
 
 // Settings returns the path of the example's EnvironmentConfig, or "".
 func (e Example) Settings() string {
@@ -69,7 +69,7 @@ const Recipes Example = "example/recipes"
 func RecipeOrders() map[string]*structpb.Struct {
 	orders := map[string]*structpb.Struct{}
 	for _, o := range Objects(Text(string(Recipes), "orders.yaml")) {
-		if name := String(o, "metadata", "name"); name != "" {
+		if name := pbstruct.Text(o, "metadata", "name"); name != "" {
 			orders[name] = o
 		}
 	}
@@ -88,7 +88,7 @@ func clusterWith(c *simulator.Cluster, order *structpb.Struct, settingsFile stri
 		c.Put(simulator.YAML(Text(settingsFile)))
 	}
 	c.Put(pbstruct.Set(simulator.YAML(Text("deploy/team-account/providerconfig.yaml")), pbstruct.At(c.Order, "metadata", "namespace"), "metadata", "namespace"))
-	if name := String(c.Order, "spec", "existingBucket"); name != "" {
+	if name := pbstruct.Text(c.Order, "spec", "existingBucket"); name != "" {
 		Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
 	}
 	return c

@@ -124,7 +124,7 @@ func ProviderSchemas() map[string]*structpb.Struct {
 	for _, file := range ProviderCRDFiles(S3Group) {
 		crd := Objects(string(Must(os.ReadFile(file))))[0]
 		version := pbstruct.At(crd, "spec", "versions").GetListValue().GetValues()[0].GetStructValue()
-		schemas[String(crd, "spec", "names", "kind")] = pbstruct.At(version, "schema", "openAPIV3Schema").GetStructValue()
+		schemas[pbstruct.Text(crd, "spec", "names", "kind")] = pbstruct.Object(version, "schema", "openAPIV3Schema")
 	}
 	return schemas
 }
@@ -166,15 +166,10 @@ func Objects(text string) []*structpb.Struct {
 		for _, item := range pbstruct.At(o, "items").GetListValue().GetValues() {
 			objects = append(objects, item.GetStructValue())
 		}
-		if len(fields) > 0 && String(o, "kind") != "List" {
+		if len(fields) > 0 && pbstruct.Text(o, "kind") != "List" {
 			objects = append(objects, o)
 		}
 	}
-}
-
-// String returns the string at a path of an object, or "".
-func String(o *structpb.Struct, path ...string) string {
-	return pbstruct.At(o, path...).GetStringValue()
 }
 
 // JSON returns an object as JSON, which is YAML too.
@@ -183,13 +178,4 @@ func JSON(o *structpb.Struct) string { return string(Must(o.MarshalJSON())) }
 // Kustomize returns the manifests of a folder of deploy/.
 func Kustomize(folder string) string {
 	return Must(Run("", Tool("kubectl"), "kustomize", "deploy/"+folder))
-}
-
-// Strings returns the list of strings at a path of keys.
-func Strings(o *structpb.Struct, path ...string) []string {
-	var all []string
-	for _, v := range pbstruct.At(o, path...).GetListValue().GetValues() {
-		all = append(all, v.GetStringValue())
-	}
-	return all
 }

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
@@ -47,7 +48,7 @@ func runTenants(count int, crossplaneFlags []string) figures {
 	created = append(created, figure{relapsed, float64(relapses())})
 	changed := phase(w, count, "seconds until all have a changed tier", changedTenant, func() {
 		project.Check(w.Patch(controlplane.TenantSettings, `data: {tiers: {small: {pods: 77}}}`))
-		awaitAll(w, "v1", "ResourceQuota", count, func(quota *simulator.Object) bool { return project.String(quota.Raw, "spec", "hard", "pods") == "77" })
+		awaitAll(w, "v1", "ResourceQuota", count, func(quota *simulator.Object) bool { return pbstruct.Text(quota.Raw, "spec", "hard", "pods") == "77" })
 	})
 	return slices.Concat(figures{{"tenants", float64(count)}}, created, changed, figures{
 		{"circuit breakers opened", project.SumMetric(project.Must(project.Get(controlplane.CrossplaneMetrics)), "circuit_breaker_opens_total")},

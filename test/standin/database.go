@@ -51,7 +51,7 @@ func (d *database) Initialize(ctx context.Context, mg resource.Managed) error {
 }
 
 func takeSpec(mg resource.Managed, from *structpb.Struct) {
-	objectOf(mg).Spec.ForProvider = pbstruct.At(from, "spec", "forProvider").GetStructValue().AsMap()
+	objectOf(mg).Spec.ForProvider = pbstruct.Object(from, "spec", "forProvider").AsMap()
 	if name := rds.ExternalName(from); name != "" {
 		meta.SetExternalName(mg, name)
 	}
@@ -62,7 +62,7 @@ func (d *database) secretOf(ctx context.Context, o *structpb.Struct) (*structpb.
 	if rds.SecretName(o) == "" {
 		return nil, nil
 	}
-	secret, err := get(ctx, d.client, "v1", "Secret", pbstruct.At(o, "metadata", "namespace").GetStringValue(), rds.SecretName(o))
+	secret, err := get(ctx, d.client, "v1", "Secret", pbstruct.Text(o, "metadata", "namespace"), rds.SecretName(o))
 	if err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
@@ -91,7 +91,7 @@ func (s *session) Observe(_ context.Context, mg resource.Managed) (managed.Exter
 	seen, err := s.work.Observe(s.raw(mg), time.Now())
 	if seen.Object != nil {
 		takeSpec(mg, seen.Object)
-		objectOf(mg).Status.AtProvider = pbstruct.At(seen.Object, "status", "atProvider").GetStructValue().AsMap()
+		objectOf(mg).Status.AtProvider = pbstruct.Object(seen.Object, "status", "atProvider").AsMap()
 		mg.SetConditions(xpv2.Available())
 		if seen.IsUpToDate && !meta.WasDeleted(mg) {
 			mg.SetConditions(lastAsyncOperation(simulator.Update, nil), xpv2.ReconcileSuccess())

@@ -66,5 +66,5 @@ func (p *Platform) measureWaits(t *testing.T, o *scenario.Order, repeat bool) fu
 }
 
 func generation(r *simulator.Object, path ...string) int {
-	return int(pbstruct.At(r.Raw, path...).GetNumberValue())
+	return pbstruct.Int(r.Raw, path...)
 }

@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -40,7 +41,7 @@ func readOutput(text string) (settings *structpb.Struct, orders map[string]conve
 	orders = map[string]converted{}
 	for document := range strings.SplitSeq(text, "\n---\n") {
 		for _, o := range project.Objects(document) {
-			if project.String(o, "kind") == "EnvironmentConfig" {
+			if pbstruct.Text(o, "kind") == "EnvironmentConfig" {
 				settings = o
 				continue
 			}
@@ -55,7 +56,7 @@ func readOutput(text string) (settings *structpb.Struct, orders map[string]conve
 					heading = strings.Trim(line, "#: ")
 				}
 			}
-			orders[project.String(o, "spec", "existingBucket")] = c
+			orders[pbstruct.Text(o, "spec", "existingBucket")] = c
 		}
 	}
 	return settings, orders

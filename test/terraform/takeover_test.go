@@ -50,8 +50,8 @@ func TestTakeOver(t *testing.T) {
 		before[name] = snapshotOf(aws, name)
 		c := subject.NewCluster()
 		project.Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
-		c.EditSettings(pbstruct.At(settings, "data").GetStructValue())
-		c.EditSpec(simulator.Merge(pbstruct.At(o.order, "spec").GetStructValue(), simulator.YAML(`takeOver: true`)))
+		c.EditSettings(pbstruct.Object(settings, "data"))
+		c.EditSpec(simulator.Merge(pbstruct.Object(o.order, "spec"), simulator.YAML(`takeOver: true`)))
 		if condition := c.Settle().GetConditions()[0]; condition.GetReason() != "Available" {
 			t.Fatalf("%s: %v", name, condition)
 		}

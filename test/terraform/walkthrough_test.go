@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
@@ -35,7 +34,7 @@ func TestWalkThrough(t *testing.T) {
 	s3 := w.Provider.S3
 	scenario.Check(t, s3.Put(simulator.KindBucket, bucket, simulator.YAML(`{region: eu-central-1, tags: {cost-center: "4711", project: apollo}}`)))
 	scenario.Check(t, s3.Put(simulator.KindVersioning, bucket, simulator.YAML(`versioningConfiguration: {status: Enabled}`)))
-	scenario.Check(t, s3.Put(simulator.KindPolicy, bucket, pbstruct.Set(nil, structpb.NewStringValue(inMoto.policy), "policy")))
+	scenario.Check(t, s3.Put(simulator.KindPolicy, bucket, pbstruct.SetText(nil, inMoto.policy, "policy")))
 	s3.SetObjects(bucket, 1)
 	seeded := s3.Get(bucket)
 

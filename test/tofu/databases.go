@@ -52,12 +52,12 @@ func DatabaseObjects(c *kube.Cluster) (objects []*structpb.Struct) {
 	return objects
 }
 
-func kindOf(o *structpb.Struct) databaseKind { return databaseKinds[project.String(o, "kind")] }
+func kindOf(o *structpb.Struct) databaseKind { return databaseKinds[pbstruct.Text(o, "kind")] }
 
-func namespaceOf(o *structpb.Struct) string { return project.String(o, "metadata", "namespace") }
+func namespaceOf(o *structpb.Struct) string { return pbstruct.Text(o, "metadata", "namespace") }
 
 func tfName(o *structpb.Struct) string {
-	return strings.Join([]string{project.String(o, "kind"), namespaceOf(o), project.String(o, "metadata", "name")}, "_")
+	return strings.Join([]string{pbstruct.Text(o, "kind"), namespaceOf(o), pbstruct.Text(o, "metadata", "name")}, "_")
 }
 
 // ApplyDatabases does the provider's work once: it applies a cluster's managed resources, destroys
@@ -90,17 +90,17 @@ func (tf Workspace) ApplyDatabases(c *kube.Cluster) error {
 }
 
 func argumentsOf(c *kube.Cluster, o *structpb.Struct) map[string]any {
-	forProvider := pbstruct.At(o, "spec", "forProvider").GetStructValue()
+	forProvider := pbstruct.Object(o, "spec", "forProvider")
 	arguments := toTerraform(pbstruct.Without(forProvider, "autoGeneratePassword", "passwordSecretRef").AsMap()).(map[string]any)
 	if kindOf(o).isNamed {
-		arguments["name"] = project.String(o, "metadata", "annotations", externalName)
+		arguments["name"] = pbstruct.Text(o, "metadata", "annotations", externalName)
 	}
-	if name, key := project.String(forProvider, "passwordSecretRef", "name"), project.String(forProvider, "passwordSecretRef", "key"); name != "" {
+	if name, key := pbstruct.Text(forProvider, "passwordSecretRef", "name"), pbstruct.Text(forProvider, "passwordSecretRef", "key"); name != "" {
 		id := "Secret/" + namespaceOf(o) + "/" + name
-		if c.Objects[id] == nil && pbstruct.At(forProvider, "autoGeneratePassword").GetBoolValue() {
+		if c.Objects[id] == nil && pbstruct.IsTrue(forProvider, "autoGeneratePassword") {
 			writeSecret(c, o, name, key, rand.Text())
 		}
-		arguments["password"] = string(project.Must(base64.StdEncoding.DecodeString(project.String(c.Objects[id], "data", key))))
+		arguments["password"] = string(project.Must(base64.StdEncoding.DecodeString(pbstruct.Text(c.Objects[id], "data", key))))
 	}
 	return arguments
 }
@@ -112,14 +112,14 @@ func writeSecret(c *kube.Cluster, o *structpb.Struct, name, key, value string) {
 
 func report(c *kube.Cluster, o *structpb.Struct, attributes map[string]any) {
 	crd := project.Objects(string(project.Must(os.ReadFile(project.DatabaseCRD(kindOf(o).plural, kindOf(o).group)))))[0]
-	schema := pbstruct.At(kube.Items(crd, "spec", "versions")[0], "schema", "openAPIV3Schema", "properties", "status", "properties", "atProvider")
+	schema := pbstruct.At(pbstruct.Items(crd, "spec", "versions")[0], "schema", "openAPIV3Schema", "properties", "status", "properties", "atProvider")
 	status := project.Must(structpb.NewValue(map[string]any{
 		"atProvider": fromTerraform(attributes, schema.GetStructValue()),
 		"conditions": []any{map[string]any{"type": "Ready", "status": "True"}},
 	}))
-	o = pbstruct.Set(o, structpb.NewStringValue(attributes["id"].(string)), "metadata", "annotations", externalName)
+	o = pbstruct.SetText(o, attributes["id"].(string), "metadata", "annotations", externalName)
 	c.Put(pbstruct.Set(o, status, "status"))
-	if name := project.String(o, "spec", "writeConnectionSecretToRef", "name"); name != "" {
+	if name := pbstruct.Text(o, "spec", "writeConnectionSecretToRef", "name"); name != "" {
 		writeSecret(c, o, name, "password", attributes["password"].(string))
 	}
 }

@@ -48,7 +48,7 @@ func (tf Workspace) Apply(all Orders, withImports bool) error {
 			resources[tfType] = map[string]any{}
 		}
 		resources[tfType][tfName] = arguments
-		if name := simulator.BucketOf(r.Raw); withImports && r.IsBucket() && name == project.String(c.Order, "spec", "existingBucket") {
+		if name := simulator.BucketOf(r.Raw); withImports && r.IsBucket() && name == pbstruct.Text(c.Order, "spec", "existingBucket") {
 			imports = append(imports, map[string]string{"to": tfType + "." + tfName, "id": name})
 		}
 	})
@@ -100,7 +100,7 @@ func (tf Workspace) state() map[string]map[string]any {
 func (tf Workspace) ReportState(all Orders) {
 	attributes, schemas := tf.state(), project.ProviderSchemas()
 	all.each(func(c *simulator.Cluster, key string, r *simulator.Object, _, tfName string) {
-		schema := pbstruct.At(schemas[r.Kind], "properties", "status", "properties", "atProvider").GetStructValue()
+		schema := pbstruct.Object(schemas[r.Kind], "properties", "status", "properties", "atProvider")
 		atProvider := project.Must(structpb.NewValue(fromTerraform(attributes[tfName], schema)))
 		c.Objects[c.Refs[key]] = pbstruct.Set(pbstruct.Without(r.Raw, "status"), atProvider, "status", "atProvider")
 	})
@@ -129,12 +129,12 @@ func toTerraform(v any) any {
 // fromTerraform shapes state as the CRD does, which has an object for some of
 // Terraform's lists of one.
 func fromTerraform(v any, schema *structpb.Struct) any {
-	properties := pbstruct.At(schema, "properties").GetStructValue().GetFields()
+	properties := pbstruct.Object(schema, "properties").GetFields()
 	switch v := v.(type) {
 	case []any:
-		if project.String(schema, "type") == "array" {
+		if pbstruct.Text(schema, "type") == "array" {
 			for i := range v {
-				v[i] = fromTerraform(v[i], pbstruct.At(schema, "items").GetStructValue())
+				v[i] = fromTerraform(v[i], pbstruct.Object(schema, "items"))
 			}
 			return v
 		}

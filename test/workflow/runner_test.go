@@ -93,15 +93,15 @@ func (p *pullRequest) push(f files) run {
 	var r run
 	for _, v := range pbstruct.At(workflow, "jobs", "review", "steps").GetListValue().GetValues() {
 		step := v.GetStructValue()
-		script, id := project.String(step, "run"), project.String(step, "id")
+		script, id := pbstruct.Text(step, "run"), pbstruct.Text(step, "id")
 		switch {
-		case strings.HasPrefix(project.String(step, "uses"), "actions/checkout@"):
-			depth := strconv.Itoa(max(1, int(pbstruct.At(step, "with", "fetch-depth").GetNumberValue())))
+		case strings.HasPrefix(pbstruct.Text(step, "uses"), "actions/checkout@"):
+			depth := strconv.Itoa(max(1, pbstruct.Int(step, "with", "fetch-depth")))
 			p.git("clone", "--branch=merge", "--depth="+depth, "file://"+p.repository, workspace)
 			continue
 		case script == "" || strings.Contains(script, "${{"):
 			p.t.Fatalf("a step must be a script with no expression in it: %s", project.JSON(step))
-		case !p.holds(project.String(step, "if"), values, r.failed):
+		case !p.holds(pbstruct.Text(step, "if"), values, r.failed):
 			continue
 		}
 		path := slices.Concat(strings.Fields(read("path")), []string{filepath.Join(temp, "stand-ins"), filepath.Dir(project.Tool("gh")), os.Getenv("PATH")})
@@ -114,7 +114,7 @@ func (p *pullRequest) push(f files) run {
 		r.log += out
 		values["steps."+id+".outcome"] = "success"
 		if err != nil {
-			p.t.Logf("%s: %v", project.String(step, "name"), err)
+			p.t.Logf("%s: %v", pbstruct.Text(step, "name"), err)
 			r.failed, values["steps."+id+".outcome"] = true, "failure"
 		}
 		for line := range strings.Lines(read("output-" + id)) {
@@ -132,7 +132,7 @@ func expression(text string) (string, bool) {
 
 func environment(owner *structpb.Struct, values map[string]string) []string {
 	var all []string
-	for name, v := range pbstruct.At(owner, "env").GetStructValue().GetFields() {
+	for name, v := range pbstruct.Object(owner, "env").GetFields() {
 		value := v.GetStringValue()
 		if key, ok := expression(value); ok {
 			value = values[key]

@@ -37,7 +37,7 @@ func (k *known) bucket(costCenter string) *structpb.Struct {
 }
 
 func costCenterOf(order *structpb.Struct) string {
-	return pbstruct.At(order, "spec", "costCenter").GetStringValue()
+	return pbstruct.Text(order, "spec", "costCenter")
 }
 
 // planBucket reports whether a Job could use the repository.
@@ -104,7 +104,7 @@ func (k *known) checkNamedBucket(p *planned, r *job.Repository) bool {
 		}
 		return !k.isInCluster
 	}
-	spec, _ := pbstruct.Read[buckets.Spec](pbstruct.At(k.namedBucket, "spec").GetStructValue())
+	spec, _ := pbstruct.Read[buckets.Spec](pbstruct.Object(k.namedBucket, "spec"))
 	i := slices.IndexFunc(spec.Access, func(g buckets.Grant) bool {
 		return g.ServiceAccount == k.name && cmp.Or(g.Namespace, k.order.Namespace) == k.order.Namespace && g.Level == buckets.ReadWrite
 	})

@@ -50,7 +50,7 @@ func (k *known) dueSince() string {
 }
 
 func cronSpecOf(o *xr.Object) *batchv1.CronJobSpec {
-	spec, _ := pbstruct.Read[batchv1.CronJobSpec](pbstruct.At(o.Raw, "spec").GetStructValue())
+	spec, _ := pbstruct.Read[batchv1.CronJobSpec](pbstruct.Object(o.Raw, "spec"))
 	return &spec
 }
 

@@ -77,8 +77,8 @@ func (k *known) heldCronJob(o *xr.Object) *structpb.Struct {
 	manifest := o.Keep()
 	if k.isCopy(keyCronJob) || k.order.Spec.Suspend {
 		spec.Suspend = new(true)
-		annotations := pbstruct.Without(pbstruct.At(manifest, "metadata", "annotations").GetStructValue(), annotationSince)
-		manifest = pbstruct.Set(manifest, structpb.NewStructValue(annotations), "metadata", "annotations")
+		annotations := pbstruct.Without(pbstruct.Object(manifest, "metadata", "annotations"), annotationSince)
+		manifest = pbstruct.SetObject(manifest, annotations, "metadata", "annotations")
 	}
-	return pbstruct.Set(manifest, structpb.NewStructValue(pbstruct.Encode(spec)), "spec")
+	return pbstruct.SetObject(manifest, pbstruct.Encode(spec), "spec")
 }

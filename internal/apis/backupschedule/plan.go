@@ -89,7 +89,7 @@ func (k *known) planTarget(p *planned) (d job.Database, isUsable bool) {
 }
 
 func hasKey(secret *structpb.Struct, key string) bool {
-	return pbstruct.At(secret, "data", key).GetStringValue() != ""
+	return pbstruct.Text(secret, "data", key) != ""
 }
 
 func (k *known) checkPassword(p *planned) bool {

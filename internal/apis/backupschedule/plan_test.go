@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/scenario"
 )
 
@@ -113,7 +113,7 @@ func TestTextOfAnOrderIsOnlyAVariable(t *testing.T) {
 	says(t, c, cronJob, "name: REPOSITORY_PATH value: $$(PGPASSWORD)/nightly", `name: NO_PASSWORD value: "false"`, "name: RESTIC_PASSWORD")
 	for _, list := range []string{"initContainers", "containers"} {
 		// Kubernetes would expand these in a command.
-		script := scenario.Show(kube.Items(c.Objects[cronJob], "spec", "jobTemplate", "spec", "template", "spec", list)[0])
+		script := scenario.Show(pbstruct.Items(c.Objects[cronJob], "spec", "jobTemplate", "spec", "template", "spec", list)[0])
 		if script, _, _ = strings.Cut(script, "\nenv:"); regexp.MustCompile(`nightly|shared|\$\$|\$\([A-Z_]+\)`).MatchString(script) || !strings.Contains(script, "restic") {
 			t.Errorf("the script has text of the order, or a reference:\n%s", script)
 		}

@@ -29,7 +29,7 @@ type runs struct {
 func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
 
 func cronTime(o *xr.Object, field string) time.Time {
-	return job.Time(pbstruct.At(o.Raw, "status", field).GetStringValue())
+	return job.Time(pbstruct.Text(o.Raw, "status", field))
 }
 
 func (k *known) runs() runs {

@@ -10,6 +10,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/scenario"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -87,7 +88,7 @@ func ends(name string, code int) step {
 // provideBuckets stands in for ObjectBucket's own run. It leaves one that has a condition alone.
 func provideBuckets(c *kube.Cluster) {
 	for _, id := range c.IDs("ObjectBucket/") {
-		if kube.Condition(c.Objects[id], "Provisioned") == nil {
+		if simulator.ConditionOf(c.Objects[id], "Provisioned").Type == "" {
 			generation := pbstruct.At(c.Objects[id], "metadata", "generation").GetNumberValue()
 			c.Patch(id, fmt.Sprintf(`status: {provisionedGeneration: %v, conditions: [{type: Ready, status: "True"}]}`, generation))
 		}

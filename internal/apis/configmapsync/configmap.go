@@ -40,7 +40,7 @@ func readConfigMap(from *structpb.Struct) *configMap {
 	return c
 }
 
-func (c *configMap) isImmutable() bool { return pbstruct.At(c.Raw, "immutable").GetBoolValue() }
+func (c *configMap) isImmutable() bool { return pbstruct.IsTrue(c.Raw, "immutable") }
 
 // keeper returns the Namespace that owns a retained copy, or nil.
 func (c *configMap) keeper() *xr.Object {

@@ -28,7 +28,7 @@ type entry struct{ field, value string }
 func readContent(from *structpb.Struct) (c content, faultyKey string) {
 	c = content{}
 	for _, field := range []string{fieldData, fieldBinary} {
-		for key, v := range pbstruct.At(from, field).GetStructValue().GetFields() {
+		for key, v := range pbstruct.Object(from, field).GetFields() {
 			_, isSound := v.GetKind().(*structpb.Value_StringValue)
 			value := v.GetStringValue()
 			if field == fieldBinary {

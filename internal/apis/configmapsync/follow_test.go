@@ -7,7 +7,6 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -17,7 +16,7 @@ func TestCopiesOnlyTheContent(t *testing.T) {
 	w.order(`targetNamespaces: [b, a]`).synced("a", "b").gone(copyIn("c"))
 	c := w.Objects[copyIn("a")]
 	w.equal("the labels", map[string]any{syncLabel: "sync", "crossplane.io/composite": "sync"}, pbstruct.At(c, "metadata", "labels").AsInterface())
-	w.equal("the source's annotation", "", kube.Text(c, "metadata", "annotations", "note"))
+	w.equal("the source's annotation", "", pbstruct.Text(c, "metadata", "annotations", "note"))
 	w.equal("immutable", nil, pbstruct.At(c, "immutable").AsInterface())
 
 	// An immutable source changes by being replaced.
@@ -42,7 +41,7 @@ func TestFollowsEdits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t).order(`targetNamespaces: [a, b]`)
 			uids := func() []string {
-				return []string{kube.Text(w.Objects[copyIn("a")], "metadata", "uid"), kube.Text(w.Objects[copyIn("b")], "metadata", "uid")}
+				return []string{pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid"), pbstruct.Text(w.Objects[copyIn("b")], "metadata", "uid")}
 			}
 			before := uids()
 			w.change(tc.id, tc.patch).synced("a", "b").equal("the copies' UIDs", before, uids())
@@ -94,7 +93,7 @@ func TestStatusSaysOnlyWhatIsObserved(t *testing.T) {
 		w.Step()
 		w.says(orderID, reason, words).equal("copies", copies, w.status("copies"))
 		w.equal("provisionedGeneration", nil, w.status("provisionedGeneration"))
-		w.equal("Ready", ready, kube.Text(kube.Condition(w.Objects[orderID], "Ready"), "status"))
+		w.equal("Ready", ready, simulator.ConditionOf(w.Objects[orderID], "Ready").Status)
 		w.Settle()
 	}
 	step("Creating", "Creating the copy in a and b.", "0/2", "False")

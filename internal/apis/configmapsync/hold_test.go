@@ -5,7 +5,6 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -33,7 +32,7 @@ func TestAHoldKeepsEveryCopy(t *testing.T) {
 			w.change(orderID, `spec: {targetNamespaces: [a, c], retainOnDelete: true}`).says(orderID, tc.reason, tc.words, "on hold").gone(copyIn("c"))
 			w.equal("provisionedGeneration", nil, w.status("provisionedGeneration"))
 			w.equal("lastSyncTime", synced, w.status("lastSyncTime"))
-			w.equal("Ready", "True", kube.Text(kube.Condition(w.Objects[orderID], "Ready"), "status"))
+			w.equal("Ready", "True", simulator.ConditionOf(w.Objects[orderID], "Ready").Status)
 
 			w.change(orderID, `spec: {retainOnDelete: false}`).equal("onDelete", "Retain", w.status("onDelete"))
 			w.remove(orderID)
@@ -80,7 +79,7 @@ func TestOnlyANewOrderIsFatal(t *testing.T) {
 	w.Patch(orderID, `spec: {targetNamespaces: [a]}`)
 	w.Delete(sourceID)
 	w.equal("fatal with a missing source", false, simulator.IsFatal(w.Reconcile(orderID)))
-	w.equal("Ready", "False", kube.Text(kube.Condition(w.Objects[orderID], "Ready"), "status"))
+	w.equal("Ready", "False", simulator.ConditionOf(w.Objects[orderID], "Ready").Status)
 	w.Delete(settingsID)
 	w.equal("fatal once it has a status", false, simulator.IsFatal(w.Reconcile(orderID)))
 }

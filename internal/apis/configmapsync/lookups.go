@@ -63,7 +63,7 @@ func lookUp(req *xr.Request, g given) *known {
 // lookUpCopies finds the copies that the order has no reference to, also where it no longer wants one.
 func (k *known) lookUpCopies() {
 	for _, raw := range k.Lookups.Labelled(configMapType, "", labelSync, k.order.Name).Objects {
-		if c := k.observed[pbstruct.At(raw, "metadata", "namespace").GetStringValue()]; c != nil && c.Metadata.Name == xr.RefTo(raw).Name {
+		if c := k.observed[pbstruct.Text(raw, "metadata", "namespace")]; c != nil && c.Metadata.Name == xr.RefTo(raw).Name {
 			continue
 		}
 		if c := readConfigMap(raw); !k.takeBack(c) {

@@ -16,9 +16,9 @@ const crossplaneManager = "apiextensions.crossplane.io/composed/"
 func (c *configMap) goesIfLeftOut(path ...string) bool {
 	managers, isCrossplanes := 0, false
 	for _, v := range pbstruct.At(c.Raw, "metadata", "managedFields").GetListValue().GetValues() {
-		if m := v.GetStructValue(); pbstruct.At(pbstruct.At(m, "fieldsV1").GetStructValue(), path...) != nil {
+		if m := v.GetStructValue(); pbstruct.At(pbstruct.Object(m, "fieldsV1"), path...) != nil {
 			managers++
-			isCrossplanes = strings.HasPrefix(pbstruct.At(m, "manager").GetStringValue(), crossplaneManager)
+			isCrossplanes = strings.HasPrefix(pbstruct.Text(m, "manager"), crossplaneManager)
 		}
 	}
 	return managers == 1 && isCrossplanes

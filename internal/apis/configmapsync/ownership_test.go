@@ -5,7 +5,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -101,15 +101,15 @@ func TestOneCopyDoesNotStopTheOthers(t *testing.T) {
 			w.Patch(orderID, `spec: {crossplane: {resourceRefs: [{kind: ConfigMap, namespace: b, name: app}]}}`)
 			w.Delete(copyIn("a"))
 			w.configMap("a", `data: {own: x}`)
-			w.Patch(copyIn("a"), `metadata: {ownerReferences: [{controller: true, uid: `+kube.Text(w.Objects[orderID], "metadata", "uid")+`}]}`)
+			w.Patch(copyIn("a"), `metadata: {ownerReferences: [{controller: true, uid: `+pbstruct.Text(w.Objects[orderID], "metadata", "uid")+`}]}`)
 		}, "NameTaken"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t).order(`targetNamespaces: [a, b]`)
 			tc.harm(w)
-			uid := kube.Text(w.Objects[copyIn("a")], "metadata", "uid")
+			uid := pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid")
 			w.change(sourceID, `data: {colour: red}`).synced("b").skipped(`[{namespace: a, reason: ` + tc.reason + `}]`)
-			w.equal("the UID in a", uid, kube.Text(w.Objects[copyIn("a")], "metadata", "uid"))
+			w.equal("the UID in a", uid, pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid"))
 			w.Patch(copyIn("a"), `metadata: {finalizers: null}`)
 			w.remove(copyIn("a")).synced("a", "b")
 		})
@@ -156,10 +156,10 @@ func TestRestore(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t).order(`targetNamespaces: [a, b], retainOnDelete: true`)
 			w.Restore()
-			uid := kube.Text(w.Objects[copyIn("a")], "metadata", "uid")
+			uid := pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid")
 			w.Patch(sourceID, `binaryData: null`)
 			w.change(orderID, patch).synced("a").gone(copyIn("b"))
-			w.remove(orderID).equal("the UID in a", uid, kube.Text(w.Objects[copyIn("a")], "metadata", "uid"))
+			w.remove(orderID).equal("the UID in a", uid, pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid"))
 		})
 	}
 }

@@ -41,7 +41,7 @@ func read(req *xr.Request) given {
 	g := given{Request: req}
 	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
 	g.order, g.orderFaults = order.Parse(req.Composite, pbstruct.UnknownFields(req.FromFiles))
-	if name := pbstruct.At(req.Previous, "spec", "sourceName").GetStringValue(); name != "" {
+	if name := pbstruct.Text(req.Previous, "spec", "sourceName"); name != "" {
 		g.order.Spec.CheckName(name, &g.orderFaults)
 	}
 	g.observed = g.observedCopies()

@@ -51,7 +51,7 @@ type sizes struct {
 
 // The server has dropped a Namespace's managedFields. They are about as large as the rest.
 func (s *sizes) addNamespace(raw *structpb.Struct) {
-	s.namespaces += max(perNamespace, 2*proto.Size(pbstruct.Without(pbstruct.At(raw, "metadata").GetStructValue(), "managedFields"))+perTarget)
+	s.namespaces += max(perNamespace, 2*proto.Size(pbstruct.Without(pbstruct.Object(raw, "metadata"), "managedFields"))+perTarget)
 }
 
 func (s *sizes) addStranger(c *configMap) {

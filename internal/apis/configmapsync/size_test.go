@@ -9,7 +9,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 const (
@@ -127,7 +126,7 @@ func TestSkippedTargetsDoNotUseUpABatch(t *testing.T) {
 		w.configMap(name, "")
 	}
 	w.order(selector).synced(targets[60:]...).says(orderID, "Available", "team-009 and 50 more: someone else's")
-	w.equal("skipped targets", 60, len(kube.Items(w.Objects[orderID], "status", "skipped")))
+	w.equal("skipped targets", 60, len(pbstruct.Items(w.Objects[orderID], "status", "skipped")))
 
 	for _, name := range targets[:60] {
 		w.Delete(copyIn(name))

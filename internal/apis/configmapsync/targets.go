@@ -60,12 +60,12 @@ func fullQuota(quotas []*structpb.Struct) string {
 			continue
 		}
 		for _, name := range []string{string(corev1.ResourceConfigMaps), "count/configmaps"} {
-			hard, err := resource.ParseQuantity(pbstruct.At(q, "status", "hard", name).GetStringValue())
+			hard, err := resource.ParseQuantity(pbstruct.Text(q, "status", "hard", name))
 			if err != nil {
 				continue
 			}
 			// The API server also refuses while the use is not counted yet.
-			if used, err := resource.ParseQuantity(pbstruct.At(q, "status", "used", name).GetStringValue()); err != nil || used.Cmp(hard) >= 0 {
+			if used, err := resource.ParseQuantity(pbstruct.Text(q, "status", "used", name)); err != nil || used.Cmp(hard) >= 0 {
 				return xr.RefTo(q).Name
 			}
 		}

@@ -99,18 +99,18 @@ func (w *world) equal(what string, want, got any) {
 // says checks the reason and some words of an order's Provisioned.
 func (w *world) says(id, reason string, words ...string) *world {
 	w.t.Helper()
-	c := kube.Condition(w.Objects[id], "Provisioned")
-	w.equal("the reason of "+kube.Text(c, "message"), reason, kube.Text(c, "reason"))
+	c := simulator.ConditionOf(w.Objects[id], "Provisioned")
+	w.equal("the reason of "+c.Message, reason, c.Reason)
 	for _, word := range words {
-		if !strings.Contains(kube.Text(c, "message"), word) {
-			w.t.Errorf("%q lacks %q", kube.Text(c, "message"), word)
+		if !strings.Contains(c.Message, word) {
+			w.t.Errorf("%q lacks %q", c.Message, word)
 		}
 	}
 	return w
 }
 
 func contentOf(o *structpb.Struct) [2]map[string]any {
-	return [2]map[string]any{pbstruct.At(o, "data").GetStructValue().AsMap(), pbstruct.At(o, "binaryData").GetStructValue().AsMap()}
+	return [2]map[string]any{pbstruct.Object(o, "data").AsMap(), pbstruct.Object(o, "binaryData").AsMap()}
 }
 
 // synced checks that the order is Available, and that exactly these namespaces have its copy with the source's content.
@@ -122,15 +122,15 @@ func (w *world) synced(namespaces ...string) *world {
 		listed = append(listed, v.GetStringValue())
 	}
 	for _, id := range w.IDs("ConfigMap/") {
-		if c := w.Objects[id]; kube.ControllerOf(c) == kube.Text(o, "metadata", "uid") && cmp.Equal(contentOf(c), contentOf(w.Objects[sourceID])) && kube.IsLive(c) {
-			found = append(found, kube.Text(c, "metadata", "namespace"))
+		if c := w.Objects[id]; kube.ControllerOf(c) == pbstruct.Text(o, "metadata", "uid") && cmp.Equal(contentOf(c), contentOf(w.Objects[sourceID])) && kube.IsLive(c) {
+			found = append(found, pbstruct.Text(c, "metadata", "namespace"))
 		}
 	}
 	w.equal("syncedNamespaces", namespaces, listed)
 	w.equal("the current copies", namespaces, found)
 	w.equal("provisionedGeneration", pbstruct.At(o, "metadata", "generation").AsInterface(), w.status("provisionedGeneration"))
 	for _, condition := range []string{"Ready", "Synced"} {
-		w.equal(condition, "True", kube.Text(kube.Condition(o, condition), "status"))
+		w.equal(condition, "True", simulator.ConditionOf(o, condition).Status)
 	}
 	return w
 }
@@ -148,7 +148,7 @@ func (w *world) gone(ids ...string) {
 func (w *world) watch(ids ...string) func() {
 	state := func() (all []any) {
 		for _, id := range ids {
-			all = append(all, id, kube.IsLive(w.Objects[id]), kube.Text(w.Objects[id], "metadata", "uid"), contentOf(w.Objects[id]))
+			all = append(all, id, kube.IsLive(w.Objects[id]), pbstruct.Text(w.Objects[id], "metadata", "uid"), contentOf(w.Objects[id]))
 		}
 		return all
 	}

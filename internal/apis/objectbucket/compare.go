@@ -33,7 +33,7 @@ func Compare(before, after change.State) (change.List, fault.List) {
 	old, now := sideOf(before), sideOf(after)
 	wasProtected, isProtected := hasUsage(old.Objects), hasUsage(now.Objects)
 	if before.Resources == nil {
-		wasProtected = pbstruct.At(before.Order, "spec", "deletionProtection").GetBoolValue()
+		wasProtected = pbstruct.IsTrue(before.Order, "spec", "deletionProtection")
 	}
 	if after.Order == nil {
 		if wasProtected {
@@ -68,7 +68,7 @@ func isStuckAtTheStart(state change.State, objects composed.Objects) bool {
 
 // regionOf is for an order that names none. On MinIO, only the ConfigMap has it.
 func regionOf(bucket *composed.Object, state change.State) string {
-	return cmp.Or(bucket.Bucket.Sent.Region, pbstruct.At(state.Resources[composed.KeyConfigMap], "data", "BUCKET_REGION").GetStringValue())
+	return cmp.Or(bucket.Bucket.Sent.Region, pbstruct.Text(state.Resources[composed.KeyConfigMap], "data", "BUCKET_REGION"))
 }
 
 func specsDiffer(before, after change.State, region string) bool {
@@ -91,6 +91,6 @@ func sideOf(state change.State) review.Side {
 // hasUsage does not count a template's Usage, which guards something else.
 func hasUsage(objects composed.Objects) bool {
 	return objects.Any(func(o *composed.Object) bool {
-		return o.Key.Type == composed.UsageType && pbstruct.At(o.Raw, "spec", "of", "kind").GetStringValue() == Kind
+		return o.Key.Type == composed.UsageType && pbstruct.Text(o.Raw, "spec", "of", "kind") == Kind
 	})
 }

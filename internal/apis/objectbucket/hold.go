@@ -125,7 +125,7 @@ func (k *known) held(o *composed.Object, withdrawal permissions.Withdrawal) *str
 	case o.IsSuspended(k.Order) && !k.pending, o.Bucket != nil && o.MayDelete() && k.Order.Spec.Retains():
 		manifest = xr.WithPolicies(manifest, xr.NeverDelete)
 	}
-	return pbstruct.Set(manifest, structpb.NewStructValue(withdrawal.From(o)), "spec", "forProvider")
+	return pbstruct.SetObject(manifest, withdrawal.From(o), "spec", "forProvider")
 }
 
 // lostPolicy returns a BucketPolicy if that object is gone while S3 has a grant that has ended.

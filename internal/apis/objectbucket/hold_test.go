@@ -135,7 +135,7 @@ func TestAChangedGrantOnHoldOnlyNarrows(t *testing.T) {
 		c := subject.NewCluster()
 		grant := func(rest string) step { return spec(`access: [{serviceAccount: app, ` + rest + `}]`) }
 		steps(platform(prepared), grant(tc.was), settle, (*simulator.Cluster).DeleteSettings, grant(tc.now), settle)(c)
-		got := pbstruct.At(c.S3.Get(bucketName).Settings[simulator.KindPolicy], "policy").GetStringValue()
+		got := pbstruct.Text(c.S3.Get(bucketName).Settings[simulator.KindPolicy], "policy")
 		if !strings.Contains(got, tc.has) || strings.Contains(got, tc.lacks) {
 			t.Errorf("from {%s} to {%s}: want %s and not %s in S3, got %s", tc.was, tc.now, tc.has, tc.lacks, got)
 		}

@@ -42,7 +42,7 @@ func (k *known) untilInheritedIsMarked(bucket *structpb.Struct) *structpb.Struct
 	if first == nil || !k.Inherited.Any(isUnmarked) {
 		return bucket
 	}
-	return pbstruct.Set(bucket, structpb.NewStructValue(pbstruct.Without(pbstruct.At(bucket, "metadata").GetStructValue(), "labels")), "metadata")
+	return pbstruct.SetObject(bucket, pbstruct.Without(pbstruct.Object(bucket, "metadata"), "labels"), "metadata")
 }
 
 func hasRef(resources map[string]xr.Desired, ref xr.Ref) bool {

@@ -175,7 +175,7 @@ func TestAccess(t *testing.T) {
 			args: []step{
 				platform(prepared), spec(`access: [` + reader + `, ` + writer + `]`), settle, spec(`access: [` + writer + `]`), reconcile,
 				func(c *simulator.Cluster) {
-					reported := pbstruct.At(c.Composed("policy"), "status", "atProvider", "policy").GetStringValue()
+					reported := pbstruct.Text(c.Composed("policy"), "status", "atProvider", "policy")
 					patch("policy", fmt.Sprintf(`status: {atProvider: {policy: %q}}`, strings.ReplaceAll(reported, "arn:aws:iam::111122223333:role/writer", "AROAEXAMPLE")))(c)
 				},
 				failing("policy", "Synced", "MalformedPolicy: Invalid principal in policy"),

@@ -71,10 +71,10 @@ func LookUpGrantees(l *xr.Lookups, group, namespace string, fromFiles bool) Gran
 }
 
 func isOnMinIO(o *structpb.Struct, composite *xr.Composite) bool {
-	machinery := pbstruct.At(o, "spec", "crossplane").GetStructValue()
+	machinery := pbstruct.Object(o, "spec", "crossplane")
 	return len(composite.Refs[composed.MinIO.Group()]) > 0 ||
-		pbstruct.At(machinery, "compositionRef", "name").GetStringValue() == "objectbucket-minio" ||
-		pbstruct.At(machinery, "compositionSelector", "matchLabels", "backend").GetStringValue() == "minio"
+		pbstruct.Text(machinery, "compositionRef", "name") == "objectbucket-minio" ||
+		pbstruct.Text(machinery, "compositionSelector", "matchLabels", "backend") == "minio"
 }
 
 // IsLostWithItsOrder reports whether an order's bucket has a name that a new order could not compute again.
@@ -86,7 +86,7 @@ func IsLostWithItsOrder(l *xr.Lookups, o *structpb.Struct) bool {
 	for _, v := range pbstruct.At(o, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
 		// Crossplane would wait in vain for a kind that it may not read.
 		if t := xr.TypeOf(v.GetStructValue()); t.Kind == composed.BucketType.Kind && (t.Group() == composed.AWS.Group() || t.Group() == composed.MinIO.Group()) {
-			bucket := l.Named(t, composite.Namespace, pbstruct.At(v.GetStructValue(), "name").GetStringValue()).Object()
+			bucket := l.Named(t, composite.Namespace, pbstruct.Text(v.GetStructValue(), "name")).Object()
 			return bucket != nil && composed.HasNoInstallation(bucket)
 		}
 	}

@@ -100,7 +100,7 @@ func TestNothingIsSentThatTheProviderStrips(t *testing.T) {
 		c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 			rsp := function(req)
 			for key, r := range rsp.GetDesired().GetResources() {
-				kind, sent := pbstruct.At(r.GetResource(), "kind").GetStringValue(), pbstruct.At(r.GetResource(), "spec", "forProvider").GetStructValue()
+				kind, sent := pbstruct.Text(r.GetResource(), "kind"), pbstruct.Object(r.GetResource(), "spec", "forProvider")
 				if kinds[kind] = true; !proto.Equal(sent, simulator.Stripped(kind, sent)) {
 					t.Fatalf("the provider would strip a value from %s: %v", key, sent)
 				}

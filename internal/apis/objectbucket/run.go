@@ -54,7 +54,7 @@ type given struct {
 func read(req *xr.Request) given {
 	g := given{observed: composed.ReadAll(req.Observed), earlier: req.Earlier}
 	g.backend = backendOf(req, g.observed)
-	namespace := pbstruct.At(req.Composite, "metadata", "namespace").GetStringValue()
+	namespace := pbstruct.Text(req.Composite, "metadata", "namespace")
 	g.layers, g.inputFaults = settings.ReadInput(req.Input, settings.Scope{Namespace: namespace, CheckAllTenants: req.FromFiles, OnMinIO: g.backend == composed.MinIO})
 	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
 	g.order, g.orderFaults = order.Parse(req.Composite, g.layers.DefaultRegion(), g.layers.CostCenterRule(), pbstruct.UnknownFields(req.FromFiles))

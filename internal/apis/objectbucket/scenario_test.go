@@ -167,7 +167,7 @@ func (w want) check(rsp *fnv1.RunFunctionResponse) []string {
 		differs(key+" contains "+text, true, err == nil && strings.Contains(string(got), text))
 	}
 	if w.grants != nil {
-		differs("grants", w.grants, rolesIn(pbstruct.At(resources["policy"].GetResource(), "spec", "forProvider").GetStructValue()))
+		differs("grants", w.grants, rolesIn(pbstruct.Object(resources["policy"].GetResource(), "spec", "forProvider")))
 	}
 	return problems
 }
@@ -188,10 +188,10 @@ func (w want) checkHold(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionRespo
 
 // rolesIn returns the names of the roles that a BucketPolicy's forProvider lets in.
 func rolesIn(forProvider *structpb.Struct) []string {
-	doc := simulator.YAML(pbstruct.At(forProvider, "policy").GetStringValue())
+	doc := simulator.YAML(pbstruct.Text(forProvider, "policy"))
 	roles := map[string]bool{}
 	for _, s := range pbstruct.At(doc, "Statement").GetListValue().GetValues() {
-		if arn := pbstruct.At(s.GetStructValue(), "Principal", "AWS").GetStringValue(); arn != "" {
+		if arn := pbstruct.Text(s.GetStructValue(), "Principal", "AWS"); arn != "" {
 			roles[arn[strings.LastIndex(arn, "/")+1:]] = true
 		}
 	}

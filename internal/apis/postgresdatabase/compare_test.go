@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/testkit/scenario"
-
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase"
 	"example.com/platform/function-objectbucket/internal/change"
+	"example.com/platform/function-objectbucket/internal/testkit/scenario"
 )
 
 func TestCompare(t *testing.T) {

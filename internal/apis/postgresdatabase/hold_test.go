@@ -116,10 +116,10 @@ func FuzzDatabase(f *testing.F) {
 		running(c)
 		rows := cnpg.Data(c, "shop", "db-pg")
 		spec = pbstruct.Set(spec, pbstruct.At(c.Objects[theOrder], "spec", "crossplane"), "crossplane")
-		c.Put(pbstruct.Set(c.Objects[theOrder], structpb.NewStructValue(spec), "spec"))
-		c.Put(pbstruct.Set(c.Objects[theSettings], structpb.NewStructValue(settings), "data"))
+		c.Put(pbstruct.SetObject(c.Objects[theOrder], spec, "spec"))
+		c.Put(pbstruct.SetObject(c.Objects[theSettings], settings, "data"))
 		c.Settle()
-		status := pbstruct.At(c.Objects[theOrder], "status").GetStructValue().GetFields()
+		status := pbstruct.Object(c.Objects[theOrder], "status").GetFields()
 		if cnpg.Data(c, "shop", "db-pg") != rows || c.Objects[secret] == nil || status["version"].GetNumberValue() != 18 || status["storageGi"].GetNumberValue() < 10 {
 			t.Errorf("the database has lost something:\n%s", scenario.Show(c.Objects[cluster]))
 		}

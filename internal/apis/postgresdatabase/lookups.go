@@ -3,11 +3,10 @@ package postgresdatabase
 import (
 	"maps"
 
-	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
-
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	schedules "example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
+	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )

@@ -146,7 +146,7 @@ func TestOwnership(t *testing.T) {
 	}
 	asCopy := func(c *kube.Cluster) {
 		for _, id := range []string{cluster, policy} {
-			c.Put(pbstruct.Set(c.Objects[id], structpb.NewStringValue("prod/db"), "metadata", "annotations", "objectbucket.fn.crossplane.io/database"))
+			c.Put(pbstruct.SetText(c.Objects[id], "prod/db", "metadata", "annotations", "objectbucket.fn.crossplane.io/database"))
 		}
 	}
 	run(t, cases{

@@ -54,7 +54,7 @@ func (k *known) canDelete(key string) bool { return k.order.Controls(k.observed[
 
 func (k *known) marked(manifest *structpb.Struct) *structpb.Struct {
 	manifest = xr.Annotated(manifest, backend.AnnotationOrder, k.order.ID())
-	return pbstruct.Set(manifest, structpb.NewStringValue(k.order.Name), "metadata", "labels", backend.LabelOrder)
+	return pbstruct.SetText(manifest, k.order.Name, "metadata", "labels", backend.LabelOrder)
 }
 
 // retained gives a manifest its Namespace as a second owner, so that it outlives the order.

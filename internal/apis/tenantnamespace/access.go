@@ -42,7 +42,7 @@ func (k *known) binding(key, role string) *structpb.Struct {
 // groupIn returns the group of one of our bindings, or "".
 func groupIn(binding *structpb.Struct) string {
 	for _, subject := range pbstruct.At(binding, "subjects").GetListValue().GetValues() {
-		return pbstruct.At(subject.GetStructValue(), "name").GetStringValue()
+		return pbstruct.Text(subject.GetStructValue(), "name")
 	}
 	return ""
 }

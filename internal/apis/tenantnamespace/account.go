@@ -46,7 +46,7 @@ func (p *planner) addProviderConfig() {
 
 // roleIn returns the role that a ProviderConfig ends up with, or "".
 func roleIn(config *structpb.Struct) string {
-	spec, _ := pbstruct.Read[providerConfigSpec](pbstruct.At(config, "spec").GetStructValue())
+	spec, _ := pbstruct.Read[providerConfigSpec](pbstruct.Object(config, "spec"))
 	if len(spec.Roles) == 0 {
 		return ""
 	}

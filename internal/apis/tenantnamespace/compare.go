@@ -66,7 +66,7 @@ func sideOf(state change.State) side {
 }
 
 func specOf[T any](resource *structpb.Struct) T {
-	spec, _ := pbstruct.Read[T](pbstruct.At(resource, "spec").GetStructValue())
+	spec, _ := pbstruct.Read[T](pbstruct.Object(resource, "spec"))
 	return spec
 }
 
@@ -83,7 +83,7 @@ func Compare(before, after change.State) (change.List, fault.List) {
 	case after.Order == nil:
 		changes.Addf(change.DeletesData, "The namespace is deleted, with its volumes, its Secrets and its orders.")
 	case !old.exists:
-		describe(&changes, now, pbstruct.At(after.Order, "spec", "takeOver").GetBoolValue())
+		describe(&changes, now, pbstruct.IsTrue(after.Order, "spec", "takeOver"))
 	default:
 		compareAccess(&changes, old, now)
 		compareLimits(&changes, old, now)

@@ -3,12 +3,11 @@ package tenantnamespace_test
 import (
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/testkit/scenario"
-
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace"
 	"example.com/platform/function-objectbucket/internal/change"
+	"example.com/platform/function-objectbucket/internal/testkit/scenario"
 )
 
 func TestCompare(t *testing.T) {

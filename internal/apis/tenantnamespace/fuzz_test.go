@@ -21,8 +21,8 @@ func FuzzTenant(f *testing.F) {
 		c, _ := newCluster()
 		runningFull(c)
 		spec = pbstruct.Set(spec, pbstruct.At(c.Objects[theOrder], "spec", "crossplane"), "crossplane")
-		c.Put(pbstruct.Set(c.Objects[theOrder], structpb.NewStructValue(spec), "spec"))
-		c.Put(pbstruct.Set(c.Objects[theSettings], structpb.NewStructValue(settings), "data"))
+		c.Put(pbstruct.SetObject(c.Objects[theOrder], spec, "spec"))
+		c.Put(pbstruct.SetObject(c.Objects[theSettings], settings, "data"))
 		c.Settle()
 		for _, id := range []string{namespace, data, quota, limits, policy, platformPolicy, providerConfig, association + "app"} {
 			if !kube.IsLive(c.Objects[id]) {

@@ -46,7 +46,7 @@ func networkPolicy(p part, others []string) *structpb.Struct {
 // admittedBy returns the namespaces that one of our policies names.
 func admittedBy(manifest *structpb.Struct) []string {
 	var names []string
-	spec, _ := pbstruct.Read[networkingv1.NetworkPolicySpec](pbstruct.At(manifest, "spec").GetStructValue())
+	spec, _ := pbstruct.Read[networkingv1.NetworkPolicySpec](pbstruct.Object(manifest, "spec"))
 	for _, rule := range spec.Ingress {
 		for _, peer := range rule.From {
 			if s := peer.NamespaceSelector; s != nil && len(s.MatchExpressions) == 1 {

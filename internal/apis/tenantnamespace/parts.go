@@ -119,5 +119,5 @@ func (p part) kept(o *xr.Object) *structpb.Struct {
 		return manifest
 	}
 	// Crossplane would fill this in only for an object that it observes.
-	return pbstruct.Set(manifest, structpb.NewStringValue(p.namespace), "metadata", "namespace")
+	return pbstruct.SetText(manifest, p.namespace, "metadata", "namespace")
 }

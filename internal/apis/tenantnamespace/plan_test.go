@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
 )
@@ -210,7 +211,7 @@ func TestTiersInTheManual(t *testing.T) {
 		for _, tier := range []string{"small", "medium", "large"} {
 			c, _ := newCluster()
 			steps(ordered("resourceTier: "+tier), settle)(c)
-			cells = append(cells, kube.Text(c.Objects[quota], "spec", "hard", path[0])+kube.Text(kube.Items(c.Objects[limits], "spec", "limits")[0], path...))
+			cells = append(cells, pbstruct.Text(c.Objects[quota], "spec", "hard", path[0])+pbstruct.Text(pbstruct.Items(c.Objects[limits], "spec", "limits")[0], path...))
 		}
 		if row := strings.Join(cells, " | ") + " |"; !strings.Contains(testfile.Read(t, "../../../docs/tenantnamespace.md"), row) {
 			t.Errorf("the manual lacks the row %s", row)

@@ -66,7 +66,7 @@ func countedBy(quota *xr.Object) corev1.ResourceQuotaStatus {
 	if quota == nil {
 		return corev1.ResourceQuotaStatus{}
 	}
-	status, _ := pbstruct.Read[corev1.ResourceQuotaStatus](pbstruct.At(quota.Raw, "status").GetStructValue())
+	status, _ := pbstruct.Read[corev1.ResourceQuotaStatus](pbstruct.Object(quota.Raw, "status"))
 	delete(status.Hard, recount)
 	return status
 }

@@ -34,14 +34,14 @@ type Operator struct {
 
 // Data returns the rows of a Cluster's first volume, or "".
 func Data(c *kube.Cluster, namespace, cluster string) string {
-	return kube.Text(c.Objects["PersistentVolumeClaim/"+namespace+"/"+cluster+"-1"], "metadata", "annotations", annotationData)
+	return pbstruct.Text(c.Objects["PersistentVolumeClaim/"+namespace+"/"+cluster+"-1"], "metadata", "annotations", annotationData)
 }
 
 // Run is a controller of a kube.Cluster.
 func (op *Operator) Run(c *kube.Cluster) {
 	for _, id := range c.IDs("Cluster/") {
 		if o := c.Objects[id]; kube.IsLive(o) {
-			r := &run{Operator: op, c: c, cluster: o, namespace: kube.Text(o, "metadata", "namespace"), name: kube.Text(o, "metadata", "name")}
+			r := &run{Operator: op, c: c, cluster: o, namespace: pbstruct.Text(o, "metadata", "namespace"), name: pbstruct.Text(o, "metadata", "name")}
 			r.report(r.step())
 		}
 	}
@@ -63,8 +63,8 @@ func (r *run) id(kind, suffix string) string {
 func (r *run) metadata(suffix, annotations string) string {
 	own := simulator.YAML(fmt.Sprintf(`{namespace: %s, name: %s-%s, labels: {cnpg.io/cluster: %[2]s}, annotations: {%[5]s},
 		ownerReferences: [{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, name: %[2]s, uid: %[4]s, controller: true}]}`,
-		r.namespace, r.name, suffix, kube.Text(r.cluster, "metadata", "uid"), annotations))
-	return asJSON(simulator.Merge(own, pbstruct.At(r.cluster, "spec", "inheritedMetadata").GetStructValue()))
+		r.namespace, r.name, suffix, pbstruct.Text(r.cluster, "metadata", "uid"), annotations))
+	return asJSON(simulator.Merge(own, pbstruct.Object(r.cluster, "spec", "inheritedMetadata")))
 }
 
 const healthy = "Cluster in healthy state"
@@ -92,8 +92,8 @@ func (r *run) step() string {
 // server returns "" if a server runs as its Cluster says.
 func (r *run) server(serial string) string {
 	claimID, podID := r.id("PersistentVolumeClaim", serial), r.id("Pod", serial)
-	size, image := kube.Text(r.cluster, "spec", "storage", "size"), kube.Text(r.cluster, "spec", "imageName")
-	container := `{name: postgres, image: "` + image + `", resources: ` + asJSON(pbstruct.At(r.cluster, "spec", "resources").GetStructValue()) + `}`
+	size, image := pbstruct.Text(r.cluster, "spec", "storage", "size"), pbstruct.Text(r.cluster, "spec", "imageName")
+	container := `{name: postgres, image: "` + image + `", resources: ` + asJSON(pbstruct.Object(r.cluster, "spec", "resources")) + `}`
 	switch claim, pod := r.c.Objects[claimID], r.c.Objects[podID]; {
 	case claim == nil:
 		return r.createVolume(serial, size)
@@ -101,18 +101,18 @@ func (r *run) server(serial string) string {
 		// The operator takes over restored volumes.
 		r.c.Patch(claimID, `metadata: `+r.metadata(serial, ""))
 		return "Waiting for the instances to become active"
-	case kube.ControllerOf(claim) != kube.Text(r.cluster, "metadata", "uid"):
+	case kube.ControllerOf(claim) != pbstruct.Text(r.cluster, "metadata", "uid"):
 		return "Unable to create required cluster objects"
-	case kube.Text(claim, "spec", "resources", "requests", "storage") != size:
+	case pbstruct.Text(claim, "spec", "resources", "requests", "storage") != size:
 		r.c.Patch(claimID, `spec: {resources: {requests: {storage: `+size+`}}}`)
 		return healthy
-	case kube.Text(claim, "status", "capacity", "storage") != size:
+	case pbstruct.Text(claim, "status", "capacity", "storage") != size:
 		r.c.Patch(claimID, `status: {capacity: {storage: `+size+`}}`)
 		return healthy
 	case pod == nil:
 		r.c.Create(`{apiVersion: v1, kind: Pod, metadata: ` + r.metadata(serial, "") + `, spec: {containers: [` + container + `]}}`)
 		return "Waiting for the instances to become active"
-	case !simulator.Equal(kube.Items(pod, "spec", "containers")[0], simulator.YAML(container)), len(kube.Owners(pod)) == 0:
+	case !simulator.Equal(pbstruct.Items(pod, "spec", "containers")[0], simulator.YAML(container)), len(kube.Owners(pod)) == 0:
 		r.c.Delete(podID)
 		return "Primary instance is being restarted without a switchover"
 	case slices.Contains(r.MissingImages, image):
@@ -130,7 +130,7 @@ func (r *run) createVolume(serial, size string) (phase string) {
 		r.made++
 		data, phase = fmt.Sprint("rows-", r.made), "Setting up primary"
 	}
-	class := kube.Text(r.cluster, "spec", "storage", "storageClass")
+	class := pbstruct.Text(r.cluster, "spec", "storage", "storageClass")
 	if class == "" {
 		class = "standard"
 	}
@@ -144,7 +144,7 @@ func (r *run) report(phase string) {
 	var instances, ready int
 	for _, id := range r.c.IDs(r.id("PersistentVolumeClaim", "")) {
 		instances++
-		if kube.Text(r.c.Objects[strings.Replace(id, "PersistentVolumeClaim", "Pod", 1)], "status", "phase") == "Running" {
+		if pbstruct.Text(r.c.Objects[strings.Replace(id, "PersistentVolumeClaim", "Pod", 1)], "status", "phase") == "Running" {
 			ready++
 		}
 	}

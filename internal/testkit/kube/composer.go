@@ -27,30 +27,13 @@ type reference struct {
 }
 
 func referenceTo(o *structpb.Struct) reference {
-	return reference{APIVersion: Text(o, "apiVersion"), Kind: Text(o, "kind"), Namespace: Text(o, "metadata", "namespace"), Name: Text(o, "metadata", "name")}
-}
-
-// Condition returns a condition of an object, or nil.
-func Condition(o *structpb.Struct, conditionType string) *structpb.Struct {
-	for _, condition := range Items(o, "status", "conditions") {
-		if Text(condition, "type") == conditionType {
-			return condition
-		}
-	}
-	return nil
-}
-
-type condition struct {
-	Type    string `json:"type"`
-	Status  string `json:"status"`
-	Reason  string `json:"reason,omitempty"`
-	Message string `json:"message,omitempty"`
+	return reference{APIVersion: pbstruct.Text(o, "apiVersion"), Kind: pbstruct.Text(o, "kind"), Namespace: pbstruct.Text(o, "metadata", "namespace"), Name: pbstruct.Text(o, "metadata", "name")}
 }
 
 func (c *Cluster) setCondition(id, conditionType string, isTrue bool, reason, message string) {
-	all := Items(c.Objects[id], "status", "conditions")
-	next := pbstruct.Encode(condition{conditionType, map[bool]string{true: "True", false: "False"}[isTrue], reason, message})
-	if i := slices.Index(all, Condition(c.Objects[id], conditionType)); i >= 0 {
+	all := pbstruct.Items(c.Objects[id], "status", "conditions")
+	next := pbstruct.Encode(simulator.Condition{Type: conditionType, Status: map[bool]string{true: "True", false: "False"}[isTrue], Reason: reason, Message: message})
+	if i := slices.IndexFunc(all, func(o *structpb.Struct) bool { return pbstruct.Text(o, "type") == conditionType }); i >= 0 {
 		all[i] = next
 	} else {
 		all = append(all, next)
@@ -79,7 +62,7 @@ func (c *Cluster) Reconcile(id string) *fnv1.RunFunctionResponse {
 			return rsp
 		}
 		status := pbstruct.At(rsp.GetDesired().GetComposite().GetResource(), "status")
-		c.Put(withItems(pbstruct.Set(c.Objects[id], status, "status"), Items(c.Objects[id], "status", "conditions"), "status", "conditions"))
+		c.Put(withItems(pbstruct.Set(c.Objects[id], status, "status"), pbstruct.Items(c.Objects[id], "status", "conditions"), "status", "conditions"))
 		if c.Asked != nil {
 			c.Asked[id] = rsp.GetRequirements()
 		}
@@ -94,12 +77,12 @@ func (c *Cluster) Reconcile(id string) *fnv1.RunFunctionResponse {
 
 func (c *Cluster) observe(order *structpb.Struct) (map[string]*fnv1.Resource, bool) {
 	observed := map[string]*fnv1.Resource{}
-	for _, ref := range Items(order, refsPath...) {
-		o := c.Objects[Text(ref, "kind")+"/"+cmp.Or(Text(order, "metadata", "namespace"), Text(ref, "namespace"))+"/"+Text(ref, "name")]
-		if controller := ControllerOf(o); o == nil || controller != "" && controller != Text(order, "metadata", "uid") {
+	for _, ref := range pbstruct.Items(order, refsPath...) {
+		o := c.Objects[pbstruct.Text(ref, "kind")+"/"+cmp.Or(pbstruct.Text(order, "metadata", "namespace"), pbstruct.Text(ref, "namespace"))+"/"+pbstruct.Text(ref, "name")]
+		if controller := ControllerOf(o); o == nil || controller != "" && controller != pbstruct.Text(order, "metadata", "uid") {
 			continue
 		}
-		key := Text(o, "metadata", "annotations", simulator.AnnotationKey)
+		key := pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey)
 		if key == "" {
 			return nil, false
 		}
@@ -112,7 +95,7 @@ func (c *Cluster) observe(order *structpb.Struct) (map[string]*fnv1.Resource, bo
 func (c *Cluster) run(observed *fnv1.State) (*fnv1.RunFunctionRequest, *fnv1.RunFunctionResponse) {
 	var asked *fnv1.Requirements
 	for range 6 {
-		req := &fnv1.RunFunctionRequest{Observed: observed, Input: c.Inputs[Text(observed.GetComposite().GetResource(), "kind")], RequiredResources: map[string]*fnv1.Resources{}}
+		req := &fnv1.RunFunctionRequest{Observed: observed, Input: c.Inputs[pbstruct.Text(observed.GetComposite().GetResource(), "kind")], RequiredResources: map[string]*fnv1.Resources{}}
 		for _, questions := range []*fnv1.Requirements{c.Asked[simulator.IDOf(observed.GetComposite().GetResource())], asked} {
 			for key, question := range questions.GetResources() {
 				req.RequiredResources[key] = c.fetch(question)
@@ -134,7 +117,7 @@ func (c *Cluster) fetch(question *fnv1.ResourceSelector) *fnv1.Resources {
 	}
 	for _, id := range ids {
 		o := c.Objects[id]
-		matches := Text(o, "apiVersion") == question.GetApiVersion() && slices.Contains([]string{"", Text(o, "metadata", "namespace")}, question.GetNamespace())
+		matches := pbstruct.Text(o, "apiVersion") == question.GetApiVersion() && slices.Contains([]string{"", pbstruct.Text(o, "metadata", "namespace")}, question.GetNamespace())
 		for label, want := range question.GetMatchLabels().GetLabels() {
 			got := pbstruct.At(o, "metadata", "labels", label)
 			matches = matches && got != nil && got.GetStringValue() == want
@@ -158,18 +141,18 @@ func (c *Cluster) compose(id string, observed, desired map[string]*fnv1.Resource
 	keys := slices.Sorted(maps.Keys(desired))
 	var manifests, refs []*structpb.Struct
 	for _, key := range keys {
-		m := withText(desired[key].GetResource(), key, "metadata", "annotations", simulator.AnnotationKey)
-		m = withText(m, Text(order, "metadata", "name"), "metadata", "labels", simulator.LabelComposite)
+		m := pbstruct.SetText(desired[key].GetResource(), key, "metadata", "annotations", simulator.AnnotationKey)
+		m = pbstruct.SetText(m, pbstruct.Text(order, "metadata", "name"), "metadata", "labels", simulator.LabelComposite)
 		for _, field := range []string{"name", "namespace"} {
 			if kept := pbstruct.At(observed[key].GetResource(), "metadata", field); kept != nil {
 				m = pbstruct.Set(m, kept, "metadata", field)
 			}
 		}
 		controller, ref := referenceTo(order), referenceTo(m)
-		controller.Namespace, controller.UID, controller.Controller = "", Text(order, "metadata", "uid"), true
+		controller.Namespace, controller.UID, controller.Controller = "", pbstruct.Text(order, "metadata", "uid"), true
 		// A namespaced order writes only to its own namespace, and its references name none.
-		if namespace := Text(order, "metadata", "namespace"); namespace != "" {
-			m, ref.Namespace = withText(m, namespace, "metadata", "namespace"), ""
+		if namespace := pbstruct.Text(order, "metadata", "namespace"); namespace != "" {
+			m, ref.Namespace = pbstruct.SetText(m, namespace, "metadata", "namespace"), ""
 		}
 		manifests = append(manifests, withItems(m, append(Owners(m), pbstruct.Encode(controller)), "metadata", "ownerReferences"))
 		refs = append(refs, pbstruct.Encode(ref))
@@ -188,14 +171,14 @@ func (c *Cluster) apply(manager string, m *structpb.Struct) bool {
 	key := [2]string{manager, simulator.IDOf(m)}
 	old, last := c.Objects[key[1]], c.applied[key]
 	others := slices.DeleteFunc(Owners(old), func(owner *structpb.Struct) bool {
-		return slices.ContainsFunc(slices.Concat(Owners(last), Owners(m)), func(ours *structpb.Struct) bool { return Text(ours, "uid") == Text(owner, "uid") })
+		return slices.ContainsFunc(slices.Concat(Owners(last), Owners(m)), func(ours *structpb.Struct) bool { return pbstruct.Text(ours, "uid") == pbstruct.Text(owner, "uid") })
 	})
 	// The API server refuses a second controller, and Crossplane goes on.
 	if ControllerOf(withItems(nil, others, "metadata", "ownerReferences")) != "" {
 		return true
 	}
 	o := withItems(simulator.Merge(c.withUpdated(simulator.WithoutDropped(old, last, m), m), m), append(others, Owners(m)...), "metadata", "ownerReferences")
-	if Text(o, "kind") == "ConfigMap" {
+	if pbstruct.Text(o, "kind") == "ConfigMap" {
 		o = afterApply(manager, old, m, o)
 	}
 	if !c.store(o) {

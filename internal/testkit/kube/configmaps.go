@@ -19,7 +19,7 @@ type dataKey struct{ field, key string }
 func entriesOf(o *structpb.Struct) map[dataKey]string {
 	all := map[dataKey]string{}
 	for _, field := range []string{"data", "binaryData"} {
-		for key, v := range pbstruct.At(o, field).GetStructValue().GetFields() {
+		for key, v := range pbstruct.Object(o, field).GetFields() {
 			all[dataKey{field, key}] = v.GetStringValue()
 		}
 	}
@@ -31,8 +31,8 @@ type managers map[string]*structpb.Struct
 
 func managersOf(o *structpb.Struct) managers {
 	all := managers{}
-	for _, entry := range Items(o, "metadata", "managedFields") {
-		all[Text(entry, "manager")] = pbstruct.At(entry, "fieldsV1").GetStructValue()
+	for _, entry := range pbstruct.Items(o, "metadata", "managedFields") {
+		all[pbstruct.Text(entry, "manager")] = pbstruct.Object(entry, "fieldsV1")
 	}
 	return all
 }
@@ -56,7 +56,7 @@ func (all managers) release(k dataKey) {
 func (all managers) into(o *structpb.Struct) *structpb.Struct {
 	var entries []*structpb.Struct
 	for _, manager := range slices.Sorted(maps.Keys(all)) {
-		entries = append(entries, withText(pbstruct.Set(nil, structpb.NewStructValue(all[manager]), "fieldsV1"), manager, "manager"))
+		entries = append(entries, pbstruct.SetText(pbstruct.SetObject(nil, all[manager], "fieldsV1"), manager, "manager"))
 	}
 	return withItems(o, entries, "metadata", "managedFields")
 }
@@ -97,30 +97,30 @@ func afterApply(manager string, old, manifest, o *structpb.Struct) *structpb.Str
 		all.add(manager, "f:"+k.field, "f:"+k.key)
 	}
 	for _, owner := range Owners(manifest) {
-		all.add(manager, "f:metadata", "f:ownerReferences", `k:{"uid":"`+Text(owner, "uid")+`"}`)
+		all.add(manager, "f:metadata", "f:ownerReferences", `k:{"uid":"`+pbstruct.Text(owner, "uid")+`"}`)
 	}
 	o = pbstruct.Without(o, "data", "binaryData")
 	for k, value := range entries {
-		o = withText(o, value, k.field, k.key)
+		o = pbstruct.SetText(o, value, k.field, k.key)
 	}
 	return all.into(o)
 }
 
 // isInvalid reports whether a ConfigMap has a key twice, or changes although it is immutable.
 func isInvalid(old, o *structpb.Struct) bool {
-	for key := range pbstruct.At(o, "data").GetStructValue().GetFields() {
+	for key := range pbstruct.Object(o, "data").GetFields() {
 		if pbstruct.At(o, "binaryData", key) != nil {
 			return true
 		}
 	}
-	return pbstruct.At(old, "immutable").GetBoolValue() && !maps.Equal(entriesOf(old), entriesOf(o))
+	return pbstruct.IsTrue(old, "immutable") && !maps.Equal(entriesOf(old), entriesOf(o))
 }
 
 // takesNoConfigMap goes by the quotas' status, which a test writes.
 func (c *Cluster) takesNoConfigMap(namespace string) bool {
 	return slices.ContainsFunc(c.IDs("ResourceQuota/"+namespace+"/"), func(id string) bool {
-		hard, err := strconv.Atoi(Text(c.Objects[id], "status", "hard", "count/configmaps"))
-		used, _ := strconv.Atoi(Text(c.Objects[id], "status", "used", "count/configmaps"))
+		hard, err := strconv.Atoi(pbstruct.Text(c.Objects[id], "status", "hard", "count/configmaps"))
+		used, _ := strconv.Atoi(pbstruct.Text(c.Objects[id], "status", "used", "count/configmaps"))
 		return err == nil && used >= hard
 	})
 }

@@ -19,8 +19,8 @@ type Quotas struct {
 func (q *Quotas) Count(c *Cluster) {
 	for _, id := range c.IDs("ResourceQuota/") {
 		o := c.Objects[id]
-		hard := pbstruct.At(o, "spec", "hard").GetStructValue()
-		if simulator.Equal(hard, pbstruct.At(o, "status", "hard").GetStructValue()) {
+		hard := pbstruct.Object(o, "spec", "hard")
+		if simulator.Equal(hard, pbstruct.Object(o, "status", "hard")) {
 			continue
 		}
 		used := &structpb.Struct{Fields: map[string]*structpb.Value{}}
@@ -31,7 +31,7 @@ func (q *Quotas) Count(c *Cluster) {
 				used.Fields[name] = structpb.NewStringValue("0")
 			}
 		}
-		c.Put(pbstruct.Set(pbstruct.Set(o, structpb.NewStructValue(hard), "status", "hard"), structpb.NewStructValue(used), "status", "used"))
+		c.Put(pbstruct.SetObject(pbstruct.SetObject(o, hard, "status", "hard"), used, "status", "used"))
 	}
 }
 

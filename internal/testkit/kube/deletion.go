@@ -15,10 +15,10 @@ import (
 func (c *Cluster) Delete(id string) {
 	switch o := c.Objects[id]; {
 	case o == nil:
-	case Text(o, "kind") != "Namespace" && pbstruct.At(o, "metadata", "finalizers") == nil:
+	case pbstruct.Text(o, "kind") != "Namespace" && pbstruct.At(o, "metadata", "finalizers") == nil:
 		c.remove(id)
 	case IsLive(o):
-		c.Put(withText(o, c.Now.Format(time.RFC3339), "metadata", "deletionTimestamp"))
+		c.Put(pbstruct.SetText(o, c.Now.Format(time.RFC3339), "metadata", "deletionTimestamp"))
 	}
 }
 
@@ -30,13 +30,15 @@ func (c *Cluster) remove(id string) {
 }
 
 // Owners returns an object's owner references.
-func Owners(o *structpb.Struct) []*structpb.Struct { return Items(o, "metadata", "ownerReferences") }
+func Owners(o *structpb.Struct) []*structpb.Struct {
+	return pbstruct.Items(o, "metadata", "ownerReferences")
+}
 
 // ControllerOf returns the UID of an object's controller, or "".
 func ControllerOf(o *structpb.Struct) string {
 	for _, owner := range Owners(o) {
-		if pbstruct.At(owner, "controller").GetBoolValue() {
-			return Text(owner, "uid")
+		if pbstruct.IsTrue(owner, "controller") {
+			return pbstruct.Text(owner, "uid")
 		}
 	}
 	return ""
@@ -47,16 +49,16 @@ func ControllerOf(o *structpb.Struct) string {
 func (c *Cluster) Collect() {
 	exists, inUse := map[string]bool{}, map[string]bool{}
 	for _, o := range c.Objects {
-		exists[Text(o, "metadata", "uid")], inUse[Text(o, "metadata", "namespace")] = true, true
+		exists[pbstruct.Text(o, "metadata", "uid")], inUse[pbstruct.Text(o, "metadata", "namespace")] = true, true
 	}
 	for _, id := range c.IDs("") {
 		o := c.Objects[id]
-		left := slices.DeleteFunc(Owners(o), func(owner *structpb.Struct) bool { return !exists[Text(owner, "uid")] })
-		namespace, isHeld := Text(o, "metadata", "namespace"), pbstruct.At(o, "metadata", "finalizers") != nil
-		isSpared := c.KeepsUsages && Text(o, "kind") == "ProviderConfigUsage" && len(left) > 0
+		left := slices.DeleteFunc(Owners(o), func(owner *structpb.Struct) bool { return !exists[pbstruct.Text(owner, "uid")] })
+		namespace, isHeld := pbstruct.Text(o, "metadata", "namespace"), pbstruct.At(o, "metadata", "finalizers") != nil
+		isSpared := c.KeepsUsages && pbstruct.Text(o, "kind") == "ProviderConfigUsage" && len(left) > 0
 		switch {
 		case !IsLive(o):
-			if !isHeld && (Text(o, "kind") != "Namespace" || !inUse[Text(o, "metadata", "name")]) {
+			if !isHeld && (pbstruct.Text(o, "kind") != "Namespace" || !inUse[pbstruct.Text(o, "metadata", "name")]) {
 				c.remove(id)
 			}
 		case len(left) == 0 && len(Owners(o)) > 0, namespace != "" && !isSpared && !IsLive(c.Objects["Namespace//"+namespace]):
@@ -77,7 +79,7 @@ func (c *Cluster) Restore() {
 	for _, id := range ids {
 		if o := backup[id]; IsLive(o) && c.Objects[id] == nil {
 			// A definition is established again at once.
-			if !strings.HasSuffix(Text(o, "kind"), "Definition") {
+			if !strings.HasSuffix(pbstruct.Text(o, "kind"), "Definition") {
 				o = pbstruct.Without(o, "status")
 			}
 			c.Put(withItems(o, nil, "metadata", "ownerReferences"))

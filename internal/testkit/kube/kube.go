@@ -52,22 +52,6 @@ func New() *Cluster {
 	}
 }
 
-// Text returns the string at a path, or "".
-func Text(o *structpb.Struct, path ...string) string { return pbstruct.At(o, path...).GetStringValue() }
-
-func withText(o *structpb.Struct, value string, path ...string) *structpb.Struct {
-	return pbstruct.Set(o, structpb.NewStringValue(value), path...)
-}
-
-// Items returns the objects in the list at a path.
-func Items(o *structpb.Struct, path ...string) []*structpb.Struct {
-	var all []*structpb.Struct
-	for _, v := range pbstruct.At(o, path...).GetListValue().GetValues() {
-		all = append(all, v.GetStructValue())
-	}
-	return all
-}
-
 func withItems(o *structpb.Struct, items []*structpb.Struct, path ...string) *structpb.Struct {
 	if len(items) == 0 {
 		return simulator.Merge(o, pbstruct.Set(nil, structpb.NewNullValue(), path...))
@@ -105,7 +89,7 @@ func (c *Cluster) Apply(manager, manifest string) { c.apply(manager, simulator.Y
 
 // Put stores an object. It reports false for a new one whose namespace takes no such object.
 func (c *Cluster) Put(o *structpb.Struct) bool {
-	if Text(o, "kind") == "ConfigMap" {
+	if pbstruct.Text(o, "kind") == "ConfigMap" {
 		o = afterUpdate(c.Objects[simulator.IDOf(o)], o)
 	}
 	c.trackUpdate(o)
@@ -115,24 +99,24 @@ func (c *Cluster) Put(o *structpb.Struct) bool {
 func (c *Cluster) store(o *structpb.Struct) bool {
 	id := simulator.IDOf(o)
 	old := c.Objects[id]
-	if Text(o, "kind") == "ConfigMap" {
+	if pbstruct.Text(o, "kind") == "ConfigMap" {
 		// Crossplane goes on after an invalid object, but not after a forbidden one.
 		if isInvalid(old, o) {
 			return true
 		}
-		if old == nil && c.takesNoConfigMap(Text(o, "metadata", "namespace")) {
+		if old == nil && c.takesNoConfigMap(pbstruct.Text(o, "metadata", "namespace")) {
 			return false
 		}
 	}
 	if old == nil {
-		if name := Text(o, "metadata", "namespace"); name != "" && !IsLive(c.Objects["Namespace//"+name]) {
+		if name := pbstruct.Text(o, "metadata", "namespace"); name != "" && !IsLive(c.Objects["Namespace//"+name]) {
 			return false
 		}
 		c.uids++
-		o = withText(withText(o, "uid-"+strconv.Itoa(c.uids), "metadata", "uid"), c.Now.Format(time.RFC3339), "metadata", "creationTimestamp")
+		o = pbstruct.SetText(pbstruct.SetText(o, "uid-"+strconv.Itoa(c.uids), "metadata", "uid"), c.Now.Format(time.RFC3339), "metadata", "creationTimestamp")
 	}
-	if Text(o, "kind") == "Namespace" {
-		o = withText(o, Text(o, "metadata", "name"), "metadata", "labels", "kubernetes.io/metadata.name")
+	if pbstruct.Text(o, "kind") == "Namespace" {
+		o = pbstruct.SetText(o, pbstruct.Text(o, "metadata", "name"), "metadata", "labels", "kubernetes.io/metadata.name")
 	}
 	if simulator.Equal(old, o) {
 		return true
@@ -147,7 +131,7 @@ func (c *Cluster) store(o *structpb.Struct) bool {
 
 // IsLive reports whether an object is there and is not being deleted.
 func IsLive(o *structpb.Struct) bool {
-	return o != nil && Text(o, "metadata", "deletionTimestamp") == ""
+	return o != nil && pbstruct.Text(o, "metadata", "deletionTimestamp") == ""
 }
 
 // Settle runs the orders, the controllers and the garbage collector until nothing changes.
@@ -164,7 +148,7 @@ func (c *Cluster) Settle() {
 // Step is one round of Settle.
 func (c *Cluster) Step() {
 	for _, id := range c.IDs("") {
-		if c.Inputs[Text(c.Objects[id], "kind")] != nil {
+		if c.Inputs[pbstruct.Text(c.Objects[id], "kind")] != nil {
 			c.Reconcile(id)
 		}
 	}

@@ -18,7 +18,7 @@ func (c *Cluster) trackUpdate(o *structpb.Struct) {
 	}
 	updated := agreeing(c.updated[id], o, false)
 	for _, path := range [][]string{{"spec"}, {"metadata", "annotations"}, {"metadata", "labels"}} {
-		if changed := differing(pbstruct.At(o, path...).GetStructValue(), pbstruct.At(old, path...).GetStructValue()); len(changed.GetFields()) > 0 {
+		if changed := differing(pbstruct.Object(o, path...), pbstruct.Object(old, path...)); len(changed.GetFields()) > 0 {
 			updated = simulator.Merge(updated, pbstruct.Set(nil, structpb.NewStructValue(changed), path...))
 		}
 	}

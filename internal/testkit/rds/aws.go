@@ -14,6 +14,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -35,13 +36,13 @@ type Resource struct {
 }
 
 // Text returns a string of the resource.
-func (r Resource) Text(path ...string) string { return text(r.Fields, path...) }
+func (r Resource) Text(path ...string) string { return pbstruct.Text(r.Fields, path...) }
 
 // Number returns a number of the resource.
-func (r Resource) Number(field string) int { return number(r.Fields, field) }
+func (r Resource) Number(field string) int { return pbstruct.Int(r.Fields, field) }
 
 // Is returns a switch of the resource.
-func (r Resource) Is(field string) bool { return is(r.Fields, field) }
+func (r Resource) Is(field string) bool { return pbstruct.IsTrue(r.Fields, field) }
 
 // A Call is a write that the provider has sent.
 type Call struct {
@@ -106,7 +107,7 @@ func (a *AWS) Clients(instance *Resource) []string {
 	var clients []string
 	for _, rule := range a.All(IngressRule) {
 		port := instance.Number("port")
-		if slices.Contains(texts(instance.Fields, "vpcSecurityGroupIds"), rule.Text("securityGroupId")) && rule.Number("fromPort") <= port && port <= rule.Number("toPort") {
+		if slices.Contains(pbstruct.Texts(instance.Fields, "vpcSecurityGroupIds"), rule.Text("securityGroupId")) && rule.Number("fromPort") <= port && port <= rule.Number("toPort") {
 			clients = append(clients, rule.Text("referencedSecurityGroupId")+rule.Text("cidrIpv4"))
 		}
 	}
@@ -217,7 +218,7 @@ var tagPattern = regexp.MustCompile(`^[\pL\pZ\pN_.:/=+\-@]{0,256}$`)
 
 func checkTags(tags *structpb.Struct) error {
 	for _, key := range slices.Sorted(maps.Keys(tags.GetFields())) {
-		if !tagPattern.MatchString(key) || len(key) > 128 || !tagPattern.MatchString(text(tags, key)) {
+		if !tagPattern.MatchString(key) || len(key) > 128 || !tagPattern.MatchString(pbstruct.Text(tags, key)) {
 			return errors.New("InvalidParameterValue: the tag " + key + " has a character that is not allowed, or is too long")
 		}
 	}

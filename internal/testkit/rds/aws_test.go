@@ -3,6 +3,7 @@ package rds
 import (
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -51,7 +52,7 @@ func TestWhatAChangeRefuses(t *testing.T) {
 
 func TestASecondGrowthWaitsForTheFirst(t *testing.T) {
 	b := running(t).edit(instance, `allocatedStorage: 150`)
-	equal(t, "the status", "storage-optimization", text(b.Objects[instance], "status", "atProvider", "status"))
+	equal(t, "the status", "storage-optimization", pbstruct.Text(b.Objects[instance], "status", "atProvider", "status"))
 	b.edit(instance, `allocatedStorage: 200`).says(instance, "")
 	for range 6 {
 		b.poll()

@@ -51,8 +51,8 @@ func (p *Provider) Poll(c *kube.Cluster) { c.Now = c.Now.Add(simulator.PollInter
 
 // IsManaged reports whether an object is of one of the kinds.
 func IsManaged(o *structpb.Struct) bool {
-	kind := text(o, "kind")
-	return schemas[kind] != nil && text(o, "apiVersion") == APIVersionOf(kind)
+	kind := pbstruct.Text(o, "kind")
+	return schemas[kind] != nil && pbstruct.Text(o, "apiVersion") == APIVersionOf(kind)
 }
 
 // Run is one round of the provider, as a controller of a cluster.
@@ -60,7 +60,7 @@ func (p *Provider) Run(c *kube.Cluster) {
 	live := map[string]bool{}
 	for _, id := range c.IDs("") {
 		if o := c.Objects[id]; IsManaged(o) {
-			live[text(o, "metadata", "uid")] = true
+			live[pbstruct.Text(o, "metadata", "uid")] = true
 			p.work(c, id)
 		}
 	}
@@ -68,7 +68,7 @@ func (p *Provider) Run(c *kube.Cluster) {
 }
 
 func (p *Provider) work(c *kube.Cluster, id string) {
-	uid, before := text(c.Objects[id], "metadata", "uid"), p.AWS.changes()
+	uid, before := pbstruct.Text(c.Objects[id], "metadata", "uid"), p.AWS.changes()
 	if p.jobs[uid] == nil {
 		p.jobs[uid] = &job{}
 	}
@@ -107,19 +107,19 @@ func (p *Provider) reconcile(c *kube.Cluster, o *structpb.Struct, j *job) {
 	id := simulator.IDOf(o)
 	status, err := p.step(c, o, config, j)
 	if o = c.Objects[id]; status == nil && err == nil {
-		c.Put(withObject(o, pbstruct.Without(object(o, "metadata"), "finalizers"), "metadata"))
+		c.Put(pbstruct.SetObject(o, pbstruct.Without(pbstruct.Object(o, "metadata"), "finalizers"), "metadata"))
 		return
 	}
 	if status != nil {
-		o = withObject(o, status, "status")
+		o = pbstruct.SetObject(o, status, "status")
 	}
-	c.Put(simulator.WithCondition(o, simulator.Synced(err, number(o, "metadata", "generation")), c.Now))
+	c.Put(simulator.WithCondition(o, simulator.Synced(err, pbstruct.Int(o, "metadata", "generation")), c.Now))
 }
 
 // step returns the object's new status, or neither that nor an error if the object may go.
 func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*structpb.Struct, error) {
 	id, isDeleted := simulator.IDOf(o), simulator.IsTerminating(o)
-	if policies := slices.Sorted(slices.Values(texts(o, "spec", "managementPolicies"))); len(policies) > 0 && !slices.Contains(acceptedPolicies, strings.Join(policies, " ")) {
+	if policies := slices.Sorted(slices.Values(pbstruct.Texts(o, "spec", "managementPolicies"))); len(policies) > 0 && !slices.Contains(acceptedPolicies, strings.Join(policies, " ")) {
 		return nil, fmt.Errorf("`spec.managementPolicies` is set to a value(%v) which is not supported", policies)
 	}
 	if isDeleted && !simulator.May(o, "Delete") {
@@ -127,7 +127,7 @@ func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*s
 	}
 	c.Put(Initialized(o))
 	o = c.Objects[id]
-	secretID := "Secret/" + text(o, "metadata", "namespace") + "/" + SecretName(o)
+	secretID := "Secret/" + pbstruct.Text(o, "metadata", "namespace") + "/" + SecretName(o)
 	if secret := Generated(o, c.Objects[secretID]); secret != nil && !c.Put(secret) {
 		return nil, errors.New("cannot apply password secret: " + isTerminating)
 	}
@@ -164,28 +164,28 @@ func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*s
 		j.running = op
 	}
 	j.hasFailed = err != nil
-	if o = withObject(o, withObservation(o, seen, c.Now), "status"); ready.Reason != "" {
+	if o = pbstruct.SetObject(o, withObservation(o, seen, c.Now), "status"); ready.Reason != "" {
 		o = simulator.WithCondition(o, ready, c.Now)
 	}
-	return object(o, "status"), simulator.Failed(verb, err)
+	return pbstruct.Object(o, "status"), simulator.Failed(verb, err)
 }
 
 // publish writes the connection Secret, even with no details. It never removes a key.
 func publish(c *kube.Cluster, o *structpb.Struct, details map[string][]byte) error {
-	name, uid := text(o, "spec", "writeConnectionSecretToRef", "name"), text(o, "metadata", "uid")
+	name, uid := pbstruct.Text(o, "spec", "writeConnectionSecretToRef", "name"), pbstruct.Text(o, "metadata", "uid")
 	if name == "" || simulator.IsTerminating(o) {
 		return nil
 	}
 	secret := simulator.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, type: %s, metadata: {namespace: %q, name: %q, ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q, controller: true}]}}`,
-		connectionType, text(o, "metadata", "namespace"), name, text(o, "apiVersion"), text(o, "kind"), text(o, "metadata", "name"), uid))
+		connectionType, pbstruct.Text(o, "metadata", "namespace"), name, pbstruct.Text(o, "apiVersion"), pbstruct.Text(o, "kind"), pbstruct.Text(o, "metadata", "name"), uid))
 	for key, value := range details {
-		secret = withText(secret, base64.StdEncoding.EncodeToString(value), "data", key)
+		secret = pbstruct.SetText(secret, base64.StdEncoding.EncodeToString(value), "data", key)
 	}
 	switch old := c.Objects[simulator.IDOf(secret)]; {
 	case old == nil:
-	case kube.ControllerOf(old) == "" && text(old, "type") != connectionType, kube.ControllerOf(old) != "" && kube.ControllerOf(old) != uid:
+	case kube.ControllerOf(old) == "" && pbstruct.Text(old, "type") != connectionType, kube.ControllerOf(old) != "" && kube.ControllerOf(old) != uid:
 		return errors.New("cannot create or update connection secret: existing secret is not controlled by UID " + uid)
-	case simulator.Equal(object(old, "data"), object(secret, "data")):
+	case simulator.Equal(pbstruct.Object(old, "data"), pbstruct.Object(secret, "data")):
 		return nil
 	default:
 		secret = simulator.Merge(old, secret)
@@ -212,11 +212,11 @@ func save(c *kube.Cluster, o *structpb.Struct, seen Observation) *structpb.Struc
 // withObservation returns an object's status after a read. Ready means only that the read found something.
 func withObservation(o *structpb.Struct, seen Observation, now time.Time) *structpb.Struct {
 	if seen.Object != nil {
-		o = withObject(o, object(seen.Object, "status", "atProvider"), "status", "atProvider")
+		o = pbstruct.SetObject(o, pbstruct.Object(seen.Object, "status", "atProvider"), "status", "atProvider")
 		o = simulator.WithCondition(o, simulator.Condition{Type: "Ready", Status: "True", Reason: "Available"}, now)
 		if seen.IsUpToDate && !simulator.IsTerminating(o) {
 			o = simulator.WithCondition(o, simulator.LastOperation(simulator.Update, nil), now)
 		}
 	}
-	return pbstruct.Without(object(o, "status"))
+	return pbstruct.Without(pbstruct.Object(o, "status"))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -15,7 +16,7 @@ var descriptionPattern = regexp.MustCompile(`^[a-zA-Z0-9 ._\-:/()#,@\[\]+=&;{}!$
 
 func createSecurityGroup(q *request, r *Resource) error {
 	if r.Text("name") == "" {
-		r.Fields = withText(r.Fields, q.newID("terraform-%026d"), "name")
+		r.Fields = pbstruct.SetText(r.Fields, q.newID("terraform-%026d"), "name")
 	}
 	name, vpc := r.Text("name"), r.Text("vpcId")
 	switch {
@@ -27,7 +28,7 @@ func createSecurityGroup(q *request, r *Resource) error {
 		return fmt.Errorf("InvalidGroup.Duplicate: The security group '%s' already exists for VPC '%s'", name, vpc)
 	}
 	r.ID = q.newID("sg-0d%015x")
-	r.Fields = withText(withText(r.Fields, q.arn("ec2", "security-group/"+r.ID), "arn"), q.Account, "ownerId")
+	r.Fields = pbstruct.SetText(pbstruct.SetText(r.Fields, q.arn("ec2", "security-group/"+r.ID), "arn"), q.Account, "ownerId")
 	return nil
 }
 
@@ -45,7 +46,7 @@ func createRule(q *request, r *Resource) error {
 		return err
 	}
 	r.ID = q.newID("sgr-0e%015x")
-	r.Fields = withText(withText(r.Fields, q.arn("ec2", "security-group-rule/"+r.ID), "arn"), r.ID, "securityGroupRuleId")
+	r.Fields = pbstruct.SetText(pbstruct.SetText(r.Fields, q.arn("ec2", "security-group-rule/"+r.ID), "arn"), r.ID, "securityGroupRuleId")
 	return nil
 }
 

@@ -16,19 +16,21 @@ import (
 // This file has RDS's subnet groups and parameter groups.
 
 func (q *request) instanceWith(field, id string) *Resource {
-	return q.first(Instance, q.Place, func(r *Resource) bool { return r.Text(field) == id || slices.Contains(texts(r.Fields, field), id) })
+	return q.first(Instance, q.Place, func(r *Resource) bool {
+		return r.Text(field) == id || slices.Contains(pbstruct.Texts(r.Fields, field), id)
+	})
 }
 
 func createSubnetGroup(q *request, r *Resource) error {
 	if !namePattern.MatchString(r.ID) || r.ID == "default" {
 		return errors.New("InvalidParameterValue: The parameter DBSubnetGroupName is not a valid identifier")
 	}
-	r.Fields = withText(r.Fields, q.arn("rds", "subgrp:"+r.ID), "arn")
+	r.Fields = pbstruct.SetText(r.Fields, q.arn("rds", "subgrp:"+r.ID), "arn")
 	return updateSubnetGroup(q, r, &Resource{})
 }
 
 func updateSubnetGroup(q *request, r, was *Resource) error {
-	subnets := texts(r.Fields, "subnetIds")
+	subnets := pbstruct.Texts(r.Fields, "subnetIds")
 	if len(subnets) < 2 {
 		return errors.New("DBSubnetGroupDoesNotCoverEnoughAZs: The DB subnet group doesn't meet Availability Zone (AZ) coverage requirement")
 	}
@@ -40,11 +42,11 @@ func updateSubnetGroup(q *request, r, was *Resource) error {
 		case r.Text("vpcId") != "" && r.Text("vpcId") != vpc:
 			return errors.New("InvalidParameterValue: The new Subnets are not in the same Vpc as the existing subnet group")
 		default:
-			r.Fields = withText(r.Fields, vpc, "vpcId")
+			r.Fields = pbstruct.SetText(r.Fields, vpc, "vpcId")
 		}
 	}
 	// Here an instance always lives in the first subnet.
-	if before := texts(was.Fields, "subnetIds"); len(before) > 0 && !slices.Contains(subnets, before[0]) && q.instanceWith("dbSubnetGroupName", r.ID) != nil {
+	if before := pbstruct.Texts(was.Fields, "subnetIds"); len(before) > 0 && !slices.Contains(subnets, before[0]) && q.instanceWith("dbSubnetGroupName", r.ID) != nil {
 		return errors.New("InvalidParameterValue: Some of the subnets to be deleted are currently in use: " + before[0])
 	}
 	return nil
@@ -109,7 +111,7 @@ func createParameterGroup(q *request, r *Resource) error {
 	if major := majorOf(strings.TrimPrefix(r.Text("family"), "postgres")); major < 14 || major > 18 {
 		return fmt.Errorf("InvalidParameterValue: ParameterGroupFamily %s is not a valid parameter group family", r.Text("family"))
 	}
-	r.Fields = withText(r.Fields, q.arn("rds", "pg:"+r.ID), "arn")
+	r.Fields = pbstruct.SetText(r.Fields, q.arn("rds", "pg:"+r.ID), "arn")
 	return updateParameterGroup(q, r, &Resource{})
 }
 

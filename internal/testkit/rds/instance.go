@@ -68,7 +68,7 @@ func createInstance(q *request, r *Resource) error {
 		fmt.Sprintf("%s.c%s.%s.rds.amazonaws.com", name, q.Account, q.Region), actualVersion(r.Text("engineVersion")),
 	}), r.Fields)
 	if r.Is("storageEncrypted") && r.Text("kmsKeyId") == "" {
-		r.Fields = withText(r.Fields, q.arn("kms", "key/0a1b2c3d-0000-4000-8000-000000000001"), "kmsKeyId")
+		r.Fields = pbstruct.SetText(r.Fields, q.arn("kms", "key/0a1b2c3d-0000-4000-8000-000000000001"), "kmsKeyId")
 	}
 	return nil
 }
@@ -118,7 +118,7 @@ func checkGroupsOf(q *request, r *Resource) error {
 			return fmt.Errorf("InvalidParameterCombination: The parameter group %s with DBParameterGroupFamily %s can't be used for this instance", name, family)
 		}
 	}
-	for _, id := range texts(r.Fields, "vpcSecurityGroupIds") {
+	for _, id := range pbstruct.Texts(r.Fields, "vpcSecurityGroupIds") {
 		group := q.byID(SecurityGroup, q.Place, id)
 		if group == nil {
 			return errors.New("InvalidParameterValue: Invalid security group , groupId= " + id)
@@ -166,7 +166,7 @@ func updateInstance(q *request, r, was *Resource) error {
 		return errors.New("InvalidDBInstanceState: Database instance is not in available state")
 	case q.has("dbSubnetGroupName"):
 		return errors.New("InvalidVPCNetworkStateFault: You cannot move a DB instance to another subnet group of the same VPC")
-	case majorOf(r.Text("engineVersion")) != majorOf(was.Text("engineVersion")) && !is(q.want, "allowMajorVersionUpgrade"):
+	case majorOf(r.Text("engineVersion")) != majorOf(was.Text("engineVersion")) && !pbstruct.IsTrue(q.want, "allowMajorVersionUpgrade"):
 		return errors.New("InvalidParameterCombination: The AllowMajorVersionUpgrade flag must be present when upgrading to a new major version")
 	case q.has("identifier") && q.instanceNamed(q.Place, r.Text("identifier")) != nil:
 		return errors.New("DBInstanceAlreadyExists: DB instance already exists")
@@ -175,10 +175,10 @@ func updateInstance(q *request, r, was *Resource) error {
 		return err
 	}
 	if q.has("engineVersion") {
-		r.Fields = withText(r.Fields, actualVersion(r.Text("engineVersion")), "engineVersionActual")
+		r.Fields = pbstruct.SetText(r.Fields, actualVersion(r.Text("engineVersion")), "engineVersionActual")
 	}
 	// These wait for the maintenance window. Until then each read shows the old value, and the provider writes again.
-	if !is(q.want, "applyImmediately") {
+	if !pbstruct.IsTrue(q.want, "applyImmediately") {
 		r.Fields = simulator.Merge(r.Fields, only(was.Fields, "allocatedStorage", "engineVersion", "engineVersionActual", "identifier", "instanceClass", "iops", "multiAz", "storageThroughput"))
 		r.optimizing = was.optimizing
 	}
@@ -213,13 +213,13 @@ func changeStorage(q *request, r, was *Resource) error {
 }
 
 func deleteInstance(q *request, r *Resource) error {
-	final := snapshot{q.Place, strings.ToLower(text(q.want, "finalSnapshotIdentifier"))}
-	skips := is(q.want, "skipFinalSnapshot")
+	final := snapshot{q.Place, strings.ToLower(pbstruct.Text(q.want, "finalSnapshotIdentifier"))}
+	skips := pbstruct.IsTrue(q.want, "skipFinalSnapshot")
 	switch {
 	case !skips && final.name == "":
 		return errors.New("final_snapshot_identifier is required when skip_final_snapshot is false")
 	// Otherwise Terraform switches the protection off itself.
-	case r.Is("deletionProtection") && (is(q.want, "deletionProtection") || !is(q.want, "applyImmediately")):
+	case r.Is("deletionProtection") && (pbstruct.IsTrue(q.want, "deletionProtection") || !pbstruct.IsTrue(q.want, "applyImmediately")):
 		return errors.New("InvalidParameterCombination: Cannot delete protected DB Instance, please disable deletion protection and try again")
 	case skips:
 		return nil
@@ -247,12 +247,12 @@ func statusOf(r *Resource, now time.Time) string {
 
 // describeInstance is what a read returns. An instance has no address while it is created.
 func describeInstance(r *Resource, now time.Time) *structpb.Struct {
-	fields := withText(r.Fields, statusOf(r, now), "status")
+	fields := pbstruct.SetText(r.Fields, statusOf(r, now), "status")
 	if now.Before(r.creating) {
 		return pbstruct.Without(fields, "address")
 	}
 	if r.Number("backupRetentionPeriod") > 0 {
-		fields = withText(fields, now.UTC().Truncate(5*time.Minute).Format(time.RFC3339), "latestRestorableTime")
+		fields = pbstruct.SetText(fields, now.UTC().Truncate(5*time.Minute).Format(time.RFC3339), "latestRestorableTime")
 	}
-	return withText(fields, fmt.Sprint(r.Text("address"), ":", r.Number("port")), "endpoint")
+	return pbstruct.SetText(fields, fmt.Sprint(r.Text("address"), ":", r.Number("port")), "endpoint")
 }

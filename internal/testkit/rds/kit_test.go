@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
@@ -98,7 +99,9 @@ func (b *bench) inAWS() Resource {
 	return all[0]
 }
 
-func (b *bench) sent(id string) *structpb.Struct { return object(b.Objects[id], "spec", "forProvider") }
+func (b *bench) sent(id string) *structpb.Struct {
+	return pbstruct.Object(b.Objects[id], "spec", "forProvider")
+}
 
 func (b *bench) password(id string) string { return passwordIn(b.Objects[id], b.Objects[instance]) }
 

@@ -65,48 +65,48 @@ func (p *Provider) Restart() {
 }
 
 func observesOnly(o *structpb.Struct) bool {
-	return slices.Equal(texts(o, "spec", "managementPolicies"), []string{"Observe"})
+	return slices.Equal(pbstruct.Texts(o, "spec", "managementPolicies"), []string{"Observe"})
 }
 
 // Initialized returns a managed resource with the provider's three tags. A group without an external name gets the object's.
 func Initialized(o *structpb.Struct) *structpb.Struct {
-	kind, name := text(o, "kind"), text(o, "metadata", "name")
+	kind, name := pbstruct.Text(o, "kind"), pbstruct.Text(o, "metadata", "name")
 	if !observesOnly(o) {
-		config := cmp.Or(text(o, "spec", "providerConfigRef", "name"), "default")
-		o = withObject(o, simulator.WithProviderTags(object(o, "spec", "forProvider"), APIVersionOf(kind), kind, name, config), "spec", "forProvider")
+		config := cmp.Or(pbstruct.Text(o, "spec", "providerConfigRef", "name"), "default")
+		o = pbstruct.SetObject(o, simulator.WithProviderTags(pbstruct.Object(o, "spec", "forProvider"), APIVersionOf(kind), kind, name, config), "spec", "forProvider")
 	}
 	if schemas[kind].isNamed && ExternalName(o) == "" {
-		o = withText(o, name, "metadata", "annotations", AnnotationExternalName)
+		o = pbstruct.SetText(o, name, "metadata", "annotations", AnnotationExternalName)
 	}
 	return o
 }
 
 // ExternalName returns that of a managed resource, or "".
 func ExternalName(o *structpb.Struct) string {
-	return text(o, "metadata", "annotations", AnnotationExternalName)
+	return pbstruct.Text(o, "metadata", "annotations", AnnotationExternalName)
 }
 
 // SecretName returns the name of the Secret with an Instance's password, or "".
 func SecretName(o *structpb.Struct) string {
-	return text(o, "spec", "forProvider", "passwordSecretRef", "name")
+	return pbstruct.Text(o, "spec", "forProvider", "passwordSecretRef", "name")
 }
 
 func passwordIn(secret, o *structpb.Struct) string {
-	password, _ := base64.StdEncoding.DecodeString(text(secret, "data", text(o, "spec", "forProvider", "passwordSecretRef", "key")))
+	password, _ := base64.StdEncoding.DecodeString(pbstruct.Text(secret, "data", pbstruct.Text(o, "spec", "forProvider", "passwordSecretRef", "key")))
 	return string(password)
 }
 
 // Generated returns the Secret that the password generator writes, or nil. The generator runs before every
 // reconcile, whatever the policies say, and in deletion too. The Instance owns the Secret only if that is new.
 func Generated(o, secret *structpb.Struct) *structpb.Struct {
-	if SecretName(o) == "" || passwordIn(secret, o) != "" || !is(o, "spec", "forProvider", "autoGeneratePassword") {
+	if SecretName(o) == "" || passwordIn(secret, o) != "" || !pbstruct.IsTrue(o, "spec", "forProvider", "autoGeneratePassword") {
 		return nil
 	}
 	if secret == nil {
 		secret = simulator.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {namespace: %q, name: %q, ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q}]}}`,
-			text(o, "metadata", "namespace"), SecretName(o), APIVersionOf(Instance), Instance, text(o, "metadata", "name"), text(o, "metadata", "uid")))
+			pbstruct.Text(o, "metadata", "namespace"), SecretName(o), APIVersionOf(Instance), Instance, pbstruct.Text(o, "metadata", "name"), pbstruct.Text(o, "metadata", "uid")))
 	}
-	return withText(secret, base64.StdEncoding.EncodeToString([]byte(rand.Text())), "data", text(o, "spec", "forProvider", "passwordSecretRef", "key"))
+	return pbstruct.SetText(secret, base64.StdEncoding.EncodeToString([]byte(rand.Text())), "data", pbstruct.Text(o, "spec", "forProvider", "passwordSecretRef", "key"))
 }
 
 // A Session is one reconcile of one managed resource.
@@ -125,11 +125,11 @@ type Session struct {
 func (p *Provider) Connect(o, config, secret *structpb.Struct) *Session {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	uid := text(o, "metadata", "uid")
+	uid := pbstruct.Text(o, "metadata", "uid")
 	p.trackers[uid] = cmp.Or(p.trackers[uid], &tracker{})
 	s := &Session{p: p, t: p.trackers[uid], account: Account, password: passwordIn(secret, o)}
 	for _, role := range pbstruct.At(config, "spec", "assumeRoleChain").GetListValue().GetValues() {
-		s.account = strings.Split(text(role.GetStructValue(), "roleARN"), ":")[4]
+		s.account = strings.Split(pbstruct.Text(role.GetStructValue(), "roleARN"), ":")[4]
 	}
 	return s
 }
@@ -160,12 +160,12 @@ func (s *Session) Observe(o *structpb.Struct, now time.Time) (Observation, error
 	}
 	// A state is rebuilt with the password that the Secret has now, so that one never counts as a change.
 	// Once there is a state, the external name is not looked at.
-	fields := object(o, "status", "atProvider")
+	fields := pbstruct.Object(o, "status", "atProvider")
 	if len(fields.GetFields()) == 0 {
 		fields = s.want
 	}
 	s.from = cmp.Or(s.t.state, &state{id: ExternalName(o), fields: fields, password: s.password})
-	if s.t.state = s.p.AWS.read(text(o, "kind"), s.account, s.from, now); s.t.state == nil {
+	if s.t.state = s.p.AWS.read(pbstruct.Text(o, "kind"), s.account, s.from, now); s.t.state == nil {
 		s.changed = changesOf(&state{}, s.want, "")
 		return Observation{}, nil
 	}
@@ -173,10 +173,10 @@ func (s *Session) Observe(o *structpb.Struct, now time.Time) (Observation, error
 	s.want, _ = argumentsOf(o, true)
 	s.changed = changesOf(s.from, s.want, s.password)
 
-	found := withText(lateInitialized(o, s.from), s.from.id, "metadata", "annotations", AnnotationExternalName)
+	found := pbstruct.SetText(lateInitialized(o, s.from), s.from.id, "metadata", "annotations", AnnotationExternalName)
 	result := Observation{Exists: true, IsUpToDate: len(s.changed) == 0 || observesOnly(o), LateInitialized: !simulator.Equal(o, found)}
-	result.Object = withObject(found, simulator.Remembered(object(o, "status", "atProvider"), s.from.fields), "status", "atProvider")
-	if text(o, "kind") == Instance {
+	result.Object = pbstruct.SetObject(found, simulator.Remembered(pbstruct.Object(o, "status", "atProvider"), s.from.fields), "status", "atProvider")
+	if pbstruct.Text(o, "kind") == Instance {
 		result.Details = detailsOf(s.from)
 	}
 	if result.IsUpToDate && !simulator.IsTerminating(o) {
@@ -186,9 +186,9 @@ func (s *Session) Observe(o *structpb.Struct, now time.Time) (Observation, error
 }
 
 func detailsOf(s *state) map[string][]byte {
-	details := map[string][]byte{"password": []byte(s.password), "attribute.password": []byte(s.password), "port": []byte(strconv.Itoa(number(s.fields, "port")))}
+	details := map[string][]byte{"password": []byte(s.password), "attribute.password": []byte(s.password), "port": []byte(strconv.Itoa(pbstruct.Int(s.fields, "port")))}
 	for key, field := range map[string]string{"address": "address", "host": "address", "endpoint": "endpoint", "username": "username"} {
-		if value := text(s.fields, field); value != "" {
+		if value := pbstruct.Text(s.fields, field); value != "" {
 			details[key] = []byte(value)
 		}
 	}
@@ -200,7 +200,7 @@ func lateInitialized(o *structpb.Struct, read *state) *structpb.Struct {
 	if !simulator.May(o, "LateInitialize") {
 		return o
 	}
-	s := schemas[text(o, "kind")]
+	s := schemas[pbstruct.Text(o, "kind")]
 	for name, v := range read.fields.GetFields() {
 		isArgument := pbstruct.At(s.defaults, name) != nil || slices.Contains(s.computed, name)
 		if isArgument && !isZero(v) && !slices.Contains(s.neverLate, name) && pbstruct.At(o, "spec", "forProvider", name) == nil {
@@ -243,7 +243,7 @@ func (s *Session) Start(verb simulator.Verb, o *structpb.Struct, now time.Time) 
 		return nil, fmt.Errorf("%s operation that started at %s is still running", running.Verb, running.began)
 	}
 	op := &Operation{
-		Verb: verb, p: s.p, t: s.t, uid: text(o, "metadata", "uid"), kind: text(o, "kind"), namespace: text(o, "metadata", "namespace"),
+		Verb: verb, p: s.p, t: s.t, uid: pbstruct.Text(o, "metadata", "uid"), kind: pbstruct.Text(o, "kind"), namespace: pbstruct.Text(o, "metadata", "namespace"),
 		account: s.account, from: s.from, want: s.want, changed: s.changed, password: s.password, began: now,
 	}
 	s.t.running = op

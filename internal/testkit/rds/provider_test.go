@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
@@ -54,7 +55,7 @@ func TestOnlyTheGroupsOfRDSAreAdoptedByName(t *testing.T) {
 	b.Settle()
 	b.says("SecurityGroup/other/db", "InvalidGroup.Duplicate")
 	b.says(IngressRule+"/other/db", "InvalidPermission.Duplicate")
-	equal(t, "the subnets", []string{"subnet-c", "subnet-d"}, texts(b.AWS.Find(SubnetGroup, "db").Fields, "subnetIds"))
+	equal(t, "the subnets", []string{"subnet-c", "subnet-d"}, pbstruct.Texts(b.AWS.Find(SubnetGroup, "db").Fields, "subnetIds"))
 }
 
 func TestAnEditDuringAWriteWaits(t *testing.T) {
@@ -62,7 +63,7 @@ func TestAnEditDuringAWriteWaits(t *testing.T) {
 	b.Slow(true)
 	b.edit(instance, `instanceClass: db.m7g.large`).edit(instance, `multiAz: true`)
 	b.says(instance, "")
-	equal(t, "the status meanwhile", "db.t4g.small", text(b.Objects[instance], "status", "atProvider", "instanceClass"))
+	equal(t, "the status meanwhile", "db.t4g.small", pbstruct.Text(b.Objects[instance], "status", "atProvider", "instanceClass"))
 	equal(t, "multiAz meanwhile", false, b.inAWS().Is("multiAz"))
 	b.Slow(false)
 	b.Settle()
@@ -71,10 +72,10 @@ func TestAnEditDuringAWriteWaits(t *testing.T) {
 
 func TestLateInitialization(t *testing.T) {
 	b := running(t)
-	equal(t, "iops", 3000, number(b.sent(instance), "iops"))
-	equal(t, "the zone, which is left out", "", text(b.sent(instance), "availabilityZone"))
+	equal(t, "iops", 3000, pbstruct.Int(b.sent(instance), "iops"))
+	equal(t, "the zone, which is left out", "", pbstruct.Text(b.sent(instance), "availabilityZone"))
 	b.edit(instance, `deletionProtection: true`).edit(instance, `deletionProtection: null`)
-	equal(t, "an omitted switch, which comes back", true, is(b.sent(instance), "deletionProtection"))
+	equal(t, "an omitted switch, which comes back", true, pbstruct.IsTrue(b.sent(instance), "deletionProtection"))
 }
 
 func TestTags(t *testing.T) {
@@ -82,17 +83,17 @@ func TestTags(t *testing.T) {
 	b.AWS.Edit(Instance, b.inAWS().ID, `tags: {theirs: x}`)
 	b.poll()
 	equal(t, "the tags", map[string]any{"crossplane-kind": "instance.rds.aws.m.upbound.io", "crossplane-name": "db", "crossplane-providerconfig": "default"},
-		object(b.inAWS().Fields, "tags").AsMap())
-	equal(t, "a removed tag in the status", "x", text(b.Objects[instance], "status", "atProvider", "tags", "old"))
+		pbstruct.Object(b.inAWS().Fields, "tags").AsMap())
+	equal(t, "a removed tag in the status", "x", pbstruct.Text(b.Objects[instance], "status", "atProvider", "tags", "old"))
 	b.edit(instance, `tags: {bad: "a,b"}`).says(instance, "not allowed")
 }
 
 func TestAPollWritesOnlyTheStatus(t *testing.T) {
 	b := running(t)
-	calls, before := len(b.AWS.Calls()), text(b.Objects[instance], "status", "atProvider", "latestRestorableTime")
+	calls, before := len(b.AWS.Calls()), pbstruct.Text(b.Objects[instance], "status", "atProvider", "latestRestorableTime")
 	b.poll()
 	equal(t, "the calls", calls, len(b.AWS.Calls()))
-	equal(t, "the restorable time has moved", true, text(b.Objects[instance], "status", "atProvider", "latestRestorableTime") > before)
+	equal(t, "the restorable time has moved", true, pbstruct.Text(b.Objects[instance], "status", "atProvider", "latestRestorableTime") > before)
 }
 
 func TestTheGeneratorOwnsOnlyASecretThatItCreates(t *testing.T) {

@@ -26,12 +26,12 @@ type state struct {
 
 // argumentsOf returns a managed resource's arguments. With existing, those of initProvider are left out.
 func argumentsOf(o *structpb.Struct, existing bool) (*structpb.Struct, error) {
-	s, initial := schemas[text(o, "kind")], object(o, "spec", "initProvider")
+	s, initial := schemas[pbstruct.Text(o, "kind")], pbstruct.Object(o, "spec", "initProvider")
 	want := simulator.Merge(s.defaults, initial)
 	if existing {
 		want = pbstruct.Without(s.defaults, slices.Collect(maps.Keys(initial.GetFields()))...)
 	}
-	want = pbstruct.Without(simulator.Merge(want, object(o, "spec", "forProvider")), "autoGeneratePassword", "passwordSecretRef")
+	want = pbstruct.Without(simulator.Merge(want, pbstruct.Object(o, "spec", "forProvider")), "autoGeneratePassword", "passwordSecretRef")
 	for name, v := range want.GetFields() {
 		switch {
 		case pbstruct.At(s.defaults, name) == nil && !slices.Contains(s.computed, name):
@@ -53,10 +53,10 @@ func argumentsOf(o *structpb.Struct, existing bool) (*structpb.Struct, error) {
 func (a *AWS) read(kind, account string, old *state, now time.Time) *state {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	in := Place{account, text(old.fields, "region")}
+	in := Place{account, pbstruct.Text(old.fields, "region")}
 	r := a.byID(kind, in, old.id)
 	if r == nil && kind == Instance && old.id != "" {
-		r = cmp.Or(a.instanceNamed(in, old.id), a.instanceNamed(in, text(old.fields, "identifier")))
+		r = cmp.Or(a.instanceNamed(in, old.id), a.instanceNamed(in, pbstruct.Text(old.fields, "identifier")))
 	}
 	if r == nil {
 		return nil
@@ -65,14 +65,14 @@ func (a *AWS) read(kind, account string, old *state, now time.Time) *state {
 	if kind == Instance {
 		fields = describeInstance(r, now)
 		// A major version alone stays in the state. Otherwise that has the version in use.
-		if actual, given := r.Text("engineVersionActual"), text(old.fields, "engineVersion"); strings.HasPrefix(actual, given+".") {
-			fields = withText(fields, given, "engineVersion")
+		if actual, given := r.Text("engineVersionActual"), pbstruct.Text(old.fields, "engineVersion"); strings.HasPrefix(actual, given+".") {
+			fields = pbstruct.SetText(fields, given, "engineVersion")
 		} else {
-			fields = withText(fields, actual, "engineVersion")
+			fields = pbstruct.SetText(fields, actual, "engineVersion")
 		}
 	}
-	fields = simulator.Merge(withText(fields, r.ID, "id"), only(old.fields, schemas[kind].local...))
-	return &state{id: r.ID, fields: withObject(fields, object(fields, "tags"), "tagsAll"), password: old.password}
+	fields = simulator.Merge(pbstruct.SetText(fields, r.ID, "id"), only(old.fields, schemas[kind].local...))
+	return &state{id: r.ID, fields: pbstruct.SetObject(fields, pbstruct.Object(fields, "tags"), "tagsAll"), password: old.password}
 }
 
 // changesOf returns the sorted arguments that differ from a state.
@@ -83,7 +83,7 @@ func changesOf(s *state, want *structpb.Struct, password string) []string {
 		case isZero(v) && isZero(has), simulator.Equal(only(want, name), only(s.fields, name)):
 		// The provider ignores a lower version, and Terraform a disk that has grown by itself.
 		case name == "engineVersion" && compareVersions(v.GetStringValue(), has.GetStringValue()) <= 0:
-		case name == "allocatedStorage" && number(want, name) < min(number(s.fields, name), number(want, "maxAllocatedStorage")):
+		case name == "allocatedStorage" && pbstruct.Int(want, name) < min(pbstruct.Int(s.fields, name), pbstruct.Int(want, "maxAllocatedStorage")):
 		default:
 			changed = append(changed, name)
 		}
@@ -108,9 +108,9 @@ func isZero(v *structpb.Value) bool {
 func (a *AWS) apply(op *Operation, now time.Time) (id string, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	q := &request{AWS: a, Place: Place{op.account, text(op.want, "region")}, now: now, want: op.want, changed: op.changed, password: op.password}
+	q := &request{AWS: a, Place: Place{op.account, pbstruct.Text(op.want, "region")}, now: now, want: op.want, changed: op.changed, password: op.password}
 	if op.Verb != simulator.Create {
-		id, q.Region = op.from.id, text(op.from.fields, "region")
+		id, q.Region = op.from.id, pbstruct.Text(op.from.fields, "region")
 	}
 	if failure := a.failures[op.kind+"/"+op.namespace]; failure != "" {
 		err = errors.New(failure)
@@ -134,7 +134,7 @@ func (q *request) create(kind, name string) (string, error) {
 			return "", fmt.Errorf("DB%sAlreadyExists: %s already exists", kind, name)
 		}
 	}
-	if err := cmp.Or(checkTags(object(q.want, "tags")), s.create(q, r)); err != nil {
+	if err := cmp.Or(checkTags(pbstruct.Object(q.want, "tags")), s.create(q, r)); err != nil {
 		return "", err
 	}
 	q.resources = append(q.resources, r)
@@ -144,7 +144,7 @@ func (q *request) create(kind, name string) (string, error) {
 func (q *request) modify(verb simulator.Verb, kind, id string) error {
 	s, was := schemas[kind], q.byID(kind, q.Place, id)
 	switch {
-	case verb == simulator.Delete && (was == nil || is(q.want, "skipDestroy")):
+	case verb == simulator.Delete && (was == nil || pbstruct.IsTrue(q.want, "skipDestroy")):
 		return nil
 	case was == nil:
 		return errors.New("NotFound: " + id + " does not exist")
@@ -157,7 +157,7 @@ func (q *request) modify(verb simulator.Verb, kind, id string) error {
 	r.Fields = pbstruct.Without(r.Fields)
 	// Tags are replaced as a whole, so those of others go.
 	maps.Copy(r.Fields.GetFields(), pbstruct.Without(only(q.want, q.changed...), s.local...).GetFields())
-	err := cmp.Or(checkTags(object(r.Fields, "tags")), s.update(q, &r, was))
+	err := cmp.Or(checkTags(pbstruct.Object(r.Fields, "tags")), s.update(q, &r, was))
 	if err == nil {
 		*was = r
 	}
@@ -173,4 +173,11 @@ func (a *AWS) awaitInstance(id string) {
 			r.creating = time.Time{}
 		}
 	}
+}
+
+// only returns some fields of an object.
+func only(s *structpb.Struct, keys ...string) *structpb.Struct {
+	out := pbstruct.Without(s)
+	maps.DeleteFunc(out.GetFields(), func(key string, _ *structpb.Value) bool { return !slices.Contains(keys, key) })
+	return out
 }

@@ -6,13 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/change"
-
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"google.golang.org/protobuf/types/known/structpb"
 	"sigs.k8s.io/yaml"
 
+	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
@@ -87,10 +86,10 @@ func (w Want) Check(c *kube.Cluster, order string) (problems []string) {
 		}
 	}
 	o := c.Objects[order]
-	message := kube.Text(kube.Condition(o, "Provisioned"), "message")
-	equal("the reason, with "+message, w.Reason, kube.Text(kube.Condition(o, "Provisioned"), "reason"))
-	equal("fatal", w.Fatal, kube.Text(kube.Condition(o, "Synced"), "status") == "False")
-	equal("ready", w.Ready || w.Reason == "Available", kube.Text(kube.Condition(o, "Ready"), "status") == "True")
+	message := simulator.ConditionOf(o, "Provisioned").Message
+	equal("the reason, with "+message, w.Reason, simulator.ConditionOf(o, "Provisioned").Reason)
+	equal("fatal", w.Fatal, simulator.ConditionOf(o, "Synced").Status == "False")
+	equal("ready", w.Ready || w.Reason == "Available", simulator.ConditionOf(o, "Ready").Status == "True")
 	for _, text := range w.Says {
 		if !strings.Contains(message, text) {
 			problems = append(problems, "the message lacks "+text+": "+message)
@@ -122,7 +121,7 @@ func Show(o *structpb.Struct) string {
 func StateOf(c *kube.Cluster, order string) change.State {
 	state := change.State{Order: c.Objects[order], Resources: map[string]*structpb.Struct{}}
 	for _, o := range c.Objects {
-		if key := kube.Text(o, "metadata", "annotations", simulator.AnnotationKey); key != "" && state.Order != nil {
+		if key := pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey); key != "" && state.Order != nil {
 			state.Resources[key] = o
 		}
 	}

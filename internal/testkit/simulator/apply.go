@@ -26,7 +26,7 @@ type application struct {
 // fatal. Either way, the order gets its conditions.
 func (c *Cluster) Apply(rsp *fnv1.RunFunctionResponse) {
 	order := c.Order
-	synced := Condition{Type: "Synced", Status: "False", Reason: "ReconcileError", Generation: number(order, "metadata", "generation")}
+	synced := Condition{Type: "Synced", Status: "False", Reason: "ReconcileError", Generation: pbstruct.Int(order, "metadata", "generation")}
 	if !IsFatal(rsp) {
 		c.applyResources(rsp.GetDesired().GetResources())
 		synced.Status, synced.Reason = "True", "ReconcileSuccess"
@@ -34,11 +34,11 @@ func (c *Cluster) Apply(rsp *fnv1.RunFunctionResponse) {
 		if IsReady(rsp) {
 			ready.Status, ready.Reason = "True", "Available"
 		}
-		status := pbstruct.Without(object(rsp.GetDesired().GetComposite().GetResource(), "status"))
+		status := pbstruct.Without(pbstruct.Object(rsp.GetDesired().GetComposite().GetResource(), "status"))
 		if conditions := pbstruct.At(order, "status", "conditions"); conditions != nil {
 			status.Fields["conditions"] = conditions
 		}
-		order = c.withCondition(setObject(order, status, "status"), ready)
+		order = c.withCondition(pbstruct.SetObject(order, status, "status"), ready)
 	}
 	order = c.withCondition(order, synced)
 	for _, given := range rsp.GetConditions() {
@@ -81,7 +81,7 @@ func (c *Cluster) Adopt(key string, desired *structpb.Struct) {
 	}
 	o := Merge(desired, c.composedMetadata(key))
 	if seen != nil {
-		o = setText(o, text(seen, "metadata", "name"), "metadata", "name")
+		o = pbstruct.SetText(o, pbstruct.Text(seen, "metadata", "name"), "metadata", "name")
 	}
 	id := IDOf(o)
 	old := c.Objects[id]
@@ -93,7 +93,7 @@ func (c *Cluster) Adopt(key string, desired *structpb.Struct) {
 }
 
 func sameButForStatus(a, b *structpb.Struct) bool {
-	return a != nil && !slices.ContainsFunc([]string{"metadata", "spec", "data"}, func(field string) bool { return !Equal(object(a, field), object(b, field)) })
+	return a != nil && !slices.ContainsFunc([]string{"metadata", "spec", "data"}, func(field string) bool { return !Equal(pbstruct.Object(a, field), pbstruct.Object(b, field)) })
 }
 
 func (c *Cluster) composedMetadata(key string) *structpb.Struct {
@@ -109,11 +109,11 @@ func (c *Cluster) composedMetadata(key string) *structpb.Struct {
 		Annotations map[string]string `json:"annotations"`
 		Owners      []owner           `json:"ownerReferences"`
 	}
-	name := text(c.Order, "metadata", "name")
-	return setObject(nil, pbstruct.Encode(metadata{
-		Namespace:   text(c.Order, "metadata", "namespace"),
-		Labels:      map[string]string{LabelComposite: cmp.Or(text(c.Order, "metadata", "labels", LabelComposite), name)},
+	name := pbstruct.Text(c.Order, "metadata", "name")
+	return pbstruct.SetObject(nil, pbstruct.Encode(metadata{
+		Namespace:   pbstruct.Text(c.Order, "metadata", "namespace"),
+		Labels:      map[string]string{LabelComposite: cmp.Or(pbstruct.Text(c.Order, "metadata", "labels", LabelComposite), name)},
 		Annotations: map[string]string{AnnotationKey: key},
-		Owners:      []owner{{Kind: text(c.Order, "kind"), Name: name, UID: text(c.Order, "metadata", "uid"), Controller: true}},
+		Owners:      []owner{{Kind: pbstruct.Text(c.Order, "kind"), Name: name, UID: pbstruct.Text(c.Order, "metadata", "uid"), Controller: true}},
 	}), "metadata")
 }

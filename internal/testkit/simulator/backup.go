@@ -34,12 +34,12 @@ func (c *Cluster) Backup() Backup {
 
 // In returns the backup for a restore into another namespace.
 func (b Backup) In(namespace string) Backup {
-	moved := Backup{Order: setText(b.Order, namespace, "metadata", "namespace"), Objects: map[string]*structpb.Struct{}, refs: map[string]string{}}
+	moved := Backup{Order: pbstruct.SetText(b.Order, namespace, "metadata", "namespace"), Objects: map[string]*structpb.Struct{}, refs: map[string]string{}}
 	for key, o := range b.Objects {
-		moved.Objects[key] = setText(o, namespace, "metadata", "namespace")
+		moved.Objects[key] = pbstruct.SetText(o, namespace, "metadata", "namespace")
 	}
 	for key, id := range b.refs {
-		moved.refs[key] = strings.Replace(id, "/"+text(b.Order, "metadata", "namespace")+"/", "/"+namespace+"/", 1)
+		moved.refs[key] = strings.Replace(id, "/"+pbstruct.Text(b.Order, "metadata", "namespace")+"/", "/"+namespace+"/", 1)
 	}
 	return moved
 }

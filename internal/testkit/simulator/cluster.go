@@ -39,24 +39,24 @@ type Cluster struct {
 // AddOrder creates an order with one field.
 func (w *World) AddOrder(namespace, name string) *Cluster {
 	c := &Cluster{World: w, Refs: map[string]string{}}
-	c.create(setText(setText(blankOrder, namespace, "metadata", "namespace"), name, "metadata", "name"))
+	c.create(pbstruct.SetText(pbstruct.SetText(blankOrder, namespace, "metadata", "namespace"), name, "metadata", "name"))
 	w.Orders = append(w.Orders, c)
 	return c
 }
 
 func (c *Cluster) create(order *structpb.Struct) {
 	c.uids++
-	c.Order, c.asked = setText(pbstruct.Without(order, "status"), "uid-"+strconv.Itoa(c.uids), "metadata", "uid"), nil
+	c.Order, c.asked = pbstruct.SetText(pbstruct.Without(order, "status"), "uid-"+strconv.Itoa(c.uids), "metadata", "uid"), nil
 }
 
 // ID returns the order's namespace and name.
 func (c *Cluster) ID() string {
-	return text(c.Order, "metadata", "namespace") + "/" + text(c.Order, "metadata", "name")
+	return pbstruct.Text(c.Order, "metadata", "namespace") + "/" + pbstruct.Text(c.Order, "metadata", "name")
 }
 
 // EditSpec applies a merge patch to the order's spec.
 func (c *Cluster) EditSpec(patch *structpb.Struct) {
-	if edited := Merge(c.Order, setObject(nil, patch, "spec")); !Equal(edited, c.Order) {
+	if edited := Merge(c.Order, pbstruct.SetObject(nil, patch, "spec")); !Equal(edited, c.Order) {
 		c.Order = nextGeneration(edited)
 	}
 }
@@ -66,13 +66,13 @@ func (c *Cluster) Composed(key string) *structpb.Struct { return c.Objects[c.Ref
 
 // Controls reports whether the order is an object's controller.
 func (c *Cluster) Controls(o *structpb.Struct) bool {
-	return controllerOf(o) != "" && controllerOf(o) == text(c.Order, "metadata", "uid")
+	return controllerOf(o) != "" && controllerOf(o) == pbstruct.Text(c.Order, "metadata", "uid")
 }
 
 func controllerOf(o *structpb.Struct) string {
 	for _, owner := range pbstruct.At(o, "metadata", "ownerReferences").GetListValue().GetValues() {
-		if pbstruct.At(owner.GetStructValue(), "controller").GetBoolValue() {
-			return text(owner.GetStructValue(), "uid")
+		if pbstruct.IsTrue(owner.GetStructValue(), "controller") {
+			return pbstruct.Text(owner.GetStructValue(), "uid")
 		}
 	}
 	return ""

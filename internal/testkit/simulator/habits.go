@@ -55,7 +55,7 @@ func Stripped(kind string, forProvider *structpb.Struct) *structpb.Struct {
 // That of metrics or an inventory also has its own name. This is from the provider's
 // source: no capture has those kinds.
 func ExternalName(bucket string, forProvider *structpb.Struct) string {
-	if name := text(forProvider, "name"); name != "" {
+	if name := pbstruct.Text(forProvider, "name"); name != "" {
 		return bucket + ":" + name
 	}
 	return bucket
@@ -64,8 +64,8 @@ func ExternalName(bucket string, forProvider *structpb.Struct) string {
 // WithProviderTags returns a forProvider with the provider's three tags.
 func WithProviderTags(forProvider *structpb.Struct, apiVersion, kind, objectName, configName string) *structpb.Struct {
 	group, _, _ := strings.Cut(apiVersion, "/")
-	forProvider = setText(forProvider, strings.ToLower(kind)+"."+group, "tags", "crossplane-kind")
-	return setText(setText(forProvider, objectName, "tags", "crossplane-name"), configName, "tags", "crossplane-providerconfig")
+	forProvider = pbstruct.SetText(forProvider, strings.ToLower(kind)+"."+group, "tags", "crossplane-kind")
+	return pbstruct.SetText(pbstruct.SetText(forProvider, objectName, "tags", "crossplane-name"), configName, "tags", "crossplane-providerconfig")
 }
 
 // Remembered returns the atProvider that follows a read. The provider decodes
@@ -76,7 +76,7 @@ func Remembered(old, read *structpb.Struct) *structpb.Struct {
 	for key, was := range old.GetFields() {
 		switch now := out.GetFields()[key]; {
 		case was.GetListValue() != nil:
-			earlier := items(old, key)
+			earlier := pbstruct.Items(old, key)
 			out = mapItems(out, key, func(item *structpb.Struct) *structpb.Struct {
 				if len(earlier) > 0 {
 					item, earlier = Remembered(earlier[0], item), earlier[1:]
@@ -140,10 +140,10 @@ func UsageOf(o *structpb.Struct) *structpb.Struct {
 	}
 	usage.APIVersion, usage.Kind = ConfigAPIVersion, "ProviderConfigUsage"
 	usage.Config = reference{Kind: configKind(o), Name: configName(o)}
-	usage.Resource = reference{APIVersion: text(o, "apiVersion"), Kind: text(o, "kind"), Name: text(o, "metadata", "name")}
+	usage.Resource = reference{APIVersion: pbstruct.Text(o, "apiVersion"), Kind: pbstruct.Text(o, "kind"), Name: pbstruct.Text(o, "metadata", "name")}
 	owner := usage.Resource
-	owner.UID, owner.Controller, owner.Blocks = text(o, "metadata", "uid"), true, true
-	usage.Metadata.Namespace, usage.Metadata.Name, usage.Metadata.Owners = text(o, "metadata", "namespace"), owner.UID, []reference{owner}
+	owner.UID, owner.Controller, owner.Blocks = pbstruct.Text(o, "metadata", "uid"), true, true
+	usage.Metadata.Namespace, usage.Metadata.Name, usage.Metadata.Owners = pbstruct.Text(o, "metadata", "namespace"), owner.UID, []reference{owner}
 	usage.Metadata.Labels = map[string]string{"crossplane.io/provider-config": configName(o), "crossplane.io/provider-config-kind": configKind(o)}
 	return pbstruct.Encode(usage)
 }

@@ -57,7 +57,7 @@ func TestCrossplanePutsBackWhatIsStripped(t *testing.T) {
 	f := newFixture()
 	f.send(KindEncryption, `{bucket: b, rule: [{applyServerSideEncryptionByDefault: {kmsMasterKeyId: ""}}]}`)
 	defer func() {
-		if generation := number(f.Composed(KindEncryption), "metadata", "generation"); recover() == nil || generation < maxTurns {
+		if generation := pbstruct.Int(f.Composed(KindEncryption), "metadata", "generation"); recover() == nil || generation < maxTurns {
 			t.Errorf("want a loop without end, got %d generations", generation)
 		}
 	}()
@@ -69,7 +69,7 @@ func TestUsageComesBeforeEveryReconcile(t *testing.T) {
 	usage := usageID(f.Composed(KindBucket))
 	delete(f.Objects, usage)
 	f.Provide(KindBucket)
-	if owner := first(object(f.Objects[usage], "metadata"), "ownerReferences"); text(owner, "uid") != text(f.Composed(KindBucket), "metadata", "uid") {
+	if owner := first(pbstruct.Object(f.Objects[usage], "metadata"), "ownerReferences"); pbstruct.Text(owner, "uid") != pbstruct.Text(f.Composed(KindBucket), "metadata", "uid") {
 		t.Errorf("the usage is not back with its owner: %v", f.Objects[usage])
 	}
 
@@ -125,9 +125,9 @@ func TestTagsStayInTheStatus(t *testing.T) {
 	f := newFixture()
 	f.send(KindBucket, `{region: eu-west-1, tags: {keep: changed}}`)
 	f.Settle()
-	reported := object(f.Composed(KindBucket), "status", "atProvider", "tags")
-	if pbstruct.At(f.inS3(KindBucket), "tags", "drop") != nil || text(reported, "drop") != "me" || text(reported, "keep") != "changed" {
-		t.Errorf("S3 has %v, and the status %v", object(f.inS3(KindBucket), "tags"), reported)
+	reported := pbstruct.Object(f.Composed(KindBucket), "status", "atProvider", "tags")
+	if pbstruct.At(f.inS3(KindBucket), "tags", "drop") != nil || pbstruct.Text(reported, "drop") != "me" || pbstruct.Text(reported, "keep") != "changed" {
+		t.Errorf("S3 has %v, and the status %v", pbstruct.Object(f.inS3(KindBucket), "tags"), reported)
 	}
 }
 

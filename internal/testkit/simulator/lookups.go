@@ -7,6 +7,8 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 // fetch answers what the function asked for last.
@@ -44,7 +46,7 @@ func (w *World) selected(s *fnv1.ResourceSelector) []string {
 
 func hasLabels(o *structpb.Struct, labels map[string]string) bool {
 	for label, value := range labels {
-		if text(o, "metadata", "labels", label) != value {
+		if pbstruct.Text(o, "metadata", "labels", label) != value {
 			return false
 		}
 	}

@@ -13,17 +13,17 @@ import (
 )
 
 func (m *MinIO) readBucket(o *structpb.Struct) external {
-	name, forProvider := BucketOf(o), object(o, "spec", "forProvider")
+	name, forProvider := BucketOf(o), pbstruct.Object(o, "spec", "forProvider")
 	b, exists := m.Buckets[name]
-	if !exists && object(forProvider, "objectLock") != nil {
+	if !exists && pbstruct.Object(forProvider, "objectLock") != nil {
 		b.Locked, b.Versioning = true, "Enabled"
 	}
 	next, err := b.configured(forProvider)
 	e := external{exists: exists, matches: exists && err == nil && next.equal(b), atProvider: b.atProvider(name)}
-	if key := text(forProvider, "ownerTag"); !May(o, "Update") {
+	if key := pbstruct.Text(forProvider, "ownerTag"); !May(o, "Update") {
 		// A Bucket that only observes asks for nothing.
 		e.matches = exists
-	} else if b.Tags[key] != "" && b.Tags[key] != text(forProvider, "tags", key) {
+	} else if b.Tags[key] != "" && b.Tags[key] != pbstruct.Text(forProvider, "tags", key) {
 		e.refusal = fmt.Errorf("the bucket %s belongs to another owner: its tag %s is %q", name, key, b.Tags[key])
 	}
 	e.write = func() error {
@@ -31,7 +31,7 @@ func (m *MinIO) readBucket(o *structpb.Struct) external {
 		return err
 	}
 	e.delete = func() error {
-		if b.Objects > 0 && !pbstruct.At(forProvider, "forceDestroy").GetBoolValue() {
+		if b.Objects > 0 && !pbstruct.IsTrue(forProvider, "forceDestroy") {
 			return errors.New("BucketNotEmpty: The bucket you tried to delete is not empty")
 		}
 		delete(m.Buckets, name)
@@ -43,15 +43,15 @@ func (m *MinIO) readBucket(o *structpb.Struct) external {
 // configured returns the bucket with all of a forProvider that MinIO accepts. One refused setting does not stop the others.
 func (b MinIOBucket) configured(forProvider *structpb.Struct) (MinIOBucket, error) {
 	var err error
-	b.Tags, b.Lifecycle, b.QuotaGi = texts(forProvider, "tags"), items(forProvider, "lifecycle"), number(forProvider, "quotaGi")
-	b.HasPolicy = b.HasPolicy && !pbstruct.At(forProvider, "blockAnonymousAccess").GetBoolValue()
-	switch versioning := text(forProvider, "versioning"); {
+	b.Tags, b.Lifecycle, b.QuotaGi = texts(forProvider, "tags"), pbstruct.Items(forProvider, "lifecycle"), pbstruct.Int(forProvider, "quotaGi")
+	b.HasPolicy = b.HasPolicy && !pbstruct.IsTrue(forProvider, "blockAnonymousAccess")
+	switch versioning := pbstruct.Text(forProvider, "versioning"); {
 	case versioning == "Suspended" && b.Locked:
 		err = errors.New("InvalidBucketState: An Object Lock configuration is present on this bucket, so the versioning state cannot be changed")
 	default:
 		b.Versioning = cmp.Or(versioning, b.Versioning)
 	}
-	if lock := object(forProvider, "objectLock"); lock != nil && b.Locked {
+	if lock := pbstruct.Object(forProvider, "objectLock"); lock != nil && b.Locked {
 		b.Retention = lock
 	} else if lock != nil {
 		err = errors.New("the bucket has no Object Lock, and MinIO turns it on only when a bucket is created")
@@ -67,7 +67,7 @@ func (b MinIOBucket) equal(other MinIOBucket) bool {
 func (b MinIOBucket) atProvider(name string) *structpb.Struct {
 	var ids []string
 	for _, rule := range b.Lifecycle {
-		ids = append(ids, text(rule, "id"))
+		ids = append(ids, pbstruct.Text(rule, "id"))
 	}
 	return pbstruct.Encode(struct {
 		ARN        string            `json:"arn"`

@@ -52,7 +52,7 @@ func (w *World) reconcileOnMinIO(o *structpb.Struct, j *job) {
 	if err != nil {
 		j.due = w.Now.Add(minioBackOff)
 	}
-	w.write(w.withCondition(o, Synced(err, number(o, "metadata", "generation"))))
+	w.write(w.withCondition(o, Synced(err, pbstruct.Int(o, "metadata", "generation"))))
 }
 
 // syncWithMinIO returns the object with its new status, or nil if it is gone. A failed read leaves atProvider as it is.
@@ -102,7 +102,7 @@ func (w *World) wrote(o *structpb.Struct) {
 }
 
 func (w *World) readMinIO(o *structpb.Struct) external {
-	if text(o, "kind") == KindUser {
+	if pbstruct.Text(o, "kind") == KindUser {
 		return w.readUser(o)
 	}
 	return w.MinIO.readBucket(o)
@@ -119,9 +119,9 @@ func (w *World) withObservation(o *structpb.Struct, e external) *structpb.Struct
 	}
 	if e.matches && e.refusal == nil {
 		// An object from render has no generation.
-		at.Fields["confirmedGeneration"] = structpb.NewNumberValue(float64(max(1, number(o, "metadata", "generation"))))
+		at.Fields["confirmedGeneration"] = structpb.NewNumberValue(float64(max(1, pbstruct.Int(o, "metadata", "generation"))))
 	}
-	if o = setObject(o, at, "status", "atProvider"); IsTerminating(o) {
+	if o = pbstruct.SetObject(o, at, "status", "atProvider"); IsTerminating(o) {
 		return o
 	}
 	return w.withCondition(o, ready)

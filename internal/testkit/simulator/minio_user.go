@@ -6,27 +6,29 @@ import (
 	"strconv"
 
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 // UserOf returns the name in MinIO of a User.
 func UserOf(o *structpb.Struct) string {
-	return cmp.Or(text(o, "metadata", "annotations", "crossplane.io/external-name"), text(o, "metadata", "name"))
+	return cmp.Or(pbstruct.Text(o, "metadata", "annotations", "crossplane.io/external-name"), pbstruct.Text(o, "metadata", "name"))
 }
 
 // SecretOf returns the Secret that a User names, or nil.
 func (w *World) SecretOf(user *structpb.Struct) *structpb.Struct {
-	return w.Objects["Secret/"+text(user, "metadata", "namespace")+"/"+secretName(user)]
+	return w.Objects["Secret/"+pbstruct.Text(user, "metadata", "namespace")+"/"+secretName(user)]
 }
 
 func secretName(user *structpb.Struct) string {
-	return text(user, "spec", "writeConnectionSecretToRef", "name")
+	return pbstruct.Text(user, "spec", "writeConnectionSecretToRef", "name")
 }
 
 func (w *World) readUser(o *structpb.Struct) external {
-	name, policy, secret := UserOf(o), text(o, "spec", "forProvider", "policy"), w.SecretOf(o)
+	name, policy, secret := UserOf(o), pbstruct.Text(o, "spec", "forProvider", "policy"), w.SecretOf(o)
 	u, exists := w.MinIO.Users[name]
-	hasKey := text(secret, "data", "AWS_ACCESS_KEY_ID") == name
-	keyWorks, controls := exists && hasKey && text(secret, "data", "AWS_SECRET_ACCESS_KEY") == u.SecretKey, controllerOf(secret) == text(o, "metadata", "uid")
+	hasKey := pbstruct.Text(secret, "data", "AWS_ACCESS_KEY_ID") == name
+	keyWorks, controls := exists && hasKey && pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY") == u.SecretKey, controllerOf(secret) == pbstruct.Text(o, "metadata", "uid")
 	// A restore drops a Secret's owner.
 	mayWrite := secret == nil || controls || hasKey && controllerOf(secret) == ""
 	e := external{exists: exists, matches: keyWorks && controls && u.Policy == policy, isUnusable: May(o, "Update") && (!keyWorks || !mayWrite)}
@@ -56,12 +58,12 @@ func (w *World) readUser(o *structpb.Struct) external {
 
 // secretFor leaves the values as plain text.
 func secretFor(user *structpb.Struct, key string) *structpb.Struct {
-	meta := object(user, "metadata")
+	meta := pbstruct.Object(user, "metadata")
 	secret, err := structpb.NewStruct(map[string]any{
 		"apiVersion": "v1", "kind": "Secret",
 		"metadata": map[string]any{
-			"namespace": text(meta, "namespace"), "name": secretName(user),
-			"ownerReferences": []any{map[string]any{"kind": KindUser, "name": text(meta, "name"), "uid": text(meta, "uid"), "controller": true}},
+			"namespace": pbstruct.Text(meta, "namespace"), "name": secretName(user),
+			"ownerReferences": []any{map[string]any{"kind": KindUser, "name": pbstruct.Text(meta, "name"), "uid": pbstruct.Text(meta, "uid"), "controller": true}},
 		},
 		"data": map[string]any{"AWS_ACCESS_KEY_ID": UserOf(user), "AWS_SECRET_ACCESS_KEY": key},
 	})

@@ -14,22 +14,24 @@ import (
 
 // IDOf returns an object's key in Objects.
 func IDOf(o *structpb.Struct) string {
-	return text(o, "kind") + "/" + text(o, "metadata", "namespace") + "/" + text(o, "metadata", "name")
+	return pbstruct.Text(o, "kind") + "/" + pbstruct.Text(o, "metadata", "namespace") + "/" + pbstruct.Text(o, "metadata", "name")
 }
 
 // BucketOf returns the name of the bucket that a managed resource is about.
 func BucketOf(o *structpb.Struct) string {
-	if text(o, "kind") == KindUser {
-		return text(o, "metadata", "labels", "objectbucket.fn.crossplane.io/bucket")
+	if pbstruct.Text(o, "kind") == KindUser {
+		return pbstruct.Text(o, "metadata", "labels", "objectbucket.fn.crossplane.io/bucket")
 	}
-	return cmp.Or(text(o, "spec", "forProvider", "bucket"), text(o, "metadata", "annotations", "crossplane.io/external-name"), text(o, "metadata", "name"))
+	return cmp.Or(pbstruct.Text(o, "spec", "forProvider", "bucket"), pbstruct.Text(o, "metadata", "annotations", "crossplane.io/external-name"), pbstruct.Text(o, "metadata", "name"))
 }
 
 // IsManaged reports whether an object is a managed resource of either provider.
-func IsManaged(o *structpb.Struct) bool { return text(o, "apiVersion") == S3APIVersion || isOnMinIO(o) }
+func IsManaged(o *structpb.Struct) bool {
+	return pbstruct.Text(o, "apiVersion") == S3APIVersion || isOnMinIO(o)
+}
 
 func isOnMinIO(o *structpb.Struct) bool {
-	return text(o, "apiVersion") == MinIOAPIVersion && !strings.HasSuffix(text(o, "kind"), "ProviderConfig")
+	return pbstruct.Text(o, "apiVersion") == MinIOAPIVersion && !strings.HasSuffix(pbstruct.Text(o, "kind"), "ProviderConfig")
 }
 
 // May reports whether a managed resource's policies allow an action, such as Delete.
@@ -41,14 +43,16 @@ func May(o *structpb.Struct, action string) bool {
 }
 
 // IsTerminating reports whether an object is being deleted.
-func IsTerminating(o *structpb.Struct) bool { return text(o, "metadata", "deletionTimestamp") != "" }
+func IsTerminating(o *structpb.Struct) bool {
+	return pbstruct.Text(o, "metadata", "deletionTimestamp") != ""
+}
 
 func configKind(o *structpb.Struct) string {
-	return cmp.Or(text(o, "spec", "providerConfigRef", "kind"), "ClusterProviderConfig")
+	return cmp.Or(pbstruct.Text(o, "spec", "providerConfigRef", "kind"), "ClusterProviderConfig")
 }
 
 func configName(o *structpb.Struct) string {
-	return cmp.Or(text(o, "spec", "providerConfigRef", "name"), "default")
+	return cmp.Or(pbstruct.Text(o, "spec", "providerConfigRef", "name"), "default")
 }
 
 // A Condition is one of an object's conditions.
@@ -64,7 +68,7 @@ type Condition struct {
 // Conditions returns an object's conditions.
 func Conditions(o *structpb.Struct) []Condition {
 	var all []Condition
-	for _, c := range items(object(o, "status"), "conditions") {
+	for _, c := range pbstruct.Items(pbstruct.Object(o, "status"), "conditions") {
 		all = append(all, readCondition(c))
 	}
 	return all
@@ -72,15 +76,15 @@ func Conditions(o *structpb.Struct) []Condition {
 
 func readCondition(c *structpb.Struct) Condition {
 	return Condition{
-		Type: text(c, "type"), Status: text(c, "status"), Reason: text(c, "reason"), Message: text(c, "message"),
-		Since: text(c, "lastTransitionTime"), Generation: number(c, "observedGeneration"),
+		Type: pbstruct.Text(c, "type"), Status: pbstruct.Text(c, "status"), Reason: pbstruct.Text(c, "reason"), Message: pbstruct.Text(c, "message"),
+		Since: pbstruct.Text(c, "lastTransitionTime"), Generation: pbstruct.Int(c, "observedGeneration"),
 	}
 }
 
 // ConditionOf returns an object's condition of a type, or the zero value.
 func ConditionOf(o *structpb.Struct, conditionType string) Condition {
 	for _, v := range pbstruct.At(o, "status", "conditions").GetListValue().GetValues() {
-		if text(v.GetStructValue(), "type") == conditionType {
+		if pbstruct.Text(v.GetStructValue(), "type") == conditionType {
 			return readCondition(v.GetStructValue())
 		}
 	}
@@ -104,7 +108,7 @@ func WithCondition(o *structpb.Struct, next Condition, now time.Time) *structpb.
 	}
 	next.Since = now.Format(time.RFC3339)
 	all := slices.DeleteFunc(slices.Clone(pbstruct.At(o, "status", "conditions").GetListValue().GetValues()), func(other *structpb.Value) bool {
-		return text(other.GetStructValue(), "type") == next.Type
+		return pbstruct.Text(other.GetStructValue(), "type") == next.Type
 	})
 	all = append(all, structpb.NewStructValue(pbstruct.Encode(next)))
 	return pbstruct.Set(o, structpb.NewListValue(&structpb.ListValue{Values: all}), "status", "conditions")
@@ -116,11 +120,11 @@ func (w *World) write(o *structpb.Struct) *structpb.Struct {
 	switch {
 	case old == nil:
 		w.uids++
-		o = setText(setText(o, "object-"+strconv.Itoa(w.uids), "metadata", "uid"), w.Now.Format(time.RFC3339), "metadata", "creationTimestamp")
+		o = pbstruct.SetText(pbstruct.SetText(o, "object-"+strconv.Itoa(w.uids), "metadata", "uid"), w.Now.Format(time.RFC3339), "metadata", "creationTimestamp")
 		o = nextGeneration(o)
 	case Equal(o, old):
 		return old
-	case !Equal(object(o, "spec"), object(old, "spec")) || IsTerminating(o) != IsTerminating(old):
+	case !Equal(pbstruct.Object(o, "spec"), pbstruct.Object(old, "spec")) || IsTerminating(o) != IsTerminating(old):
 		o = nextGeneration(o)
 	}
 	w.Objects[IDOf(o)] = o
@@ -129,7 +133,7 @@ func (w *World) write(o *structpb.Struct) *structpb.Struct {
 }
 
 func nextGeneration(o *structpb.Struct) *structpb.Struct {
-	return pbstruct.Set(o, structpb.NewNumberValue(float64(number(o, "metadata", "generation")+1)), "metadata", "generation")
+	return pbstruct.Set(o, structpb.NewNumberValue(float64(pbstruct.Int(o, "metadata", "generation")+1)), "metadata", "generation")
 }
 
 // terminate deletes an object, which stays for as long as it has a finalizer.
@@ -137,7 +141,7 @@ func (w *World) terminate(id string) {
 	switch o := w.Objects[id]; {
 	case o == nil || IsTerminating(o):
 	case pbstruct.At(o, "metadata", "finalizers") != nil:
-		w.write(setText(o, w.Now.Format(time.RFC3339), "metadata", "deletionTimestamp"))
+		w.write(pbstruct.SetText(o, w.Now.Format(time.RFC3339), "metadata", "deletionTimestamp"))
 	default:
 		w.remove(o)
 	}
@@ -145,7 +149,7 @@ func (w *World) terminate(id string) {
 
 // remove takes an object away, and its usage or Secret, as the garbage collector does.
 func (w *World) remove(o *structpb.Struct) {
-	if secret := w.SecretOf(o); secret != nil && controllerOf(secret) == text(o, "metadata", "uid") {
+	if secret := w.SecretOf(o); secret != nil && controllerOf(secret) == pbstruct.Text(o, "metadata", "uid") {
 		delete(w.Objects, IDOf(secret))
 	}
 	delete(w.Objects, IDOf(o))
@@ -155,7 +159,7 @@ func (w *World) remove(o *structpb.Struct) {
 }
 
 func usageID(o *structpb.Struct) string {
-	return "ProviderConfigUsage/" + text(o, "metadata", "namespace") + "/" + text(o, "metadata", "uid")
+	return "ProviderConfigUsage/" + pbstruct.Text(o, "metadata", "namespace") + "/" + pbstruct.Text(o, "metadata", "uid")
 }
 
 // WithoutDropped removes the fields that one manager applied before and lacks
@@ -163,8 +167,8 @@ func usageID(o *structpb.Struct) string {
 func WithoutDropped(o, before, now *structpb.Struct) *structpb.Struct {
 	out := pbstruct.Without(o)
 	for key, was := range before.GetFields() {
-		if was.GetStructValue() != nil && object(o, key) != nil {
-			rest := WithoutDropped(object(o, key), was.GetStructValue(), object(now, key))
+		if was.GetStructValue() != nil && pbstruct.Object(o, key) != nil {
+			rest := WithoutDropped(pbstruct.Object(o, key), was.GetStructValue(), pbstruct.Object(now, key))
 			if out.Fields[key] = structpb.NewStructValue(rest); len(rest.GetFields()) > 0 {
 				continue
 			}

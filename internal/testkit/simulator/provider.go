@@ -97,15 +97,15 @@ func (w *World) work(id string) {
 		switch {
 		case j != nil && j.idle.object == o && j.due.After(w.Now):
 			return
-		case text(o, "kind") == "Usage":
+		case pbstruct.Text(o, "kind") == "Usage":
 			// This is Crossplane's own controller.
 			w.write(w.withCondition(o, Condition{Type: "Ready", Status: "True", Reason: "Available"}))
 			return
 		case !IsManaged(o):
 			delete(w.jobs, id)
 			return
-		case j == nil || j.uid != text(o, "metadata", "uid"):
-			w.jobs[id] = &job{uid: text(o, "metadata", "uid")}
+		case j == nil || j.uid != pbstruct.Text(o, "metadata", "uid"):
+			w.jobs[id] = &job{uid: pbstruct.Text(o, "metadata", "uid")}
 		case j.running != nil && !j.running.ends.After(w.Now):
 			w.finish(o, j)
 		case j.due.After(w.Now) && !WakesProvider(j.seen, o):
@@ -150,12 +150,12 @@ func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
 			return
 		}
 	}
-	now.object = w.write(w.withCondition(o, Synced(err, number(o, "metadata", "generation"))))
+	now.object = w.write(w.withCondition(o, Synced(err, pbstruct.Int(o, "metadata", "generation"))))
 	if err != nil || IsTerminating(o) {
 		return
 	}
 	j.due = w.Now.Add(PollInterval)
-	if j.running == nil && object(config, "spec") == nil && !WakesProvider(j.seen, now.object) {
+	if j.running == nil && pbstruct.Object(config, "spec") == nil && !WakesProvider(j.seen, now.object) {
 		j.idle = now
 	}
 }
@@ -166,7 +166,7 @@ func (w *World) configOf(o *structpb.Struct) *structpb.Struct { return w.Objects
 func ConfigID(o *structpb.Struct) string {
 	namespace := ""
 	if configKind(o) == "ProviderConfig" {
-		namespace = text(o, "metadata", "namespace")
+		namespace = pbstruct.Text(o, "metadata", "namespace")
 	}
 	return configKind(o) + "/" + namespace + "/" + configName(o)
 }
@@ -182,25 +182,25 @@ func (w *World) trackUsage(o *structpb.Struct) bool {
 
 // prepared returns an object with the provider's own changes to its spec.
 func prepared(o *structpb.Struct) *structpb.Struct {
-	kind, forProvider := text(o, "kind"), object(o, "spec", "forProvider")
+	kind, forProvider := pbstruct.Text(o, "kind"), pbstruct.Object(o, "spec", "forProvider")
 	if kind == KindBucket && May(o, "Update") && !hasProviderTags(o) {
-		forProvider = WithProviderTags(forProvider, S3APIVersion, kind, text(o, "metadata", "name"), configName(o))
+		forProvider = WithProviderTags(forProvider, S3APIVersion, kind, pbstruct.Text(o, "metadata", "name"), configName(o))
 	}
-	if forProvider = Stripped(kind, forProvider); Equal(forProvider, object(o, "spec", "forProvider")) {
+	if forProvider = Stripped(kind, forProvider); Equal(forProvider, pbstruct.Object(o, "spec", "forProvider")) {
 		return o
 	}
-	return setObject(o, forProvider, "spec", "forProvider")
+	return pbstruct.SetObject(o, forProvider, "spec", "forProvider")
 }
 
 func hasProviderTags(o *structpb.Struct) bool {
-	tags := object(o, "spec", "forProvider", "tags")
-	return text(tags, "crossplane-kind") != "" && text(tags, "crossplane-name") == text(o, "metadata", "name") && text(tags, "crossplane-providerconfig") == configName(o)
+	tags := pbstruct.Object(o, "spec", "forProvider", "tags")
+	return pbstruct.Text(tags, "crossplane-kind") != "" && pbstruct.Text(tags, "crossplane-name") == pbstruct.Text(o, "metadata", "name") && pbstruct.Text(tags, "crossplane-providerconfig") == configName(o)
 }
 
 func (w *World) connect(config *structpb.Struct) error {
-	ref := object(config, "spec", "credentials", "secretRef")
-	if ref != nil && w.Objects["Secret/"+text(ref, "namespace")+"/"+text(ref, "name")] == nil {
-		return fmt.Errorf("connect failed: %w", MissingSecret(text(ref, "name")))
+	ref := pbstruct.Object(config, "spec", "credentials", "secretRef")
+	if ref != nil && w.Objects["Secret/"+pbstruct.Text(ref, "namespace")+"/"+pbstruct.Text(ref, "name")] == nil {
+		return fmt.Errorf("connect failed: %w", MissingSecret(pbstruct.Text(ref, "name")))
 	}
 	return nil
 }
@@ -208,11 +208,11 @@ func (w *World) connect(config *structpb.Struct) error {
 // observeAndWrite reads S3, and starts a write if one is needed. It returns the
 // object with its new status, or nil if the object is gone.
 func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, error) {
-	kind, name, forProvider := text(o, "kind"), BucketOf(o), object(o, "spec", "forProvider")
+	kind, name, forProvider := pbstruct.Text(o, "kind"), BucketOf(o), pbstruct.Object(o, "spec", "forProvider")
 	bucket := w.S3.Get(name)
 	at := bucket.AtProvider(kind, name)
 	if at != nil {
-		o = setObject(o, Remembered(object(o, "status", "atProvider"), at), "status", "atProvider")
+		o = pbstruct.SetObject(o, Remembered(pbstruct.Object(o, "status", "atProvider"), at), "status", "atProvider")
 	}
 
 	ready := Condition{Type: "Ready", Status: "True", Reason: "Available"}

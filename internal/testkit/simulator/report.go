@@ -73,27 +73,27 @@ func (b *Bucket) AtProvider(kind, name string) *structpb.Struct {
 	if at == nil {
 		return nil
 	}
-	at = setText(setText(at, ExternalName(name, at), "id"), text(b.Settings[KindBucket], "region"), "region")
+	at = pbstruct.SetText(pbstruct.SetText(at, ExternalName(name, at), "id"), pbstruct.Text(b.Settings[KindBucket], "region"), "region")
 	switch kind {
 	case KindBucket:
 		at = Merge(at, pbstruct.Encode(b.summary(name)))
 	case KindPolicy:
-		at = setText(at, normalised(text(at, "policy")), "policy")
+		at = pbstruct.SetText(at, normalised(pbstruct.Text(at, "policy")), "policy")
 	case KindEvents:
 		// The provider's types leave an empty list out.
 		at = pbstruct.Without(at, slices.DeleteFunc([]string{"queue", "topic", "lambdaFunction"}, func(list string) bool { return first(at, list) != nil })...)
 	case KindReplication:
 		at = mapItems(at, "rule", func(rule *structpb.Struct) *structpb.Struct {
-			if text(rule, "filter", "prefix") == "" {
-				return setObject(rule, &structpb.Struct{}, "filter")
+			if pbstruct.Text(rule, "filter", "prefix") == "" {
+				return pbstruct.SetObject(rule, &structpb.Struct{}, "filter")
 			}
 			return rule
 		})
 	}
 	if kind != KindBucket {
-		at = setText(at, name, "bucket")
+		at = pbstruct.SetText(at, name, "bucket")
 	}
-	return withBlanks(at, object(blanks, kind))
+	return withBlanks(at, pbstruct.Object(blanks, kind))
 }
 
 // A summary is what a Bucket's status shows beside its own parameters.
@@ -135,41 +135,41 @@ type lifecycleSummary struct {
 }
 
 func (b *Bucket) summary(name string) summary {
-	region := text(b.Settings[KindBucket], "region")
+	region := pbstruct.Text(b.Settings[KindBucket], "region")
 	s := summary{
 		ARN:            arnPrefix + name,
 		Region:         region,
 		Domain:         name + ".s3.amazonaws.com",
 		RegionalDomain: name + ".s3." + region + ".amazonaws.com",
-		AllTags:        object(b.Settings[KindBucket], "tags"),
+		AllTags:        pbstruct.Object(b.Settings[KindBucket], "tags"),
 		Grants:         []*structpb.Struct{ownersGrant},
-		Policy:         normalised(text(b.Settings[KindPolicy], "policy")),
+		Policy:         normalised(pbstruct.Text(b.Settings[KindPolicy], "policy")),
 		Locked:         b.Settings[KindLock] != nil,
 		Logging:        pbstruct.Without(b.Settings[KindLogging], "bucket", "region", "targetObjectKeyFormat"),
 	}
 	s.Versioning.Enabled = b.versioned()
 	s.Encryption.Rule = pbstruct.Without(cmp.Or(first(b.Settings[KindEncryption], "rule"), s3Encryption), "blockedEncryptionTypes")
-	s.Replication.Role = text(b.Settings[KindReplication], "role")
-	for _, rule := range items(b.Settings[KindReplication], "rule") {
+	s.Replication.Role = pbstruct.Text(b.Settings[KindReplication], "role")
+	for _, rule := range pbstruct.Items(b.Settings[KindReplication], "rule") {
 		s.Replication.Rules = append(s.Replication.Rules, pbstruct.Without(rule, "deleteMarkerReplication", "sourceSelectionCriteria"))
 	}
 	s.Lock = pbstruct.Without(b.Settings[KindLock], "bucket", "region")
 	if grant := b.Settings[KindACL]; grant != nil {
 		s.Grants = append(s.Grants, grant)
 	}
-	for _, rule := range items(b.Settings[KindCORS], "corsRule") {
+	for _, rule := range pbstruct.Items(b.Settings[KindCORS], "corsRule") {
 		s.CORS = append(s.CORS, pbstruct.Without(rule, "id"))
 	}
-	for _, rule := range items(b.Settings[KindLifecycle], "rule") {
+	for _, rule := range pbstruct.Items(b.Settings[KindLifecycle], "rule") {
 		r := lifecycleSummary{
-			ID:          text(rule, "id"),
-			Enabled:     text(rule, "status") == "Enabled",
-			Prefix:      text(first(rule, "filter"), "prefix"),
-			AbortDays:   number(first(rule, "abortIncompleteMultipartUpload"), "daysAfterInitiation"),
+			ID:          pbstruct.Text(rule, "id"),
+			Enabled:     pbstruct.Text(rule, "status") == "Enabled",
+			Prefix:      pbstruct.Text(first(rule, "filter"), "prefix"),
+			AbortDays:   pbstruct.Int(first(rule, "abortIncompleteMultipartUpload"), "daysAfterInitiation"),
 			Expiration:  first(rule, "expiration"),
-			Transitions: items(rule, "transition"),
+			Transitions: pbstruct.Items(rule, "transition"),
 		}
-		r.OldVersions.Days = number(first(rule, "noncurrentVersionExpiration"), "noncurrentDays")
+		r.OldVersions.Days = pbstruct.Int(first(rule, "noncurrentVersionExpiration"), "noncurrentDays")
 		s.Lifecycle = append(s.Lifecycle, r)
 	}
 	return s

@@ -189,30 +189,30 @@ func (s *S3) Put(kind, name string, forProvider *structpb.Struct) error {
 
 func (s *S3) refusal(b *Bucket, kind string, forProvider *structpb.Struct) error {
 	switch {
-	case kind == KindBucket && b.Settings[kind] != nil && text(b.Settings[kind], "region") != text(forProvider, "region"):
+	case kind == KindBucket && b.Settings[kind] != nil && pbstruct.Text(b.Settings[kind], "region") != pbstruct.Text(forProvider, "region"):
 		return Error("PermanentRedirect: The bucket is in another region")
-	case kind == KindPolicy && strings.Contains(text(forProvider, "policy"), MissingRole):
+	case kind == KindPolicy && strings.Contains(pbstruct.Text(forProvider, "policy"), MissingRole):
 		return Error("MalformedPolicy: Invalid principal in policy")
-	case kind == KindPolicy && strings.Contains(text(forProvider, "policy"), MissingAction):
+	case kind == KindPolicy && strings.Contains(pbstruct.Text(forProvider, "policy"), MissingAction):
 		return Error("MalformedPolicy: Policy has invalid action")
-	case kind == KindEvents && slices.ContainsFunc(items(forProvider, "queue"), func(q *structpb.Struct) bool { return strings.HasSuffix(text(q, "queueArn"), MissingQueue) }):
+	case kind == KindEvents && slices.ContainsFunc(pbstruct.Items(forProvider, "queue"), func(q *structpb.Struct) bool { return strings.HasSuffix(pbstruct.Text(q, "queueArn"), MissingQueue) }):
 		return Error("InvalidArgument: Unable to validate the following destination configurations")
-	case kind == KindOwnership && text(forProvider, "rule", "objectOwnership") == "BucketOwnerEnforced" && b.Settings[KindACL] != nil:
+	case kind == KindOwnership && pbstruct.Text(forProvider, "rule", "objectOwnership") == "BucketOwnerEnforced" && b.Settings[KindACL] != nil:
 		return Error("InvalidBucketAclWithObjectOwnership: Bucket cannot have ACLs set with ObjectOwnership's BucketOwnerEnforced setting")
 	case (kind == KindLock || kind == KindReplication) && !b.versioned():
 		return Error("InvalidBucketState: Versioning must be 'Enabled' on the bucket")
 	case kind == KindVersioning && !enablesVersioning(forProvider) && (b.Settings[KindLock] != nil || b.Settings[KindReplication] != nil):
 		return Error("InvalidBucketState: The versioning state cannot be changed")
 	case kind == KindReplication:
-		return s.refuseDestination(b, object(first(forProvider, "rule"), "destination"))
+		return s.refuseDestination(b, pbstruct.Object(first(forProvider, "rule"), "destination"))
 	}
 	return nil
 }
 
 func (s *S3) refuseDestination(from *Bucket, destination *structpb.Struct) error {
-	name := strings.TrimPrefix(text(destination, "bucket"), arnPrefix)
+	name := strings.TrimPrefix(pbstruct.Text(destination, "bucket"), arnPrefix)
 	switch to := s.buckets[name]; {
-	case text(destination, "account") != "" && !strings.HasSuffix(name, MissingBucket):
+	case pbstruct.Text(destination, "account") != "" && !strings.HasSuffix(name, MissingBucket):
 		return nil
 	case to == nil:
 		return Error("InvalidRequest: Destination bucket must exist.")
@@ -233,7 +233,7 @@ func (s *S3) Delete(kind, name string) error {
 		delete(b.Settings, kind)
 		b.Writes++
 		s.changed(b)
-	case b.Objects > 0 && !pbstruct.At(b.Settings[KindBucket], "forceDestroy").GetBoolValue():
+	case b.Objects > 0 && !pbstruct.IsTrue(b.Settings[KindBucket], "forceDestroy"):
 		return Error("BucketNotEmpty: The bucket you tried to delete is not empty")
 	default:
 		delete(s.buckets, name)
@@ -244,5 +244,5 @@ func (s *S3) Delete(kind, name string) error {
 func (b *Bucket) versioned() bool { return enablesVersioning(b.Settings[KindVersioning]) }
 
 func enablesVersioning(forProvider *structpb.Struct) bool {
-	return text(forProvider, "versioningConfiguration", "status") == "Enabled"
+	return pbstruct.Text(forProvider, "versioningConfiguration", "status") == "Enabled"
 }

@@ -5,6 +5,8 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 // AnnotationKey has the resource key of a composed object.
@@ -33,12 +35,12 @@ type Objects map[string]*Object
 
 // Read reads an object.
 func Read(raw *structpb.Struct) *Object {
-	o := &Object{APIVersion: text(raw, "apiVersion"), Kind: text(raw, "kind"), Data: texts(raw, "data"), Raw: raw}
-	meta := object(raw, "metadata")
-	o.Metadata.Namespace, o.Metadata.Name, o.Metadata.Generation = text(meta, "namespace"), text(meta, "name"), number(meta, "generation")
+	o := &Object{APIVersion: pbstruct.Text(raw, "apiVersion"), Kind: pbstruct.Text(raw, "kind"), Data: texts(raw, "data"), Raw: raw}
+	meta := pbstruct.Object(raw, "metadata")
+	o.Metadata.Namespace, o.Metadata.Name, o.Metadata.Generation = pbstruct.Text(meta, "namespace"), pbstruct.Text(meta, "name"), pbstruct.Int(meta, "generation")
 	o.Metadata.Labels, o.Metadata.Annotations = texts(meta, "labels"), texts(meta, "annotations")
 	o.Spec.ProviderConfigRef.Kind, o.Spec.ProviderConfigRef.Name = configKind(raw), configName(raw)
-	o.Spec.ForProvider = object(raw, "spec", "forProvider")
+	o.Spec.ForProvider = pbstruct.Object(raw, "spec", "forProvider")
 	o.Status.Conditions = Conditions(raw)
 	return o
 }
@@ -54,7 +56,7 @@ func ReadAll(resources map[string]*fnv1.Resource) Objects {
 
 func texts(s *structpb.Struct, key string) map[string]string {
 	all := map[string]string{}
-	for name, v := range object(s, key).GetFields() {
+	for name, v := range pbstruct.Object(s, key).GetFields() {
 		all[name] = v.GetStringValue()
 	}
 	return all
@@ -78,11 +80,11 @@ func (o *Object) ObservesOnly() bool {
 }
 
 // Sent returns a string of the object's forProvider.
-func (o *Object) Sent(path ...string) string { return text(o.Spec.ForProvider, path...) }
+func (o *Object) Sent(path ...string) string { return pbstruct.Text(o.Spec.ForProvider, path...) }
 
 // Reported returns a string of the object's atProvider.
 func (o *Object) Reported(path ...string) string {
-	return text(object(o.Raw, "status", "atProvider"), path...)
+	return pbstruct.Text(pbstruct.Object(o.Raw, "status", "atProvider"), path...)
 }
 
 // BucketInARN returns the name in a bucket's ARN, or "" for no ARN.

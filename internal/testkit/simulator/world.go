@@ -7,6 +7,8 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 var (
@@ -15,7 +17,7 @@ var (
 	platformConfig = YAML(`{apiVersion: ` + ConfigAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)
 
 	minioInput          = YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: MinIOSettings, environmentConfig: objectbucket-minio}`)
-	blankMinIOConfig    = setText(blankConfig, "objectbucket-minio", "metadata", "name")
+	blankMinIOConfig    = pbstruct.SetText(blankConfig, "objectbucket-minio", "metadata", "name")
 	minioPlatformConfig = YAML(`{apiVersion: ` + MinIOAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: minio-platform}}`)
 )
 
@@ -94,12 +96,12 @@ func (w *World) Clone() *World {
 // Settings returns the EnvironmentConfig's data, and whether there is an EnvironmentConfig.
 func (w *World) Settings() (*structpb.Struct, bool) {
 	config := w.Objects[IDOf(w.config)]
-	return object(config, "data"), config != nil
+	return pbstruct.Object(config, "data"), config != nil
 }
 
 // EditSettings applies a merge patch to the EnvironmentConfig's data.
 func (w *World) EditSettings(patch *structpb.Struct) {
-	w.Put(Merge(Merge(w.config, w.Objects[IDOf(w.config)]), setObject(nil, patch, "data")))
+	w.Put(Merge(Merge(w.config, w.Objects[IDOf(w.config)]), pbstruct.SetObject(nil, patch, "data")))
 }
 
 // DeleteSettings deletes the EnvironmentConfig.

@@ -64,34 +64,8 @@ func equalValues(a, b *structpb.Value) bool {
 	}
 }
 
-func text(s *structpb.Struct, path ...string) string { return pbstruct.At(s, path...).GetStringValue() }
-
-func object(s *structpb.Struct, path ...string) *structpb.Struct {
-	return pbstruct.At(s, path...).GetStructValue()
-}
-
-func setText(s *structpb.Struct, value string, path ...string) *structpb.Struct {
-	return pbstruct.Set(s, structpb.NewStringValue(value), path...)
-}
-
-func setObject(s, value *structpb.Struct, path ...string) *structpb.Struct {
-	return pbstruct.Set(s, structpb.NewStructValue(value), path...)
-}
-
-func number(s *structpb.Struct, path ...string) int {
-	return int(pbstruct.At(s, path...).GetNumberValue())
-}
-
-func items(s *structpb.Struct, key string) []*structpb.Struct {
-	var all []*structpb.Struct
-	for _, v := range pbstruct.At(s, key).GetListValue().GetValues() {
-		all = append(all, v.GetStructValue())
-	}
-	return all
-}
-
 func first(s *structpb.Struct, key string) *structpb.Struct {
-	if all := items(s, key); len(all) > 0 {
+	if all := pbstruct.Items(s, key); len(all) > 0 {
 		return all[0]
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
@@ -97,7 +98,7 @@ func findAgain(t *testing.T) {
 	check(t, w.Delete(controlplane.RefTo(group)))
 	await(t, "the SecurityGroup is back", func() bool {
 		again, err := w.Get(controlplane.RefTo(group))
-		return err == nil && again.Condition("Ready").Status == "True" && project.String(again.Raw, "metadata", "uid") != project.String(group.Raw, "metadata", "uid")
+		return err == nil && again.Condition("Ready").Status == "True" && pbstruct.Text(again.Raw, "metadata", "uid") != pbstruct.Text(group.Raw, "metadata", "uid")
 	})
 	d.available().isKept()
 

@@ -59,8 +59,8 @@ func TestOnlyOurKindsAreActive(t *testing.T) {
 	check(t, err)
 	var active []string
 	for _, d := range definitions {
-		if project.String(d.Raw, "spec", "state") == "Active" {
-			active = append(active, project.String(d.Raw, "spec", "names", "kind"))
+		if pbstruct.Text(d.Raw, "spec", "state") == "Active" {
+			active = append(active, pbstruct.Text(d.Raw, "spec", "names", "kind"))
 		}
 	}
 	if diff := cmp.Diff(slices.Sorted(slices.Values(simulator.Kinds)), slices.Sorted(slices.Values(active))); diff != "" || len(active) == len(definitions) {
@@ -74,9 +74,9 @@ func TestAPIServerAgreesWithTheFunction(t *testing.T) {
 	ref, base := w.OrderNamed(t, "schema", "dry").Ref, simulator.YAML(`spec: {costCenter: "4711"}`)
 	for _, v := range pbstruct.At(simulator.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
 		tc := v.GetStructValue()
-		spec, fault := project.JSON(simulator.Merge(base, pbstruct.Without(tc, "fault", "beyondSchema"))), project.String(tc, "fault")
+		spec, fault := project.JSON(simulator.Merge(base, pbstruct.Without(tc, "fault", "beyondSchema"))), pbstruct.Text(tc, "fault")
 		err := w.Create(ref, spec, client.DryRunAll)
-		if wantRefusal := fault != "" && !pbstruct.At(tc, "beyondSchema").GetBoolValue(); (err != nil) != wantRefusal {
+		if wantRefusal := fault != "" && !pbstruct.IsTrue(tc, "beyondSchema"); (err != nil) != wantRefusal {
 			t.Errorf("%s\nthe function says %q, and the API server %v", spec, fault, err)
 		}
 		// Both name the same field of the spec.
@@ -161,9 +161,9 @@ func TestSettledOrderIsQuiet(t *testing.T) {
 func TestEachControlIsExplained(t *testing.T) {
 	t.Parallel()
 	o := w.Order(t, "controls", "c", "").Await("Available")
-	controls := pbstruct.At(project.Must(w.Get(o.Ref)).Raw, "status", "securityControls").GetStructValue()
-	for _, id := range append(project.Strings(controls, "met"), project.Strings(controls, "unmet")...) {
-		if project.String(controls, "meanings", id) == "" {
+	controls := pbstruct.Object(project.Must(w.Get(o.Ref)).Raw, "status", "securityControls")
+	for _, id := range append(pbstruct.Texts(controls, "met"), pbstruct.Texts(controls, "unmet")...) {
+		if pbstruct.Text(controls, "meanings", id) == "" {
 			t.Errorf("the status does not say what %s means", id)
 		}
 	}

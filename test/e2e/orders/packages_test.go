@@ -3,6 +3,7 @@ package orders
 import (
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/argocd"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
@@ -13,11 +14,11 @@ func TestPinsNameTheInstalledPackages(t *testing.T) {
 	t.Parallel()
 	pins := map[string]string{}
 	for _, o := range project.Objects(project.Kustomize("packages")) {
-		pins[project.String(o, "metadata", "name")] = project.String(o, "spec", "package")
+		pins[pbstruct.Text(o, "metadata", "name")] = pbstruct.Text(o, "spec", "package")
 	}
 	for _, kind := range []string{"Configuration", "Function", "Provider"} {
 		for _, o := range project.Must(w.List(controlplane.Configuration.APIVersion, kind, "")) {
-			if got, want := pins[o.Metadata.Name], project.String(o.Raw, "spec", "package"); got != want {
+			if got, want := pins[o.Metadata.Name], pbstruct.Text(o.Raw, "spec", "package"); got != want {
 				t.Errorf("deploy/packages pins %s to %q, want %q", o.Metadata.Name, got, want)
 			}
 			await(t, o.Metadata.Name+" is Healthy for Argo CD", func() bool {

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
@@ -18,7 +16,7 @@ var notRestored = simulator.YAML(`{status: null,
 // restore creates an object of a backup in a namespace, as Velero does, with a merge patch.
 func restore(o *simulator.Object, namespace, patch string) (controlplane.Ref, error) {
 	raw := simulator.Merge(simulator.Merge(o.Raw, notRestored), simulator.YAML(patch))
-	raw = pbstruct.Set(raw, structpb.NewStringValue(namespace), "metadata", "namespace")
+	raw = pbstruct.SetText(raw, namespace, "metadata", "namespace")
 	ref := controlplane.RefTo(simulator.Read(raw))
 	return ref, w.Create(ref, project.JSON(raw))
 }

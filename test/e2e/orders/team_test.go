@@ -42,7 +42,7 @@ func TestTeamMember(t *testing.T) {
 	settings, _, _ := strings.Cut(project.Page("teams.md").CommandsWith("kubectl get environmentconfig"), " > ")
 	text, err := member.Shell(settings)
 	check(t, err)
-	if got := project.Objects(text); len(got) != 2 || project.String(got[0], "data", "installation") != "e2e" || !strings.Contains(project.JSON(got[1]), "environmentConfig") {
+	if got := project.Objects(text); len(got) != 2 || pbstruct.Text(got[0], "data", "installation") != "e2e" || !strings.Contains(project.JSON(got[1]), "environmentConfig") {
 		t.Errorf("the team gets these settings:\n%s", text)
 	}
 

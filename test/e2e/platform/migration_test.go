@@ -13,7 +13,7 @@ import (
 
 const oldNamespace, pinnable = "old", `importable: [pinned-*]`
 
-func uidOf(r *simulator.Object) string { return project.String(r.Raw, "metadata", "uid") }
+func uidOf(r *simulator.Object) string { return pbstruct.Text(r.Raw, "metadata", "uid") }
 
 func moveFromATemplate(t *testing.T, w *scenario.World) {
 	// The real go-templating runs, from the binary that the Makefile built.
@@ -72,11 +72,11 @@ func moveFromATemplate(t *testing.T, w *scenario.World) {
 func restore(t *testing.T, w *scenario.World) {
 	backup, before := map[*scenario.Order]string{}, map[*scenario.Order]*simulator.Bucket{}
 	for _, o := range []*scenario.Order{w.OrderNamed(t, oldNamespace, "pinned"), w.OrderNamed(t, "new", "waiting")} {
-		spec := pbstruct.At(o.Await("Available").Get().Raw, "spec").GetStructValue()
+		spec := pbstruct.Object(o.Await("Available").Get().Raw, "spec")
 		backup[o], before[o] = "spec: "+project.JSON(pbstruct.Without(spec, "crossplane")), o.InS3()
 	}
 	unpinned := w.OrderNamed(t, oldNamespace, "plain").Await("Available")
-	unpinnedSpec := "spec: " + project.JSON(pbstruct.At(unpinned.Get().Raw, "spec").GetStructValue())
+	unpinnedSpec := "spec: " + project.JSON(pbstruct.Object(unpinned.Get().Raw, "spec"))
 
 	w.Stop()
 	w.Plane = controlplane.Start("rebuilt", w.Provider)

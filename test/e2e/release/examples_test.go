@@ -23,11 +23,11 @@ func orderExamples(t *testing.T, w *scenario.World, examples []project.Example, 
 	for _, example := range examples {
 		xr := simulator.YAML(project.Text(string(example), "xr.yaml"))
 		for _, field := range [][]string{{"metadata", "name"}, {"spec", "existingBucket"}} {
-			if name := project.String(xr, field...); name != "" {
+			if name := pbstruct.Text(xr, field...); name != "" {
 				xr = pbstruct.Set(xr, structpb.NewStringValue(name+suffix), field...)
 			}
 		}
-		if name := project.String(xr, "spec", "existingBucket"); name != "" {
+		if name := pbstruct.Text(xr, "spec", "existingBucket"); name != "" {
 			check(t, w.Provider.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
 		}
 		orders = append(orders, place(t, w, example, xr))
@@ -50,7 +50,7 @@ func place(t *testing.T, w *scenario.World, example project.Example, xr *structp
 	if example.Settings() != "" {
 		xr = simulator.Merge(xr, simulator.YAML(`spec: {crossplane: {compositionRef: {name: `+applySettings(t, w, example)+`}}}`))
 	}
-	o := w.OrderNamed(t, project.String(xr, "metadata", "namespace"), project.String(xr, "metadata", "name"))
+	o := w.OrderNamed(t, pbstruct.Text(xr, "metadata", "namespace"), pbstruct.Text(xr, "metadata", "name"))
 	w.Namespace(t, o.Namespace)
 	check(t, w.Admin.Apply(project.JSON(xr)))
 	return o

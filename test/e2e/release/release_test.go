@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
@@ -97,7 +98,7 @@ func upgrade(t *testing.T, w *scenario.World) {
 	raise("configuration.yaml")
 	scenario.Await(t, "the new Configuration is installed", func() bool {
 		c, err := w.Get(controlplane.Configuration)
-		return err == nil && strings.HasSuffix(project.String(c.Raw, "status", "currentIdentifier"), ":v0.1.1") && c.Condition("Healthy").Status == "True" &&
+		return err == nil && strings.HasSuffix(pbstruct.Text(c.Raw, "status", "currentIdentifier"), ":v0.1.1") && c.Condition("Healthy").Status == "True" &&
 			len(w.ActiveKinds()) == len(simulator.Kinds)
 	})
 	w.AwaitPackages()

@@ -55,7 +55,7 @@ func (o *Order) Get() *simulator.Object {
 }
 
 // Status returns a string of the order's status.
-func (o *Order) Status(field string) string { return project.String(o.Get().Raw, "status", field) }
+func (o *Order) Status(field string) string { return pbstruct.Text(o.Get().Raw, "status", field) }
 
 // Edit merges a spec into the order's.
 func (o *Order) Edit(spec string) *Order {
@@ -101,7 +101,7 @@ func (o *Order) await(holds func(*simulator.Object) bool, what string) (r *simul
 		if !isCurrent(r) || !holds(r) {
 			return fmt.Errorf("%s/%s is not %s: %+v", o.Namespace, o.Name, what, r.Status.Conditions)
 		}
-		if name := simulator.BucketInARN(project.String(r.Raw, "status", "arn")); name != "" {
+		if name := simulator.BucketInARN(pbstruct.Text(r.Raw, "status", "arn")); name != "" {
 			o.Bucket = name
 		}
 		return nil
@@ -117,7 +117,7 @@ func IsAvailable(r *simulator.Object) bool {
 // isCurrent reports whether an order's conditions are about its present spec.
 func isCurrent(r *simulator.Object) bool {
 	for _, c := range pbstruct.At(r.Raw, "status", "conditions").GetListValue().GetValues() {
-		if project.String(c.GetStructValue(), "type") == "Synced" {
+		if pbstruct.Text(c.GetStructValue(), "type") == "Synced" {
 			return proto.Equal(pbstruct.At(c.GetStructValue(), "observedGeneration"), pbstruct.At(r.Raw, "metadata", "generation"))
 		}
 	}
@@ -189,7 +189,7 @@ func Identities(orders []*Order) map[string]string {
 	all := map[string]string{}
 	for _, o := range orders {
 		for key, r := range o.Composed() {
-			all[o.Name+" "+key] = r.Metadata.Name + " " + project.String(r.Raw, "metadata", "uid")
+			all[o.Name+" "+key] = r.Metadata.Name + " " + pbstruct.Text(r.Raw, "metadata", "uid")
 		}
 		all[o.Name] = fmt.Sprintf("%s, number %s", o.Status("bucketName"), o.Serial())
 	}

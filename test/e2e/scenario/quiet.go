@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // Versions returns the resource versions of the order, of its resources, and of the events in its namespace.
@@ -16,7 +16,7 @@ func (o *Order) Versions() map[string]string {
 	Check(o.t, err)
 	all := map[string]string{}
 	for _, r := range slices.Concat(events, slices.Collect(maps.Values(o.Composed())), []*simulator.Object{o.Get()}) {
-		all[r.Kind+"/"+r.Metadata.Name] = project.String(r.Raw, "metadata", "resourceVersion")
+		all[r.Kind+"/"+r.Metadata.Name] = pbstruct.Text(r.Raw, "metadata", "resourceVersion")
 	}
 	return all
 }

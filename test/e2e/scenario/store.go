@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // A Store is where a world's buckets are.
@@ -48,7 +48,7 @@ func (m model) IsFilled(bucket string) bool {
 func (m model) CheckHardened(bucket string) error {
 	b := m.Get(bucket)
 	for _, kind := range Protections {
-		if b == nil || project.String(b.Settings[kind], "bucket") != bucket {
+		if b == nil || pbstruct.Text(b.Settings[kind], "bucket") != bucket {
 			return fmt.Errorf("S3 has no %s of %s", kind, bucket)
 		}
 	}

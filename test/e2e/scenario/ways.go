@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 // Each function here is a test of some rows of the table in docs/deletion.md.
@@ -73,7 +73,7 @@ func (w *World) DeleteBucketObjects(t *testing.T) {
 		}
 		Await(t, "the Bucket is composed again", func() bool {
 			again, err := w.Get(controlplane.RefTo(object))
-			return err == nil && again.Condition("Ready").Status == "True" && project.String(again.Raw, "metadata", "uid") != project.String(object.Raw, "metadata", "uid")
+			return err == nil && again.Condition("Ready").Status == "True" && pbstruct.Text(again.Raw, "metadata", "uid") != pbstruct.Text(object.Raw, "metadata", "uid")
 		})
 		if replaced := o.Serial() != before; replaced != (row.Fates[i] == Deleted) {
 			t.Errorf("the bucket of %s is %s by the docs, but replaced is %t", o.Name, row.Fates[i], replaced)

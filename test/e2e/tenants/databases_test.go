@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
@@ -41,7 +42,7 @@ var installDatabases = sync.OnceFunc(func() {
 
 	manifests = nil
 	for _, o := range project.Objects(kustomized("postgresdatabase")) {
-		if !strings.HasPrefix(project.String(o, "apiVersion"), "pkg.crossplane.io/") {
+		if !strings.HasPrefix(pbstruct.Text(o, "apiVersion"), "pkg.crossplane.io/") {
 			manifests = append(manifests, project.JSON(o))
 		}
 	}
@@ -103,5 +104,5 @@ func setStatus(t *testing.T, order controlplane.Ref, status string) {
 }
 
 func uidOf(ref controlplane.Ref) string {
-	return project.String(project.Must(p.Get(ref)).Raw, "metadata", "uid")
+	return pbstruct.Text(project.Must(p.Get(ref)).Raw, "metadata", "uid")
 }

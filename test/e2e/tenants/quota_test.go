@@ -6,6 +6,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -22,7 +23,7 @@ func TestAQuotaCountsANewKindSoon(t *testing.T) {
 	p.StartControllerManager()
 	check(t, p.Patch(tenant, `spec: {resourceTier: medium}`))
 	scenario.Await(t, "the quota has the new tier", func() bool {
-		return project.String(project.Must(p.Get(tenant)).Raw, "status", "quota", "hard", "pods") == "50"
+		return pbstruct.Text(project.Must(p.Get(tenant)).Raw, "status", "quota", "hard", "pods") == "50"
 	})
 	check(t, p.Admin.Apply(project.Text("package/configuration/definition.yaml")))
 	check(t, p.Admin.Apply(project.Text("package/postgresdatabase/definition.yaml")))
@@ -30,7 +31,7 @@ func TestAQuotaCountsANewKindSoon(t *testing.T) {
 	for kind, xrd := range map[string]string{controlplane.OrderKind: controlplane.XRD.Name, databaseKind: databaseXRD.Name} {
 		scenario.Await(t, "the tenant counts "+xrd, func() bool {
 			o := project.Must(p.Get(tenant))
-			return scenario.IsAvailable(o) && project.String(o.Raw, "status", "quota", "used", "count/"+xrd) == "0"
+			return scenario.IsAvailable(o) && pbstruct.Text(o.Raw, "status", "quota", "used", "count/"+xrd) == "0"
 		})
 		order := controlplane.Ref{APIVersion: controlplane.OrderAPIVersion, Kind: kind, Namespace: tenant.Name, Name: "first"}
 		check(t, project.Await(func() error { return p.Create(order, `spec: {costCenter: "4711"}`, client.DryRunAll) }))

@@ -144,7 +144,7 @@ func TestEditsBeforeThereIsAStatus(t *testing.T) {
 	const group = "unserved.example.com"
 	namespace := inNamespace(t, "no-status").Name
 	crd := controlplane.Ref{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: databaseXRD.Name}
-	spec := pbstruct.Set(pbstruct.At(project.Must(p.Get(crd)).Raw, "spec").GetStructValue(), structpb.NewStringValue(group), "group")
+	spec := pbstruct.SetText(pbstruct.Object(project.Must(p.Get(crd)).Raw, "spec"), group, "group")
 	crd.Name = "postgresdatabases." + group
 	check(t, p.Create(crd, `{"spec": `+project.JSON(pbstruct.Set(spec, structpb.NewListValue(&structpb.ListValue{}), "names", "categories"))+`}`))
 

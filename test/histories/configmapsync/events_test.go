@@ -146,7 +146,7 @@ func (h *history) makeStranger() {
 	}
 	h.Create(configMapYAML(namespace, `data: {own: theirs}`))
 	if slices.ContainsFunc(h.IDs("ConfigMapSync/"), func(order string) bool {
-		return slices.ContainsFunc(kube.Items(h.Objects[order], "spec", "crossplane", "resourceRefs"), func(ref *structpb.Struct) bool { return kube.Text(ref, "namespace") == namespace })
+		return slices.ContainsFunc(pbstruct.Items(h.Objects[order], "spec", "crossplane", "resourceRefs"), func(ref *structpb.Struct) bool { return pbstruct.Text(ref, "namespace") == namespace })
 	}) {
 		h.Patch(id, `metadata: {annotations: {crossplane.io/composition-resource-name: copy-`+h.anyNamespace()+`}}`)
 	}
@@ -167,7 +167,7 @@ func (h *history) deleteOrder() {
 		if kube.ControllerOf(c) == "" || !kube.IsLive(h.Objects["Namespace//"+namespace]) {
 			continue
 		}
-		stays, retains := kube.IsLive(h.Objects["ConfigMap/"+namespace+"/app"]), pbstruct.At(order, "spec", "retainOnDelete").GetBoolValue()
+		stays, retains := kube.IsLive(h.Objects["ConfigMap/"+namespace+"/app"]), pbstruct.IsTrue(order, "spec", "retainOnDelete")
 		h.count(retained, stays)
 		if retains && !stays || !retains && stays && reasonOf(order) == "Available" && pbstruct.At(c, "immutable") == nil {
 			h.t.Fatalf("retainOnDelete was %v, and the copy in %s stays: %v", retains, namespace, stays)

@@ -9,30 +9,31 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // A view is the cluster at one moment. It says what the manual promises for an order.
 type view map[string]*structpb.Struct
 
 func reasonOf(order *structpb.Struct) string {
-	return kube.Text(kube.Condition(order, "Provisioned"), "reason")
+	return simulator.ConditionOf(order, "Provisioned").Reason
 }
 
 func makerOf(c *structpb.Struct) string {
-	return kube.Text(c, "metadata", "labels", "objectbucket.fn.crossplane.io/sync")
+	return pbstruct.Text(c, "metadata", "labels", "objectbucket.fn.crossplane.io/sync")
 }
 
 // contentOf cuts the one huge value short.
 func contentOf(c *structpb.Struct) string {
-	return fmt.Sprintf("%.9v %v", pbstruct.At(c, "data").GetStructValue().AsMap(), pbstruct.At(c, "binaryData").GetStructValue().AsMap())
+	return fmt.Sprintf("%.9v %v", pbstruct.Object(c, "data").AsMap(), pbstruct.Object(c, "binaryData").AsMap())
 }
 
 func isRetained(c *structpb.Struct) bool {
-	return slices.ContainsFunc(kube.Owners(c), func(owner *structpb.Struct) bool { return kube.Text(owner, "kind") == "Namespace" })
+	return slices.ContainsFunc(kube.Owners(c), func(owner *structpb.Struct) bool { return pbstruct.Text(owner, "kind") == "Namespace" })
 }
 
 func (v view) sourceOf(id string) *structpb.Struct {
-	return v["ConfigMap/"+kube.Text(v[id], "spec", "sourceNamespace")+"/app"]
+	return v["ConfigMap/"+pbstruct.Text(v[id], "spec", "sourceNamespace")+"/app"]
 }
 
 func (v view) hasEmptySelector(id string) bool {
@@ -43,8 +44,8 @@ func (v view) hasEmptySelector(id string) bool {
 func (v view) targetsOf(id string) []string {
 	return slices.DeleteFunc(append(slices.Clone(namespaces), "default"), func(name string) bool {
 		listed := slices.Contains(pbstruct.At(v[id], "spec", "targetNamespaces").GetListValue().AsSlice(), any(name))
-		selected := pbstruct.At(v[id], "spec", "targetSelector") != nil && kube.Text(v["Namespace//"+name], "metadata", "labels", "tenant") == "true"
-		return !listed && (!selected || name == kube.Text(v[id], "spec", "sourceNamespace"))
+		selected := pbstruct.At(v[id], "spec", "targetSelector") != nil && pbstruct.Text(v["Namespace//"+name], "metadata", "labels", "tenant") == "true"
+		return !listed && (!selected || name == pbstruct.Text(v[id], "spec", "sourceNamespace"))
 	})
 }
 
@@ -55,7 +56,7 @@ func (v view) holdOf(id string) string {
 	switch {
 	case v[settingsID] == nil || pbstruct.At(v[settingsID], "data") != nil:
 		return "InvalidSettings"
-	case source == nil, makerOf(source) != "", tooLarge, v.hasEmptySelector(id), slices.Contains(targets, kube.Text(v[id], "spec", "sourceNamespace")):
+	case source == nil, makerOf(source) != "", tooLarge, v.hasEmptySelector(id), slices.Contains(targets, pbstruct.Text(v[id], "spec", "sourceNamespace")):
 		return "InvalidOrder"
 	default:
 		return ""
@@ -67,7 +68,7 @@ func (v view) copiesOf(id string) map[string]*structpb.Struct {
 	copies := map[string]*structpb.Struct{}
 	for _, name := range append([]string{"default"}, namespaces...) {
 		c := v["ConfigMap/"+name+"/app"]
-		if kube.IsLive(c) && "ConfigMapSync//"+makerOf(c) == id && slices.Contains([]string{"", kube.Text(v[id], "metadata", "uid")}, kube.ControllerOf(c)) {
+		if kube.IsLive(c) && "ConfigMapSync//"+makerOf(c) == id && slices.Contains([]string{"", pbstruct.Text(v[id], "metadata", "uid")}, kube.ControllerOf(c)) {
 			copies[name] = c
 		}
 	}
@@ -90,7 +91,7 @@ func (v view) skipOf(id, name string) string {
 		return "NamespaceMissing"
 	case !kube.IsLive(v["Namespace//"+name]):
 		return "NamespaceTerminating"
-	case c == nil && kube.Text(v["ResourceQuota/"+name+"/q"], "status", "used", "count/configmaps") == "2":
+	case c == nil && pbstruct.Text(v["ResourceQuota/"+name+"/q"], "status", "used", "count/configmaps") == "2":
 		return "QuotaFull"
 	case c == nil:
 		return ""

@@ -6,6 +6,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // The histories must reach each of these, or a promise would hold only because nothing tried it.
@@ -27,11 +28,11 @@ func (h *history) count(situation string, holds bool) {
 // checkPass has the promises that hold for every pass of Crossplane.
 func (h *history) checkPass(before view, id string) {
 	order := h.Objects[id]
-	if synced := kube.Condition(order, "Synced"); kube.Text(synced, "reason") == "ReconcileError" {
-		h.t.Fatalf("one target has stopped %s: %s", id, kube.Text(synced, "message"))
+	if synced := simulator.ConditionOf(order, "Synced"); synced.Reason == "ReconcileError" {
+		h.t.Fatalf("one target has stopped %s: %s", id, synced.Message)
 	}
 	for other, was := range before {
-		if kube.Text(was, "kind") == "ConfigMap" && "ConfigMapSync//"+makerOf(was) != id && h.Objects[other] != was {
+		if pbstruct.Text(was, "kind") == "ConfigMap" && "ConfigMapSync//"+makerOf(was) != id && h.Objects[other] != was {
 			h.t.Fatalf("%s has changed %s, which is not its own", id, other)
 		}
 	}
@@ -40,7 +41,7 @@ func (h *history) checkPass(before view, id string) {
 	hold := before.holdOf(id)
 	// A new order with two faults is refused for the first that the function sees.
 	if reason := reasonOf(order); (hold != "") != (reason == "InvalidOrder" || reason == "InvalidSettings") {
-		h.t.Fatalf("%s says %v, and its hold should be %q", id, kube.Condition(order, "Provisioned"), hold)
+		h.t.Fatalf("%s says %v, and its hold should be %q", id, simulator.ConditionOf(order, "Provisioned"), hold)
 	}
 	for _, name := range pbstruct.At(order, "status", "syncedNamespaces").GetListValue().GetValues() {
 		if c := before.copiesOf(id)[name.GetStringValue()]; c == nil || before.sourceOf(id) == nil || contentOf(c) != contentOf(before.sourceOf(id)) {
@@ -53,8 +54,8 @@ func (h *history) checkPass(before view, id string) {
 		h.t.Fatalf("%s has a provisionedGeneration, but is %s", id, reasonOf(order))
 	}
 
-	uid, now := kube.Text(order, "metadata", "uid"), before.fingerprint(id)
-	moved := kube.Text(order, "status", "lastSyncTime") != kube.Text(before[id], "status", "lastSyncTime")
+	uid, now := pbstruct.Text(order, "metadata", "uid"), before.fingerprint(id)
+	moved := pbstruct.Text(order, "status", "lastSyncTime") != pbstruct.Text(before[id], "status", "lastSyncTime")
 	if moved != (hold == "" && now != h.synced[uid]) {
 		h.t.Fatalf("the copies of %s went from %q to %q, and lastSyncTime moved: %v", id, h.synced[uid], now, moved)
 	}
@@ -97,14 +98,14 @@ func (h *history) checkAvailable(v view, id string) {
 			h.count(skip, true)
 		} else {
 			wantSynced = append(wantSynced, name)
-			if retains := pbstruct.At(order, "spec", "retainOnDelete").GetBoolValue(); isRetained(copies[name]) != retains {
+			if retains := pbstruct.IsTrue(order, "spec", "retainOnDelete"); isRetained(copies[name]) != retains {
 				h.t.Fatalf("%s is Available, but retention is not %v in %s", id, retains, name)
 			}
 		}
 		delete(copies, name)
 	}
-	for _, skip := range kube.Items(order, "status", "skipped") {
-		skips[kube.Text(skip, "namespace")] = kube.Text(skip, "reason")
+	for _, skip := range pbstruct.Items(order, "status", "skipped") {
+		skips[pbstruct.Text(skip, "namespace")] = pbstruct.Text(skip, "reason")
 	}
 	if synced := pbstruct.At(order, "status", "syncedNamespaces").GetListValue().AsSlice(); !slices.Equal(synced, wantSynced) || !maps.Equal(skips, wantSkips) || len(copies) > 0 {
 		h.t.Fatalf("%s is Available with %v and %v, want %v and %v. These are left over: %v", id, synced, skips, wantSynced, wantSkips, copies)

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-
 	"pgregory.net/rapid"
 
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 )
 
 // events are what people, Crossplane and Kubernetes do, in any order.
@@ -38,7 +37,7 @@ func (h *history) writeOrder(t *rapid.T) {
 }
 
 func (h *history) deleteOrder(*rapid.T) {
-	onDelete := kube.Text(h.Objects[order], "status", "onDelete")
+	onDelete := pbstruct.Text(h.Objects[order], "status", "onDelete")
 	// This is what deploy/tenantnamespace/admission-retention.yaml refuses.
 	if h.Objects[order] == nil || h.spec.retain && onDelete == "Delete" {
 		return

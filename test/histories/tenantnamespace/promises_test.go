@@ -80,7 +80,7 @@ func TestHistories(t *testing.T) {
 }
 
 func isForeign(o *structpb.Struct) bool {
-	return kube.Text(o, "metadata", "labels", labelForeign) != ""
+	return pbstruct.Text(o, "metadata", "labels", labelForeign) != ""
 }
 
 func (h *history) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
@@ -132,8 +132,8 @@ func (h *history) checkHold(t *rapid.T, sent map[string]*structpb.Struct) {
 }
 
 func admitted(policy *structpb.Struct) (names []string) {
-	for _, rule := range kube.Items(policy, "spec", "ingress") {
-		for _, v := range pbstruct.At(kube.Items(kube.Items(rule, "from")[0], "namespaceSelector", "matchExpressions")[0], "values").GetListValue().GetValues() {
+	for _, rule := range pbstruct.Items(policy, "spec", "ingress") {
+		for _, v := range pbstruct.At(pbstruct.Items(pbstruct.Items(rule, "from")[0], "namespaceSelector", "matchExpressions")[0], "values").GetListValue().GetValues() {
 			names = append(names, v.GetStringValue())
 		}
 	}
@@ -141,8 +141,8 @@ func admitted(policy *structpb.Struct) (names []string) {
 }
 
 func groupOf(binding *structpb.Struct) string {
-	for _, subject := range kube.Items(binding, "subjects") {
-		return kube.Text(subject, "name")
+	for _, subject := range pbstruct.Items(binding, "subjects") {
+		return pbstruct.Text(subject, "name")
 	}
 	return ""
 }
@@ -175,7 +175,7 @@ func (h *history) settle(t *rapid.T) {
 	h.mayLoseData = false
 
 	o, hasAccess := h.Objects[order], groupOf(h.Objects[binding]) != "" && !isForeign(h.Objects[binding])
-	reason := kube.Text(kube.Condition(o, "Provisioned"), "reason")
+	reason := simulator.ConditionOf(o, "Provisioned").Reason
 	switch {
 	case o == nil:
 		// A restored binding has no owner until an order has taken it in.
@@ -183,7 +183,7 @@ func (h *history) settle(t *rapid.T) {
 			t.Fatal("the order is gone, and the team still has access")
 		}
 		return
-	case strings.Contains(kube.Text(kube.Condition(o, "Synced"), "message"), "annotation"):
+	case strings.Contains(simulator.ConditionOf(o, "Synced").Message, "annotation"):
 		// Someone has put an object in the place of one of ours. Crossplane itself stops at that.
 		return
 	case h.settings.areFaulty && reason != "InvalidSettings":
@@ -204,12 +204,12 @@ func (h *history) checkAvailable(t *rapid.T) {
 			t.Fatalf("%s of an Available order: want %q, got %q", what, want, got)
 		}
 	}
-	equal("the pods", h.settings.pods+map[string]string{"large": "0"}[h.spec.tier], kube.Text(h.Objects[quota], "status", "hard", "pods"))
+	equal("the pods", h.settings.pods+map[string]string{"large": "0"}[h.spec.tier], pbstruct.Text(h.Objects[quota], "status", "hard", "pods"))
 	equal("the group", h.settings.prefix+h.spec.team, groupOf(h.Objects[binding]))
 	equal("the sources", h.spec.from, strings.Join(slices.DeleteFunc(admitted(h.Objects[policy]), func(name string) bool { return name == "shop" }), ", "))
-	equal("Pod Security", "restricted", kube.Text(h.Objects[namespace], "metadata", "labels", "pod-security.kubernetes.io/enforce"))
+	equal("Pod Security", "restricted", pbstruct.Text(h.Objects[namespace], "metadata", "labels", "pod-security.kubernetes.io/enforce"))
 	if h.spec.retain || h.wasFirst {
-		equal("onDelete", "Retain", kube.Text(h.Objects[order], "status", "onDelete"))
+		equal("onDelete", "Retain", pbstruct.Text(h.Objects[order], "status", "onDelete"))
 	}
 	if h.wasFirst {
 		h.reasons["imported"]++
@@ -219,7 +219,7 @@ func (h *history) checkAvailable(t *rapid.T) {
 	}
 	for _, account := range []string{"app", "job"} {
 		isGranted := slices.ContainsFunc(h.IDs("ObjectBucket/"), func(id string) bool {
-			return kube.Text(kube.Items(h.Objects[id], "spec", "access")[0], "serviceAccount") == account
+			return pbstruct.Text(pbstruct.Items(h.Objects[id], "spec", "access")[0], "serviceAccount") == account
 		})
 		if o := h.Objects["PodIdentityAssociation/shop/"+account]; !isForeign(o) && isGranted != (o != nil) {
 			t.Fatalf("%s has a grant: %t, and an association: %t", account, isGranted, o != nil)

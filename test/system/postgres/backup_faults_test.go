@@ -11,14 +11,13 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/test/system"
-
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
+	"example.com/platform/function-objectbucket/test/system"
 )
 
 // failingRuns uses a Secret as its target, and a password for the repository.

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -36,7 +37,7 @@ func (s *site) lostNamespace(t *testing.T) {
 	if next := project.Must(time.Parse(time.RFC3339, b.status("nextRunTime"))); next.Second() != 0 || time.Until(next).Abs() > 2*time.Minute {
 		t.Errorf("the next run is at %s", next)
 	}
-	bucket := project.String(m.get(m.ref(controlplane.OrderAPIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName")
+	bucket := pbstruct.Text(m.get(m.ref(controlplane.OrderAPIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName")
 
 	m.loseNamespace()
 	m = s.team(t, "shop", "medium")
@@ -45,7 +46,7 @@ func (s *site) lostNamespace(t *testing.T) {
 	b = m.schedule("nightly", strings.Replace(threeFields, `cronSchedule: "* * * * *"`, rarely, 1))
 	restored := m.order("restored", `restoreFrom: {backupSchedule: nightly, snapshot: "00000000"}`)
 	b.await("Available")
-	if now := project.String(m.get(m.ref(controlplane.OrderAPIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName"); now != bucket {
+	if now := pbstruct.Text(m.get(m.ref(controlplane.OrderAPIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName"); now != bucket {
 		t.Fatalf("the schedule has the bucket %s, and had %s", now, bucket)
 	}
 	emptyTargetPushesNothingOut(b)
@@ -144,9 +145,9 @@ func expiry(d database) {
 func staysQuiet(b schedule) {
 	versions := func() string {
 		order := b.get(b.self())
-		all := map[string]string{"order": project.String(order.Raw, "metadata", "resourceVersion")}
+		all := map[string]string{"order": pbstruct.Text(order.Raw, "metadata", "resourceVersion")}
 		for key, o := range project.Must(b.s.Composed(order)) {
-			all[key] = project.String(o.Raw, "metadata", "resourceVersion")
+			all[key] = pbstruct.Text(o.Raw, "metadata", "resourceVersion")
 		}
 		return fmt.Sprint(all)
 	}

@@ -6,8 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
-	"example.com/platform/function-objectbucket/test/project"
 )
 
 const kind = "PostgresDatabase"
@@ -41,7 +41,7 @@ func (d database) policy() controlplane.Ref {
 }
 
 func (d database) status(field string) string {
-	return project.String(d.get(d.self()).Raw, "status", field)
+	return pbstruct.Text(d.get(d.self()).Raw, "status", field)
 }
 
 func (d database) await(reason string, words ...string) database {
@@ -109,7 +109,7 @@ func (d database) hasRows() database {
 func (d database) state() string {
 	d.t.Helper()
 	c := d.get(d.cluster())
-	return fmt.Sprint(project.String(c.Raw, "metadata", "uid"), " ", c.Metadata.Generation, " ", d.app().sql("select pg_postmaster_start_time()"), " ", d.password())
+	return fmt.Sprint(pbstruct.Text(c.Raw, "metadata", "uid"), " ", c.Metadata.Generation, " ", d.app().sql("select pg_postmaster_start_time()"), " ", d.password())
 }
 
 func (d database) stillIs(before string) {

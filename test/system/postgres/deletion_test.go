@@ -6,14 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/test/system"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
+	"example.com/platform/function-objectbucket/test/system"
 )
 
 // The table's columns for CloudNativePG.

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -42,7 +43,7 @@ func (b schedule) self() controlplane.Ref {
 }
 
 func (b schedule) status(field string) string {
-	return project.String(b.get(b.self()).Raw, "status", field)
+	return pbstruct.Text(b.get(b.self()).Raw, "status", field)
 }
 
 func (b schedule) await(reason string, words ...string) schedule {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -37,12 +38,12 @@ func versions(all []database) map[controlplane.Ref]string {
 		order := d.get(d.self())
 		objects := append(slices.Collect(maps.Values(project.Must(d.s.Composed(order)))), order)
 		for _, e := range project.Must(d.s.List("v1", "Event", d.team.name)) {
-			if project.String(e.Raw, "involvedObject", "kind") == kind {
+			if pbstruct.Text(e.Raw, "involvedObject", "kind") == kind {
 				objects = append(objects, e)
 			}
 		}
 		for _, o := range objects {
-			found[controlplane.RefTo(o)] = project.String(o.Raw, "metadata", "resourceVersion")
+			found[controlplane.RefTo(o)] = pbstruct.Text(o.Raw, "metadata", "resourceVersion")
 		}
 	}
 	return found

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -21,10 +22,10 @@ func (s *site) existing(t *testing.T, name string) (n *tenant, untouched func())
 	n = s.tenantNamed(t, name)
 	check(t, s.Create(n.namespace(), `metadata: {labels: {owner: them, `+podSecurityLabel+`: baseline}}`))
 	check(t, s.Create(n.ref("v1", "ConfigMap", "theirs"), `data: {a: b}`))
-	version := project.String(s.object(t, n.namespace()).Raw, "metadata", "resourceVersion")
+	version := pbstruct.Text(s.object(t, n.namespace()).Raw, "metadata", "resourceVersion")
 	return n, func() {
 		t.Helper()
-		if now := s.object(t, n.namespace()); project.String(now.Raw, "metadata", "resourceVersion") != version {
+		if now := s.object(t, n.namespace()); pbstruct.Text(now.Raw, "metadata", "resourceVersion") != version {
 			t.Errorf("the namespace has changed: %s", project.JSON(now.Raw))
 		}
 		if added := s.Kubectl(t, "-n "+name+" get resourcequotas,limitranges,networkpolicies,rolebindings -o name"); added != "" {

@@ -5,13 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/cluster"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
 // fetch asks a server for its page, from inside a pod.
 func (s *site) fetch(t *testing.T, from, server cluster.Pod) (reached bool, err error) {
-	address := project.String(s.object(t, server.Ref).Raw, "status", "podIP")
+	address := pbstruct.Text(s.object(t, server.Ref).Raw, "status", "podIP")
 	// A failure of kubectl itself must not pass for a closed door.
 	page, err := from.Run("timeout 3 wget -qO- http://" + address + ":8080 2>/dev/null || echo closed")
 	return strings.TrimSpace(page) == "hello", err

@@ -4,12 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/test/system"
-
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
+	"example.com/platform/function-objectbucket/test/system"
 )
 
 // twoFields uses the tenant that the manual has made.

@@ -26,7 +26,7 @@ func (s *site) awaitField(t *testing.T, ref controlplane.Ref, want string, path 
 	t.Helper()
 	check(t, project.Await(func() error {
 		o, err := s.Get(ref)
-		if got := project.String(o.Raw, path...); err == nil && got != want {
+		if got := pbstruct.Text(o.Raw, path...); err == nil && got != want {
 			return fmt.Errorf("%s of %v is %q, want %q", strings.Join(path, "."), ref, got, want)
 		}
 		return err
@@ -42,7 +42,7 @@ func (s *site) snapshot(t *testing.T, refs ...controlplane.Ref) snapshot {
 	for _, ref := range refs {
 		o := s.object(t, ref)
 		all[ref] = []any{
-			project.String(o.Raw, "metadata", "uid"), o.Terminating(), o.Metadata.Labels, o.Data,
+			pbstruct.Text(o.Raw, "metadata", "uid"), o.Terminating(), o.Metadata.Labels, o.Data,
 			pbstruct.At(o.Raw, "spec").AsInterface(), pbstruct.At(o.Raw, "subjects").AsInterface(),
 		}
 	}
@@ -72,7 +72,7 @@ func (s *site) awaitCollected(t *testing.T, refs ...controlplane.Ref) {
 
 func ownerKinds(o *simulator.Object) (kinds []string) {
 	for _, owner := range pbstruct.At(o.Raw, "metadata", "ownerReferences").GetListValue().GetValues() {
-		kinds = append(kinds, project.String(owner.GetStructValue(), "kind"))
+		kinds = append(kinds, pbstruct.Text(owner.GetStructValue(), "kind"))
 	}
 	return kinds
 }

@@ -132,7 +132,7 @@ func (n *tenant) previewIsStrictlyValid(kinds ...string) {
 
 	var seen []string
 	for _, o := range project.Objects(preview) {
-		if kind := project.String(o, "kind"); slices.Contains(kinds, kind) {
+		if kind := pbstruct.Text(o, "kind"); slices.Contains(kinds, kind) {
 			seen = append(seen, kind)
 			flags := []string{"--server-side", "--force-conflicts", "--dry-run=server", "--validate=strict"}
 			check(n.t, n.s.Admin.Apply(project.JSON(o), flags...))

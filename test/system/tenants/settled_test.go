@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -30,12 +31,12 @@ func (s *site) tenantVersions() (map[controlplane.Ref]string, error) {
 	// The events of a cluster-scoped object are in this namespace.
 	events, err := s.List("v1", "Event", "default")
 	for _, e := range events {
-		if project.String(e.Raw, "involvedObject", "kind") == "TenantNamespace" {
+		if pbstruct.Text(e.Raw, "involvedObject", "kind") == "TenantNamespace" {
 			all = append(all, e)
 		}
 	}
 	for _, o := range all {
-		versions[controlplane.RefTo(o)] = project.String(o.Raw, "metadata", "resourceVersion")
+		versions[controlplane.RefTo(o)] = pbstruct.Text(o.Raw, "metadata", "resourceVersion")
 	}
 	return versions, err
 }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"testing"
 
-	"example.com/platform/function-objectbucket/test/system"
-
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
+	"example.com/platform/function-objectbucket/test/system"
 )
 
 func (s *site) changesByHand(t *testing.T) {
@@ -53,14 +53,14 @@ func (s *site) smallerTier(t *testing.T) {
 	pod := s.snapshot(t, s.PodNamed(n.Name, "big").Ref)
 
 	got := n.edit(`resourceTier: small`).awaitState("Available", "more than the tier small allows", "requests.cpu 3 of 2")
-	if diff := cmp.Diff([]string{"requests.cpu"}, project.Strings(got.Raw, "status", "exceeded")); diff != "" {
+	if diff := cmp.Diff([]string{"requests.cpu"}, pbstruct.Texts(got.Raw, "status", "exceeded")); diff != "" {
 		t.Errorf("status.exceeded:\n%s", diff)
 	}
 	s.unchanged(t, pod)
 	system.AwaitRefusal(t, "exceeded quota", func() error { return m.try(podManifest("more", "", "")) })
 
 	check(t, m.kubectl("delete pod big"))
-	await(t, "the order no longer says so", func() bool { return len(project.Strings(s.object(t, n.Ref).Raw, "status", "exceeded")) == 0 })
+	await(t, "the order no longer says so", func() bool { return len(pbstruct.Texts(s.object(t, n.Ref).Raw, "status", "exceeded")) == 0 })
 	check(t, project.Await(func() error { return m.try(podManifest("more", "", "")) }))
 }
 
@@ -74,7 +74,7 @@ func (s *site) changedTier(t *testing.T) {
 	s.configure(t, `tiers: {small: {pods: 33, orders: 0}}`)
 	var small []string
 	for _, o := range project.Must(s.List(large.APIVersion, large.Kind, "")) {
-		if project.String(o.Raw, "spec", "resourceTier") == "small" && !o.Terminating() {
+		if pbstruct.Text(o.Raw, "spec", "resourceTier") == "small" && !o.Terminating() {
 			n := s.tenantNamed(t, o.Metadata.Name)
 			s.awaitField(t, n.quota(), "33", "spec", "hard", "pods")
 			s.awaitField(t, n.Ref, "33", "status", "quota", "hard", "pods")

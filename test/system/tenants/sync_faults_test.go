@@ -5,14 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/test/system"
-
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
+	"example.com/platform/function-objectbucket/test/system"
 )
 
 func (s *site) syncSkips(t *testing.T) {
@@ -59,7 +58,7 @@ func (s *site) syncSkips(t *testing.T) {
 func (s *site) syncHold(t *testing.T) {
 	targets := s.syncTargets(t, "hold", 2)
 	c := s.newSync(t, "hold", `{data: {a: b}, binaryData: {c: AP8=}}`).order(listing(targets...))
-	synced := project.String(c.awaitCopies(targets...).Raw, "status", "lastSyncTime")
+	synced := pbstruct.Text(c.awaitCopies(targets...).Raw, "status", "lastSyncTime")
 	copies := s.snapshot(t, c.in(targets[0]), c.in(targets[1]))
 
 	check(t, s.Patch(syncSettings, `data: {maxRequestMiB: 1}`))
@@ -97,7 +96,7 @@ func (s *site) syncBadInput(t *testing.T) {
 	for _, v := range pbstruct.At(simulator.YAML(project.Text("internal/apis/configmapsync/order/testdata/cases.yaml")), "cases").GetListValue().GetValues() {
 		tc := v.GetStructValue()
 		spec := project.JSON(simulator.Merge(base, pbstruct.Set(nil, pbstruct.At(tc, "spec"), "spec")))
-		field, fix, err := project.String(tc, "field"), project.String(tc, "server"), s.Create(c.Ref, spec, client.DryRunAll)
+		field, fix, err := pbstruct.Text(tc, "field"), pbstruct.Text(tc, "server"), s.Create(c.Ref, spec, client.DryRunAll)
 		if (err == nil) != (field == "") || err != nil && (!strings.Contains(err.Error(), field) || !strings.Contains(err.Error(), fix)) {
 			t.Errorf("%s: got the error %v, want %q and %q", spec, err, field, fix)
 		}

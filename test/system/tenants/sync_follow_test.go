@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
 )
@@ -17,7 +18,7 @@ func (s *site) syncFollows(t *testing.T) {
 	listed := s.syncTargets(t, "follow", 1)[0]
 	c := s.newSync(t, "follow", `{metadata: {labels: {app.kubernetes.io/instance: platform}, annotations: {note: private}}, data: {COLOUR: blue, OLD: x}, binaryData: {logo: AP8=}}`)
 	c.order(listing(listed) + `, targetSelector: {matchLabels: {` + domain + `tenant: "true", ` + domain + `team: readers}}`)
-	first := project.String(c.awaitCopies(listed).Raw, "status", "lastSyncTime")
+	first := pbstruct.Text(c.awaitCopies(listed).Raw, "status", "lastSyncTime")
 	if meta := s.object(t, c.in(listed)).Metadata; meta.Labels["app.kubernetes.io/instance"] != "" || meta.Annotations["note"] != "" {
 		t.Errorf("the copy has the source's metadata: %+v", meta)
 	}
@@ -26,7 +27,7 @@ func (s *site) syncFollows(t *testing.T) {
 	m := s.tenant(t, "readers", "").member()
 	c.awaitCopies(listed, "readers")
 	c.editSource(`{data: {COLOUR: green, OLD: null, logo: text}, binaryData: null}`)
-	if last := project.String(c.awaitCopies(listed, "readers").Raw, "status", "lastSyncTime"); first == "" || last < first {
+	if last := pbstruct.Text(c.awaitCopies(listed, "readers").Raw, "status", "lastSyncTime"); first == "" || last < first {
 		t.Errorf("lastSyncTime went from %q to %q", first, last)
 	}
 	got, err := m.runServer(false, `envFrom: [{configMapRef: {name: follow}}]`).Run(`echo $COLOUR ${OLD-gone}`)
@@ -89,13 +90,13 @@ func (c *configSync) versions(namespaces []string) map[string]string {
 		refs = append(refs, c.in(namespace))
 	}
 	for _, e := range project.Must(c.s.List("v1", "Event", "default")) {
-		if project.String(e.Raw, "involvedObject", "name") == c.Name {
+		if pbstruct.Text(e.Raw, "involvedObject", "name") == c.Name {
 			refs = append(refs, controlplane.RefTo(e))
 		}
 	}
 	all := map[string]string{}
 	for _, ref := range refs {
-		all[fmt.Sprint(ref)] = project.String(c.s.object(c.t, ref).Raw, "metadata", "resourceVersion")
+		all[fmt.Sprint(ref)] = pbstruct.Text(c.s.object(c.t, ref).Raw, "metadata", "resourceVersion")
 	}
 	return all
 }

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/test/system"
-
 	"google.golang.org/protobuf/proto"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
+	"example.com/platform/function-objectbucket/test/system"
 )
 
 func (s *site) syncRetention(t *testing.T) {
@@ -21,7 +21,7 @@ func (s *site) syncRetention(t *testing.T) {
 	c := s.newSync(t, "retain", `data: {a: b, dropped: later}`).order(listing(targets...) + ", retainOnDelete: true")
 	c.awaitCopies(targets...)
 	kept := s.snapshot(t, c.in(targets[0]), c.in(targets[1]), c.in(targets[2]))
-	uid := project.String(s.object(t, c.in(targets[0])).Raw, "metadata", "uid")
+	uid := pbstruct.Text(s.object(t, c.in(targets[0])).Raw, "metadata", "uid")
 	deleteOrder := func(how metav1.DeletionPropagation) {
 		check(t, project.Await(func() error { return s.Delete(c.Ref, client.PropagationPolicy(how)) }))
 		check(t, s.AwaitGone(c.Ref))
@@ -51,7 +51,7 @@ func (s *site) syncRetention(t *testing.T) {
 	}
 	c.editSource(`data: {dropped: null}`).order(listing(targets[0])).awaitCopies(targets[0])
 	check(t, s.AwaitGone(c.in(targets[1])))
-	if now := project.String(s.object(t, c.in(targets[0])).Raw, "metadata", "uid"); now != uid {
+	if now := pbstruct.Text(s.object(t, c.in(targets[0])).Raw, "metadata", "uid"); now != uid {
 		t.Error("the copy was replaced")
 	}
 

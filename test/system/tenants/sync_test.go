@@ -94,7 +94,7 @@ func (c *configSync) awaitCopies(namespaces ...string) *simulator.Object {
 	want := content("default")
 	check(c.t, project.Await(func() error {
 		o := c.await("Available")
-		if diff := cmp.Diff(namespaces, project.Strings(o.Raw, "status", "syncedNamespaces"), cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(namespaces, pbstruct.Texts(o.Raw, "status", "syncedNamespaces"), cmpopts.EquateEmpty()); diff != "" {
 			return fmt.Errorf("syncedNamespaces: -want, +got:\n%s", diff)
 		}
 		for _, namespace := range namespaces {

@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/project"
 	"example.com/platform/function-objectbucket/test/system"
@@ -38,7 +39,7 @@ func (s *site) deletingTheAPI(t *testing.T) {
 
 func (s *site) retainedObjects(t *testing.T) (all []controlplane.Ref) {
 	for _, o := range project.Must(s.List(controlplane.OrderAPIVersion, "TenantNamespace", "")) {
-		if project.String(o.Raw, "status", "onDelete") == "Retain" {
+		if pbstruct.Text(o.Raw, "status", "onDelete") == "Retain" {
 			all = append(all, s.tenantNamed(t, o.Metadata.Name).guardrails()...)
 		}
 	}

@@ -47,7 +47,7 @@ func (o Outcome) Succeeded() bool { return !o.Ended.IsZero() && o.Failure == "" 
 func OutcomeOf(raw *structpb.Struct) Outcome {
 	j := xr.ReadObject(raw)
 	count := func(field string) float64 { return pbstruct.At(raw, "status", field).GetNumberValue() }
-	isEnding := len(j.Status.Conditions) > 0 || len(pbstruct.At(raw, "status", "uncountedTerminatedPods").GetStructValue().GetFields()) > 0
+	isEnding := len(j.Status.Conditions) > 0 || len(pbstruct.Object(raw, "status", "uncountedTerminatedPods").GetFields()) > 0
 	o := Outcome{Name: j.Metadata.Name, Created: Time(j.Metadata.Created), HasStarted: count("ready")+count("succeeded") > 0 || isEnding}
 	if c := j.Condition("Complete"); c.Status == "True" {
 		o.Ended = Time(c.Since)

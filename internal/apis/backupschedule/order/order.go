@@ -33,7 +33,7 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct
 	o := &Order{Spec: Spec{TargetKind: Database, TimeZone: "UTC", RetentionDays: 14}}
 	composite, spec := xr.ReadComposite(from, &faults)
 	o.Composite = composite
-	o.Was, _ = pbstruct.Read[Status](pbstruct.At(from, "status").GetStructValue())
+	o.Was, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
 	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
 	isGiven := func(field string) bool { return pbstruct.At(spec, field).AsInterface() != nil }
 

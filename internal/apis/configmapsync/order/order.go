@@ -35,7 +35,7 @@ func Parse(from *structpb.Struct, unknown pbstruct.UnknownFields) (*Order, fault
 	var faults fault.List
 	composite, spec := xr.ReadComposite(from, &faults)
 	o := &Order{Composite: composite}
-	o.Status, _ = pbstruct.Read[Status](pbstruct.At(from, "status").GetStructValue())
+	o.Status, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
 	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
 
 	// The name becomes the value of a label.

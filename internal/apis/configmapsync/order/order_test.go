@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
 )
@@ -15,13 +14,13 @@ var base = simulator.YAML(`{metadata: {name: sync}, spec: {sourceNamespace: defa
 
 // make system gives the same cases to the API server.
 func TestCases(t *testing.T) {
-	cases := kube.Items(simulator.YAML(testfile.Read(t, "testdata/cases.yaml")), "cases")
+	cases := pbstruct.Items(simulator.YAML(testfile.Read(t, "testdata/cases.yaml")), "cases")
 	if len(cases) == 0 {
 		t.Fatal("there are no cases")
 	}
 	for _, tc := range cases {
 		_, faults := Parse(simulator.Merge(base, pbstruct.Set(nil, pbstruct.At(tc, "spec"), "spec")), pbstruct.RefuseUnknown)
-		field, fix, got := kube.Text(tc, "field"), kube.Text(tc, "function"), faults.String()
+		field, fix, got := pbstruct.Text(tc, "field"), pbstruct.Text(tc, "function"), faults.String()
 		if len(faults.Lines()) != min(1, len(field)) || !strings.HasPrefix(got, field) || !strings.Contains(got, fix) {
 			t.Errorf("%v: got %q, want %q and %q", pbstruct.At(tc, "spec").AsInterface(), got, field, fix)
 		}

@@ -4,13 +4,12 @@ package backend
 import (
 	"maps"
 
-	"example.com/platform/function-objectbucket/internal/installation"
-
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/installation"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 

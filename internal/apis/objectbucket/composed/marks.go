@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/installation"
-
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
+	"example.com/platform/function-objectbucket/internal/installation"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 

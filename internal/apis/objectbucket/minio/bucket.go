@@ -66,8 +66,8 @@ func (b *bucket) resource() xr.Resource {
 // retention and what says whose it is. A restore, a copy and another order's import depend on that.
 func (b *bucket) asInherited(planned xr.Managed) *structpb.Struct {
 	spec := &b.in.Order.Spec
-	manifest := pbstruct.Set(b.observed.Keep(), structpb.NewStructValue(pbstruct.Encode(planned.Metadata)), "metadata")
-	manifest = pbstruct.Set(manifest, structpb.NewStructValue(pbstruct.Encode(planned.Spec.ProviderConfigRef)), "spec", "providerConfigRef")
+	manifest := pbstruct.SetObject(b.observed.Keep(), pbstruct.Encode(planned.Metadata), "metadata")
+	manifest = pbstruct.SetObject(manifest, pbstruct.Encode(planned.Spec.ProviderConfigRef), "spec", "providerConfigRef")
 	if _, isTagged := b.sent.Tags[tags.Order]; !isTagged {
 		manifest = pbstruct.Set(manifest, structpb.NewStringValue(b.in.Order.ID()), "spec", "forProvider", "tags", tags.Order)
 	}

@@ -38,7 +38,7 @@ func (b *bucket) variables() map[string]string {
 		}
 		// A restored Bucket has no status yet.
 		if last := b.in.Objects[composed.KeyConfigMap]; last != nil {
-			reported = cmp.Or(reported, pbstruct.At(last.Raw, "data", name).GetStringValue())
+			reported = cmp.Or(reported, pbstruct.Text(last.Raw, "data", name))
 		}
 		all[name] = reported
 	}

@@ -89,7 +89,7 @@ func user(in *backend.Input, key string, grants []grant) xr.Resource {
 			Metadata: xr.Meta{Name: name, Labels: map[string]string{composed.LabelBucket: in.Bucket.Name}, Annotations: in.Annotations(inMinIO)},
 			Spec: userSpec{
 				// A key goes with its order, even if the bucket is retained.
-				Spec:   xr.Spec{ManagementPolicies: xr.ManageAll, ProviderConfigRef: in.Bucket.ProviderConfig, ForProvider: pbstruct.Set(nil, structpb.NewStringValue(document), "policy")},
+				Spec:   xr.Spec{ManagementPolicies: xr.ManageAll, ProviderConfigRef: in.Bucket.ProviderConfig, ForProvider: pbstruct.SetText(nil, document, "policy")},
 				Secret: xr.Meta{Name: composed.SecretName(o, account)},
 			},
 		}),
@@ -107,7 +107,7 @@ func WithinGrants(user *composed.Object, o *order.Order) *structpb.Struct {
 	}
 	has := grantsOf(user)
 	if rest := narrow(has, listed); readable && !slices.Equal(rest, has) {
-		return pbstruct.Set(user.Spec.ForProvider, structpb.NewStringValue(policyFor(user.BucketName(), rest)), "policy")
+		return pbstruct.SetText(user.Spec.ForProvider, policyFor(user.BucketName(), rest), "policy")
 	}
 	return user.Spec.ForProvider
 }

@@ -7,9 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/installation"
-
 	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/installation"
 )
 
 // A Source is all that a bucket's name is derived from.

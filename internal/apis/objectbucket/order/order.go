@@ -31,7 +31,7 @@ func Parse(from *structpb.Struct, defaultRegion string, costCenters *costcenter.
 	var faults fault.List
 	composite, spec := xr.ReadComposite(from, &faults)
 	o := &Order{Composite: composite, Spec: Spec{Region: defaultRegion}}
-	o.Status, _ = pbstruct.Read[Status](pbstruct.At(from, "status").GetStructValue())
+	o.Status, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
 	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
 	o.check(costCenters, &faults)
 	o.faults = faults

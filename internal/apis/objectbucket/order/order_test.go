@@ -40,7 +40,7 @@ func TestSharedTable(t *testing.T) {
 		t.Fatal("the table is empty")
 	}
 	for _, tc := range cases {
-		expect(t, pbstruct.At(tc.GetStructValue(), "spec").GetStructValue(), pbstruct.At(tc.GetStructValue(), "fault").GetStringValue())
+		expect(t, pbstruct.Object(tc.GetStructValue(), "spec"), pbstruct.Text(tc.GetStructValue(), "fault"))
 	}
 }
 

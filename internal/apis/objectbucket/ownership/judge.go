@@ -3,12 +3,11 @@ package ownership
 import (
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/installation"
-
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
+	"example.com/platform/function-objectbucket/internal/installation"
 )
 
 // A Judge tells an order's own objects from those of others.

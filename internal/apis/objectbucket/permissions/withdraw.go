@@ -38,7 +38,7 @@ func (w Withdrawal) From(r *composed.Object) *structpb.Struct {
 		return minio.WithinGrants(r, w.Order)
 	case r.Is(composed.PolicyType):
 		if doc, changed := w.Policy(r.Sent("policy"), r.Reported("policy"), aws.BucketARN(r.Sent("region"), r.Sent("bucket")), r.WriteIsFailing()); changed {
-			return pbstruct.Set(r.Spec.ForProvider, structpb.NewStringValue(doc), "policy")
+			return pbstruct.SetText(r.Spec.ForProvider, doc, "policy")
 		}
 	case r.Is(composed.NotificationType):
 		return s3.WithoutTargets(r, w.Order.ListedNotifications(), w.endsTarget)
@@ -51,7 +51,7 @@ func (w Withdrawal) From(r *composed.Object) *structpb.Struct {
 		return s3.InventoryOnlyTo(r, w.Settings.InventoryBuckets[r.Sent("region")])
 	case r.Is(composed.LockType) && w.Settings != nil && w.First != nil && tags.HasInstallation(w.First.Bucket.Sent.Tags):
 		mode := []string{"rule", "defaultRetention", "mode"}
-		if refuseLockMode(w.Settings, pbstruct.At(r.Spec.ForProvider, mode...).GetStringValue()) != "" {
+		if refuseLockMode(w.Settings, pbstruct.Text(r.Spec.ForProvider, mode...)) != "" {
 			return pbstruct.Set(r.Spec.ForProvider, structpb.NewStringValue("GOVERNANCE"), mode...)
 		}
 	}
@@ -65,12 +65,12 @@ func (w Withdrawal) fromBucket(r *composed.Object) *structpb.Struct {
 	}
 	costCenter, has := r.Bucket.Sent.Tags[tags.CostCenter]
 	if has && w.Settings != nil && !r.IsFromTemplate() && refuseCostCenter(w.Settings, costCenter) != "" {
-		rest := pbstruct.Without(pbstruct.At(forProvider, "tags").GetStructValue(), tags.CostCenter)
-		forProvider = pbstruct.Set(forProvider, structpb.NewStructValue(rest), "tags")
+		rest := pbstruct.Without(pbstruct.Object(forProvider, "tags"), tags.CostCenter)
+		forProvider = pbstruct.SetObject(forProvider, rest, "tags")
 	}
 	// MinIO's Bucket holds the lock too.
 	mode := []string{"objectLock", "mode"}
-	if w.Settings != nil && tags.HasInstallation(r.Bucket.Sent.Tags) && refuseLockMode(w.Settings, pbstruct.At(forProvider, mode...).GetStringValue()) != "" {
+	if w.Settings != nil && tags.HasInstallation(r.Bucket.Sent.Tags) && refuseLockMode(w.Settings, pbstruct.Text(forProvider, mode...)) != "" {
 		forProvider = pbstruct.Set(forProvider, structpb.NewStringValue(string(order.Governance)), mode...)
 	}
 	return forProvider

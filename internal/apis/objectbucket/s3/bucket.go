@@ -1,8 +1,6 @@
 package s3
 
 import (
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -26,7 +24,7 @@ func (b *bucket) resource() xr.Resource {
 	if b.observesOnly() {
 		r.Confirmed = r.Confirmed && !b.mustLook
 		m.Spec.ManagementPolicies = xr.ObserveOnly
-		m.Spec.ForProvider = pbstruct.Set(nil, structpb.NewStringValue(b.Region), "region")
+		m.Spec.ForProvider = pbstruct.SetText(nil, b.Region, "region")
 	}
 	r.Manifest = pbstruct.Encode(m)
 	return r

@@ -103,7 +103,7 @@ func want[P any](parameters P, pass func(reported P) bool, controls ...string) *
 		controls:    controls,
 		confirms: func(atProvider *structpb.Struct) bool {
 			reported, _ := pbstruct.Read[P](atProvider)
-			return pbstruct.At(atProvider, "bucket").GetStringValue() != "" && pass(reported)
+			return pbstruct.Text(atProvider, "bucket") != "" && pass(reported)
 		},
 	}
 }
@@ -181,12 +181,12 @@ func (b *bucket) manifest(c composed.Configuration, policies []string, forProvid
 	externalName := b.Name
 	if parts[c.Key].oneOfMany {
 		// The provider would write this over any other value.
-		externalName += ":" + pbstruct.At(forProvider, "name").GetStringValue()
+		externalName += ":" + pbstruct.Text(forProvider, "name")
 	}
 	meta := xr.Meta{Name: b.Object, Annotations: b.in.Annotations(externalName)}
 	// Most orders are spared the parsing.
 	if c.Key == composed.KeyPolicy && slices.ContainsFunc(b.in.Order.Spec.Access, func(g order.Grant) bool { return g.Namespace != "" }) {
-		meta.Labels = granteeLabels(pbstruct.At(forProvider, "policy").GetStringValue(), b.in.Order.Namespace)
+		meta.Labels = granteeLabels(pbstruct.Text(forProvider, "policy"), b.in.Order.Namespace)
 	}
 	if observed := b.observed(c.Key); observed != nil {
 		meta.Name = cmp.Or(observed.Metadata.Name, meta.Name)
@@ -204,7 +204,7 @@ func (b *bucket) manifest(c composed.Configuration, policies []string, forProvid
 }
 
 func manifestOf(t xr.Type, meta xr.Meta, id composed.Identity, policies []string, forProvider *structpb.Struct) *structpb.Struct {
-	forProvider = pbstruct.Set(forProvider, structpb.NewStringValue(id.Name), "bucket")
+	forProvider = pbstruct.SetText(forProvider, id.Name, "bucket")
 	forProvider.Fields["region"] = structpb.NewStringValue(id.Region)
 	return pbstruct.Encode(xr.Managed{
 		Type:     t,

@@ -53,7 +53,7 @@ func StopInS3(o *composed.Object, hasEnded func(Copying) bool) *structpb.Struct 
 		return o.Spec.ForProvider
 	}
 	off := replicationRule{ID: inForce.ID, Status: statusDisabled, Priority: 1, DeleteMarkers: switchable{statusDisabled}, Destination: destination{Bucket: to.Bucket, Account: to.Account}}
-	return pbstruct.Set(pbstruct.Set(o.Spec.ForProvider, structpb.NewStringValue(role), "role"), pbstruct.At(pbstruct.Encode(replicationParameters{Rules: []replicationRule{off}}), "rule"), "rule")
+	return pbstruct.Set(pbstruct.SetText(o.Spec.ForProvider, role, "role"), pbstruct.At(pbstruct.Encode(replicationParameters{Rules: []replicationRule{off}}), "rule"), "rule")
 }
 
 // WithoutCopying returns the forProvider of one of our replications with its rule switched off.
@@ -63,7 +63,7 @@ func WithoutCopying(forProvider *structpb.Struct) *structpb.Struct {
 
 // HasStoppedCopying reports whether a replication's manifest, which may be nil, has its rule switched off.
 func HasStoppedCopying(manifest *structpb.Struct) bool {
-	_, rule := ourRuleIn(pbstruct.At(manifest, "spec", "forProvider").GetStructValue())
+	_, rule := ourRuleIn(pbstruct.Object(manifest, "spec", "forProvider"))
 	return rule.Status == statusDisabled
 }
 

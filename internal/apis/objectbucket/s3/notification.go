@@ -39,7 +39,7 @@ func planNotification(b *bucket) *desired {
 	inForce := targetsIn(observed.Status.AtProvider).all()
 	// A target that the order lists too only gets another ID.
 	isDone, others := d.confirms(observed.Status.AtProvider), othersAmong(slices.DeleteFunc(slices.Clone(inForce), func(t target) bool { return slices.ContainsFunc(targets, t.isLike) }))
-	if !events && len(targets) > 0 && !isDone && observed.ObservesOnly() && pbstruct.At(observed.Status.AtProvider, "eventbridge").GetBoolValue() && !observed.IsSuspended(b.in.Order) {
+	if !events && len(targets) > 0 && !isDone && observed.ObservesOnly() && pbstruct.IsTrue(observed.Status.AtProvider, "eventbridge") && !observed.IsSuspended(b.in.Order) {
 		others = append(others, "EventBridge")
 	}
 	switch {

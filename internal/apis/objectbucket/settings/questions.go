@@ -59,7 +59,7 @@ func (e *Effective) PodIdentityIn(namespace string) v1beta1.PodIdentity {
 func (e *Effective) Shared() (roles, clusters []string) {
 	clusters = []string{e.usualPods.ClusterARN}
 	for _, tenant := range e.tenants {
-		clusters = append(clusters, pbstruct.At(tenant.GetStructValue(), "podIdentity", "clusterArn").GetStringValue())
+		clusters = append(clusters, pbstruct.Text(tenant.GetStructValue(), "podIdentity", "clusterArn"))
 	}
 	distinct := func(arns []string, valid func(string) bool) []string {
 		slices.Sort(arns)

@@ -10,7 +10,7 @@ import (
 // PasswordIn returns the key password of the Secret that a look-up found, or "".
 // It reports no fault, because a fault would quote the value.
 func PasswordIn(secret xr.Answer) string {
-	password, err := base64.StdEncoding.DecodeString(pbstruct.At(secret.First(), "data", "password").GetStringValue())
+	password, err := base64.StdEncoding.DecodeString(pbstruct.Text(secret.First(), "data", "password"))
 	if err != nil {
 		return ""
 	}

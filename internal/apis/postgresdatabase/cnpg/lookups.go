@@ -80,7 +80,7 @@ func (s *site) lookUpRoom(l *xr.Lookups) {
 	has := readCluster(s.found[keyCluster])
 	if s.wanted(has, &fault.List{}).storageGi > s.stored(has).StorageGi && (has != nil || !s.volumesAreLeaving()) && len(s.claims) > 0 {
 		class := s.claims[0].Spec.StorageClassName
-		if class == "" || !pbstruct.At(l.Named(storageClassType, "", class).First(), "allowVolumeExpansion").GetBoolValue() {
+		if class == "" || !pbstruct.IsTrue(l.Named(storageClassType, "", class).First(), "allowVolumeExpansion") {
 			s.fixedClass = &class
 		}
 	}

@@ -34,7 +34,7 @@ func networkPolicy(name, operatorNamespace string) *structpb.Struct {
 }
 
 func specOf(policy *xr.Object) networkingv1.NetworkPolicySpec {
-	spec, _ := pbstruct.Read[networkingv1.NetworkPolicySpec](pbstruct.At(policy.Raw, "spec").GetStructValue())
+	spec, _ := pbstruct.Read[networkingv1.NetworkPolicySpec](pbstruct.Object(policy.Raw, "spec"))
 	return spec
 }
 
@@ -52,7 +52,7 @@ func withoutOtherOperators(policy *xr.Object, operatorNamespace string) *structp
 	spec.Ingress = slices.DeleteFunc(spec.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) bool {
 		return operatorIn(rule) != "" && operatorIn(rule) != operatorNamespace
 	})
-	return pbstruct.Set(policy.Keep(), structpb.NewStructValue(pbstruct.Encode(spec)), "spec")
+	return pbstruct.SetObject(policy.Keep(), pbstruct.Encode(spec), "spec")
 }
 
 func clientsOf(policy *xr.Object) []string {

@@ -120,7 +120,7 @@ func (s *site) interim(o *xr.Object, has *cluster, want shape) *structpb.Struct 
 		return o.Keep()
 	default:
 		// The operator refuses a single server while the field is there.
-		postgreSQL := pbstruct.Without(pbstruct.At(o.Raw, "spec", "postgresql").GetStructValue(), "synchronous")
-		return pbstruct.Set(o.Keep(), structpb.NewStructValue(postgreSQL), "spec", "postgresql")
+		postgreSQL := pbstruct.Without(pbstruct.Object(o.Raw, "spec", "postgresql"), "synchronous")
+		return pbstruct.SetObject(o.Keep(), postgreSQL, "spec", "postgresql")
 	}
 }

@@ -46,7 +46,7 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct
 	o := &Order{Spec: Spec{Size: Small}}
 	composite, spec := xr.ReadComposite(from, &faults)
 	o.Composite = composite
-	o.Was, _ = pbstruct.Read[Status](pbstruct.At(from, "status").GetStructValue())
+	o.Was, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
 	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
 	if faults.Has("spec.retainOnDelete") || faults.Has("spec.deletionProtection") {
 		o.Spec.RetainOnDelete = nil
@@ -93,11 +93,11 @@ func (s *Spec) Retains() bool {
 
 // CheckEdit returns what the API server would refuse in an edit, although the database would not change.
 func (o *Order) CheckEdit(previous *structpb.Struct) (faults fault.List) {
-	if was := pbstruct.At(previous, "spec", "region").GetStringValue(); was != "" && o.Spec.Region == "" {
+	if was := pbstruct.Text(previous, "spec", "region"); was != "" && o.Spec.Region == "" {
 		faults.Addf("spec.region", "cannot be removed, because a database cannot move: write %s", was)
 	}
 	if previous != nil && o.Spec.RestoreFrom != nil {
-		was, _ := pbstruct.Read[Spec](pbstruct.At(previous, "spec").GetStructValue())
+		was, _ := pbstruct.Read[Spec](pbstruct.Object(previous, "spec"))
 		// Files do not show whether a restore has ended.
 		if was.RestoreFrom == nil || *was.RestoreFrom != *o.Spec.RestoreFrom && pbstruct.At(previous, "status", "secretName") != nil {
 			faults.Addf("spec.restoreFrom", "is only for a new database: make a new order with another name")

@@ -5,7 +5,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
 func TestAnUnlistedClientLosesAccess(t *testing.T) {
@@ -42,7 +42,7 @@ func TestAnUnlistedClientLosesAccess(t *testing.T) {
 func TestAWithdrawalDoesNotEndRetention(t *testing.T) {
 	w := running(t, "")
 	w.OnResponse = func(_ *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
-		if got := kube.Text(rsp.GetDesired().GetComposite().GetResource(), "status", "onDelete"); got != "Retain" {
+		if got := pbstruct.Text(rsp.GetDesired().GetComposite().GetResource(), "status", "onDelete"); got != "Retain" {
 			t.Errorf("status.onDelete is %q", got)
 		}
 	}

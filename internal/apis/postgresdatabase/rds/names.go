@@ -3,9 +3,8 @@ package rds
 import (
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/installation"
-
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
+	"example.com/platform/function-objectbucket/internal/installation"
 )
 
 // A database is found again by these names, so no result of this file may ever change.

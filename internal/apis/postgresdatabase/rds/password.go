@@ -34,7 +34,7 @@ func usesKey(o *xr.Object, key string) bool { return sent[instance](o).PasswordS
 // generatesPassword reports whether the provider may fill the password Secret. It tries that before it
 // deletes an instance, too. In a namespace that is being deleted it would fail for ever.
 func (s *site) generatesPassword(key string) bool {
-	isMissing := pbstruct.At(s.passwords.First(), "data", key).GetStringValue() == ""
+	isMissing := pbstruct.Text(s.passwords.First(), "data", key) == ""
 	return s.order.Spec.Retains() || isMissing && !s.namespaceIsEnding
 }
 

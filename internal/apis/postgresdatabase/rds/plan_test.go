@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
@@ -206,7 +205,7 @@ func TestAFaultyNetworkStopsOnlyItsRegion(t *testing.T) {
 	w.want("InvalidSettings", `data.networks["eu-west-1"].vpcId`)
 	w.edit("region: null")
 	w.wantAvailable()
-	if got := kube.Text(w.Objects[orderID], "status", "region"); got != "eu-central-1" {
+	if got := pbstruct.Text(w.Objects[orderID], "status", "region"); got != "eu-central-1" {
 		t.Errorf("status.region is %q", got)
 	}
 }

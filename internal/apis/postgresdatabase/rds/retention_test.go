@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 )
 
@@ -52,10 +52,10 @@ func TestALostObjectFindsItsResource(t *testing.T) {
 		for _, id := range []string{groupID, "SubnetGroup/shop/orders-pg", "ParameterGroup/shop/orders-pg", ruleID} {
 			t.Run(spec+id, func(t *testing.T) {
 				w := running(t, spec)
-				instance, uid := w.instance().ID, kube.Text(w.Objects[id], "metadata", "uid")
+				instance, uid := w.instance().ID, pbstruct.Text(w.Objects[id], "metadata", "uid")
 				w.delete(id)
 				w.wantAvailable()
-				if w.wantClients(nodes); w.instance().ID != instance || len(w.inAWS()) != 5 || kube.Text(w.Objects[id], "metadata", "uid") == uid {
+				if w.wantClients(nodes); w.instance().ID != instance || len(w.inAWS()) != 5 || pbstruct.Text(w.Objects[id], "metadata", "uid") == uid {
 					t.Errorf("AWS has %v, and the object is %v", w.inAWS(), w.Objects[id])
 				}
 			})
@@ -97,11 +97,11 @@ func TestImportAfterLosingTheNamespace(t *testing.T) {
 
 func TestARestore(t *testing.T) {
 	w := running(t, "retainOnDelete: false")
-	before, snapshot := w.inAWS(), kube.Text(forProvider(w.Objects[instanceID]), "finalSnapshotIdentifier")
+	before, snapshot := w.inAWS(), pbstruct.Text(forProvider(w.Objects[instanceID]), "finalSnapshotIdentifier")
 	w.Restore()
 	w.Settle()
 	w.wantAvailable()
-	if w.wantInAWS(before); kube.Text(forProvider(w.Objects[instanceID]), "finalSnapshotIdentifier") == snapshot {
+	if w.wantInAWS(before); pbstruct.Text(forProvider(w.Objects[instanceID]), "finalSnapshotIdentifier") == snapshot {
 		t.Error("the final snapshot has a name that may be used")
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -88,13 +89,13 @@ func (w *world) poll() {
 }
 
 func (w *world) message() string {
-	return kube.Text(kube.Condition(w.Objects[orderID], "Provisioned"), "message")
+	return simulator.ConditionOf(w.Objects[orderID], "Provisioned").Message
 }
 
 // want checks the order's reason, and that its message has some words.
 func (w *world) want(reason string, words ...string) {
 	w.t.Helper()
-	got := kube.Text(kube.Condition(w.Objects[orderID], "Provisioned"), "reason")
+	got := simulator.ConditionOf(w.Objects[orderID], "Provisioned").Reason
 	if got != reason || slices.ContainsFunc(words, func(s string) bool { return !strings.Contains(w.message(), s) }) {
 		w.t.Fatalf("got %s: %s\nwant %s with %q", got, w.message(), reason, words)
 	}
@@ -137,7 +138,7 @@ func (w *world) instance() *rds.Resource {
 }
 
 func (w *world) secret(key string) string {
-	value, _ := base64.StdEncoding.DecodeString(kube.Text(w.Objects[secretID], "data", key))
+	value, _ := base64.StdEncoding.DecodeString(pbstruct.Text(w.Objects[secretID], "data", key))
 	return string(value)
 }
 
@@ -173,5 +174,5 @@ func (w *world) managed() (all []*structpb.Struct) {
 }
 
 func forProvider(o *structpb.Struct) *structpb.Struct {
-	return pbstruct.At(o, "spec", "forProvider").GetStructValue()
+	return pbstruct.Object(o, "spec", "forProvider")
 }

@@ -107,7 +107,7 @@ func CheckNamespaces(field string, names []string, faults *fault.List) {
 // CheckEdit returns what the API server would refuse in an edit of an order.
 func (o *Order) CheckEdit(previous *structpb.Struct) (faults fault.List) {
 	retained := pbstruct.At(previous, "spec", "retainOnDelete").AsInterface() != false
-	if retained && !o.Spec.Retains() && pbstruct.At(previous, "status", "imported").GetBoolValue() {
+	if retained && !o.Spec.Retains() && pbstruct.IsTrue(previous, "status", "imported") {
 		faults.Addf("spec.retainOnDelete", "must stay true, because the namespace was taken over: delete the order first, and then the namespace")
 	}
 	return faults

@@ -63,7 +63,7 @@ func Read(req *xr.Request, spec *order.Spec) (*Effective, xr.SettingsState) {
 
 // only returns settings in which a map has only some entries.
 func only(from *structpb.Struct, field string, keeps func(key string) bool) *structpb.Struct {
-	all := pbstruct.At(from, field).GetStructValue()
+	all := pbstruct.Object(from, field)
 	if all == nil {
 		return from
 	}
@@ -73,7 +73,7 @@ func only(from *structpb.Struct, field string, keeps func(key string) bool) *str
 			kept.Fields[key] = v
 		}
 	}
-	return pbstruct.Set(from, structpb.NewStructValue(kept), field)
+	return pbstruct.SetObject(from, kept, field)
 }
 
 func (e *Effective) overlay(layer *v1beta1.TenantNamespaceSettings, team string) {

@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -48,7 +46,7 @@ func (h *history) writeOrder(t *rapid.T) {
 
 func (h *history) deleteOrder(*rapid.T) {
 	// These are what the Usage and deploy/postgresdatabase refuse.
-	asksToKeep, isRetained := h.spec.retain || h.spec.protect, kube.Text(h.Objects[order], "status", "onDelete") == "Retain"
+	asksToKeep, isRetained := h.spec.retain || h.spec.protect, pbstruct.Text(h.Objects[order], "status", "onDelete") == "Retain"
 	if h.Objects[order] == nil || h.Objects[usage] != nil || asksToKeep && !isRetained {
 		return
 	}

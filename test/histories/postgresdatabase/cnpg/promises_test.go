@@ -85,16 +85,16 @@ func TestHistories(t *testing.T) {
 }
 
 func isForeign(o *structpb.Struct) bool {
-	return kube.Text(o, "metadata", "labels", labelForeign) != ""
+	return pbstruct.Text(o, "metadata", "labels", labelForeign) != ""
 }
 
 func versionOf(cluster *structpb.Struct) int {
-	version, _ := strconv.Atoi(strings.TrimPrefix(strings.Split(kube.Text(cluster, "spec", "imageName"), ".")[0], "pg:"))
+	version, _ := strconv.Atoi(strings.TrimPrefix(strings.Split(pbstruct.Text(cluster, "spec", "imageName"), ".")[0], "pg:"))
 	return version
 }
 
 func storageOf(cluster *structpb.Struct) int {
-	gi, _ := strconv.Atoi(strings.TrimSuffix(kube.Text(cluster, "spec", "storage", "size"), "Gi"))
+	gi, _ := strconv.Atoi(strings.TrimSuffix(pbstruct.Text(cluster, "spec", "storage", "size"), "Gi"))
 	return gi
 }
 
@@ -119,7 +119,7 @@ func (h *history) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *f
 	}
 	public, sent := fmt.Sprint(rsp.GetConditions(), rsp.GetResults(), rsp.GetDesired().GetComposite()), map[string]*structpb.Struct{}
 	for _, r := range rsp.GetDesired().GetResources() {
-		id := kube.Text(r.GetResource(), "kind") + "/shop/" + kube.Text(r.GetResource(), "metadata", "name")
+		id := pbstruct.Text(r.GetResource(), "kind") + "/shop/" + pbstruct.Text(r.GetResource(), "metadata", "name")
 		if sent[id] = r.GetResource(); isForeign(h.Objects[id]) {
 			t.Fatalf("%s is someone else's, and is sent", id)
 		} else if id != secret {
@@ -141,7 +141,7 @@ func (h *history) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *f
 }
 
 func (h *history) checkCluster(t *rapid.T, has, sent *structpb.Struct) {
-	class := func(o *structpb.Struct) string { return kube.Text(o, "spec", "storage", "storageClass") }
+	class := func(o *structpb.Struct) string { return pbstruct.Text(o, "spec", "storage", "storageClass") }
 	switch isOnHold := h.settings.areFaulty || h.isFaulty(); {
 	case sent == nil:
 	case h.late != nil:
@@ -181,10 +181,10 @@ func (h *history) settle(t *rapid.T) {
 	if o == nil {
 		return
 	}
-	reason := kube.Text(kube.Condition(o, "Provisioned"), "reason")
+	reason := simulator.ConditionOf(o, "Provisioned").Reason
 	h.reasons[reason]++
 	if want := h.wantedReasons(); !strings.Contains(want, reason) {
-		t.Fatalf("want the reason %s, got %v", want, kube.Condition(o, "Provisioned"))
+		t.Fatalf("want the reason %s, got %v", want, simulator.ConditionOf(o, "Provisioned"))
 	}
 	if kube.ControllerOf(has) != "" && h.spec.protect && h.Objects[usage] == nil {
 		t.Fatal("deletion protection has not got through")
@@ -192,12 +192,12 @@ func (h *history) settle(t *rapid.T) {
 	if reason != "Available" {
 		return
 	}
-	password := func(id, key string) string { return kube.Text(h.Objects[id], "data", key) }
+	password := func(id, key string) string { return pbstruct.Text(h.Objects[id], "data", key) }
 	memory := map[string]string{"small": "1Gi", "medium": "4Gi"}[h.spec.size]
 	switch {
 	case password(secret, "PGPASSWORD") != password("Secret/shop/db-pg-app", "password"):
 		t.Fatal("the order's Secret has another password than the database")
-	case kube.Text(has, "spec", "resources", "limits", "memory") != memory, storageOf(has) < h.spec.storageGi,
+	case pbstruct.Text(has, "spec", "resources", "limits", "memory") != memory, storageOf(has) < h.spec.storageGi,
 		(pbstruct.At(has, "spec", "postgresql", "synchronous") != nil) != h.spec.standby:
 		t.Fatalf("the order %+v is Available with %v", h.spec, has)
 	case (h.Objects[usage] != nil) != h.spec.protect, (len(kube.Owners(has)) == 2) != (h.spec.retain || h.spec.protect), h.Objects[policy] == nil:

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 )
 
 // This file has what the team and the platform write. No XRD checks it here, so the function meets every bad edit.

@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
+	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -161,7 +160,7 @@ func (h *history) restore(t *rapid.T) {
 // copyNamespace restores the namespace under another name, and deletes that again. The copy must not touch the original.
 func (h *history) copyNamespace(t *rapid.T) {
 	// The copy of an order that refers to nothing is a new order, and gets a database of its own.
-	if len(kube.Items(h.Objects[order], "spec", "crossplane", "resourceRefs")) == 0 || h.Objects["Namespace//copy"] != nil || h.current() == nil {
+	if len(pbstruct.Items(h.Objects[order], "spec", "crossplane", "resourceRefs")) == 0 || h.Objects["Namespace//copy"] != nil || h.current() == nil {
 		return
 	}
 	h.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: copy}}`)
@@ -171,7 +170,7 @@ func (h *history) copyNamespace(t *rapid.T) {
 		return rds.IsManaged(h.Objects[id]) && !refersTo(h.Objects[order], h.Objects[id])
 	})
 	for _, id := range h.IDs("") {
-		if o := h.Objects[id]; kube.Text(o, "metadata", "namespace") == "shop" && kube.IsLive(o) && kube.Text(o, "kind") != "ProviderConfigUsage" && (!hasPolicy || !rds.IsManaged(o)) {
+		if o := h.Objects[id]; pbstruct.Text(o, "metadata", "namespace") == "shop" && kube.IsLive(o) && pbstruct.Text(o, "kind") != "ProviderConfigUsage" && (!hasPolicy || !rds.IsManaged(o)) {
 			h.Put(simulator.Merge(pbstruct.Without(o, "status"), simulator.YAML(`metadata: {namespace: copy, ownerReferences: null}`)))
 		}
 	}
@@ -183,8 +182,8 @@ func (h *history) copyNamespace(t *rapid.T) {
 }
 
 func refersTo(order, o *structpb.Struct) bool {
-	return slices.ContainsFunc(kube.Items(order, "spec", "crossplane", "resourceRefs"), func(ref *structpb.Struct) bool {
-		return kube.Text(ref, "kind") == kube.Text(o, "kind") && kube.Text(ref, "name") == kube.Text(o, "metadata", "name")
+	return slices.ContainsFunc(pbstruct.Items(order, "spec", "crossplane", "resourceRefs"), func(ref *structpb.Struct) bool {
+		return pbstruct.Text(ref, "kind") == pbstruct.Text(o, "kind") && pbstruct.Text(ref, "name") == pbstruct.Text(o, "metadata", "name")
 	})
 }
 

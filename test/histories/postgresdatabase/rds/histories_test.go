@@ -13,6 +13,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"pgregory.net/rapid"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
@@ -87,7 +88,9 @@ func newHistory(t *rapid.T, outcomes map[string]int) *history {
 	return h
 }
 
-func (h *history) status(field string) string { return kube.Text(h.Objects[order], "status", field) }
+func (h *history) status(field string) string {
+	return pbstruct.Text(h.Objects[order], "status", field)
+}
 
 func (h *history) provisioned() simulator.Condition {
 	return simulator.ConditionOf(h.Objects[order], "Provisioned")
@@ -103,7 +106,7 @@ func (h *history) fail(format string, args ...any) {
 	h.t.Helper()
 	lines := []string{fmt.Sprintf(format, args...), fmt.Sprintf("%+v %+v", h.spec, h.settings)}
 	for _, id := range slices.Sorted(maps.Keys(h.Objects)) {
-		if o := h.Objects[id]; rds.IsManaged(o) || kube.Text(o, "kind") == "PostgresDatabase" {
+		if o := h.Objects[id]; rds.IsManaged(o) || pbstruct.Text(o, "kind") == "PostgresDatabase" {
 			lines = append(lines, fmt.Sprintf("%s %q live: %t %v", id, rds.ExternalName(o), kube.IsLive(o), simulator.Conditions(o)))
 		}
 	}

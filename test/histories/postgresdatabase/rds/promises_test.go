@@ -39,7 +39,7 @@ func (h *history) checkResponse(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunct
 		return
 	}
 	h.hadDatabase = h.hadDatabase || sent["secret"] != nil
-	h.isKept = h.isKept || h.spec.retains() && kube.Text(rsp.GetDesired().GetComposite().GetResource(), "status", "onDelete") == "Retain"
+	h.isKept = h.isKept || h.spec.retains() && pbstruct.Text(rsp.GetDesired().GetComposite().GetResource(), "status", "onDelete") == "Retain"
 	for key, m := range sent {
 		o := h.Objects[m.Kind+"/shop/"+m.Metadata.Name]
 		h.checkChange(key, o, m)
@@ -81,7 +81,7 @@ func (h *history) checkHold(key string, was *structpb.Struct, m *simulator.Objec
 	}
 	o := simulator.Read(was)
 	isProtected := func(o *simulator.Object) bool {
-		return pbstruct.At(o.Spec.ForProvider, "deletionProtection").GetBoolValue()
+		return pbstruct.IsTrue(o.Spec.ForProvider, "deletionProtection")
 	}
 	switch {
 	case !pbstruct.Contains(o.Spec.ForProvider, pbstruct.Without(m.Spec.ForProvider, "deletionProtection", "autoGeneratePassword", "allocatedStorage", "iops", "storageThroughput")) && rds.IsManaged(was):
@@ -92,15 +92,15 @@ func (h *history) checkHold(key string, was *structpb.Struct, m *simulator.Objec
 }
 
 func decoded(secret *structpb.Struct, key string) string {
-	value, _ := base64.StdEncoding.DecodeString(kube.Text(secret, "data", key))
+	value, _ := base64.StdEncoding.DecodeString(pbstruct.Text(secret, "data", key))
 	return string(value)
 }
 
 // checkSecrecy allows a password only in a Secret.
 func (h *history) checkSecrecy(rsp *fnv1.RunFunctionResponse) {
-	for key := range pbstruct.At(h.Objects[passwords], "data").GetStructValue().GetFields() {
+	for key := range pbstruct.Object(h.Objects[passwords], "data").GetFields() {
 		h.passwords[decoded(h.Objects[passwords], key)] = true
-		h.passwords[kube.Text(h.Objects[passwords], "data", key)] = true
+		h.passwords[pbstruct.Text(h.Objects[passwords], "data", key)] = true
 	}
 	shown := &fnv1.RunFunctionResponse{
 		Results: rsp.GetResults(), Conditions: rsp.GetConditions(), Context: rsp.GetContext(),
