@@ -90,8 +90,8 @@ func (k *known) addTimes(r *runs, o *xr.Object, active []job.Outcome) {
 		r.next = times.After(k.now)
 		isLate(r.next)
 	}
-	// A run that took long has kept others from starting.
-	if due := times.After(latest(job.Time(since), started, r.lastSuccess)); isIdle && isLate(due.Add(grace)) {
+	// A run that took long has kept others from starting. A restored CronJob has lost its status, and Kubernetes counts from its creation.
+	if due := times.After(latest(job.Time(since), job.Time(o.Metadata.Created), started, r.lastSuccess)); isIdle && isLate(due.Add(grace)) {
 		fail("The run of %s is overdue, and has no Job. See kubectl describe cronjob/%s.", due.Format(time.RFC3339), k.name)
 	}
 }

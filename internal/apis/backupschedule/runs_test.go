@@ -32,7 +32,12 @@ func TestRuns(t *testing.T) {
 		"Resumed":          {Args: []step{running, spec("suspend: true"), settle, after(9 * day), spec("suspend: false"), settle}, Want: good},
 		"EarlierTime":      {Args: []step{running, after(2 * time.Hour), spec(`cronSchedule: "0 1 * * *"`), settle}, Want: good},
 		"TargetNeverComes": {Args: []step{withDatabase("size: huge"), due, after(time.Hour), settle}, Want: want{Reason: "BackupFailed", Says: []string{"overdue", "is usable"}}},
-		"EarlierSchedule":  {Args: []step{starts("a"), ends("a", 10), running}, Want: good},
+		"EarlierSchedule":  {Args: []step{running, starts("a"), ends("a", 10), remove(theOrder), settle, after(time.Minute), running}, Want: good},
+		"ClusterIsRestored": {
+			Reason: "No status tells of the runs before the restore.",
+			Args:   []step{due, ran("a", 0), remove("Job/shop/a"), after(time.Hour), restore, settle},
+			Want:   good,
+		},
 		"PasswordGoes": {
 			Reason: "The alert goes by the reason.",
 			Args:   []step{withSecret("key", "password: aA=="), withDatabase(""), ordered("passwordSecret: key"), due, remove("Secret/shop/key"), starts("a"), after(time.Hour), settle},
