@@ -4,6 +4,7 @@ import (
 	"debug/buildinfo"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -47,24 +48,26 @@ func (c *Cluster) PublishRestic(reference string) {
 // postgres keeps each file's path, because the programs have that of the time zones built in.
 func postgres() v1.Image {
 	prefix := project.Path("_output/conda/postgres")
-	content := files{
-		"bin/sh": program("busybox"),
-		// CloudNativePG runs its servers as this user.
-		"etc/passwd": []byte("postgres:x:26:26::/var/lib/postgresql:/bin/sh\n"),
-	}
+	// CloudNativePG runs its servers as this user.
+	content := files{"etc/passwd": []byte("postgres:x:26:26::/var/lib/postgresql:/bin/sh\n")}
 	add := func(path string) {
 		content[strings.TrimPrefix(filepath.Clean(path), "/")] = project.Must(os.ReadFile(path))
 	}
 
 	var code []string
 	var links []link
-	for _, pattern := range []string{"bin/postgres", "bin/initdb", "bin/psql", "bin/pg_*", "lib/plpgsql.so", "lib/dict_snowball.so", "lib/libpqwalreceiver.so"} {
+	for _, pattern := range []string{"bin/postgres", "bin/initdb", "bin/psql", "bin/pg_*", "lib/plpgsql.so", "lib/dict_snowball.so", "lib/libpqwalreceiver.so", "lib/pg_buffercache.so"} {
 		code = append(code, project.Must(filepath.Glob(filepath.Join(prefix, pattern)))...)
 	}
 	for _, path := range code {
 		if add(path); filepath.Base(filepath.Dir(path)) == "bin" {
 			links = append(links, link{name: "bin/" + filepath.Base(path), target: path})
 		}
+	}
+	// The published images are Debian, so a backup's script must run on its shell and its commands.
+	for _, name := range []string{"sh", "awk", "cat", "cut", "date", "grep", "head", "paste", "sleep", "sort", "tail", "timeout"} {
+		path := project.Must(exec.LookPath(name))
+		content["bin/"+name], code = project.Must(os.ReadFile(path)), append(code, path)
 	}
 	for _, library := range loaded.FindAllStringSubmatch(project.Must(project.Run("", "ldd", code...)), -1) {
 		add(library[1])

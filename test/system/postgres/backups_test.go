@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -22,11 +23,20 @@ func (d database) fillWithItems() string {
 	return d.app().sql(checksum)
 }
 
+// addUntrustedExtension does what only a superuser may do.
+func (d database) addUntrustedExtension() {
+	d.t.Helper()
+	_, err := d.s.Admin.Kubectl("", "--namespace", d.team.name, "exec", d.servers("primary")[0].Name, "--container=postgres", "--", "psql", "app", "-c", "create extension pg_buffercache")
+	check(d.t, err)
+}
+
 // lostNamespace is the life of the three-field schedule.
 func (s *site) lostNamespace(t *testing.T) {
 	const threeFields = `target: shop, cronSchedule: "* * * * *", retentionDays: 14`
 	m := s.team(t, "shop", "medium")
-	rows := m.order("shop", "").fillWithItems()
+	first := m.order("shop", "")
+	rows := first.fillWithItems()
+	first.addUntrustedExtension()
 	b := m.schedule("nightly", threeFields).await("Available")
 	await(t, func() error {
 		if b.status("lastSuccessTime") == "" {
@@ -55,14 +65,19 @@ func (s *site) lostNamespace(t *testing.T) {
 	if _, err := s.Get(restored.secret()); err == nil {
 		t.Error("the Secret is there before the rows")
 	}
-	restored.edit("restoreFrom: {snapshot: null}").await("Available").startPod(restored.app().name, restored.envFrom()).wants(checksum, rows)
+	restored.edit("restoreFrom: {snapshot: null}").await("ProviderError", "could not be read or restored")
+	restored.addUntrustedExtension()
+	m.must("delete", "job", regexp.MustCompile(`restored-restore-\w+`).FindString(m.get(restored.self()).Condition("Provisioned").Message))
+	restored.await("Available").startPod(restored.app().name, restored.envFrom()).wants(checksum, rows)
 	restored.hasRows()
 	refused(t, restored.tryEdit(`restoreFrom: {snapshot: "11111111"}`), "is only for a new database")
 	refused(t, empty.tryEdit(`restoreFrom: {backupSchedule: nightly}`), "is only for a new database")
 
 	// The manual's commands fill the empty one. An order that finds it then must leave it alone.
 	tools := pod{m, "nightly-tools"}
-	_, err := tools.run("PATH=$HOME:$PATH\n" + strings.ReplaceAll(project.Page("backupschedule.md").Section("Restoring").Subsection("Without this platform").Blocks("sh")[0], "shop-datenbank", b.name))
+	empty.addUntrustedExtension()
+	commands := project.Page("backupschedule.md").Section("Restoring").Subsection("Without this platform").Blocks("sh")[0]
+	_, err := tools.run("PATH=$HOME:$PATH\n" + strings.ReplaceAll(strings.TrimSpace(commands), "shop-datenbank", b.name) + " --no-comments")
 	check(t, err)
 	tools.wants(checksum, rows)
 	tools.sql("delete from items where id > 5")
