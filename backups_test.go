@@ -49,14 +49,12 @@ func TestDiffOfASchedule(t *testing.T) {
 }
 
 func TestDiffOfALiveSchedule(t *testing.T) {
-	c := subject.NewBackupCluster()
+	c := subject.WithBackups(subject.NewCNPGCluster())
 	c.Controllers = append(c.Controllers, new(cnpg.Operator).Run)
-	c.Install(cnpg.CRD, "objectbuckets.platform.example.com", "postgresdatabases.platform.example.com")
+	c.Install(cnpg.CRD)
 	for _, object := range []string{namespace("shop", ""), database, schedule} {
 		c.Create(object)
 	}
-	c.Settle()
-	c.Patch("ObjectBucket/shop/nightly-backup", `status: {provisionedGeneration: 1, conditions: [{type: Ready, status: "True"}]}`)
 	c.Settle()
 	fleet := printed(t, c)("Secret/")
 	if !strings.Contains(fleet, "kind: CronJob") {

@@ -1,16 +1,13 @@
 package backupschedule_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
 
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/scenario"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -64,41 +61,16 @@ func after(duration time.Duration) step {
 	return func(c *kube.Cluster) { c.Now = c.Now.Add(duration) }
 }
 
-// starts does what the CronJob controller does.
-func starts(name string) step {
-	return func(c *kube.Cluster) {
-		c.Create("{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: " + name + ", labels: {objectbucket.fn.crossplane.io/backup-schedule: nightly-backup}}}")
-		c.Patch(cronJob, fmt.Sprintf("status: {lastScheduleTime: %q, active: [{name: %s}]}", c.Now.Format(time.RFC3339), name))
-	}
-}
+func starts(name string) step { return func(c *kube.Cluster) { c.StartJob(cronJob, name) } }
 
-// ends takes a minute, and gives a Job the condition that Kubernetes gives it for an exit code.
 func ends(name string, code int) step {
-	return func(c *kube.Cluster) {
-		c.Now = c.Now.Add(time.Minute)
-		condition := "type: Complete"
-		if code != 0 {
-			condition = fmt.Sprintf("type: Failed, reason: PodFailurePolicy, message: Container main for pod shop/%s-x failed with exit code %d matching FailJob rule at index 0", name, code)
-		}
-		c.Patch("Job/shop/"+name, fmt.Sprintf(`status: {conditions: [{%s, status: "True", lastTransitionTime: %q}]}`, condition, c.Now.Format(time.RFC3339)))
-		c.Patch(cronJob, "status: {active: null}")
-	}
-}
-
-// provideBuckets stands in for ObjectBucket's own run. It leaves one that has a condition alone.
-func provideBuckets(c *kube.Cluster) {
-	for _, id := range c.IDs("ObjectBucket/") {
-		if simulator.ConditionOf(c.Objects[id], "Provisioned").Type == "" {
-			generation := pbstruct.At(c.Objects[id], "metadata", "generation").GetNumberValue()
-			c.Patch(id, fmt.Sprintf(`status: {provisionedGeneration: %v, conditions: [{type: Ready, status: "True"}]}`, generation))
-		}
-	}
+	return func(c *kube.Cluster) { c.EndJob("Job/shop/"+name, code) }
 }
 
 func newCluster(*testing.T) *kube.Cluster {
-	c := subject.NewBackupCluster()
-	c.Controllers = append(c.Controllers, (&cnpg.Operator{}).Run, provideBuckets)
-	c.Install(cnpg.CRD, "objectbuckets.platform.example.com", "postgresdatabases.platform.example.com", "backupschedules.platform.example.com")
+	c := subject.WithBackups(subject.NewCNPGCluster())
+	c.Controllers = append(c.Controllers, (&cnpg.Operator{}).Run)
+	c.Install(cnpg.CRD)
 	c.Create("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")
 	return c
 }

@@ -53,3 +53,14 @@ func (c *Cluster) Install(names ...string) {
 		c.setCondition(c.Create(`{`+head+`, metadata: {name: `+name+`}}`), "Established", true, "", "")
 	}
 }
+
+// ProvideBuckets stands in for ObjectBucket's own run. It leaves one that has a condition alone.
+func ProvideBuckets(c *Cluster) {
+	for _, id := range c.IDs("ObjectBucket/") {
+		if simulator.ConditionOf(c.Objects[id], "Provisioned").Type == "" {
+			generation := pbstruct.At(c.Objects[id], "metadata", "generation")
+			c.Put(pbstruct.Set(c.Objects[id], generation, "status", "provisionedGeneration"))
+			c.setCondition(id, "Ready", true, "", "")
+		}
+	}
+}

@@ -54,10 +54,11 @@ func NewRDSCluster() *kube.Cluster {
 	return newKube(postgresdatabase.Type.Kind, postgresdatabase.Run, "postgresdatabase-aws", "kind: RDSSettings, defaultRegion: eu-central-1")
 }
 
-// NewBackupCluster is NewCNPGCluster, and also serves BackupSchedules.
-func NewBackupCluster() *kube.Cluster {
-	c := NewCNPGCluster()
+// WithBackups makes a cluster serve BackupSchedules too. Their buckets are ready at once.
+func WithBackups(c *kube.Cluster) *kube.Cluster {
 	serve(c, backupschedule.Type.Kind, backupschedule.Run, "backupschedule", "")
+	c.Controllers = append(c.Controllers, kube.ProvideBuckets)
+	c.Install("objectbuckets.platform.example.com", "postgresdatabases.platform.example.com", "backupschedules.platform.example.com")
 	return c
 }
 

@@ -8,27 +8,22 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
+	"example.com/platform/function-objectbucket/test/histories/history"
 )
 
-// events are what people, Crossplane and Kubernetes do, in any order.
-func (h *history) events() map[string]func(*rapid.T) {
+func (h *story) events() map[string]func(*rapid.T) {
 	return map[string]func(*rapid.T){
-		"order":           h.writeOrder,
-		"deleteOrder":     h.deleteOrder,
-		"settings":        h.writeSettings,
-		"breakSettings":   h.breakSettings,
-		"grant":           h.grant,
-		"someoneElse":     h.createAsSomeoneElse,
-		"accident":        h.accident,
-		"reconcile":       func(*rapid.T) { h.Reconcile(order) },
-		"step":            func(*rapid.T) { h.Step() },
-		"collectGarbage":  func(*rapid.T) { h.Collect() },
-		"settleAndVerify": h.settle,
-		"":                h.checkAlways,
+		"order":         h.writeOrder,
+		"deleteOrder":   h.deleteOrder,
+		"settings":      h.writeSettings,
+		"breakSettings": h.breakSettings,
+		"grant":         h.grant,
+		"someoneElse":   h.createAsSomeoneElse,
+		"accident":      h.accident,
 	}
 }
 
-func (h *history) writeOrder(t *rapid.T) {
+func (h *story) writeOrder(t *rapid.T) {
 	s := spec{team: seeded.Pick(t, "team", "red", "red", "red", "blue"), tier: seeded.Pick(t, "tier", "small", "large"), from: seeded.Pick(t, "from", "", "api", "api, web"), takeOver: rapid.Bool().Draw(t, "takeOver")}
 	s.retain = s.takeOver || rapid.Bool().Draw(t, "retain")
 	h.Create(`{apiVersion: platform.example.com/v1alpha1, kind: TenantNamespace, metadata: {name: shop}}`)
@@ -36,7 +31,7 @@ func (h *history) writeOrder(t *rapid.T) {
 	h.spec = s
 }
 
-func (h *history) deleteOrder(*rapid.T) {
+func (h *story) deleteOrder(*rapid.T) {
 	onDelete := pbstruct.Text(h.Objects[order], "status", "onDelete")
 	// This is what deploy/tenantnamespace/admission-retention.yaml refuses.
 	if h.Objects[order] == nil || h.spec.retain && onDelete == "Delete" {
@@ -48,7 +43,7 @@ func (h *history) deleteOrder(*rapid.T) {
 	h.Delete(order)
 }
 
-func (h *history) writeSettings(t *rapid.T) {
+func (h *story) writeSettings(t *rapid.T) {
 	s := settings{pods: seeded.Pick(t, "pods", "3", "7"), prefix: seeded.Pick(t, "prefix", "", "sso-"), importable: seeded.Pick(t, "importable", true, true, false), hasAWS: rapid.Bool().Draw(t, "aws")}
 	fields := []string{fmt.Sprintf(`groupPrefix: "%s", tiers: {small: {pods: %s}, large: {pods: %[2]s0}}`, s.prefix, s.pods)}
 	if s.importable {
@@ -63,7 +58,7 @@ func (h *history) writeSettings(t *rapid.T) {
 	h.settings = s
 }
 
-func (h *history) breakSettings(t *rapid.T) {
+func (h *story) breakSettings(t *rapid.T) {
 	if fault := seeded.Pick(t, "fault", "", `podSecurity: none`, `tiers: 3`, `ingressNamespaces: ["*"]`, `podIdentity: {roleArn: x}`); fault == "" {
 		h.Delete(config)
 	} else {
@@ -72,7 +67,7 @@ func (h *history) breakSettings(t *rapid.T) {
 	h.settings.areFaulty = true
 }
 
-func (h *history) grant(t *rapid.T) {
+func (h *story) grant(t *rapid.T) {
 	name, account := seeded.Pick(t, "bucket", "a", "b"), seeded.Pick(t, "serviceAccount", "", "app", "job")
 	h.Delete("ObjectBucket/shop/" + name)
 	if account != "" {
@@ -81,7 +76,7 @@ func (h *history) grant(t *rapid.T) {
 	}
 }
 
-func (h *history) createAsSomeoneElse(t *rapid.T) {
+func (h *story) createAsSomeoneElse(t *rapid.T) {
 	id := seeded.Pick(t, "object", namespace, namespace, namespace, quota, binding, providerConfig, "PodIdentityAssociation/shop/app")
 	if h.Objects[id] != nil {
 		return
@@ -91,13 +86,13 @@ func (h *history) createAsSomeoneElse(t *rapid.T) {
 		"ProviderConfig": "aws.m.upbound.io/v1beta1", "PodIdentityAssociation": "eks.aws.m.upbound.io/v1beta1",
 	}
 	parts := strings.Split(id, "/")
-	h.Create(fmt.Sprintf(`{apiVersion: %s, kind: %s, metadata: {namespace: "%s", name: %s, labels: {%s: "true"}}}`, apiVersions[parts[0]], parts[0], parts[1], parts[2], labelForeign))
+	h.Create(fmt.Sprintf(`{apiVersion: %s, kind: %s, metadata: {namespace: "%s", name: %s, %s}}`, apiVersions[parts[0]], parts[0], parts[1], parts[2], history.ForeignLabels))
 	if id == namespace {
 		h.wasFirst, h.consented, h.mayLoseData = true, false, false
 	}
 }
 
-func (h *history) accident(t *rapid.T) {
+func (h *story) accident(t *rapid.T) {
 	switch seeded.Pick(t, "accident", "restore", "references", "namespace", "quota", "policy") {
 	case "restore":
 		h.Restore()
@@ -108,7 +103,7 @@ func (h *history) accident(t *rapid.T) {
 		h.Delete(namespace)
 		h.mayLoseData = true
 	case "quota":
-		if !isForeign(h.Objects[quota]) {
+		if !history.IsForeign(h.Objects[quota]) {
 			h.Patch(quota, `spec: {hard: {pods: "999"}}`)
 		}
 	case "policy":

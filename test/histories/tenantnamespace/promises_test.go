@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 	"pgregory.net/rapid"
 
@@ -17,6 +16,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
+	"example.com/platform/function-objectbucket/test/histories/history"
 )
 
 const (
@@ -27,8 +27,6 @@ const (
 	policy         = "NetworkPolicy/shop/tenant"
 	binding        = "RoleBinding/shop/tenant"
 	providerConfig = "ProviderConfig/shop/default"
-
-	labelForeign = "foreign"
 )
 
 var guardrails = []string{quota, "LimitRange/shop/tenant", policy, "NetworkPolicy/shop/tenant-platform"}
@@ -43,7 +41,7 @@ type settings struct {
 	importable, hasAWS, areFaulty bool
 }
 
-type history struct {
+type story struct {
 	*kube.Cluster
 
 	spec     spec
@@ -61,32 +59,21 @@ type history struct {
 func TestHistories(t *testing.T) {
 	reasons := map[string]int{}
 	seeded.Check(t, 1500, func(t *rapid.T) {
-		h := &history{Cluster: subject.NewTenantCluster(), reasons: reasons, had: map[string]bool{}}
+		h := &story{Cluster: subject.NewTenantCluster(), reasons: reasons, had: map[string]bool{}}
 		h.Controllers = append(h.Controllers, (&kube.Quotas{KnowsOrders: true}).Count, kube.Associate)
 		h.Install("objectbuckets.platform.example.com", "podmonitors.monitoring.coreos.com", "providerconfigs.aws.m.upbound.io", "podidentityassociations.eks.aws.m.upbound.io")
-		h.OnResponse = func(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) { h.checkResponse(t, req, rsp) }
+		history.CheckResponses(t, h.Cluster, h.checkResponse)
 		h.writeSettings(t)
 		if rapid.Bool().Draw(t, "hasNeighbours") {
 			h.createAsSomeoneElse(t)
 		}
 		h.writeOrder(t)
-		if rapid.Bool().Draw(t, "startsSettled") {
-			h.settle(t)
-		}
-		t.Repeat(h.events())
-		h.settle(t)
+		history.Plot{Cluster: h.Cluster, Order: order, Events: h.events(), Always: h.checkAlways, Settle: h.settle}.Play(t)
 	})
 	seeded.Covers(t, reasons, "Available", "TakeOverRequired", "InvalidOrder", "InvalidSettings", "imported")
 }
 
-func isForeign(o *structpb.Struct) bool {
-	return pbstruct.Text(o, "metadata", "labels", labelForeign) != ""
-}
-
-func (h *history) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
-	if !proto.Equal(rsp, h.Function(req)) {
-		t.Fatal("the same request gives another response")
-	}
+func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
 	if simulator.IsFatal(rsp) {
 		return
 	}
@@ -94,7 +81,7 @@ func (h *history) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *f
 	sent := map[string]*structpb.Struct{}
 	for _, r := range rsp.GetDesired().GetResources() {
 		id := simulator.IDOf(r.GetResource())
-		if sent[id] = r.GetResource(); isForeign(h.Objects[id]) && (id != namespace || !h.consented) {
+		if sent[id] = r.GetResource(); history.IsForeign(h.Objects[id]) && (id != namespace || !h.consented) {
 			t.Fatalf("%s is someone else's, and is sent", id)
 		}
 	}
@@ -113,7 +100,7 @@ func (h *history) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *f
 	}
 }
 
-func (h *history) checkHold(t *rapid.T, sent map[string]*structpb.Struct) {
+func (h *story) checkHold(t *rapid.T, sent map[string]*structpb.Struct) {
 	for id, manifest := range sent {
 		o := h.Objects[id]
 		if o == nil {
@@ -148,12 +135,12 @@ func groupOf(binding *structpb.Struct) string {
 }
 
 // checkAlways runs after every event.
-func (h *history) checkAlways(t *rapid.T) {
+func (h *story) checkAlways(t *rapid.T) {
 	ns := h.Objects[namespace]
 	if ns != nil && !kube.IsLive(ns) && !h.mayLoseData {
 		t.Fatal("the namespace is being deleted, and nobody asked for that")
 	}
-	if !isForeign(ns) {
+	if !history.IsForeign(ns) {
 		h.wasFirst = false
 	}
 	for _, id := range append(slices.Clone(guardrails), providerConfig) {
@@ -164,7 +151,7 @@ func (h *history) checkAlways(t *rapid.T) {
 	}
 }
 
-func (h *history) settle(t *rapid.T) {
+func (h *story) settle(t *rapid.T) {
 	// Each step is checked, since the order makes a deleted namespace again.
 	for before := -1; before != h.Writes; h.checkAlways(t) {
 		if before = h.Writes; h.Writes > 10_000 {
@@ -174,7 +161,7 @@ func (h *history) settle(t *rapid.T) {
 	}
 	h.mayLoseData = false
 
-	o, hasAccess := h.Objects[order], groupOf(h.Objects[binding]) != "" && !isForeign(h.Objects[binding])
+	o, hasAccess := h.Objects[order], groupOf(h.Objects[binding]) != "" && !history.IsForeign(h.Objects[binding])
 	reason := simulator.ConditionOf(o, "Provisioned").Reason
 	switch {
 	case o == nil:
@@ -198,7 +185,7 @@ func (h *history) settle(t *rapid.T) {
 	h.reasons[reason]++
 }
 
-func (h *history) checkAvailable(t *rapid.T) {
+func (h *story) checkAvailable(t *rapid.T) {
 	equal := func(what, want, got string) {
 		if want != got {
 			t.Fatalf("%s of an Available order: want %q, got %q", what, want, got)
@@ -221,7 +208,7 @@ func (h *history) checkAvailable(t *rapid.T) {
 		isGranted := slices.ContainsFunc(h.IDs("ObjectBucket/"), func(id string) bool {
 			return pbstruct.Text(pbstruct.Items(h.Objects[id], "spec", "access")[0], "serviceAccount") == account
 		})
-		if o := h.Objects["PodIdentityAssociation/shop/"+account]; !isForeign(o) && isGranted != (o != nil) {
+		if o := h.Objects["PodIdentityAssociation/shop/"+account]; !history.IsForeign(o) && isGranted != (o != nil) {
 			t.Fatalf("%s has a grant: %t, and an association: %t", account, isGranted, o != nil)
 		}
 	}

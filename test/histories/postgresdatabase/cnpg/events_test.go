@@ -10,29 +10,24 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/test/histories/history"
 )
 
-// events are what people, Crossplane and Kubernetes do, in any order.
-func (h *history) events() map[string]func(*rapid.T) {
+func (h *story) events() map[string]func(*rapid.T) {
 	return map[string]func(*rapid.T){
-		"order":           h.writeOrder,
-		"deleteOrder":     h.deleteOrder,
-		"settings":        h.writeSettings,
-		"breakSettings":   h.breakSettings,
-		"someoneElse":     h.createAsSomeoneElse,
-		"accident":        h.accident,
-		"restore":         h.restore,
-		"clusterArrives":  h.clusterArrives,
-		"reconcile":       func(*rapid.T) { h.Reconcile(order) },
-		"step":            func(*rapid.T) { h.Step() },
-		"collectGarbage":  func(*rapid.T) { h.Collect() },
-		"settleAndVerify": h.settle,
-		"":                h.checkAlways,
+		"order":          h.writeOrder,
+		"deleteOrder":    h.deleteOrder,
+		"settings":       h.writeSettings,
+		"breakSettings":  h.breakSettings,
+		"someoneElse":    h.createAsSomeoneElse,
+		"accident":       h.accident,
+		"restore":        h.restore,
+		"clusterArrives": h.clusterArrives,
 	}
 }
 
 // writeOrder also writes what the XRD would refuse, because a new order has no rule for an edit.
-func (h *history) writeOrder(t *rapid.T) {
+func (h *story) writeOrder(t *rapid.T) {
 	s := spec{
 		size: seeded.Pick(t, "size", "small", "small", "medium", "medium", "large", "huge"), version: seeded.Pick(t, "version", 0, 0, 0, 17, 18), storageGi: seeded.Pick(t, "storageGi", 0, 0, 5, 80),
 		standby: rapid.Bool().Draw(t, "standby"), retain: rapid.Bool().Draw(t, "retain"), protect: seeded.Pick(t, "protect", false, false, true),
@@ -44,7 +39,7 @@ func (h *history) writeOrder(t *rapid.T) {
 	h.spec = s
 }
 
-func (h *history) deleteOrder(*rapid.T) {
+func (h *story) deleteOrder(*rapid.T) {
 	// These are what the Usage and deploy/postgresdatabase refuse.
 	asksToKeep, isRetained := h.spec.retain || h.spec.protect, pbstruct.Text(h.Objects[order], "status", "onDelete") == "Retain"
 	if h.Objects[order] == nil || h.Objects[usage] != nil || asksToKeep && !isRetained {
@@ -57,7 +52,7 @@ func (h *history) deleteOrder(*rapid.T) {
 	h.Delete(order)
 }
 
-func (h *history) writeSettings(t *rapid.T) {
+func (h *story) writeSettings(t *rapid.T) {
 	s := settings{minor: seeded.Pick(t, "minor", 1, 2), newest: seeded.Pick(t, "newest", 17, 18, 18), smallGi: seeded.Pick(t, "smallGi", 2, 10, 60)}
 	images := fmt.Sprintf(`"17": "pg:17.%d"`, s.minor)
 	if s.newest == 18 {
@@ -68,7 +63,7 @@ func (h *history) writeSettings(t *rapid.T) {
 	h.settings = s
 }
 
-func (h *history) breakSettings(t *rapid.T) {
+func (h *story) breakSettings(t *rapid.T) {
 	if fault := seeded.Pick(t, "fault", "", `images: {"17": "pg:18.1"}`, `sizes: 3`, `unknown: true`); fault == "" {
 		h.Delete(config)
 	} else {
@@ -77,21 +72,21 @@ func (h *history) breakSettings(t *rapid.T) {
 	h.settings.areFaulty = true
 }
 
-func (h *history) createAsSomeoneElse(t *rapid.T) {
+func (h *story) createAsSomeoneElse(t *rapid.T) {
 	head := seeded.Pick(t, "object", `apiVersion: v1, kind: Secret`, `apiVersion: networking.k8s.io/v1, kind: NetworkPolicy`)
 	name, id := "db-pg", policy
 	if strings.HasSuffix(head, "Secret") {
 		name, id = "db-postgres", secret
 	}
-	if isForeign(h.Objects[id]) {
+	if history.IsForeign(h.Objects[id]) {
 		h.Delete(id)
 	} else if !strings.Contains(h.Objects[order].String(), name) {
 		// With a reference to the name, Crossplane itself would refuse the pass.
-		h.Create(`{` + head + `, metadata: {namespace: shop, name: ` + name + `, labels: {` + labelForeign + `: "true"}}}`)
+		h.Create(`{` + head + `, metadata: {namespace: shop, name: ` + name + `, ` + history.ForeignLabels + `}}`)
 	}
 }
 
-func (h *history) accident(t *rapid.T) {
+func (h *story) accident(t *rapid.T) {
 	switch what := seeded.Pick(t, "accident", "references", secret, policy, "Pod/shop/db-pg-1", "Secret/shop/db-pg-app"); {
 	case what != "references":
 		h.Delete(what)
@@ -101,7 +96,7 @@ func (h *history) accident(t *rapid.T) {
 }
 
 // restore moves all into a new cluster. The Cluster may come later than its order.
-func (h *history) restore(t *rapid.T) {
+func (h *story) restore(t *rapid.T) {
 	h.Settle()
 	h.checkAlways(t)
 	h.Restore()
@@ -112,7 +107,7 @@ func (h *history) restore(t *rapid.T) {
 	}
 }
 
-func (h *history) clusterArrives(*rapid.T) {
+func (h *story) clusterArrives(*rapid.T) {
 	if h.late != nil {
 		h.Put(pbstruct.Set(h.late, structpb.NewNullValue(), "metadata", "uid"))
 		h.late = nil

@@ -20,6 +20,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
+	"example.com/platform/function-objectbucket/test/histories/history"
 )
 
 const (
@@ -29,8 +30,6 @@ const (
 	policy  = "NetworkPolicy/shop/db-pg"
 	secret  = "Secret/shop/db-postgres"
 	usage   = "Usage/shop/db-postgres"
-
-	labelForeign = "foreign"
 )
 
 // A zero is a field that is left out.
@@ -45,7 +44,7 @@ type settings struct {
 	areFaulty              bool
 }
 
-type history struct {
+type story struct {
 	*kube.Cluster
 
 	spec     spec
@@ -65,27 +64,19 @@ type history struct {
 func TestHistories(t *testing.T) {
 	reasons := map[string]int{}
 	seeded.Check(t, 250, func(t *rapid.T) {
-		h := &history{Cluster: subject.NewCNPGCluster(), reasons: reasons}
+		h := &story{Cluster: subject.NewCNPGCluster(), reasons: reasons}
 		h.Controllers = append(h.Controllers, (&cnpg.Operator{}).Run, kube.Usages)
 		h.Install(cnpg.CRD)
 		h.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`)
 		for _, class := range []string{"standard", "fast"} {
 			h.Create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: ` + class + `}, allowVolumeExpansion: true}`)
 		}
-		h.OnResponse = func(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) { h.checkResponse(t, req, rsp) }
+		history.CheckResponses(t, h.Cluster, h.checkResponse)
 		h.writeSettings(t)
 		h.writeOrder(t)
-		if rapid.Bool().Draw(t, "startsSettled") {
-			h.settle(t)
-		}
-		t.Repeat(h.events())
-		h.settle(t)
+		history.Plot{Cluster: h.Cluster, Order: order, Events: h.events(), Always: h.checkAlways, Settle: h.settle}.Play(t)
 	})
 	seeded.Covers(t, reasons, "Available", "InvalidOrder", "InvalidSettings", "ProviderError", "deleted")
-}
-
-func isForeign(o *structpb.Struct) bool {
-	return pbstruct.Text(o, "metadata", "labels", labelForeign) != ""
 }
 
 func versionOf(cluster *structpb.Struct) int {
@@ -99,7 +90,7 @@ func storageOf(cluster *structpb.Struct) int {
 }
 
 // isFaulty reports whether the order asks for what it cannot have.
-func (h *history) isFaulty() bool {
+func (h *story) isFaulty() bool {
 	s, has := h.spec, h.Objects[cluster]
 	if volume := h.Objects["PersistentVolumeClaim/shop/db-pg-1"]; has == nil && volume != nil && len(kube.Owners(volume)) == 0 && h.made != nil {
 		// A new Cluster takes the volume over, so it must suit the one that made it.
@@ -113,14 +104,11 @@ func (h *history) isFaulty() bool {
 	return s.size == "large" || s.size == "huge" || s.version != 0 && s.version != versionOf(has) || s.storageGi != 0 && s.storageGi < storageOf(has)
 }
 
-func (h *history) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
-	if !proto.Equal(rsp, h.Function(req)) {
-		t.Fatal("the same request gives another response")
-	}
+func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
 	public, sent := fmt.Sprint(rsp.GetConditions(), rsp.GetResults(), rsp.GetDesired().GetComposite()), map[string]*structpb.Struct{}
 	for _, r := range rsp.GetDesired().GetResources() {
 		id := pbstruct.Text(r.GetResource(), "kind") + "/shop/" + pbstruct.Text(r.GetResource(), "metadata", "name")
-		if sent[id] = r.GetResource(); isForeign(h.Objects[id]) {
+		if sent[id] = r.GetResource(); history.IsForeign(h.Objects[id]) {
 			t.Fatalf("%s is someone else's, and is sent", id)
 		} else if id != secret {
 			public += r.String()
@@ -140,7 +128,7 @@ func (h *history) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *f
 	h.checkCluster(t, h.Objects[cluster], sent[cluster])
 }
 
-func (h *history) checkCluster(t *rapid.T, has, sent *structpb.Struct) {
+func (h *story) checkCluster(t *rapid.T, has, sent *structpb.Struct) {
 	class := func(o *structpb.Struct) string { return pbstruct.Text(o, "spec", "storage", "storageClass") }
 	switch isOnHold := h.settings.areFaulty || h.isFaulty(); {
 	case sent == nil:
@@ -158,7 +146,7 @@ func (h *history) checkCluster(t *rapid.T, has, sent *structpb.Struct) {
 	}
 }
 
-func (h *history) checkAlways(t *rapid.T) {
+func (h *story) checkAlways(t *rapid.T) {
 	switch rows := cnpg.Data(h.Cluster, "shop", "db-pg"); {
 	case rows == h.rows:
 	case h.rows != "" && !h.mayLoseData:
@@ -173,7 +161,7 @@ func (h *history) checkAlways(t *rapid.T) {
 }
 
 // settle also checks that the cluster comes to rest, because Settle panics otherwise.
-func (h *history) settle(t *rapid.T) {
+func (h *story) settle(t *rapid.T) {
 	h.Settle()
 	h.checkAlways(t)
 	h.mayLoseData = false
@@ -205,13 +193,13 @@ func (h *history) settle(t *rapid.T) {
 	}
 }
 
-func (h *history) wantedReasons() string {
+func (h *story) wantedReasons() string {
 	switch {
 	case h.settings.areFaulty:
 		return "InvalidSettings"
 	case h.late != nil:
 		return "ProviderError or InvalidOrder"
-	case h.isFaulty() || isForeign(h.Objects[secret]) || isForeign(h.Objects[policy]):
+	case h.isFaulty() || history.IsForeign(h.Objects[secret]) || history.IsForeign(h.Objects[policy]):
 		return "InvalidOrder"
 	default:
 		return "Available"
