@@ -17,7 +17,7 @@ type BackupScheduleSettings struct {
 	// settings, and overrides them field by field. Orders wait while it is missing.
 	EnvironmentConfig string `json:"environmentConfig,omitempty"`
 
-	// A regular expression that a whole cost centre must match. The default is 4 to
+	// A regular expression that a whole cost center must match. The default is 4 to
 	// 6 digits. Only the step's input can set it, and the XRD must agree.
 	CostCenterPattern string `json:"costCenterPattern,omitempty"`
 

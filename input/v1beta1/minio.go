@@ -17,7 +17,7 @@ type MinIOSettings struct {
 	// settings, and overrides them field by field. Orders wait while it is missing.
 	EnvironmentConfig string `json:"environmentConfig,omitempty"`
 
-	// A regular expression that a whole cost centre must match. The default is 4 to
+	// A regular expression that a whole cost center must match. The default is 4 to
 	// 6 digits. Only the step's input can set it, and the XRD must agree.
 	CostCenterPattern string `json:"costCenterPattern,omitempty"`
 
@@ -72,7 +72,7 @@ type MinIORules struct {
 	// Permissions for the options that carry a risk.
 	Allow *MinIOAllow `json:"allow,omitempty"`
 
-	// If not empty, the only cost centres that are accepted.
+	// If not empty, the only cost centers that are accepted.
 	CostCenters []string `json:"costCenters,omitempty"`
 
 	// The names that an order may give as existingBucket, in which * and ?

@@ -147,7 +147,7 @@ type bucket struct {
 
 // convert adds one part after another. Where two exclude each other, the earlier one stays.
 func (b *bucket) convert() {
-	// Any valid cost centre will do for the checks. convertCostCenter sets the real one.
+	// Any valid cost center will do for the checks. convertCostCenter sets the real one.
 	b.Spec = order.Spec{CostCenter: "0000", Region: b.from.Region, ExistingBucket: &b.from.Name, RetainOnDelete: true}
 	b.convertTags()
 	b.convertVersioning()

@@ -1,4 +1,4 @@
-// Package costcenter says what a cost centre looks like, for every API that takes one.
+// Package costcenter says what a cost center looks like, for every API that takes one.
 package costcenter
 
 import (
@@ -12,7 +12,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
-// A Rule says what a cost centre looks like.
+// A Rule says what a cost center looks like.
 type Rule struct {
 	pattern string
 	whole   *regexp.Regexp
@@ -64,12 +64,12 @@ func RuleIn(input *structpb.Struct, faults *fault.List) *Rule {
 	return rule
 }
 
-// Allows reports whether s is a cost centre. Whatever the pattern, S3 accepts it in a tag.
+// Allows reports whether s is a cost center. Whatever the pattern, S3 accepts it in a tag.
 func (r *Rule) Allows(s string) bool {
 	return s != "" && aws.IsTagValue(s) && r.whole.MatchString(s)
 }
 
-// Check adds the fault of an order's cost centre.
+// Check adds the fault of an order's cost center.
 func (r *Rule) Check(s string, faults *fault.List) {
 	switch {
 	case s == "":

@@ -32,7 +32,7 @@ spec:
             type: string
           costCenterPattern:
             description: |-
-              A regular expression that a whole cost centre must match. The default is 4 to
+              A regular expression that a whole cost center must match. The default is 4 to
               6 digits. Only the step's input can set it, and the XRD must agree.
             type: string
           environmentConfig:

@@ -64,11 +64,11 @@ spec:
             type: string
           costCenterPattern:
             description: |-
-              A regular expression that a whole cost centre must match. The default is 4 to
+              A regular expression that a whole cost center must match. The default is 4 to
               6 digits. Only the step's input can set it, and the XRD must agree.
             type: string
           costCenters:
-            description: If not empty, the only cost centres that are accepted.
+            description: If not empty, the only cost centers that are accepted.
             items:
               type: string
             type: array
@@ -268,7 +268,7 @@ spec:
                   - None
                   type: string
                 costCenters:
-                  description: If not empty, the only cost centres that are accepted.
+                  description: If not empty, the only cost centers that are accepted.
                   items:
                     type: string
                   type: array

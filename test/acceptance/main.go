@@ -33,7 +33,7 @@ func main() {
 	flag.StringVar(&o.context, "context", "", "the context in that file (required)")
 	flag.StringVar(&o.group, "group", "platform.example.com", "the API group of ObjectBucket")
 	flag.StringVar(&o.prefix, "namespace-prefix", "objectbucket-acceptance-", "the start of the new namespace's name, which selects a tenant")
-	flag.StringVar(&o.costCenter, "cost-center", "4711", "a cost centre that the settings accept")
+	flag.StringVar(&o.costCenter, "cost-center", "4711", "a cost center that the settings accept")
 	flag.DurationVar(&o.quiet, "quiet", 3*time.Minute, "how long nothing may be rewritten")
 	flag.DurationVar(&o.timeout, "timeout", 10*time.Minute, "how long to wait for each step")
 	flag.Parse()

@@ -28,7 +28,7 @@ var (
 	configInInput    = regexp.MustCompile(`(?m)^( +)environmentConfig: .*\n`)
 )
 
-// A costCenter is the platform's choice of what a cost centre looks like.
+// A costCenter is the platform's choice of what a cost center looks like.
 type costCenter struct {
 	pattern string
 	values
@@ -129,7 +129,7 @@ func exampleIn(class []rune) string {
 // rewrite puts the pattern in an XRD or its Composition, and a matching value in the examples.
 // The definition is the XRD beside the text, or "".
 func (c costCenter) rewrite(text, definition string) string {
-	// The input of an API without a cost centre has no field for the pattern.
+	// The input of an API without a cost center has no field for the pattern.
 	if c.pattern == stockCostCenter || definition != "" && !costCenterSchema.MatchString(definition) {
 		return text
 	}

@@ -40,7 +40,7 @@ func TestCostCenterPattern(t *testing.T) {
 			want:   want{fatal: true, reason: "InvalidSettings", says: []string{"data.costCenters[0]", "matches"}},
 		},
 		"OnHold": {
-			reason: "Another fault does not put the cost centre in doubt.",
+			reason: "Another fault does not put the cost center in doubt.",
 			args:   []step{chosen, settle, spec(`lifecycle: [{}]`)},
 			want:   want{held: true, reason: "InvalidOrder", omits: []string{"costCenter"}, has: tagged("CC-1042")},
 		},

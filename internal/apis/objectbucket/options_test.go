@@ -344,7 +344,7 @@ func TestWithdrawnPermission(t *testing.T) {
 			want:   want{held: true, reason: "InvalidOrder"},
 		},
 		"WrongCostCenter": {
-			reason: "An edit to a cost centre that is not accepted leaves the bucket on its bill.",
+			reason: "An edit to a cost center that is not accepted leaves the bucket on its bill.",
 			args:   []step{platform(`costCenters: ["4711"]`), settle, spec(`costCenter: "9999"`)},
 			want:   want{ready: true, reason: "InvalidOrder", has: map[string]string{"bucket": `{spec: {forProvider: {tags: {cost-center: "4711"}}}}`}},
 		},

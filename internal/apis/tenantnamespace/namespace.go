@@ -15,7 +15,7 @@ import (
 
 const (
 	podSecurity = "pod-security.kubernetes.io/"
-	// A label cannot hold every cost centre that a platform's pattern allows.
+	// A label cannot hold every cost center that a platform's pattern allows.
 	annotationCostCenter = labelCostCenter
 )
 

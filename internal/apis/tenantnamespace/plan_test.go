@@ -47,7 +47,7 @@ func TestPlan(t *testing.T) {
 			}},
 		},
 		"OddCostCenter": {
-			Reason: "A label cannot hold every cost centre, and an invalid one would stop the whole Namespace.",
+			Reason: "A label cannot hold every cost center, and an invalid one would stop the whole Namespace.",
 			Args:   []step{func(c *kube.Cluster) { c.Inputs["TenantNamespace"].Fields["costCenterPattern"] = pattern }, ordered(`costCenter: "CC 12"`), settle},
 			Want:   want{Reason: "Available", Has: map[string]string{namespace: `metadata: {annotations: {` + domain + `cost-center: CC 12}}`}},
 		},

@@ -64,7 +64,7 @@ func (c *checker) costCenter() {
 		return
 	}
 	c.Refused.Addf("spec.costCenter", "%s %s", fault.Quote(c.spec.CostCenter), problem)
-	// After a wrong edit, the bucket keeps the cost centre that it has, if that is allowed.
+	// After a wrong edit, the bucket keeps the cost center that it has, if that is allowed.
 	c.spec.CostCenter = ""
 	if c.bucket != nil && refuseCostCenter(c.settings, c.bucket.Bucket.Sent.Tags[tags.CostCenter]) == "" {
 		c.spec.CostCenter = c.bucket.Bucket.Sent.Tags[tags.CostCenter]

@@ -96,7 +96,7 @@ func (l Layers) WithEnvironment(config *structpb.Struct) (Layers, fault.List) {
 	return l, faults
 }
 
-// CostCenterRule says what a cost centre looks like.
+// CostCenterRule says what a cost center looks like.
 func (l Layers) CostCenterRule() *costcenter.Rule { return l.scope.costCenters }
 
 // DefaultRegion is for an order that no API server has defaulted. A package that

@@ -21,7 +21,7 @@ const (
 	// An open connection would hold up a restart or a failover for the default of 180 seconds.
 	shutdownSeconds = 15
 
-	// A label cannot hold every cost centre that a platform's pattern allows, so an annotation has it too.
+	// A label cannot hold every cost center that a platform's pattern allows, so an annotation has it too.
 	labelCostCenter = xr.Domain + "cost-center"
 )
 
