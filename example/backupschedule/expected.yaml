@@ -94,6 +94,10 @@ spec:
                 [ "$status" = 0 ] && ! grep -qE 'Ignoring|could not load' "$HOME/warnings" || return
                 grep -oE '"(time|id)":"[^"]*"' "$HOME/snapshots" | cut -d '"' -f 4 | paste -d ' ' - - | sort
               }
+              show_backups() {
+                echo 'The repository has these backups:'
+                restic snapshots --no-lock --compact --host backupschedule || true
+              }
               tag=$(ask_database "select case when exists (select from pg_class c join pg_namespace n on n.oid = relnamespace
                 where relkind = 'r' and nspname !~ '^(pg_|information_schema)' and pg_relation_size(c.oid) > 0) then 'data' else 'empty' end") || exit 10
               open_repository || restic init || exit 11
@@ -110,13 +114,13 @@ spec:
               all=$(snapshots) && with_data=$(snapshots --tag data) || exit 14
               limit=$(date -d "@$(($(date +%s) - RETENTION_DAYS * 86400))" +%Y-%m-%dT%H:%M:%S) || exit 14
               expired=$(echo "$all" | awk -v limit="$limit" -v last="${with_data##* }" '$1 < limit && $2 != last "" { print $2 }') || exit 14
-              [ -n "$expired" ] || exit 0
-              restic forget --prune $expired
+              [ -z "$expired" ] || restic forget --prune $expired
               case $? in
                 0) ;;
                 11) echo 'The repository is locked, so a later run removes the old backups.' ;;
                 *) exit 14 ;;
               esac
+              show_backups
             env:
             - name: RETENTION_DAYS
               value: "14"

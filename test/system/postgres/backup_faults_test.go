@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -49,7 +48,7 @@ func failingRuns(d database) {
 	// Only this Job's pod is cut off. It still reaches its own namespace and DNS.
 	check(d.t, d.s.Create(d.ref("networking.k8s.io/v1", "NetworkPolicy", "no-bucket"), `spec: {podSelector: {matchLabels: {batch.kubernetes.io/job-name: no-bucket}}, policyTypes: [Egress],
 		egress: [{to: [{podSelector: {}}]}, {ports: [{port: 53, protocol: UDP}]}]}`))
-	b.startLate("no-bucket")
+	b.startChanged("no-bucket", awaitPolicy)
 	b.await("BackupFailed", "The Job no-bucket has failed", "the bucket cannot be reached")
 	x.has("data 0", "data 0")
 	b.succeeds("bucket-is-back")
@@ -63,14 +62,10 @@ func failingRuns(d database) {
 	d.schedule(b.name, `target: ledger, passwordSecret: key, `+rarely).await("Available").toolbox().has("data 0", "data 0", "data 0")
 }
 
-// startLate starts a run whose pod first waits for its NetworkPolicy, which comes a moment after the pod.
-func (b schedule) startLate(name string) {
-	template := b.cronJob().Spec.JobTemplate
-	job := batchv1.Job{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-	job.Namespace, job.Name = b.team.name, name
-	command := job.Spec.Template.Spec.InitContainers[0].Command
+// awaitPolicy makes a pod wait for its NetworkPolicy, which comes a moment after the pod.
+func awaitPolicy(p *corev1.PodSpec) {
+	command := p.InitContainers[0].Command
 	command[len(command)-1] = "while nc -w 1 minio.minio.svc 9000 </dev/null; do sleep 0.2; done; " + command[len(command)-1]
-	check(b.t, b.s.Client.Create(b.t.Context(), &job))
 }
 
 // killedRun makes the dump wait for a table, and so has the database to itself.
@@ -109,6 +104,26 @@ func killedRun(d database) {
 		d.t.Error(log)
 	}
 	x.has("data 0", "data 0", "data 0", "data 0")
+}
+
+// killedExpiry leaves the lock that a run holds while it removes backups. No backup can start beside that one.
+func killedExpiry(b schedule, x toolbox) {
+	// This command takes the same lock, and then waits for its input.
+	pid, err := x.run(`sleep 600 2>/dev/null | `+resticCommand+` key passwd >/dev/null 2>&1 & echo $!`, x.folder)
+	check(b.t, err)
+	scenario.Await(b.t, "the repository is locked", func() bool { return x.restic("list locks --no-lock") != "" })
+	_, err = x.run("kill -KILL " + pid)
+	check(b.t, err)
+
+	b.start("locked-out")
+	scenario.Await(b.t, "the run has met the lock", func() bool {
+		log, _ := b.kubectl("logs", "job/locked-out", "--container=main")
+		return strings.Contains(log, "already locked exclusively")
+	})
+	// restic calls a lock stale after 30 minutes, or at once on the host of its dead process.
+	b.startChanged("same-host", func(p *corev1.PodSpec) { p.Hostname = x.name })
+	b.awaitSuccess("same-host")
+	b.awaitSuccess("locked-out")
 }
 
 func badSchedules(d database) {

@@ -62,12 +62,18 @@ func (s *site) lostNamespace(t *testing.T) {
 	emptyTargetPushesNothingOut(b)
 
 	restored.await("ProviderError", "no such backup")
+	restoreJob := func() string {
+		return regexp.MustCompile(`restored-restore-\w+`).FindString(m.get(restored.self()).Condition("Provisioned").Message)
+	}
+	if log := m.must("logs", "job/"+restoreJob(), "--container=main"); !regexp.MustCompile(`There is no backup 00000000(?s:.*)\n[0-9a-f]{8} .* data`).MatchString(log) {
+		t.Errorf("the log does not say which backups there are: %s", log)
+	}
 	if _, err := s.Get(restored.secret()); err == nil {
 		t.Error("the Secret is there before the rows")
 	}
 	restored.edit("restoreFrom: {snapshot: null}").await("ProviderError", "could not be read or restored")
 	restored.addUntrustedExtension()
-	m.must("delete", "job", regexp.MustCompile(`restored-restore-\w+`).FindString(m.get(restored.self()).Condition("Provisioned").Message))
+	m.must("delete", "job", restoreJob())
 	restored.await("Available").startPod(restored.app().name, restored.envFrom()).wants(checksum, rows)
 	restored.hasRows()
 	refused(t, restored.tryEdit(`restoreFrom: {snapshot: "11111111"}`), "is only for a new database")
@@ -146,15 +152,23 @@ func expiry(d database) {
 	}
 	x.age(x.sorted()[1].ID, 13*day)
 	x.has("data 15", "data 13")
-	b.edit("retentionDays: 14").await("Available").succeeds("expiry-3")
+	log := b.edit("retentionDays: 14").await("Available").succeeds("expiry-3")
 	x.has("data 13", "data 0")
+	_, listed, _ := strings.Cut(log, "has these backups")
+	if all := x.sorted(); !strings.Contains(listed, all[0].ID[:8]) || !strings.Contains(listed, all[1].ID[:8]) || !strings.Contains(listed, "2 snapshots") {
+		d.t.Errorf("the log does not end with the two backups: %s", log)
+	}
 	x.restic("check --read-data")
+
+	killedExpiry(b, x)
+	b.await("Available")
+	x.has("data 13", "data 0", "data 0", "data 0")
 
 	staysQuiet(b)
 	cronJob := d.ref("batch/v1", "CronJob", b.cronJob().Name)
 	d.must("delete", "backupschedule", name)
 	check(d.t, d.s.AwaitGone(cronJob))
-	x.has("data 13", "data 0")
+	x.has("data 13", "data 0", "data 0", "data 0")
 }
 
 func staysQuiet(b schedule) {

@@ -71,10 +71,27 @@ func (b schedule) start(job string) {
 	b.must("create", "job", job, "--from=cronjob/"+b.cronJob().Name)
 }
 
+// startChanged starts a run whose pod differs from the CronJob's.
+func (b schedule) startChanged(name string, change func(*corev1.PodSpec)) {
+	b.t.Helper()
+	template := b.cronJob().Spec.JobTemplate
+	job := batchv1.Job{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+	job.Namespace, job.Name = b.team.name, name
+	change(&job.Spec.Template.Spec)
+	check(b.t, b.s.Client.Create(b.t.Context(), &job))
+}
+
 // succeeds makes a run, and returns its log.
 func (b schedule) succeeds(job string) string {
 	b.t.Helper()
 	b.start(job)
+	b.awaitSuccess(job)
+	b.await("Available")
+	return b.must("logs", "job/"+job, "--container=main")
+}
+
+func (b schedule) awaitSuccess(job string) {
+	b.t.Helper()
 	await(b.t, func() error {
 		o := b.get(b.ref("batch/v1", "Job", job))
 		if o.Condition("Failed").Status == "True" {
@@ -85,8 +102,6 @@ func (b schedule) succeeds(job string) string {
 		}
 		return nil
 	})
-	b.await("Available")
-	return b.must("logs", "job/"+job, "--container=main")
 }
 
 // A toolbox is a pod with a run's programs and variables, and none of its script.
@@ -108,9 +123,12 @@ func (b schedule) toolbox() toolbox {
 	return toolbox{pod{b.team, p.Name}, b.folder}
 }
 
+// resticCommand takes the repository's folder from the script's first argument.
+const resticCommand = `$HOME/restic -r "s3:$AWS_ENDPOINT_URL_S3/$BUCKET_NAME/$1" --no-cache --insecure-no-password=$NO_PASSWORD`
+
 func (x toolbox) restic(arguments string) string {
 	x.t.Helper()
-	out, err := x.run(`$HOME/restic -r "s3:$AWS_ENDPOINT_URL_S3/$BUCKET_NAME/$1" --no-cache --insecure-no-password=$NO_PASSWORD `+arguments, x.folder)
+	out, err := x.run(resticCommand+" "+arguments, x.folder)
 	check(x.t, err)
 	return out
 }

@@ -19,11 +19,11 @@ done
 all=$(snapshots) && with_data=$(snapshots --tag data) || exit 14
 limit=$(date -d "@$(($(date +%s) - RETENTION_DAYS * 86400))" +%Y-%m-%dT%H:%M:%S) || exit 14
 expired=$(echo "$all" | awk -v limit="$limit" -v last="${with_data##* }" '$1 < limit && $2 != last "" { print $2 }') || exit 14
-[ -n "$expired" ] || exit 0
 # shellcheck disable=SC2086 # Each ID is an argument.
-restic forget --prune $expired
+[ -z "$expired" ] || restic forget --prune $expired
 case $? in
   0) ;;
   11) echo 'The repository is locked, so a later run removes the old backups.' ;;
   *) exit 14 ;;
 esac
+show_backups

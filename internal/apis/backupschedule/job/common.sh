@@ -43,3 +43,9 @@ snapshots() {
   [ "$status" = 0 ] && ! grep -qE 'Ignoring|could not load' "$HOME/warnings" || return
   grep -oE '"(time|id)":"[^"]*"' "$HOME/snapshots" | cut -d '"' -f 4 | paste -d ' ' - - | sort
 }
+
+# A log is where a team finds the ID of an older backup.
+show_backups() {
+  echo 'The repository has these backups:'
+  restic snapshots --no-lock --compact --host backupschedule || true
+}

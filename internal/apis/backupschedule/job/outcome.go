@@ -19,7 +19,7 @@ const codeHasData = 20
 var causes = map[int32]string{
 	10:          "the database cannot be reached, or refuses the password",
 	11:          "the bucket cannot be reached, or refuses the access",
-	12:          "the repository has another password than spec.passwordSecret gives",
+	12:          "the repository has another password than the BackupSchedule's passwordSecret gives",
 	13:          "the dump or its upload has failed, and nothing is saved",
 	14:          "the backup is saved, but the expired ones could not be removed",
 	codeHasData: "the database has data",

@@ -12,7 +12,11 @@ else
   found=$(snapshots --tag data) || exit 11
   [ -n "$found" ] || found=$(snapshots) || exit 11
 fi
-[ -n "$found" ] || exit 21
+if [ -z "$found" ]; then
+  echo "There is no backup ${SNAPSHOT:-yet}."
+  show_backups
+  exit 21
+fi
 echo "Restoring the backup of $(echo "$found" | tail -n 1)"
 
 # Only an extension's owner may comment on it, and that is not us if someone had to create it for us.
