@@ -225,6 +225,17 @@ func TestWhatLooksLikeAFurtherOrder(t *testing.T) {
 	})
 }
 
+func TestRefusalByTheDefaultsNamesTheFlag(t *testing.T) {
+	const hint = "give them with --settings"
+	purging := with(bucket, `"4711"`, `"4711", forceDestroy: true`)
+	given := files{"o": stream(purging, with(purging, "reports", "logs")), "typo": with(bucket, "4711", "x"), "s": config("objectbucket", "")}
+	runAll(t, map[string]invocation{
+		"NoSettings": {args: "check o", files: given, exit: 1, says: texts(hint)},
+		"Settings":   {args: "check o --settings s", files: given, exit: 1, lacks: texts(hint)},
+		"OtherFault": {args: "check typo", files: given, exit: 1, lacks: texts(hint)},
+	})
+}
+
 func TestEachAPIHasItsOwnSettings(t *testing.T) {
 	all, prefix := stream(tenant, with(tenant, "shop", "second"), syncOrder, bucket), `groupPrefix: "oidc:"`
 	using := func(exit int, settings string, says, lacks []string) invocation {

@@ -25,6 +25,10 @@ func TestPreviewOfASchedule(t *testing.T) {
 		"Typo":             preview(scheduling("retentionDay: 3"), 1, "spec.retentionDay: unknown field"),
 		"NeverFires":       preview(with(schedule, "3 * *", "3 30 2"), 1, "never fires"),
 		"Restore":          {args: "preview - -o summary", files: files{"-": having("restoreFrom: {backupSchedule: nightly}")}, says: texts("starts with the latest backup of the BackupSchedule nightly")},
+		"SundayAsSeven":    preview(with(schedule, "3 * * *", "3 * * 7"), 1, "0 for Sunday"),
+		"BucketNameTaken":  preview(stream(database, schedule, with(shared, "shared", "nightly-backup")), 1, "metadata.name: the order BackupSchedule shop/nightly has the ObjectBucket shop/nightly-backup too"),
+		"NameAsRestore":    preview(having("restoreFrom: nightly"), 1, "write an object, whose fields can be backupSchedule, snapshot"),
+		"MinorVersion":     preview(having("version: 17.2"), 1, "spec.version: 17.2 is a number: write a whole number, with no decimal point"),
 		"NumberAsSnapshot": preview(having("restoreFrom: {backupSchedule: nightly, snapshot: 12345678}"), 1, "spec.restoreFrom.snapshot"),
 	})
 }

@@ -92,6 +92,8 @@ func (j *judge) checkVersion(s source, api *API, faults *fault.List) {
 	}
 }
 
+const withoutSettings = "The default settings apply. If your platform has its own, give them with --settings."
+
 // judge runs an order's request, and reports its faults. It returns nil if there is no plan.
 func (j *judge) judge(s source, o order, req *xr.Request, faults fault.List) (details *xr.Details, isSound bool) {
 	result, id := o.api.Run(req), o.name()
@@ -115,6 +117,9 @@ func (j *judge) judge(s source, o order, req *xr.Request, faults fault.List) (de
 	}
 	faults = fault.Join(faults, result.Details.OrderFaults)
 	j.fields(s, id+": ", faults)
+	if !o.settings.isGiven() && j.lenient == "" && strings.Contains(faults.String(), "ask the platform team") && j.isNew(withoutSettings) {
+		_, _ = fmt.Fprintln(j.Stderr, withoutSettings)
+	}
 	if result.Details.Planned == nil {
 		return nil, false
 	}

@@ -2,6 +2,7 @@ package pbstruct
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -13,14 +14,20 @@ import (
 
 func suggest(name string, fields []field) string {
 	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace(name)
-	known := make([]string, len(fields))
-	for i, f := range fields {
+	for _, f := range fields {
 		if strings.EqualFold(f.name, bare) {
 			return "write " + f.name
 		}
-		known[i] = f.name
 	}
-	return "remove it or use one of " + strings.Join(known, ", ")
+	return "remove it or use one of " + namesOf(fields)
+}
+
+func namesOf(fields []field) string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return strings.Join(names, ", ")
 }
 
 // mismatch says why a value does not fit, and what would.
@@ -46,6 +53,8 @@ func mismatch(from *structpb.Value, into reflect.Value) string {
 		return got + ": write a string"
 	case kind == reflect.Bool:
 		return got + ": write true or false, without quotes"
+	case whole && from.GetNumberValue() != math.Trunc(from.GetNumberValue()):
+		return got + ": write a whole number, with no decimal point"
 	case whole && from.GetNumberValue() != 0:
 		return got + fmt.Sprintf(": write a whole number from %.0f to %.0f", lowest, highest)
 	case whole:
@@ -56,6 +65,8 @@ func mismatch(from *structpb.Value, into reflect.Value) string {
 		return got + ": write base64"
 	case kind == reflect.Slice:
 		return got + ": write a list"
+	case kind == reflect.Struct && len(infoOf(into.Type()).fields) > 0:
+		return got + ": write an object, whose fields can be " + namesOf(infoOf(into.Type()).fields)
 	default:
 		return got + ": write an object"
 	}

@@ -7,6 +7,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -25,6 +26,9 @@ func report(k *known, p *planned, progress xr.Progress) *xr.Result {
 	}).WithFaults(&k.settings, p.unmet)
 	d := &result.Details
 	d.Planned, d.Notes, d.Remarks = p.resources, notes, p.remarks
+	if slices.ContainsFunc(p.resources, func(r xr.Resource) bool { return r.Key == keyBucket }) {
+		d.Unique = []xr.Unique{objectbucket.UniqueName(k.order.Namespace, k.name)}
+	}
 	return result
 }
 

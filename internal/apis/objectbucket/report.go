@@ -116,10 +116,19 @@ func withDetails(result *xr.Result, k *known, orderFaults fault.List) *xr.Result
 		InputFaults: k.inputFaults, SettingsFaults: k.settingsFaults, OrderFaults: orderFaults,
 		Unique: []xr.Unique{{What: "the bucket " + fault.Quote(k.Bucket.Name), Field: "spec.existingBucket", Fix: "keep one of the two"}},
 	}
+	// If another order has made this one, that has the name.
+	if k.Order.Label == k.Order.Name {
+		result.Details.Unique = append(result.Details.Unique, UniqueName(k.Order.Namespace, k.Order.Name))
+	}
 	if k.Backend == composed.MinIO {
 		// A bucket of that name on AWS is another one.
 		result.Details.Unique[0].What += " in MinIO"
 		result.Details.Unique = append(result.Details.Unique, minio.Secrets(k.Order)...)
 	}
 	return result
+}
+
+// UniqueName stands for an order's own name. Another API can order a bucket of that name too.
+func UniqueName(namespace, name string) xr.Unique {
+	return xr.Unique{What: "the " + Kind + " " + namespace + "/" + name, Field: "metadata.name", Fix: "rename one of the two"}
 }

@@ -62,7 +62,7 @@ func checkNamespace(k *known) *xr.Result {
 	var faults fault.List
 	switch {
 	case k.standing(keyNamespace) == leaving && ns.Terminating():
-		return wait(k, xr.Creating, "Waiting for Kubernetes to finish deleting the earlier namespace of this name.")
+		return wait(k, xr.Creating, "Waiting for Kubernetes to finish deleting the earlier namespace of this name. "+ifNamespaceStays)
 	case k.standing(keyNamespace) == leaving:
 		return wait(k, xr.Creating, "Waiting for Kubernetes to release or delete the namespace of an earlier order. If this lasts, something refuses "+
 			"the deletion, such as a bucket's deletionProtection. To keep the namespace, remove its metadata.ownerReferences.")

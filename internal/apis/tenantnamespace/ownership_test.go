@@ -31,7 +31,7 @@ func TestDeletion(t *testing.T) {
 		"NamespaceIsGoing": {
 			Reason: "An apply of a new object would fail there.",
 			Args:   []step{running, remove(namespace), remove(quota), reconcile},
-			Want:   want{Reason: "Creating", Says: []string{"Someone has deleted the namespace"}},
+			Want:   want{Reason: "Creating", Says: []string{"Someone has deleted the namespace", "a Bucket that is not empty"}},
 		},
 		"NamespaceIsGone": {Args: []step{running, remove(namespace), settle}, Want: want{Reason: "Available", Has: map[string]string{data: absent, binding: "{}"}}},
 		"Restored":        {Args: []step{runningFull, restore, reconcile, deleted}, Want: want{Has: map[string]string{data: "{}", quota: "{}", association + "app": "{}", binding: absent}}},

@@ -35,7 +35,7 @@ func (p *planner) cause(progress xr.Progress) (xr.Reason, []string) {
 	case ns == nil:
 		return xr.Creating, []string{"Creating the namespace."}
 	case ns.Terminating():
-		return xr.Creating, []string{"Someone has deleted the namespace. When it is gone, the order creates an empty one."}
+		return xr.Creating, []string{"Someone has deleted the namespace. When it is gone, the order creates an empty one.", ifNamespaceStays}
 	case p.blocked.Any():
 		return xr.InvalidOrder, []string{p.blocked.String() + "."}
 	case p.unusable.Any():
@@ -48,6 +48,8 @@ func (p *planner) cause(progress xr.Progress) (xr.Reason, []string) {
 		return xr.Available, nil
 	}
 }
+
+const ifNamespaceStays = "If it stays, kubectl describe namespace says what holds it, such as a Bucket that is not empty."
 
 const maxNamed = 5
 

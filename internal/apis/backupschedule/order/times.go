@@ -43,6 +43,9 @@ func ParseTimes(schedule, timeZone string, faults *fault.List) *Times {
 	}
 	parsed, err := cron.ParseStandard(schedule)
 	switch {
+	// Other cron programs take 7 too.
+	case err != nil && strings.Contains(strings.Fields(schedule)[4], "7"):
+		faults.Addf("spec.cronSchedule", "%s is not valid: write the day of the week from 0 to 6, with 0 for Sunday", fault.Quote(schedule))
 	case err != nil:
 		faults.Addf("spec.cronSchedule", "%s is not valid (%v): write %s", fault.Quote(schedule), err, example)
 	// The library looks five years ahead, which includes a 29 February.
