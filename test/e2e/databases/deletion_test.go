@@ -137,6 +137,8 @@ func deleteOrders(t *testing.T) {
 
 func deleteInstanceObjects(t *testing.T) {
 	for _, c := range newRow(t, "The Cluster or Instance object", "object") {
+		// A pass that has already read the object would apply it again.
+		c.AwaitQuiet()
 		object := c.object(rds.Instance)
 		c.deleteAs(func(options ...client.DeleteOption) error { return w.Delete(object, options...) })
 		check(t, w.AwaitGone(object))

@@ -160,11 +160,12 @@ func expiry(d database) {
 	}
 	x.restic("check --read-data")
 
+	staysQuiet(b)
+
 	killedExpiry(b, x)
 	b.await("Available")
 	x.has("data 13", "data 0", "data 0", "data 0")
 
-	staysQuiet(b)
 	cronJob := d.ref("batch/v1", "CronJob", b.cronJob().Name)
 	d.must("delete", "backupschedule", name)
 	check(d.t, d.s.AwaitGone(cronJob))
