@@ -13,9 +13,12 @@ import (
 	"example.com/platform/function-objectbucket/test/project"
 )
 
-// measureWaits edits an order each second, in a way that changes no resource. The
+// An edit each second would open Crossplane's circuit breaker, whose pause looks like an outage.
+const editInterval = 3 * time.Second
+
+// measureWaits edits an order again and again, in a way that changes no resource. The
 // result ends that, and returns the longest wait for the function's answer.
-// With repeat, it also edits while it waits, which cuts Crossplane's back-off short.
+// With repeat, it also edits each second while it waits, which cuts Crossplane's back-off short.
 func (p *Platform) measureWaits(t *testing.T, o *scenario.Order, repeat bool) func() time.Duration {
 	t.Helper()
 	var (
@@ -48,7 +51,7 @@ func (p *Platform) measureWaits(t *testing.T, o *scenario.Order, repeat bool) fu
 	ended := make(chan error, 1)
 	go func() {
 		var err error
-		for ; err == nil && ctx.Err() == nil; <-seconds {
+		for ; err == nil && ctx.Err() == nil; time.Sleep(editInterval) {
 			began := time.Now()
 			if err = edit(); err == nil {
 				awaited = first + edits
