@@ -4,12 +4,15 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 )
@@ -114,4 +117,30 @@ func equal[T any](t *testing.T, what string, want, got T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("%s: -want, +got:\n%s", what, diff)
 	}
+}
+
+// pollProvider makes the provider look at each of the order's resources now.
+func (d *database) pollProvider() {
+	d.t.Helper()
+	for _, o := range d.Composed() {
+		if rds.IsManaged(o.Raw) {
+			check(d.t, w.Poll(controlplane.RefTo(o)))
+		}
+	}
+}
+
+// awaitPolled is AwaitState for an order whose write has failed. The provider can lose the error in a
+// conflict, and after a second failure it waits for its ten-minute poll. This brings that poll forward.
+func (d *database) awaitPolled(reason, words string) *simulator.Object {
+	d.t.Helper()
+	polled := time.Now()
+	await(d.t, fmt.Sprintf("%s/%s says %s %q", d.Namespace, d.Name, reason, words), func() bool {
+		if time.Since(polled) > 20*time.Second {
+			d.pollProvider()
+			polled = time.Now()
+		}
+		c := d.Get().Condition("Provisioned")
+		return c.Reason == reason && strings.Contains(c.Message, words)
+	})
+	return d.AwaitState(reason, words)
 }

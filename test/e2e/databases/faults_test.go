@@ -50,19 +50,24 @@ func writeBadInput(t *testing.T) {
 func showErrors(t *testing.T) {
 	aws.Fail(rds.Instance, "errors", "InsufficientDBInstanceCapacity: no capacity in this zone")
 	d := order(t, "errors", "db", ``)
-	if d.AwaitState("ProviderError", "Instance db-pg", "no capacity in this zone").Condition("Ready").Status == "True" {
+	d.awaitPolled("ProviderError", "Instance db-pg")
+	if d.AwaitState("ProviderError", "no capacity in this zone").Condition("Ready").Status == "True" {
 		t.Error("an order with no instance is Ready")
 	}
 	if _, err := w.Get(d.secretRef("-postgres")); err == nil {
 		t.Error("an order with no instance has its Secret")
 	}
 	aws.Fail(rds.Instance, "errors", "")
+	d.awaitPolled("Available", "")
 	d.available()
 
 	aws.Fail(rds.Instance, "errors", "AccessDenied: not authorized to perform rds:ModifyDBInstance")
-	d.Edit(`size: medium`).Await("ProviderError", "rds:ModifyDBInstance", "platform team")
+	d.Edit(`size: medium`)
+	d.awaitPolled("ProviderError", "rds:ModifyDBInstance")
+	d.Await("ProviderError", "platform team")
 	equal(t, "the password meanwhile", d.first.Password, d.secret()["PGPASSWORD"])
 	aws.Fail(rds.Instance, "errors", "")
+	d.awaitPolled("Available", "")
 	equal(t, "the class", "db.m7g.large", d.available().inAWS().Text("instanceClass"))
 
 	aws.Lose(d.first.ID)

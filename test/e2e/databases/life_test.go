@@ -55,14 +55,6 @@ func orderAndGrow(t *testing.T) {
 // staysQuiet makes the provider and Crossplane look again. Only the provider's status may change.
 func staysQuiet(t *testing.T, d *database) {
 	t.Helper()
-	pollAll := func() {
-		for _, o := range d.Composed() {
-			if rds.IsManaged(o.Raw) {
-				check(t, w.Poll(controlplane.RefTo(o)))
-			}
-		}
-		d.AwaitQuiet()
-	}
 	state := func() map[string]string {
 		all := d.Versions()
 		// Crossplane repeats its own events at each run.
@@ -78,7 +70,8 @@ func staysQuiet(t *testing.T, d *database) {
 	}
 	d.AwaitQuiet()
 	before := state()
-	pollAll()
+	d.pollProvider()
+	d.AwaitQuiet()
 	equal(t, "a settled order", before, state())
 }
 

@@ -65,7 +65,7 @@ func restoreElsewhere(t *testing.T) {
 // followAdvice runs the command that the order's message ends with. The ID replaces the command's placeholder.
 func (d *database) followAdvice(sign, id string) {
 	d.t.Helper()
-	message := d.AwaitState("ProviderError", sign).Condition("Provisioned").Message
+	message := d.awaitPolled("ProviderError", sign).Condition("Provisioned").Message
 	command := regexp.MustCompile(`kubectl (annotate .*?external-name=\S+)`).FindStringSubmatch(message)
 	if command == nil {
 		d.t.Fatal("the order names no command: ", message)
@@ -83,7 +83,7 @@ func importAfterLosingTheNamespace(t *testing.T) {
 	d := order(t, "lost", "db", `version: 17, storageGi: 50`)
 	d.followAdvice("InvalidGroup.Duplicate", d.resourcesOf(rds.SecurityGroup)[0].ID)
 	d.followAdvice("InvalidPermission.Duplicate", d.resourcesOf(rds.IngressRule)[0].ID)
-	d.AwaitState("ProviderError", "DBInstanceAlreadyExists")
+	d.awaitPolled("ProviderError", "DBInstanceAlreadyExists")
 	lost.isKept()
 	if _, err := w.Get(d.secretRef("-postgres")); err == nil {
 		t.Error("the order has a Secret whose password RDS does not know")
