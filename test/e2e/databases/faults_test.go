@@ -51,7 +51,7 @@ func showErrors(t *testing.T) {
 	aws.Fail(rds.Instance, "errors", "InsufficientDBInstanceCapacity: no capacity in this zone")
 	d := order(t, "errors", "db", ``)
 	d.awaitPolled("ProviderError", "Instance db-pg")
-	if d.AwaitState("ProviderError", "no capacity in this zone").Condition("Ready").Status == "True" {
+	if d.AwaitState("ProviderError", "Instance db-pg", "no capacity in this zone").Condition("Ready").Status == "True" {
 		t.Error("an order with no instance is Ready")
 	}
 	if _, err := w.Get(d.secretRef("-postgres")); err == nil {
@@ -64,7 +64,7 @@ func showErrors(t *testing.T) {
 	aws.Fail(rds.Instance, "errors", "AccessDenied: not authorized to perform rds:ModifyDBInstance")
 	d.Edit(`size: medium`)
 	d.awaitPolled("ProviderError", "rds:ModifyDBInstance")
-	d.Await("ProviderError", "platform team")
+	d.Await("ProviderError", "rds:ModifyDBInstance", "platform team")
 	equal(t, "the password meanwhile", d.first.Password, d.secret()["PGPASSWORD"])
 	aws.Fail(rds.Instance, "errors", "")
 	d.awaitPolled("Available", "")
