@@ -117,7 +117,7 @@ func (j *judge) judge(s source, o order, req *xr.Request, faults fault.List) (de
 	}
 	faults = fault.Join(faults, result.Details.OrderFaults)
 	j.fields(s, id+": ", faults)
-	if !o.settings.isGiven() && j.lenient == "" && strings.Contains(faults.String(), "ask the platform team") && j.isNew(withoutSettings) {
+	if !o.settings.isGiven() && strings.Contains(faults.String(), "ask the platform team") && j.isNew(withoutSettings) {
 		_, _ = fmt.Fprintln(j.Stderr, withoutSettings)
 	}
 	if result.Details.Planned == nil {
