@@ -148,7 +148,7 @@ endif
 	done
 
 # The released commits, the oldest first. Add each new release here.
-export RELEASES := 1613540
+export RELEASES := 1613540 c110390
 RELEASE_1 := $(OUT)/releases/$(firstword $(RELEASES))
 RELEASE_BINARIES := $(RELEASES:%=$(OUT)/releases/%/function-objectbucket)
 

@@ -12,17 +12,17 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
         part: ["", e2e, system]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           # make compat, e2e and system build the releases from the history.
           fetch-depth: 0
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - name: Load the kernel module for the cluster of make system
         run: sudo modprobe br_netfilter
       # make system needs root, and the containerd of Debian 12.
@@ -32,21 +32,39 @@ jobs:
           --volume "$(command -v micromamba):/usr/local/bin/micromamba"
           golang:1.26-bookworm sh -c 'git config --global --add safe.directory /src && .ci/run ${{ matrix.part }}'
 
+  vulnerabilities:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
+        with:
+          go-version: "1.26"
+          check-latest: true
+          cache-dependency-path: "**/go.sum"
+      - name: Look for known vulnerabilities in the two programs that we ship
+        run: |
+          go install golang.org/x/vuln/cmd/govulncheck@v1.11.0
+          govulncheck .
+          govulncheck -C provider .
+
   publish:
     if: github.ref_type == 'tag'
-    needs: check
+    needs: [check, vulnerabilities]
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     permissions:
       contents: read
       packages: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          # The version in go.mod is the oldest that works. A release needs the newest patch.
+          go-version: "1.26"
+          check-latest: true
           cache-dependency-path: "**/go.sum"
-      - uses: docker/login-action@v3
+      - uses: docker/login-action@v4
         with:
           registry: ghcr.io
           username: ${{ github.actor }}
@@ -66,7 +84,7 @@ jobs:
           ${API_GROUP:+GROUP="$API_GROUP"} ${OFFERED_REGIONS:+REGIONS="$OFFERED_REGIONS"} ${PROVIDER:+PROVIDER_PACKAGE="$PROVIDER"}
           ${PATTERN:+COST_CENTER_PATTERN="$PATTERN"} ${OFFERED_BACKENDS:+BACKENDS="$OFFERED_BACKENDS"} ${OFFERED_APIS:+APIS="$OFFERED_APIS"}
           ${OFFERED_DATABASES:+DATABASE_BACKENDS="$OFFERED_DATABASES"}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: deploy
           path: _output/deploy

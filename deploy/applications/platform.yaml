@@ -11,6 +11,7 @@ spec:
     - {group: "", kind: Namespace}
     - {group: pkg.crossplane.io, kind: "*"}
     - {group: apiextensions.crossplane.io, kind: EnvironmentConfig}
+    - {group: apiextensions.crossplane.io, kind: ManagedResourceActivationPolicy}
     - {group: aws.m.upbound.io, kind: ClusterProviderConfig}
     - {group: admissionregistration.k8s.io, kind: ValidatingAdmissionPolicy}
     - {group: admissionregistration.k8s.io, kind: ValidatingAdmissionPolicyBinding}

@@ -33,7 +33,7 @@ jobs:
       pull-requests: write
     steps:
       # This gets the pull request merged into its base. The first parent is the base.
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2
           persist-credentials: false

@@ -21,4 +21,4 @@ spec:
     - apiVersion: pkg.crossplane.io/v1
       kind: Provider
       package: xpkg.crossplane.io/crossplane-contrib/provider-aws-s3
-      version: ">=v2.6.0"
+      version: ">=v2.6.0, <v3.0.0"

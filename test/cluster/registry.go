@@ -25,7 +25,7 @@ const (
 	testRegistry    = "images.test"
 )
 
-var servedHosts = []string{privateRegistry, publicRegistry, chartRepository, sourceServer, testRegistry, "quay.io", "ghcr.io", "registry-1.docker.io"}
+var servedHosts = []string{privateRegistry, publicRegistry, chartRepository, sourceServer, testRegistry, "ghcr.io", "registry-1.docker.io"}
 
 // login is the one that the private registry accepts.
 var login = base64.StdEncoding.EncodeToString([]byte("puller:" + rand.Text()))

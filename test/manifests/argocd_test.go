@@ -99,6 +99,10 @@ func TestApplications(t *testing.T) {
 			continue
 		}
 		objects := project.Objects(project.Kustomize(folder))
+		// A platform adds this folder to the same Application.
+		if folder == "tenantnamespace" {
+			objects = append(objects, project.Objects(project.Kustomize("tenantnamespace/pod-identity"))...)
+		}
 		if slices.Contains(pbstruct.Texts(o, "spec", "syncPolicy", "syncOptions"), "CreateNamespace=true") {
 			created = append(created, pbstruct.Text(o, "spec", "destination", "namespace"))
 			objects = append(objects, simulator.YAML(`{apiVersion: v1, kind: Namespace}`))

@@ -95,7 +95,7 @@ func TestPushOfRDSBesideMinIO(t *testing.T) {
 	text := oneLine(string(files["/package.yaml"]), string(files["/.up/examples.yaml"]), kustomized(out, "postgresdatabase", "packages", "platform", "team", "applications"))
 	holds(t, text, []string{
 		"name: postgresdatabases.data.acme.io", "defaultRegion: us-east-2", "enum: - us-east-2 - us-west-2", "networks: us-east-2:",
-		"package: xpkg.upbound.io/upbound/provider-aws-rds version: '>=v2.6.0'", "name: upbound-provider-aws-ec2",
+		"package: xpkg.upbound.io/upbound/provider-aws-rds version: '>=v2.6.0, <v3.0.0'", "name: upbound-provider-aws-ec2",
 		"name: upbound-provider-family-aws", "name: aws-platform", "group: aws.m.upbound.io kind: ClusterProviderConfig", "name: minio-platform",
 	}, []string{"platform.example.com", "registry.example.com", "eu-central-1", "eu-west-1", "v0.1.0", "crossplane-contrib", "provider-aws-s3", "- s3.aws.m.upbound.io"})
 	holds(t, contents(out, "deploy/aws/*"), []string{"pod-identity-trust.json", "rds:CreateDBInstance"}, []string{"s3:"})

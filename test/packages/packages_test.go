@@ -66,7 +66,7 @@ func TestRetargetedPush(t *testing.T) {
 	text := oneLine(parts...)
 	for _, want := range []string{
 		"name: objectbuckets.storage.acme.io", "apiVersion: storage.acme.io/v1alpha1", "functionRef: name: acme-infra-v2-function-objectbucket",
-		"package: " + repository + "/function-objectbucket version: '>=v1.2.3'", "package: xpkg.upbound.io/upbound/provider-aws-s3 version: '>=v2.6.0'",
+		"package: " + repository + "/function-objectbucket version: '>=v1.2.3'", "package: xpkg.upbound.io/upbound/provider-aws-s3 version: '>=v2.6.0, <v3.0.0'",
 		"default: us-east-2", "enum: - us-east-2 - us-west-2 - ap-south-1", "regions: - us-east-2 - us-west-2 - ap-south-1",
 		"name: upbound-provider-family-aws spec: package: xpkg.upbound.io/upbound/provider-family-aws:v2.6.0", "prefix: " + repository,
 		"IMAGE: " + repository + "/function-objectbucket:v1.2.3", "kinds=objectbuckets.storage.acme.io",

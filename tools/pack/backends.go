@@ -39,8 +39,8 @@ func (all backends) need(file string) bool {
 	})
 }
 
-func dependency(provider, version string) string {
-	return "    - apiVersion: pkg.crossplane.io/v1\n      kind: Provider\n      package: " + provider + "\n      version: \">=" + version + "\"\n"
+func dependency(provider, versions string) string {
+	return "    - apiVersion: pkg.crossplane.io/v1\n      kind: Provider\n      package: " + provider + "\n      version: \"" + versions + "\"\n"
 }
 
 // A choice is what a platform takes of an offer. The first backend is the XRD's default.

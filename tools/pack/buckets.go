@@ -12,7 +12,7 @@ var (
 		}, awsAccount.files...),
 		packages:   awsAccount.packages + "  - provider.yaml\n",
 		platform:   "  - settings.yaml\n" + awsAccount.platform + "  - admission-usages.yaml\n",
-		dependency: dependency(stockProvider, stockProviderVersion),
+		dependency: dependency(stockProvider, providerVersions),
 	}
 	minio = backend{
 		name: "minio", composition: "objectbucket-minio", settings: "objectbucket-minio", group: "minio.objectbucket.fn.crossplane.io", configGroup: "minio.objectbucket.fn.crossplane.io",
@@ -22,7 +22,7 @@ var (
 		},
 		packages:   "  - provider-minio.yaml\n",
 		platform:   "  - settings-minio.yaml\n  - providerconfig-minio.yaml\n  - admission-minio.yaml\n",
-		dependency: dependency(stockRegistry+"/provider-objectbucket-minio", stockVersion),
+		dependency: dependency(stockRegistry+"/provider-objectbucket-minio", ">="+stockVersion),
 	}
 	// awsAccount is what all of AWS's providers share.
 	awsAccount = backend{

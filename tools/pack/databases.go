@@ -27,8 +27,8 @@ var (
 		}, awsAccount.files...),
 		own:   "  - admission-copies.yaml\n  - admission-usages.yaml\n  - settings-aws.yaml\n  - providers.yaml\n",
 		reads: readRule("rds.aws.m.upbound.io", "instances, parametergroups, subnetgroups") + readRule("ec2.aws.m.upbound.io", "securitygroups, securitygroupingressrules"),
-		dependency: dependency(path.Join(path.Dir(stockProvider), "provider-aws-rds"), stockProviderVersion) +
-			dependency(path.Join(path.Dir(stockProvider), "provider-aws-ec2"), stockProviderVersion),
+		dependency: dependency(path.Join(path.Dir(stockProvider), "provider-aws-rds"), providerVersions) +
+			dependency(path.Join(path.Dir(stockProvider), "provider-aws-ec2"), providerVersions),
 	}
 
 	databaseOffer = offer{variable: "DATABASE_BACKENDS", kind: "PostgresDatabase", all: backends{cnpg, rds}}

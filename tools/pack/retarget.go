@@ -25,7 +25,8 @@ const (
 	stockProvider = "xpkg.crossplane.io/crossplane-contrib/provider-aws-s3"
 	stockObject   = "crossplane-contrib-provider-aws-s3"
 
-	stockProviderVersion = "v2.6.0"
+	// A new major version may change the kinds that the function composes.
+	providerVersions = ">=v2.6.0, <v3.0.0"
 )
 
 // These are published beside the S3 provider, and must come from the same place.

@@ -1,4 +1,5 @@
 # A MinIO server for trying things out. It has no TLS, and it loses its data with its pod.
+# The image is a community's build of MinIO. We have not tested it.
 # It needs the namespace minio, and there the Secret minio-root with a password.
 apiVersion: apps/v1
 kind: Deployment
@@ -21,7 +22,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: minio
-          image: quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z
+          image: docker.io/pgsty/minio:RELEASE.2026-08-04T00-00-00Z
           command: [minio, server, /data/buckets]
           env:
             - {name: HOME, value: /data}
