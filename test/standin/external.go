@@ -32,6 +32,8 @@ const (
 // it goes on after the reconcile that started it has reported success.
 type write struct {
 	running, deleted bool
+	// hasHalfIdentity is as in simulator.KeepsHalfAnIdentity.
+	hasHalfIdentity bool
 	// err stays until a write succeeds, or a read finds nothing to write.
 	err error
 }
@@ -44,6 +46,11 @@ type external struct {
 
 // Connect is part of managed.ExternalConnector.
 func (e *external) Connect(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
+	if _, isLagging := e.lagging.Load(mg.GetNamespace()); isLagging {
+		if _, hasFailed := e.raced.LoadOrStore(mg.GetUID(), true); !hasFailed {
+			return nil, simulator.UsageRace(string(mg.GetUID()))
+		}
+	}
 	_, err := e.credentials(ctx, mg)
 	return e, err
 }
@@ -91,9 +98,12 @@ func (e *external) Observe(_ context.Context, mg resource.Managed) (managed.Exte
 	if at == nil || last.deleted || !wrote && meta.GetExternalName(o) == "" {
 		return managed.ExternalObservation{}, nil
 	}
+	if last.hasHalfIdentity {
+		return managed.ExternalObservation{}, simulator.ErrIdentityChange
+	}
 	o.Status.AtProvider = simulator.Remembered(structOf(o.Status.AtProvider), at).AsMap()
 	o.SetConditions(xpv2.Available())
-	result := managed.ExternalObservation{ResourceExists: true, ResourceLateInitialized: lateInitialize(o, name)}
+	result := managed.ExternalObservation{ResourceExists: true, ResourceLateInitialized: e.lateInitialize(o, name, bucket)}
 	result.ResourceUpToDate = len(o.Spec.ManagementPolicies) == 1 && o.Spec.ManagementPolicies[0] == xpv2.ManagementActionObserve ||
 		proto.Equal(bucket.Settings[e.kind], structOf(o.Spec.ForProvider))
 	if result.ResourceUpToDate && !meta.WasDeleted(o) {
@@ -103,12 +113,17 @@ func (e *external) Observe(_ context.Context, mg resource.Managed) (managed.Exte
 	return result, nil
 }
 
-func lateInitialize(o *Object, name string) bool {
+func (e *external) lateInitialize(o *Object, name string, bucket *simulator.Bucket) bool {
 	id := simulator.ExternalName(name, structOf(o.Spec.ForProvider))
 	changed := meta.GetExternalName(o) != id
 	meta.SetExternalName(o, id)
 	if _, given := o.Spec.ForProvider["forceDestroy"]; !given && o.Status.AtProvider["forceDestroy"] == true {
 		o.Spec.ForProvider["forceDestroy"], changed = true, true
+	}
+	given := structOf(o.Spec.ForProvider)
+	mayFill := managed.NewManagementPoliciesResolver(true, o.Spec.ManagementPolicies).ShouldLateInitialize()
+	if late := simulator.WithLateLists(e.kind, given, bucket); late != given && mayFill {
+		o.Spec.ForProvider, changed = late.AsMap(), true
 	}
 	return changed
 }
@@ -158,7 +173,10 @@ func (e *external) start(mg resource.Managed, verb simulator.Verb) error {
 		}
 		err = simulator.AsyncFailure(verb, e.kind, bucketOf(o), err)
 		e.mu.Lock()
-		e.writes[o.UID] = write{err: err, deleted: verb == simulator.Delete && err == nil}
+		e.writes[o.UID] = write{
+			err: err, deleted: verb == simulator.Delete && err == nil,
+			hasHalfIdentity: verb == simulator.Create && err != nil && simulator.KeepsHalfAnIdentity(e.kind),
+		}
 		e.mu.Unlock()
 		e.report(mg, verb, err)
 		// After a repeated failure the provider counts on a retry that is already

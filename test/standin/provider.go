@@ -36,6 +36,9 @@ type Provider struct {
 	mu       sync.Mutex
 	writes   map[types.UID]write
 	failures map[string]string
+
+	// lagging has namespaces, and raced the UIDs there that have had their simulator.UsageRace.
+	lagging, raced sync.Map
 }
 
 // New returns a provider with an empty AWS.
@@ -50,6 +53,9 @@ func (p *Provider) Fail(namespace, kind, message string) {
 	defer p.mu.Unlock()
 	p.failures[namespace+"/"+kind] = message
 }
+
+// LagUsages makes the first reconcile of each S3 object in a namespace fail with simulator.UsageRace.
+func (p *Provider) LagUsages(namespace string) { p.lagging.Store(namespace, true) }
 
 // Start reconciles some kinds until stop is called.
 func (p *Provider) Start(config *rest.Config, kinds ...string) (stop func()) {

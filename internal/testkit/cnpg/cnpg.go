@@ -1,5 +1,5 @@
 // Package cnpg stands in for the CloudNativePG operator and the kubelet, in a kube.Cluster.
-// Its phases, names, labels and owners follow the source of the operator 1.30.2. It runs no PostgreSQL.
+// Its phases, names, labels and owners follow the source of the operator 1.31.0. It runs no PostgreSQL.
 package cnpg
 
 import (
@@ -20,6 +20,13 @@ const CRD = "clusters.postgresql.cnpg.io"
 
 // PasswordPrefix starts every generated password. The rest has characters that a URL must escape.
 const PasswordPrefix = "s3cr3t"
+
+// CA stands for the certificate that signs a server's.
+const CA = "-----BEGIN CERTIFICATE-----\nY2E=\n-----END CERTIFICATE-----\n"
+
+// DefaultClass is a StorageClass that is the cluster's default.
+const DefaultClass = `{apiVersion: storage.k8s.io/v1, kind: StorageClass, allowVolumeExpansion: true,
+	metadata: {name: standard, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}}`
 
 // annotationData stands for the rows on a volume. Every new database has other ones.
 const annotationData = "stand-in/data"
@@ -67,7 +74,10 @@ func (r *run) metadata(suffix, annotations string) string {
 	return asJSON(simulator.Merge(own, pbstruct.Object(r.cluster, "spec", "inheritedMetadata")))
 }
 
-const healthy = "Cluster in healthy state"
+const (
+	healthy       = "Cluster in healthy state"
+	unrecoverable = "Cluster is unrecoverable and needs manual intervention"
+)
 
 // step does the first thing that is due, and returns the phase.
 func (r *run) step() string {
@@ -76,6 +86,7 @@ func (r *run) step() string {
 		password := base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%s/@:%d", PasswordPrefix, r.made))
 		r.c.Create(`{apiVersion: v1, kind: Secret, metadata: ` + r.metadata("app", "") + `, data: {password: "` + password + `"}}`)
 	}
+	r.c.Create(`{apiVersion: v1, kind: Secret, metadata: ` + r.metadata("ca", "") + `, data: {ca.crt: ` + base64.StdEncoding.EncodeToString([]byte(CA)) + `}}`)
 	const most = 3
 	for n := 1; n <= most; n++ {
 		serial := fmt.Sprint(n)
@@ -95,6 +106,11 @@ func (r *run) server(serial string) string {
 	size, image := pbstruct.Text(r.cluster, "spec", "storage", "size"), pbstruct.Text(r.cluster, "spec", "imageName")
 	container := `{name: postgres, image: "` + image + `", resources: ` + asJSON(pbstruct.Object(r.cluster, "spec", "resources")) + `}`
 	switch claim, pod := r.c.Objects[claimID], r.c.Objects[podID]; {
+	case claim == nil && serial == "1" && pbstruct.At(r.cluster, "status", "instances").GetNumberValue() > 0:
+		r.c.Delete(podID)
+		return unrecoverable
+	case claim == nil && pbstruct.Text(r.cluster, "status", "phase") == unrecoverable:
+		return unrecoverable
 	case claim == nil:
 		return r.createVolume(serial, size)
 	case len(kube.Owners(claim)) == 0:
@@ -111,6 +127,8 @@ func (r *run) server(serial string) string {
 		return healthy
 	case pod == nil:
 		r.c.Create(`{apiVersion: v1, kind: Pod, metadata: ` + r.metadata(serial, "") + `, spec: {containers: [` + container + `]}}`)
+		role := map[bool]string{true: "primary", false: "replica"}[serial == "1"]
+		r.c.Patch(podID, `metadata: {labels: {cnpg.io/podRole: instance, cnpg.io/instanceRole: `+role+`}}`)
 		return "Waiting for the instances to become active"
 	case !simulator.Equal(pbstruct.Items(pod, "spec", "containers")[0], simulator.YAML(container)), len(kube.Owners(pod)) == 0:
 		r.c.Delete(podID)
@@ -119,7 +137,7 @@ func (r *run) server(serial string) string {
 		r.c.Patch(podID, `status: {phase: Pending, containerStatuses: [{image: "`+image+`", state: {waiting: {reason: ImagePullBackOff}}}]}`)
 		return "Waiting for the instances to become active"
 	default:
-		r.c.Patch(podID, `status: {phase: Running, containerStatuses: [{image: "`+image+`", ready: true}]}`)
+		r.c.Patch(podID, `status: {phase: Running, conditions: [{type: Ready, status: "True"}], containerStatuses: [{image: "`+image+`", ready: true}]}`)
 		return ""
 	}
 }

@@ -136,6 +136,8 @@ func (c *Cluster) compose(id string, observed, desired map[string]*fnv1.Resource
 		// Crossplane forgets an object that it does not control, but does not delete it.
 		if o := observed[key].GetResource(); desired[key] == nil && ControllerOf(o) != "" {
 			c.Delete(simulator.IDOf(o))
+			// It deletes in the foreground, so the garbage collector takes the object's usage first.
+			c.Delete(simulator.IDOf(simulator.UsageOf(o)))
 		}
 	}
 	keys := slices.Sorted(maps.Keys(desired))

@@ -1,6 +1,6 @@
 // Package rds has stand-ins, for tests, of the RDS and EC2 providers of provider-upjet-aws v2.6.0, and of
 // AWS behind them. They follow the sources of the provider, of upjet and of terraform-provider-aws,
-// and AWS's documented errors. Neither the real provider nor AWS was ever seen to do any of this.
+// and AWS's documented errors. make captures holds them to what the real provider left, with moto as AWS.
 package rds
 
 import (
@@ -155,6 +155,18 @@ func (a *AWS) Lose(id string) {
 	a.change(func() {
 		a.lost[id] = true
 		a.resources = slices.DeleteFunc(a.resources, func(r *Resource) bool { return r.ID == id })
+	})
+}
+
+// Replace puts another instance under an instance's name, as restoring a snapshot does. It has the snapshot's password.
+func (a *AWS) Replace(id, password string) {
+	a.change(func() {
+		for _, r := range a.resources {
+			if r.ID == id {
+				r.ID, r.Password = id+"-RESTORED", password
+				r.Fields = pbstruct.SetText(r.Fields, r.ID, "resourceId")
+			}
+		}
 	})
 }
 

@@ -122,7 +122,7 @@ func TestGroupsInUseGoAfterTheInstance(t *testing.T) {
 	b.poll()
 	b.poll()
 	b.says(settings, "InvalidDBParameterGroupState")
-	b.says(group, "DependencyViolation")
+	b.says(group, "detaching RDS ENI")
 	b.Delete(instance)
 	b.Settle()
 	b.poll()

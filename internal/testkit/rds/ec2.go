@@ -35,7 +35,9 @@ func createSecurityGroup(q *request, r *Resource) error {
 // A group's rules go with it.
 func deleteSecurityGroup(q *request, r *Resource) error {
 	if q.instanceWith("vpcSecurityGroupIds", r.ID) != nil {
-		return passingError{fmt.Errorf("DependencyViolation: resource %s has a dependent object", r.ID), 15 * time.Minute}
+		// Terraform first tries to detach the instance's network interface, which nobody may do.
+		err := fmt.Errorf("deleting ENIs using Security Group (%s): detaching RDS ENI (eni-0a): AuthFailure: You do not have permission", r.ID)
+		return passingError{err, 15 * time.Minute}
 	}
 	q.resources = slices.DeleteFunc(q.resources, func(rule *Resource) bool { return rule.Kind == IngressRule && rule.Text("securityGroupId") == r.ID })
 	return nil

@@ -227,6 +227,8 @@ func deleteInstance(q *request, r *Resource) error {
 		return errors.New("InvalidParameterValue: The parameter FinalDBSnapshotIdentifier is not a valid identifier")
 	case q.snapshots[final] != "":
 		return fmt.Errorf("DBSnapshotAlreadyExists: Cannot create the snapshot because a snapshot with the identifier %s already exists", final.name)
+	case slices.Contains([]string{"failed", "incompatible-network", "incompatible-restore"}, r.Text("status")):
+		return fmt.Errorf("InvalidDBInstanceState: Instance is in the state %s, so no snapshot can be taken", r.Text("status"))
 	case q.now.Before(r.creating):
 		return errors.New("InvalidDBInstanceState: Instance is currently creating - a final snapshot cannot be taken")
 	}

@@ -49,6 +49,8 @@ type tracker struct {
 	failure  error
 	deleted  bool
 	refusals int
+	// hasHalfIdentity is as in simulator.KeepsHalfAnIdentity.
+	hasHalfIdentity bool
 }
 
 // New returns a provider with an empty AWS.
@@ -68,7 +70,8 @@ func observesOnly(o *structpb.Struct) bool {
 	return slices.Equal(pbstruct.Texts(o, "spec", "managementPolicies"), []string{"Observe"})
 }
 
-// Initialized returns a managed resource with the provider's three tags. A group without an external name gets the object's.
+// Initialized returns a managed resource with the provider's three tags. A group without an external name gets the object's,
+// and a rule has a placeholder until it is created.
 func Initialized(o *structpb.Struct) *structpb.Struct {
 	kind, name := pbstruct.Text(o, "kind"), pbstruct.Text(o, "metadata", "name")
 	if !observesOnly(o) {
@@ -77,6 +80,9 @@ func Initialized(o *structpb.Struct) *structpb.Struct {
 	}
 	if schemas[kind].isNamed && ExternalName(o) == "" {
 		o = pbstruct.SetText(o, name, "metadata", "annotations", AnnotationExternalName)
+	}
+	if kind == IngressRule && ExternalName(o) == "" {
+		o = pbstruct.SetText(o, "sgr-stub", "metadata", "annotations", AnnotationExternalName)
 	}
 	return o
 }
@@ -168,6 +174,9 @@ func (s *Session) Observe(o *structpb.Struct, now time.Time) (Observation, error
 	if s.t.state = s.p.AWS.read(pbstruct.Text(o, "kind"), s.account, s.from, now); s.t.state == nil {
 		s.changed = changesOf(&state{}, s.want, "")
 		return Observation{}, nil
+	}
+	if s.t.hasHalfIdentity {
+		return Observation{}, simulator.ErrIdentityChange
 	}
 	s.from = s.t.state
 	s.want, _ = argumentsOf(o, true)
@@ -306,5 +315,6 @@ func (op *Operation) Finish(now time.Time) (hasEnded, hasResult bool) {
 	// After a repeated failure the provider counts on a retry that is already queued.
 	op.Wakes = op.Err == nil || op.t.failure == nil
 	op.t.running, op.t.failure = nil, op.Err
+	op.t.hasHalfIdentity = op.Verb == simulator.Create && op.Err != nil && simulator.KeepsHalfAnIdentity(op.kind)
 	return true, true
 }

@@ -51,9 +51,39 @@ func Stripped(kind string, forProvider *structpb.Struct) *structpb.Struct {
 	return forProvider
 }
 
+// NotificationLists are the lists of targets in a BucketNotification.
+var NotificationLists = []string{"queue", "topic", "lambdaFunction"}
+
+// WithLateLists returns a forProvider after late initialization. A notification's absent list gets what S3 has.
+func WithLateLists(kind string, forProvider *structpb.Struct, b *Bucket) *structpb.Struct {
+	if kind != KindEvents || b == nil {
+		return forProvider
+	}
+	for _, list := range NotificationLists {
+		if inS3 := b.Settings[kind]; pbstruct.At(forProvider, list) == nil && first(inS3, list) != nil {
+			forProvider = pbstruct.Set(forProvider, pbstruct.At(inS3, list), list)
+		}
+	}
+	return forProvider
+}
+
+// KeepsHalfAnIdentity reports whether a failed create leaves the provider with ErrIdentityChange.
+// That holds for the kinds that are written with Terraform's plugin framework.
+func KeepsHalfAnIdentity(kind string) bool {
+	return kind == KindLifecycle || kind == "SecurityGroupIngressRule"
+}
+
+// ErrIdentityChange is the answer to each later read that finds the resource. Only a new object or a restart ends it.
+var ErrIdentityChange = errors.New("read resource request failed: Unexpected Identity Change: the read returned another identity than the stored one")
+
+// UsageRace is the error of a reconcile that applies a new usage twice, before the provider's cache has it.
+func UsageRace(uid string) error {
+	return fmt.Errorf("cannot get terraform setup: cannot track ProviderConfig usage: cannot apply ProviderConfigUsage: "+
+		"cannot create object: providerconfigusages.aws.m.upbound.io %q already exists", uid)
+}
+
 // ExternalName returns the ID that the provider writes into an object's annotation.
-// That of metrics or an inventory also has its own name. This is from the provider's
-// source: no capture has those kinds.
+// That of metrics or an inventory also has its own name.
 func ExternalName(bucket string, forProvider *structpb.Struct) string {
 	if name := pbstruct.Text(forProvider, "name"); name != "" {
 		return bucket + ":" + name

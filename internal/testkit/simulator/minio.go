@@ -41,7 +41,11 @@ type MinIOBucket struct {
 }
 
 // A MinIOUser is a user in the model.
-type MinIOUser struct{ Policy, SecretKey string }
+type MinIOUser struct {
+	Policy, SecretKey string
+	// HasComputableID is set for a key from release 2.
+	HasComputableID bool
+}
 
 func newMinIO() *MinIO {
 	return &MinIO{Buckets: map[string]MinIOBucket{}, Users: map[string]MinIOUser{}}

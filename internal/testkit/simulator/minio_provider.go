@@ -108,9 +108,9 @@ func (w *World) readMinIO(o *structpb.Struct) external {
 	return w.MinIO.readBucket(o)
 }
 
-// withObservation replaces atProvider whole.
+// withObservation replaces atProvider, but for the time at which a bucket was found missing.
 func (w *World) withObservation(o *structpb.Struct, e external) *structpb.Struct {
-	at, ready := &structpb.Struct{}, Condition{Type: "Ready", Status: "False", Reason: "Unavailable"}
+	at, ready := pbstruct.Without(nil), Condition{Type: "Ready", Status: "False", Reason: "Unavailable"}
 	if e.exists {
 		at = pbstruct.Without(e.atProvider)
 	}
@@ -120,6 +120,12 @@ func (w *World) withObservation(o *structpb.Struct, e external) *structpb.Struct
 	if e.matches && e.refusal == nil {
 		// An object from render has no generation.
 		at.Fields["confirmedGeneration"] = structpb.NewNumberValue(float64(max(1, pbstruct.Int(o, "metadata", "generation"))))
+	}
+	switch was := pbstruct.Object(o, "status", "atProvider"); {
+	case !e.exists && pbstruct.Text(was, "arn") != "":
+		at.Fields["lostAt"] = structpb.NewStringValue(w.Now.Format(time.RFC3339))
+	case pbstruct.At(was, "lostAt") != nil:
+		at.Fields["lostAt"] = pbstruct.At(was, "lostAt")
 	}
 	if o = pbstruct.SetObject(o, at, "status", "atProvider"); IsTerminating(o) {
 		return o

@@ -32,6 +32,9 @@ func (w *World) readUser(o *structpb.Struct) external {
 	// A restore drops a Secret's owner.
 	mayWrite := secret == nil || controls || hasKey && controllerOf(secret) == ""
 	e := external{exists: exists, matches: keyWorks && controls && u.Policy == policy, isUnusable: May(o, "Update") && (!keyWorks || !mayWrite)}
+	if u.HasComputableID {
+		e.atProvider = YAML(`keyIdIsComputable: true`)
+	}
 	e.write = func() error {
 		// The rights come first, and a key that does not work is removed with its user.
 		u.Policy = policy
@@ -43,7 +46,7 @@ func (w *World) readUser(o *structpb.Struct) external {
 		}
 		if !keyWorks {
 			w.MinIO.keys++
-			u.SecretKey = "key-" + strconv.Itoa(w.MinIO.keys)
+			u.SecretKey, u.HasComputableID = "key-"+strconv.Itoa(w.MinIO.keys), false
 		}
 		w.MinIO.Users[name] = u
 		w.write(Merge(secret, secretFor(o, u.SecretKey)))

@@ -34,6 +34,8 @@ type job struct {
 	// failure is the last write's error, until a read finds nothing to write.
 	failure error
 	deleted bool
+	// hasHalfIdentity is as in KeepsHalfAnIdentity.
+	hasHalfIdentity bool
 }
 
 // A sight is all that a reconcile depends on.
@@ -127,7 +129,7 @@ func WakesProvider(before, after *structpb.Struct) bool {
 
 func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
 	j.seen, j.due = o, w.Now.Add(backOff)
-	config := w.configOf(o)
+	config, isFirst := w.configOf(o), w.Objects[usageID(o)] == nil
 	// Neither of these failures shows on the object.
 	if config == nil || !w.trackUsage(o) {
 		return
@@ -145,6 +147,9 @@ func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
 	o = w.write(prepared(o))
 
 	err := w.connect(config)
+	if isFirst && w.UsageCacheLags {
+		err = Failed("connect", UsageRace(j.uid))
+	}
 	if err == nil && j.running == nil {
 		if o, err = w.observeAndWrite(o, j); o == nil {
 			return
@@ -211,8 +216,14 @@ func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, e
 	kind, name, forProvider := pbstruct.Text(o, "kind"), BucketOf(o), pbstruct.Object(o, "spec", "forProvider")
 	bucket := w.S3.Get(name)
 	at := bucket.AtProvider(kind, name)
+	if at != nil && j.hasHalfIdentity {
+		return o, Failed("observe", ErrIdentityChange)
+	}
 	if at != nil {
 		o = pbstruct.SetObject(o, Remembered(pbstruct.Object(o, "status", "atProvider"), at), "status", "atProvider")
+	}
+	if late := WithLateLists(kind, forProvider, bucket); late != forProvider && May(o, "LateInitialize") {
+		o, forProvider = pbstruct.SetObject(o, late, "spec", "forProvider"), late
 	}
 
 	ready := Condition{Type: "Ready", Status: "True", Reason: "Available"}
@@ -237,6 +248,10 @@ func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, e
 		return w.withCondition(o, LastOperation(verb, nil)), nil
 	}
 
+	if verb == Create && kind == KindBucket {
+		// The reconciler writes this when the create has started, whatever comes of it.
+		o = pbstruct.SetText(o, w.Now.Format(time.RFC3339), "metadata", "annotations", "crossplane.io/external-create-succeeded")
+	}
 	j.running = &operation{verb: verb, ends: w.Now, err: AsyncFailure(verb, kind, name, w.S3.Write(verb, kind, name, forProvider))}
 	if j.running.err == nil {
 		w.wrote(o)
@@ -254,6 +269,7 @@ func (w *World) finish(o *structpb.Struct, j *job) {
 	if op.err == nil || j.failure == nil {
 		j.due = w.Now
 	}
+	j.hasHalfIdentity = op.verb == Create && op.err != nil && KeepsHalfAnIdentity(pbstruct.Text(o, "kind"))
 	j.running, j.failure, j.deleted = nil, op.err, op.verb == Delete && op.err == nil
 	w.write(w.withCondition(w.withCondition(o, LastOperation(op.verb, op.err)), Synced(Failed(op.verb, op.err), 0)))
 }

@@ -36,7 +36,10 @@ Bucket:
       transition: [{date: ""}]
   logging: {}
   objectLockConfiguration: {}
-  replicationConfiguration: {}
+  replicationConfiguration:
+    rules:
+      - {prefix: "", deleteMarkerReplicationStatus: "", sourceSelectionCriteria: {},
+        destination: {accountId: "", replicaKmsKeyId: "", metrics: {}, replicationTime: {}}}
   serverSideEncryptionConfiguration: {rule: {applyServerSideEncryptionByDefault: {kmsMasterKeyId: ""}, bucketKeyEnabled: false}}
   versioning: {mfaDelete: false}
   website: {}
@@ -50,6 +53,12 @@ BucketLifecycleConfiguration:
 BucketLogging: {expectedBucketOwner: "", targetObjectKeyFormat: {simplePrefix: {}}}
 BucketCorsConfiguration: {expectedBucketOwner: ""}
 BucketObjectLockConfiguration: {expectedBucketOwner: "", rule: {defaultRetention: {years: 0}}}
+BucketNotification:
+  queue: [{filterPrefix: "", filterSuffix: ""}]
+  topic: [{filterPrefix: "", filterSuffix: ""}]
+  lambdaFunction: [{filterPrefix: "", filterSuffix: ""}]
+BucketMetric: {filter: {}}
+BucketInventory: {filter: {}, destination: {bucket: {accountId: "", prefix: "", encryption: {}}}}
 BucketReplicationConfiguration:
   rule:
     - prefix: ""
@@ -81,7 +90,7 @@ func (b *Bucket) AtProvider(kind, name string) *structpb.Struct {
 		at = pbstruct.SetText(at, normalised(pbstruct.Text(at, "policy")), "policy")
 	case KindEvents:
 		// The provider's types leave an empty list out.
-		at = pbstruct.Without(at, slices.DeleteFunc([]string{"queue", "topic", "lambdaFunction"}, func(list string) bool { return first(at, list) != nil })...)
+		at = pbstruct.Without(at, slices.DeleteFunc(slices.Clone(NotificationLists), func(list string) bool { return first(at, list) != nil })...)
 	case KindReplication:
 		at = mapItems(at, "rule", func(rule *structpb.Struct) *structpb.Struct {
 			if pbstruct.Text(rule, "filter", "prefix") == "" {
@@ -151,7 +160,11 @@ func (b *Bucket) summary(name string) summary {
 	s.Encryption.Rule = pbstruct.Without(cmp.Or(first(b.Settings[KindEncryption], "rule"), s3Encryption), "blockedEncryptionTypes")
 	s.Replication.Role = pbstruct.Text(b.Settings[KindReplication], "role")
 	for _, rule := range pbstruct.Items(b.Settings[KindReplication], "rule") {
-		s.Replication.Rules = append(s.Replication.Rules, pbstruct.Without(rule, "deleteMarkerReplication", "sourceSelectionCriteria"))
+		shown := pbstruct.Without(rule, "deleteMarkerReplication", "sourceSelectionCriteria")
+		if pbstruct.At(rule, "sourceSelectionCriteria", "sseKmsEncryptedObjects") != nil {
+			shown = Merge(shown, YAML(`sourceSelectionCriteria: {sseKmsEncryptedObjects: {enabled: true}}`))
+		}
+		s.Replication.Rules = append(s.Replication.Rules, shown)
 	}
 	s.Lock = pbstruct.Without(b.Settings[KindLock], "bucket", "region")
 	if grant := b.Settings[KindACL]; grant != nil {

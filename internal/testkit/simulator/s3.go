@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -69,6 +70,8 @@ type S3 struct {
 	buckets map[string]*Bucket
 	// revision counts the changes to all buckets.
 	created, revision int
+	// interrupted has the buckets whose next new lifecycle is written, and then cannot be read back.
+	interrupted map[string]bool
 }
 
 // A Bucket is a bucket in the model.
@@ -114,7 +117,7 @@ func (b *Bucket) clone() *Bucket {
 func (s *S3) clone() *S3 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	next := &S3{buckets: make(map[string]*Bucket, len(s.buckets)), created: s.created, revision: s.revision}
+	next := &S3{buckets: make(map[string]*Bucket, len(s.buckets)), created: s.created, revision: s.revision, interrupted: maps.Clone(s.interrupted)}
 	for name, b := range s.buckets {
 		next.buckets[name] = b.clone()
 	}
@@ -150,6 +153,23 @@ func (s *S3) SetForbidden(name string, forbidden bool) {
 	s.changed(s.buckets[name])
 }
 
+// InterruptLifecycle makes one read fail while Terraform waits for a bucket's new lifecycle.
+func (s *S3) InterruptLifecycle(name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.interrupted == nil {
+		s.interrupted = map[string]bool{}
+	}
+	s.interrupted[name] = true
+}
+
+func (s *S3) endInterruption(name string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer delete(s.interrupted, name)
+	return s.interrupted[name]
+}
+
 // Write does what the provider does to S3 for a managed resource.
 func (s *S3) Write(verb Verb, kind, name string, forProvider *structpb.Struct) error {
 	switch {
@@ -157,6 +177,8 @@ func (s *S3) Write(verb Verb, kind, name string, forProvider *structpb.Struct) e
 		return s.Delete(kind, name)
 	case verb == Create && kind == KindBucket && s.Get(name) != nil:
 		return Error("BucketAlreadyOwnedByYou: This account has the bucket already")
+	case verb == Create && kind == KindLifecycle && s.endInterruption(name):
+		return cmp.Or[error](s.Put(kind, name, forProvider), Error("ExpiredToken: The provided token has expired."))
 	default:
 		return s.Put(kind, name, forProvider)
 	}

@@ -34,6 +34,9 @@ type World struct {
 	// Now is the time for all in the cluster. Only Pass and Settle move it.
 	Now time.Time
 
+	// UsageCacheLags makes the first reconcile of each object fail with UsageRace.
+	UsageCacheLags bool
+
 	// Function is the function under test.
 	Function func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
 	// OnResponse, if set, sees each response before it is applied.
