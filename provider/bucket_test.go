@@ -194,9 +194,14 @@ func TestBucketDriftIsUndone(t *testing.T) {
 
 func TestRemovedBucketIsMadeAgain(t *testing.T) {
 	f := parallel(t)
-	f.confirmedBucket(hardened())
+	b := f.confirmedBucket(hardened())
+	f.equal("lostAt", "", b.Status.AtProvider.LostAt)
 	f.must(f.root.RemoveBucket(f.ctx, f.name))
 	f.becomes(storedHardened())
+	f.reconciles(b, 2)
+	f.confirmed(b)
+	f.equal("the loss is noted", true, b.Status.AtProvider.LostAt != "")
+	f.quiet(b)
 }
 
 func TestObjectLock(t *testing.T) {
@@ -349,7 +354,7 @@ func TestObserveOnlyBucket(t *testing.T) {
 	f.must(f.root.RemoveBucket(f.ctx, f.name))
 	f.fails(b, "external resource does not exist")
 	f.equal("Ready", false, ready(b))
-	f.equal("atProvider", v1alpha1.BucketObservation{}, b.Status.AtProvider)
+	f.equal("atProvider", v1alpha1.BucketObservation{LostAt: b.Status.AtProvider.LostAt}, b.Status.AtProvider)
 	f.steady(b)
 	f.equal("writes to MinIO", 0, len(f.front.writes()))
 }

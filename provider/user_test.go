@@ -88,7 +88,8 @@ func (f *fixture) policyInMinIO() string {
 }
 
 func (f *fixture) userInMinIO() string {
-	out, err := runMC("admin", "user", "info", "m", f.front.accessKeys()[0])
+	asked := f.front.accessKeys()
+	out, err := runMC("admin", "user", "info", "m", asked[len(asked)-1])
 	if err != nil {
 		return "none"
 	}
@@ -156,13 +157,13 @@ func TestKeyIsReplaced(t *testing.T) {
 
 			change(f)
 			f.eventually(func() error {
-				if code := f.write(old); code != "SignatureDoesNotMatch" {
+				if code := f.write(old); code != "InvalidAccessKeyId" {
 					return errors.New("a write with the old key gives " + code)
 				}
 				return nil
 			})
 			k := f.newKey(old)
-			f.equal("the ID and the length", []any{old.ID, 40}, []any{k.ID, len(k.Secret)})
+			f.equal("the same ID, and the length", []any{false, 40}, []any{k.ID == old.ID, len(k.Secret)})
 			f.equal("a write by a service account", "InvalidAccessKeyId", f.write(derived))
 
 			f.edit(u, func() { meta.RemoveAnnotations(u, "crossplane.io/poll-interval") })
@@ -192,10 +193,11 @@ func TestUserDriftIsUndone(t *testing.T) {
 	}
 
 	f.mc("admin", "user", "add", "m", k.ID, "chosen-by-hand")
+	byHand := key{k.ID, "chosen-by-hand"}
 	k = f.newKey(k)
-	f.equal("a write with that password", "SignatureDoesNotMatch", f.write(key{k.ID, "chosen-by-hand"}))
+	f.equal("a write with that password", "InvalidAccessKeyId", f.write(byHand))
 	f.mc("admin", "user", "remove", "m", k.ID)
-	f.newKey(k)
+	f.equal("the same ID", false, f.newKey(k).ID == k.ID)
 }
 
 func TestRestoredSecretIsKept(t *testing.T) {
@@ -333,5 +335,5 @@ func TestUserWithoutItsPolicyIsDeleted(t *testing.T) {
 	f.reconciles(u, 1)
 	f.front.fail("", nil)
 	f.gone(u)
-	f.equal("the user", "none", f.userInMinIO())
+	f.equal("a write", "InvalidAccessKeyId", f.write(k))
 }

@@ -217,8 +217,8 @@ spec:
             properties:
               atProvider:
                 description: |-
-                  AtProvider is what MinIO showed at the last successful read. It is empty if
-                  the bucket does not exist.
+                  AtProvider is what MinIO showed at the last successful read. It has only
+                  lostAt if the bucket does not exist.
                 properties:
                   arn:
                     description: ARN is the bucket's name in policies.
@@ -265,6 +265,11 @@ spec:
                     items:
                       type: string
                     type: array
+                  lostAt:
+                    description: |-
+                      LostAt is when the provider last found the bucket gone, after it had seen it.
+                      A bucket that it makes afterwards is empty.
+                    type: string
                   objectLockEnabled:
                     description: ObjectLockEnabled is true if the bucket has Object
                       Lock.

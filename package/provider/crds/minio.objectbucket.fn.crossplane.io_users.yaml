@@ -115,7 +115,7 @@ spec:
               writeConnectionSecretToRef:
                 description: |-
                   WriteConnectionSecretToRef names the Secret that gets AWS_ACCESS_KEY_ID and
-                  AWS_SECRET_ACCESS_KEY. Deleting the Secret replaces the secret key.
+                  AWS_SECRET_ACCESS_KEY. Deleting the Secret replaces the key.
                 properties:
                   name:
                     description: Name of the secret.
@@ -141,6 +141,11 @@ spec:
                       works. It is absent while that is not so.
                     format: int64
                     type: integer
+                  keyIdIsComputable:
+                    description: |-
+                      KeyIDIsComputable is true for an old key, whose ID follows from the user's name.
+                      Deleting the Secret replaces it.
+                    type: boolean
                 type: object
               conditions:
                 description: Conditions of the resource.

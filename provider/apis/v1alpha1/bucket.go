@@ -128,6 +128,10 @@ type BucketObservation struct {
 	// QuotaBytes is the bucket's quota. It is absent if there is none.
 	QuotaBytes int64 `json:"quotaBytes,omitempty"`
 
+	// LostAt is when the provider last found the bucket gone, after it had seen it.
+	// A bucket that it makes afterwards is empty.
+	LostAt string `json:"lostAt,omitempty"`
+
 	// ConfirmedGeneration is metadata.generation when MinIO was last read and
 	// matched the spec. It is absent while MinIO does not match.
 	ConfirmedGeneration int64 `json:"confirmedGeneration,omitempty"`
@@ -147,8 +151,8 @@ type BucketSpec struct {
 type BucketStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// AtProvider is what MinIO showed at the last successful read. It is empty if
-	// the bucket does not exist.
+	// AtProvider is what MinIO showed at the last successful read. It has only
+	// lostAt if the bucket does not exist.
 	// +optional
 	AtProvider BucketObservation `json:"atProvider,omitzero"`
 }

@@ -19,6 +19,10 @@ type UserObservation struct {
 	// was enabled, had only this policy and no group, and its Secret had a key that
 	// works. It is absent while that is not so.
 	ConfirmedGeneration int64 `json:"confirmedGeneration,omitempty"`
+
+	// KeyIDIsComputable is true for an old key, whose ID follows from the user's name.
+	// Deleting the Secret replaces it.
+	KeyIDIsComputable bool `json:"keyIdIsComputable,omitempty"`
 }
 
 // UserSpec is the desired state of a User.
@@ -29,7 +33,7 @@ type UserSpec struct {
 	ForProvider UserParameters `json:"forProvider"`
 
 	// WriteConnectionSecretToRef names the Secret that gets AWS_ACCESS_KEY_ID and
-	// AWS_SECRET_ACCESS_KEY. Deleting the Secret replaces the secret key.
+	// AWS_SECRET_ACCESS_KEY. Deleting the Secret replaces the key.
 	WriteConnectionSecretToRef xpv2.LocalSecretReference `json:"writeConnectionSecretToRef"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -105,9 +106,7 @@ func (b *bucket) read(ctx context.Context, cr *v1alpha1.Bucket) error {
 	b.exists, b.fixes, b.unread = false, nil, nil
 	versioning, err := b.minio.Versioning(ctx, b.name)
 	if errors.Is(err, minio.ErrNoBucket) {
-		cr.Status.AtProvider = v1alpha1.BucketObservation{}
-		setMissing(cr)
-		return nil
+		return b.noteMissing(cr)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot read the bucket %s: %w", b.name, err)
@@ -118,6 +117,7 @@ func (b *bucket) read(ctx context.Context, cr *v1alpha1.Bucket) error {
 		return fmt.Errorf("cannot read the tags of the bucket %s: %w", b.name, err)
 	}
 	want, have := cr.Spec.ForProvider, b.observation(tags, versioning)
+	have.LostAt = cr.Status.AtProvider.LostAt
 	b.compare(ctx, want, versioning, &have)
 
 	observing := may(cr).ShouldOnlyObserve()
@@ -142,6 +142,18 @@ func (b *bucket) read(ctx context.Context, cr *v1alpha1.Bucket) error {
 		setReady(cr, xpv2.Available())
 	}
 	return nil
+}
+
+// noteMissing fails once for a bucket that was there. So the loss is saved before a new bucket can hide it.
+func (b *bucket) noteMissing(cr *v1alpha1.Bucket) error {
+	was := cr.Status.AtProvider
+	cr.Status.AtProvider = v1alpha1.BucketObservation{LostAt: was.LostAt}
+	setMissing(cr)
+	if was.ARN == "" || meta.WasDeleted(cr) {
+		return nil
+	}
+	cr.Status.AtProvider.LostAt = time.Now().UTC().Format(time.RFC3339)
+	return fmt.Errorf("the server no longer has the bucket %s", b.name)
 }
 
 func (b *bucket) observation(tags map[string]string, v minio.Versioning) v1alpha1.BucketObservation {

@@ -44,13 +44,14 @@ func keyIn(s *corev1.Secret, id string) (minio.Key, bool) {
 }
 
 // mayWrite says why a User must leave a Secret alone, if it must.
-func mayWrite(u *v1alpha1.User, s *corev1.Secret, id string) error {
+func mayWrite(u *v1alpha1.User, s *corev1.Secret) error {
 	if s == nil || metav1.IsControlledBy(s, u) {
 		return nil
 	}
 	owner := metav1.GetControllerOf(s)
 	// A restore from a backup drops the owner.
-	if _, restored := keyIn(s, id); owner == nil && restored {
+	id := string(s.Data[idField])
+	if _, isKey := keyIn(s, id); owner == nil && isKey && minio.IsKeyIDOf(externalName(u), id) {
 		return nil
 	}
 	if owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String() && owner.Kind == v1alpha1.UserKind && owner.Name == u.Name {

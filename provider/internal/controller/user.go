@@ -29,7 +29,7 @@ func userKind(s secrets) kind {
 		object: &v1alpha1.User{},
 		list:   func() resource.ManagedList { return &v1alpha1.UserList{} },
 		external: func(c connection) managed.ExternalClient {
-			return &user{connection: c, secrets: s, id: minio.AccessKeyID(c.name)}
+			return &user{connection: c, secrets: s}
 		},
 		available: func(mg resource.Managed) bool {
 			return as[*v1alpha1.User](mg).Status.AtProvider.ConfirmedGeneration != 0
@@ -42,9 +42,9 @@ func userKind(s secrets) kind {
 type user struct {
 	connection
 	secrets secrets
-	id      string
 
-	// These are from the last read. The first three are empty for what is missing.
+	// These are from the last read. The policy, the account and the Secret are empty if they are missing.
+	id       string
 	policy   string
 	account  *minio.User
 	secret   *corev1.Secret
@@ -59,9 +59,9 @@ func (u *user) Observe(ctx context.Context, mg resource.Managed) (managed.Extern
 		}
 		return managed.ExternalObservation{}, fmt.Errorf(`the external name %q must be up to 63 of a-z, 0-9 and "-", and not one of MinIO's own policies`, u.name)
 	}
-	// Deletion does not look at the Secret. The garbage collector removes it.
+	// The garbage collector removes the Secret.
 	if meta.WasDeleted(cr) {
-		err := u.readAccount(ctx)
+		err := u.readAccount(ctx, cr)
 		return managed.ExternalObservation{ResourceExists: u.account != nil || u.policy != ""}, err
 	}
 	matches, err := u.read(ctx, cr)
@@ -91,7 +91,7 @@ func (u *user) Delete(ctx context.Context, mg resource.Managed) (managed.Externa
 
 // read updates the status, and returns whether everything matches the spec.
 func (u *user) read(ctx context.Context, cr *v1alpha1.User) (bool, error) {
-	if err := u.readAccount(ctx); err != nil {
+	if err := u.readAccount(ctx, cr); err != nil {
 		return false, err
 	}
 	// The cache can only confirm a key. A key is never replaced on its word.
@@ -108,29 +108,61 @@ func (u *user) read(ctx context.Context, cr *v1alpha1.User) (bool, error) {
 	switch {
 	case u.account == nil:
 		setMissing(cr)
-	case observing, u.keyWorks && mayWrite(cr, u.secret, u.id) == nil:
+	case observing, u.keyWorks && mayWrite(cr, u.secret) == nil:
 		setReady(cr, xpv2.Available())
 	default:
 		setReady(cr, xpv2.Unavailable())
 	}
 	matches := u.keyWorks && (observing || marked(cr, u.secret)) &&
 		u.account.Policies == u.name && len(u.account.Groups) == 0 &&
-		minio.SamePolicy(u.policy, cr.Spec.ForProvider.Policy)
-	cr.Status.AtProvider = v1alpha1.UserObservation{}
+		u.hasPolicy(cr)
+	cr.Status.AtProvider = v1alpha1.UserObservation{KeyIDIsComputable: u.account != nil && u.hasComputableID()}
 	if matches {
 		cr.Status.AtProvider.ConfirmedGeneration = cr.Generation
 	}
 	return matches, nil
 }
 
-func (u *user) readAccount(ctx context.Context) (err error) {
-	if u.account, err = u.minio.User(ctx, u.id); err != nil {
-		return fmt.Errorf("cannot read the user: %w", err)
-	}
+func (u *user) readAccount(ctx context.Context, cr *v1alpha1.User) (err error) {
 	if u.policy, err = u.minio.Policy(ctx, u.name); err != nil {
 		return fmt.Errorf("cannot read the policy: %w", err)
 	}
+	if u.id, err = u.findID(ctx, cr); err != nil {
+		return fmt.Errorf("cannot read the Secret: %w", err)
+	}
+	if u.account, err = u.minio.User(ctx, u.id); err != nil {
+		return fmt.Errorf("cannot read the user: %w", err)
+	}
 	return nil
+}
+
+// findID goes by the policy's note. If someone has replaced or removed the policy, the Secret still has the ID.
+func (u *user) findID(ctx context.Context, cr *v1alpha1.User) (string, error) {
+	if id := minio.KeyIDIn(u.policy); minio.IsKeyIDOf(u.name, id) {
+		return id, nil
+	}
+	secret, err := getSecret(ctx, u.secrets.kube, cr)
+	if secret != nil && minio.IsKeyIDOf(u.name, string(secret.Data[idField])) {
+		return string(secret.Data[idField]), nil
+	}
+	return minio.ComputableKeyID(u.name), err
+}
+
+func (u *user) hasComputableID() bool { return u.id == minio.ComputableKeyID(u.name) }
+
+func (u *user) hasPolicy(cr *v1alpha1.User) bool {
+	return minio.KeyIDIn(u.policy) == u.id && minio.SamePolicy(u.policy, cr.Spec.ForProvider.Policy)
+}
+
+func (u *user) setPolicy(ctx context.Context, document string) error {
+	noted, err := minio.WithKeyID(document, u.id)
+	if err == nil {
+		err = u.minio.SetPolicy(ctx, u.name, noted)
+	}
+	if err == nil {
+		u.policy = noted
+	}
+	return err
 }
 
 func (u *user) readKey(ctx context.Context, from client.Reader, cr *v1alpha1.User) (err error) {
@@ -150,9 +182,13 @@ func (u *user) readKey(ctx context.Context, from client.Reader, cr *v1alpha1.Use
 // cannot delay their removal. Then it reads the result.
 func (u *user) apply(ctx context.Context, cr *v1alpha1.User) error {
 	var failed failures
-	want := cr.Spec.ForProvider.Policy
-	if !minio.SamePolicy(u.policy, want) && failed.add("set the policy", u.minio.SetPolicy(ctx, u.name, want)) {
-		u.policy = want
+	// An ID that the policy notes and no Secret has is from a try that did not end.
+	_, wasGivenOut := keyIn(u.secret, u.id)
+	if u.account == nil && (wasGivenOut || u.hasComputableID()) {
+		u.id = minio.NewKeyID(u.name)
+	}
+	if !u.hasPolicy(cr) {
+		failed.add("set the policy", u.setPolicy(ctx, cr.Spec.ForProvider.Policy))
 	}
 	if u.account != nil {
 		if u.account.Policies != u.name {
@@ -192,8 +228,13 @@ func (u *user) applyKey(ctx context.Context, cr *v1alpha1.User) error {
 		if err := u.minio.RemoveUser(ctx, u.id); err != nil {
 			return fmt.Errorf("cannot remove the old key: %w", err)
 		}
+		// Whoever knew the old key also knows its ID.
+		u.id = minio.NewKeyID(u.name)
+		if err := u.setPolicy(ctx, cr.Spec.ForProvider.Policy); err != nil {
+			return fmt.Errorf("cannot set the policy: %w", err)
+		}
 	}
-	if err := mayWrite(cr, u.secret, u.id); err != nil {
+	if err := mayWrite(cr, u.secret); err != nil {
 		return err
 	}
 
@@ -202,7 +243,7 @@ func (u *user) applyKey(ctx context.Context, cr *v1alpha1.User) error {
 	case u.keyWorks && !marked(cr, u.secret):
 		key, _ := keyIn(u.secret, u.id)
 		failed.add("adopt the Secret", u.secrets.write(ctx, cr, u.secret, key))
-	case !u.keyWorks && u.policy != "":
+	case !u.keyWorks && minio.KeyIDIn(u.policy) == u.id:
 		// The Secret comes last, so that a pod never gets a key that does not work yet.
 		key := minio.Key{ID: u.id, Secret: minio.NewSecretKey()}
 		// A key costs MinIO 64 MiB. If a quota or a webhook refuses the Secret, each retry would make one.

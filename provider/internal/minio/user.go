@@ -2,9 +2,6 @@ package minio
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/base32"
-	"encoding/base64"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -15,18 +12,6 @@ const noSuchUser = "XMinioAdminNoSuchUser"
 // addingUser lets one add-user run at a time. Each takes 64 MiB in MinIO, and a
 // client's first one takes as much here.
 var addingUser = make(chan struct{}, 1)
-
-// AccessKeyID returns the access key of the user with this name. MinIO knows a
-// user by its access key, so this finds the user with nothing stored.
-func AccessKeyID(name string) string {
-	sum := sha256.Sum256([]byte("provider-objectbucket-minio/" + name))
-	return base32.StdEncoding.EncodeToString(sum[:])[:20]
-}
-
-// NewSecretKey returns 40 random characters, the most that MinIO documents.
-func NewSecretKey() string {
-	return base64.RawURLEncoding.EncodeToString(randomBytes(30))
-}
 
 // A User is what MinIO shows of a user.
 type User struct {
