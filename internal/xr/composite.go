@@ -19,6 +19,9 @@ type Composite struct {
 
 	Namespace, Name, UID string
 	Generation           int64
+	// Created is the creationTimestamp.
+	Created     string
+	Annotations *structpb.Struct
 
 	// Label is the value of LabelComposite on the order's resources. It is the
 	// order's name, unless another composite made the order.
@@ -51,12 +54,14 @@ func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *struc
 			Name       string `json:"name"`
 			UID        string `json:"uid"`
 			Generation int64  `json:"generation"`
+			Created    string `json:"creationTimestamp"`
 		} `json:"metadata"`
 		Spec *structpb.Struct `json:"spec"`
 	}
 	pbstruct.Decode(from, &e, "", pbstruct.IgnoreUnknown, faults)
 	c := Composite{
 		Type: e.Type, Namespace: e.Metadata.Namespace, Name: e.Metadata.Name, UID: e.Metadata.UID, Generation: e.Metadata.Generation,
+		Created: e.Metadata.Created, Annotations: pbstruct.Object(from, "metadata", "annotations"),
 		Label:      cmp.Or(pbstruct.Text(from, "metadata", "labels", LabelComposite), e.Metadata.Name),
 		WasReady:   conditionField(from, "Ready", "status") == "True",
 		WasRefused: ReasonOf(from).IsRefusal(),

@@ -17,6 +17,12 @@ var NamespaceType = Type{APIVersion: "v1", Kind: "Namespace"}
 // SecretType is the type of a Secret.
 var SecretType = Type{APIVersion: "v1", Kind: "Secret"}
 
+// IsEnding reports whether a Namespace is being deleted. It is false for nil.
+//
+// An order must then leave no managed resource out. Crossplane would delete that in the foreground, and with it
+// the ProviderConfigUsage. The provider cannot make a new one there, and without one it never finishes.
+func IsEnding(namespace *Object) bool { return namespace != nil && namespace.Terminating() }
+
 // Meta returns the type as a typed object has it.
 func (t Type) Meta() metav1.TypeMeta { return metav1.TypeMeta{APIVersion: t.APIVersion, Kind: t.Kind} }
 

@@ -71,11 +71,33 @@ func (o *Object) WriteIsFailing() bool {
 // LastAsyncOperation, while Synced may already be true again.
 func (o *Object) Failure() string {
 	for _, conditionType := range []string{"Synced", "LastAsyncOperation"} {
-		if c := o.Condition(conditionType); c.Status == "False" {
+		if c := o.Condition(conditionType); c.Status == "False" && !isUsageRace(c.Message) {
 			return cmp.Or(c.Message, conditionType+" is false: "+c.Reason)
 		}
 	}
 	return ""
+}
+
+// The provider applies a usage twice in a reconcile. Its cache may lack the first, and the next try works.
+func isUsageRace(message string) bool {
+	return strings.Contains(message, "cannot apply ProviderConfigUsage") && strings.HasSuffix(message, "already exists")
+}
+
+// After a failed create, an AWS provider can keep half of the resource's identity in memory.
+// It then fails each read with IdentityChange, until it restarts or the object is a new one.
+const (
+	IdentityChange       = "Unexpected Identity Change"
+	IdentityChangeAdvice = "The provider cannot read this after a failed create. If this lasts, the platform team must restart the provider's pod."
+)
+
+// HasHalfIdentity reports whether the provider fails with IdentityChange. It is false for nil.
+func (o *Object) HasHalfIdentity() bool {
+	return o != nil && strings.Contains(o.Failure(), IdentityChange)
+}
+
+// ForKubectl names a managed resource in the arguments of a command.
+func (o *Object) ForKubectl() string {
+	return "-n " + o.Metadata.Namespace + " " + strings.ToLower(o.Kind) + "." + o.Group() + " " + o.Metadata.Name
 }
 
 // These parts of an error change at every retry, and each new message would be a write.

@@ -218,7 +218,16 @@ func (s *suite) addOptions(ctx context.Context) error {
 	case len(ofKind(refs, kindCORS)) == 0:
 		return errors.New("the order is Available, but has no " + kindCORS)
 	}
-	return nil
+	return s.stopsUpdating(ctx)
+}
+
+// stopsUpdating gives a provider that never settles after an edit the time to show that. The order is Available meanwhile.
+func (s *suite) stopsUpdating(ctx context.Context) error {
+	const longEnough = 30 * time.Second
+	if err := sleep(ctx, min(s.quiet, longEnough)); err != nil {
+		return err
+	}
+	return s.checkUpdates(ctx)
 }
 
 func (s *suite) removeOptions(ctx context.Context) error {
@@ -230,7 +239,10 @@ func (s *suite) removeOptions(ctx context.Context) error {
 	if _, sent := bucket.Spec.ForProvider.Tags[tagKey]; sent {
 		return errors.New("the order is Available, but its Bucket still has the tag")
 	}
-	return s.awaitGone(ctx, ofKind(slices.Collect(maps.Keys(s.composed)), kindCORS)...)
+	if err := s.awaitGone(ctx, ofKind(slices.Collect(maps.Keys(s.composed)), kindCORS)...); err != nil {
+		return err
+	}
+	return s.stopsUpdating(ctx)
 }
 
 func (s *suite) deleteOrder(ctx context.Context, r ref) error {

@@ -48,6 +48,7 @@ func refuse(k *known, reason xr.Reason, message string, faults fault.List) *xr.R
 		if awaited := k.awaiting(nil); len(awaited) > 0 {
 			message += " It refers to these objects, which are missing: " + strings.Join(awaited, ", ") + "."
 		}
+		message = strings.Join(append([]string{message}, k.losses()...), " ")
 		return withDetails(hold(k, xr.Condition{Reason: reason, Message: message}, faults), k, faults)
 	case k.pending && !k.FromFiles:
 		// After a fatal result Crossplane would not fetch them, and they may show such an object.
@@ -75,7 +76,7 @@ func hold(k *known, condition xr.Condition, faults fault.List) *xr.Result {
 	}
 	for key, o := range k.Objects {
 		if o.Key.IsOurs() || k.earlier[key] == nil {
-			send[key] = xr.Desired{Manifest: k.held(o, withdrawal), Ready: o.Live(), Observed: &o.Object}
+			send[key] = xr.Desired{Manifest: k.withLoss(key, k.held(o, withdrawal)), Ready: o.Live(), Observed: &o.Object}
 		}
 	}
 

@@ -76,7 +76,7 @@ func withRemovals(k *known, p *backend.Plan, progress xr.Progress) (xr.Progress,
 }
 
 func (r *reporter) cause() (xr.Reason, []string) {
-	errs, bucket := r.providerErrors(), r.Objects[composed.KeyBucket]
+	errs, bucket := append(r.providerErrors(), r.losses()...), r.Objects[composed.KeyBucket]
 	switch {
 	case len(errs) > 0:
 		return xr.ProviderError, slices.Concat(errs, r.owned.Obstacles)

@@ -111,10 +111,11 @@ func plan(k *known, c checked) (*backend.Plan, fault.List) {
 		p.Resources = append(p.Resources, configMap(k, p))
 	}
 	for i, r := range p.Resources {
-		p.Resources[i].Blocked = c.owned.Blocked[r.Key]
+		p.Resources[i].Blocked = r.Blocked || c.owned.Blocked[r.Key]
 		if r.Key == composed.KeyBucket {
 			p.Resources[i].Manifest = k.untilInheritedIsMarked(r.Manifest)
 		}
+		p.Resources[i].Manifest = k.withLoss(r.Key, p.Resources[i].Manifest)
 	}
 	return p, faults
 }

@@ -69,15 +69,15 @@ func checkRefusals(t *testing.T, w *scenario.World) {
 	noNamespaceIsLeft(t, w)
 }
 
-// failsWhenDisturbed acts as the suite begins its quiet time, and requires a failure that leaves nothing.
-func failsWhenDisturbed(t *testing.T, w *scenario.World, words string, disturb func(suite *os.Process, namespace string) error) {
+// failsWhenDisturbed acts as the suite begins a step, and requires a failure that leaves nothing.
+func failsWhenDisturbed(t *testing.T, w *scenario.World, step, words string, disturb func(suite *os.Process, namespace string) error) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), project.Tool("acceptance"), "--kubeconfig", w.Admin.Kubeconfig, "--context", contextName, "--quiet=1s")
 	var output strings.Builder
 	lines := bufio.NewScanner(io.TeeReader(project.Must(cmd.StdoutPipe()), &output))
 	check(t, cmd.Start())
 	for lines.Scan() {
-		if strings.HasPrefix(lines.Text(), "Nothing is rewritten") {
+		if strings.HasPrefix(lines.Text(), step) {
 			check(t, disturb(cmd.Process, namespaceName.FindString(output.String())))
 		}
 	}
@@ -88,13 +88,15 @@ func failsWhenDisturbed(t *testing.T, w *scenario.World, words string, disturb f
 }
 
 func checkInterrupt(t *testing.T, w *scenario.World) {
-	failsWhenDisturbed(t, w, "interrupted", func(suite *os.Process, _ string) error { return suite.Signal(os.Interrupt) })
+	failsWhenDisturbed(t, w, "Nothing is rewritten", "interrupted", func(suite *os.Process, _ string) error { return suite.Signal(os.Interrupt) })
 }
 
 // The stand-in records no events, so the test writes the one of crossplane-runtime's reconciler.
 func checkEndlessUpdates(t *testing.T, w *scenario.World) {
-	failsWhenDisturbed(t, w, "in AWS 25 times", func(_ *os.Process, namespace string) error {
-		return w.Create(controlplane.Ref{APIVersion: "v1", Kind: "Event", Namespace: namespace, Name: "updates"},
-			`{reason: UpdatedExternalResource, count: 25, involvedObject: {kind: BucketPolicy, name: x, namespace: `+namespace+`}}`)
-	})
+	for _, step := range []string{"Nothing is rewritten", "A new tag", "Removing them"} {
+		failsWhenDisturbed(t, w, step, "in AWS 25 times", func(_ *os.Process, namespace string) error {
+			return w.Create(controlplane.Ref{APIVersion: "v1", Kind: "Event", Namespace: namespace, Name: "updates"},
+				`{reason: UpdatedExternalResource, count: 25, involvedObject: {kind: BucketPolicy, name: x, namespace: `+namespace+`}}`)
+		})
+	}
 }

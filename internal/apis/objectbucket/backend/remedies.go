@@ -1,7 +1,6 @@
 package backend
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,8 +28,7 @@ func (remedies Remedies) Advice(failure string, r *xr.Object, hadBucket bool) st
 	if i < 0 {
 		return ""
 	}
-	resource := fmt.Sprintf("-n %s %s.%s %s", r.Metadata.Namespace, strings.ToLower(r.Kind), r.Group(), r.Metadata.Name)
-	advice := strings.NewReplacer("{resource}", resource, "{bucket}", r.Sent("bucket")).Replace(remedies[i].Advice)
+	advice := strings.NewReplacer("{resource}", r.ForKubectl(), "{bucket}", r.Sent("bucket")).Replace(remedies[i].Advice)
 	switch {
 	case remedies[i].IfNew == "":
 		return advice

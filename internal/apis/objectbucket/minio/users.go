@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -38,6 +39,7 @@ func addUsers(in *backend.Input, p *backend.Plan) {
 		}
 	}
 
+	var computable []string
 	first := in.Objects[composed.KeyBucket]
 	isOurs := in.Mode == composed.Managed && (first == nil || !first.Bucket.HasAnotherOwner)
 	for _, key := range slices.Sorted(maps.Keys(granted)) {
@@ -48,10 +50,17 @@ func addUsers(in *backend.Input, p *backend.Plan) {
 			p.Resources, p.Ending = append(p.Resources, user(in, key, nil)), append(p.Ending, key)
 		case isOurs:
 			p.Resources = append(p.Resources, user(in, key, grants))
+			if observed != nil && pbstruct.IsTrue(observed.Status.AtProvider, "keyIdIsComputable") {
+				computable = append(computable, composed.SecretName(in.Order, observed.Key.ServiceAccount))
+			}
 		case observed != nil:
 			// The bucket is not known to be the order's. A key that exists keeps working, and gains nothing.
 			p.Resources = append(p.Resources, user(in, key, narrow(grantsOf(observed), grants)))
 		}
+	}
+	if len(computable) > 0 {
+		p.Notes = append(p.Notes, "An old key has an ID that other teams can compute, and an unpatched MinIO lets that ID alone write. "+
+			"To get a new key, delete the Secret "+strings.Join(computable, ", ")+", and restart the pods.")
 	}
 }
 

@@ -139,12 +139,21 @@ func (p *planner) addConfiguration(b *bucket, c composed.Configuration) (doubted
 			r.Meanwhile = withOrderedKey(b.manifest(c, xr.NeverDelete, d.meanwhile), OrderedKey(observed))
 		}
 	}
+	if b.needsNewObject(observed) {
+		r.Observed, r.Blocked = nil, true
+	}
 	p.Resources = append(p.Resources, r)
 	if b.replicaRegion == "" {
 		p.controls[key] = d.controls
 	}
 	p.Notes = append(p.Notes, d.notes...)
 	return doubted
+}
+
+// needsNewObject reports whether to leave a part out once. Crossplane then deletes its object, which changes nothing in S3.
+func (b *bucket) needsNewObject(part *composed.Object) bool {
+	o := part.Generic()
+	return o.HasHalfIdentity() && !o.MayDelete() && b.in.Order.Controls(o) && !part.Recovered
 }
 
 // desiredOf returns what a part should be and its management policies, or nil to leave it out.

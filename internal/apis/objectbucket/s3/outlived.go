@@ -5,15 +5,17 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// A part of the configuration can outlive its Bucket object, and the new bucket
+// A part of the configuration can outlive its bucket, and the new bucket
 // has no configuration. The provider would notice at its next poll, ten minutes
 // later. A change to this annotation makes it look at once.
 const annotationBucketCreated = xr.Domain + "bucket-created"
 
-// createdAfter returns when the Bucket object was made, if that was after a part. Else it returns "".
+// createdAfter returns when the Bucket object was made or its bucket replaced, if that was after a part. Else it returns "".
 func (b *bucket) createdAfter(part *composed.Object) string {
-	if o := b.observed(composed.KeyBucket); o.BucketExists() && o.Metadata.Created > part.Metadata.Created {
-		return o.Metadata.Created
+	if o := b.observed(composed.KeyBucket); o.BucketExists() {
+		if made := max(o.Metadata.Created, b.in.Objects.LostAt(o)); made > part.Metadata.Created {
+			return made
+		}
 	}
 	return part.Metadata.Annotations[annotationBucketCreated]
 }

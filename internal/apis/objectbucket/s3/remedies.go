@@ -1,6 +1,9 @@
 package s3
 
-import "example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
+import (
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
 
 // The provider takes a 403 on HeadBucket for "does not exist".
 const mayNotRead = "the provider's role lacks s3:ListBucket on it"
@@ -11,6 +14,7 @@ var Remedies = backend.Remedies{
 		Signs:  []string{"cannot determine creation result"},
 		Advice: "The provider was interrupted while it created this. The name is fixed, so the platform team can safely run: kubectl annotate {resource} crossplane.io/external-create-pending-",
 	},
+	{Signs: []string{xr.IdentityChange}, Advice: xr.IdentityChangeAdvice},
 	{
 		Signs:  []string{"credentials secret"},
 		Advice: "The ProviderConfig names a Secret that the provider cannot read. The platform team must create that Secret, or correct the ProviderConfig.",

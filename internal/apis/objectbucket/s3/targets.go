@@ -94,7 +94,11 @@ func listsOf(targets []target, o *composed.Object) targetLists {
 	}
 	list := func(sent, reported []target, arn func(target) string) []target {
 		own := slices.DeleteFunc(append([]target{}, targets...), func(t target) bool { return arn(t) == "" })
-		if len(own) == 0 && (sent == nil || len(sent) > 0) && !slices.ContainsFunc(slices.Concat(sent, reported), target.isOurs) {
+		isEmptied := sent != nil && len(sent) == 0
+		// Late initialisation has copied these, and their owner has removed them since. Left out, they would stay in the spec.
+		hasLeftovers := len(sent) > 0 && len(reported) == 0
+		hadOurs := slices.ContainsFunc(slices.Concat(sent, reported), target.isOurs)
+		if len(own) == 0 && !isEmptied && !hasLeftovers && !hadOurs {
 			return nil
 		}
 		return own
@@ -109,13 +113,13 @@ func listsOf(targets []target, o *composed.Object) targetLists {
 // provenBy leaves new targets out while one that has ended is still in force. S3
 // refuses the whole document if it cannot send to one target.
 func provenBy(inForce, targets []target) []target {
-	isIn := func(all []target, t target) bool {
-		return slices.ContainsFunc(all, func(other target) bool { return other.arn() == t.arn() })
-	}
-	if !slices.ContainsFunc(inForce, func(t target) bool { return !isIn(targets, t) }) {
+	hasEnded := func(t target) bool { return !slices.ContainsFunc(targets, t.isLike) }
+	if !slices.ContainsFunc(inForce, hasEnded) {
 		return targets
 	}
-	return slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return !isIn(inForce, t) })
+	return slices.DeleteFunc(slices.Clone(targets), func(t target) bool {
+		return !slices.ContainsFunc(inForce, func(proven target) bool { return proven.arn() == t.arn() })
+	})
 }
 
 // WithoutTargets returns a notification object's forProvider without our targets that have ended.
