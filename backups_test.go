@@ -56,6 +56,7 @@ func TestDiffOfALiveSchedule(t *testing.T) {
 	c := subject.WithBackups(subject.NewCNPGCluster())
 	c.Controllers = append(c.Controllers, new(cnpg.Operator).Run)
 	c.Install(cnpg.CRD)
+	c.Create(cnpg.DefaultClass)
 	for _, object := range []string{namespace("shop", ""), database, schedule} {
 		c.Create(object)
 	}

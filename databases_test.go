@@ -105,6 +105,7 @@ func onEachBackend(t *testing.T, test func(*testing.T, *liveDatabase)) {
 	withCNPG := &liveDatabase{Cluster: subject.NewCNPGCluster(), settings: cnpgSettings}
 	withCNPG.Controllers = append(withCNPG.Controllers, new(cnpg.Operator).Run)
 	withCNPG.Install(cnpg.CRD)
+	withCNPG.Create(cnpg.DefaultClass)
 	withRDS := &liveDatabase{Cluster: subject.NewRDSCluster(), settings: rdsSettings}
 	withRDS.Controllers = append(withRDS.Controllers, rds.New().Run)
 	withRDS.Create(with(rds.DefaultConfig, "default", "aws-platform"))

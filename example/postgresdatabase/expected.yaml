@@ -1,5 +1,5 @@
 # PostgresDatabase shop/shop-postgres
-# A cluster first checks that the namespace's quota has room, and that the volumes can grow.
+# A cluster first checks that the namespace's quota has room, and that the volumes can grow. Its Secret also has DATABASE_CA.
 # The Secret appears when the database is usable, with its real host and a generated password.
 ---
 apiVersion: postgresql.cnpg.io/v1
@@ -16,10 +16,22 @@ metadata:
   name: shop-postgres-pg
   namespace: shop
 spec:
+  affinity:
+    additionalPodAntiAffinity:
+      preferredDuringSchedulingIgnoredDuringExecution:
+      - podAffinityTerm:
+          labelSelector:
+            matchLabels:
+              cnpg.io/cluster: shop-postgres-pg
+              cnpg.io/podRole: instance
+          topologyKey: topology.kubernetes.io/zone
+        weight: 100
   bootstrap:
     initdb:
       dataChecksums: true
       database: app
+      localeCType: C.UTF-8
+      localeCollate: C
       owner: app
   enablePDB: false
   imageName: ghcr.io/cloudnative-pg/postgresql:18-standard-trixie
@@ -33,6 +45,7 @@ spec:
   instances: 1
   postgresql:
     parameters:
+      max_slot_wal_keep_size: 5120MB
       shared_buffers: 256MB
     pg_hba:
     - hostnossl all all all reject

@@ -65,4 +65,7 @@ type RDSNetwork struct {
 	// The security groups whose members can reach every database of the region.
 	// +required
 	ClientSecurityGroupIDs []string `json:"clientSecurityGroupIds"`
+
+	// The region's certificate bundle from AWS, in PEM. Each order's Secret gets it as DATABASE_CA.
+	CABundle string `json:"caBundle,omitempty"`
 }

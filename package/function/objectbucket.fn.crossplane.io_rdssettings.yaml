@@ -63,6 +63,10 @@ spec:
             additionalProperties:
               description: An RDSNetwork is where the databases of one region run.
               properties:
+                caBundle:
+                  description: The region's certificate bundle from AWS, in PEM. Each
+                    order's Secret gets it as DATABASE_CA.
+                  type: string
                 clientSecurityGroupIds:
                   description: The security groups whose members can reach every database
                     of the region.

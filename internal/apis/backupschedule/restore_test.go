@@ -3,6 +3,7 @@ package backupschedule_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/scenario"
@@ -14,11 +15,14 @@ func TestRestoreFrom(t *testing.T) {
 		secret, jobSecret = "Secret/shop/db-postgres", "Secret/shop/db-postgres-restore"
 		name              = "db-restore-76cd1c"
 		job               = "Job/shop/" + name
+		volume            = "PersistentVolumeClaim/shop/db-pg-1"
 		from              = "restoreFrom: {backupSchedule: nightly}"
 	)
 	restoring := steps(withDatabase(from+", version: 17"), running)
 	restored := steps(restoring, ends(name, 0), settle)
 	edit := func(fields string) step { return steps(patch(database, "spec: {"+fields+"}"), settle) }
+	oldSecret := create(`{apiVersion: v1, kind: Secret, data: {PGPASSWORD: b2xk},
+		metadata: {namespace: shop, name: db-postgres, annotations: {objectbucket.fn.crossplane.io/database: shop/db}}}`)
 	noJob := func(c *kube.Cluster) {
 		if jobs := c.IDs("Job/"); len(jobs) > 0 {
 			t.Errorf("there is a Job: %v", jobs)
@@ -57,8 +61,28 @@ func TestRestoreFrom(t *testing.T) {
 			Args:   []step{restoring, edit(`restoreFrom: {snapshot: "0123abcd"}`)},
 			Want:   want{Reason: "InvalidOrder", Says: []string{"spec.restoreFrom", name}, Has: ids{job: `{}`, secret: absent}},
 		},
-		"Runs":        {Args: []step{restoring, patch(job, `status: {ready: 1}`), settle}, Want: want{Reason: "Creating", Says: []string{"restores the latest backup"}}},
-		"AddedLater":  {Reason: "An application may be using it.", Args: []step{running, edit(from), noJob}, Want: want{Reason: "Available", Says: []string{"Nothing was restored"}}},
+		"Runs": {Args: []step{restoring, patch(job, `status: {ready: 1}`), settle}, Want: want{Reason: "Creating", Says: []string{"restores the latest backup"}}},
+		"InUse": {
+			Reason: "Only the database can tell whether it has data. Meanwhile, an application keeps the Secret that the order gave it.",
+			Args:   []step{running, edit(from)},
+			Want:   want{Reason: "Configuring", Has: ids{job: `{}`, secret: `{}`}},
+		},
+		"SecretFromABackup": {
+			Reason: "A Secret is no proof of data. It goes until the rows are there, so that nothing writes first or backs up an empty database.",
+			Args:   []step{oldSecret, restoring},
+			Want:   want{Reason: "Creating", Has: ids{job: `{}`, secret: absent, cronJob: isSuspended}, Lacks: ids{database: "secretName"}},
+		},
+		"SecretComesBack": {Args: []step{oldSecret, restored}, Want: want{Reason: "Available", Has: ids{secret: `{}`}, Lacks: ids{database: "Nothing was restored"}}},
+		"ClusterWithoutItsVolume": {
+			Reason: "A backup of the namespace has every object, and no rows.",
+			Args:   []step{restored, remove(job), settle, restore, remove(volume), settle},
+			Want:   want{Reason: "Creating", Has: ids{job: `{}`, secret: absent}},
+		},
+		"FoundWithoutItsVolume": {
+			Reason: "The new order finds the retained Cluster, which never starts.",
+			Args:   []step{withDatabase("version: 17"), running, remove(volume), settle, remove(database), settle, after(time.Hour), restoring},
+			Want:   want{Reason: "ProviderError", Says: []string{"nothing can be restored into it", "spec.retainOnDelete to false"}},
+		},
 		"OnHold":      {Args: []step{restoring, edit("size: huge"), ends(name, 0), settle}, Want: want{Reason: "InvalidOrder", Has: ids{job: `{}`, jobSecret: `{}`, secret: absent}}},
 		"NoSchedule":  {Args: []step{withDatabase(from), settle}, Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"spec.restoreFrom.backupSchedule", "does not exist"}}},
 		"NoBucketYet": {Args: []step{withDatabase(from), ordered("bucket: late"), settle, noJob}, Want: want{Reason: "Creating", Says: []string{"has its bucket"}, Has: ids{secret: absent}}},

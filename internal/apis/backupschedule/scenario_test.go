@@ -71,6 +71,7 @@ func newCluster(*testing.T) *kube.Cluster {
 	c := subject.WithBackups(subject.NewCNPGCluster())
 	c.Controllers = append(c.Controllers, (&cnpg.Operator{}).Run)
 	c.Install(cnpg.CRD)
+	c.Create(cnpg.DefaultClass)
 	c.Create("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")
 	return c
 }

@@ -23,6 +23,8 @@ func check(k *known) *xr.Result {
 	case k.pending:
 		// Crossplane throws this answer away. After a fatal one, it would not fetch anything.
 		return hold(k, xr.WaitingForLookups).WithFaults(&k.settings, faults)
+	case xr.IsEnding(k.namespace):
+		return wait(k, xr.Configuring, "The namespace is being deleted.")
 	case k.backend.IsUndeletable && k.order.Controls(database) && database.Terminating():
 		// Sent, it could come back empty. Left out, Crossplane would fail to delete it, and drop this message.
 		return xr.Fatal(xr.ProviderError, k.missing()+startAgain+".")

@@ -33,7 +33,7 @@ func TestCompare(t *testing.T) {
 			said(widens, "The database accepts connections from the operator in other, on the status port."),
 			said(none, "The database no longer accepts connections from the operator in cnpg-system, on the status port."),
 		}},
-		"Retained":  {edit: deleted, want: []string{said(none, "The Secret goes, and the database stays. It does not survive its namespace.")}},
+		"Retained":  {edit: deleted, want: []string{said(none, "The Secret goes, and the database stays. Its namespace cannot be deleted until its retention ends.")}},
 		"Deleted":   {order: "retainOnDelete: false", edit: deleted, want: []string{said(deletes, "The database is deleted. Its volumes go with it, and only a BackupSchedule has a copy.")}},
 		"Protected": {order: "deletionProtection: true", edit: deleted, want: []string{"spec.deletionProtection"}},
 	} {

@@ -24,7 +24,7 @@ func wait(k *known, reason xr.Reason, message string) *xr.Result {
 
 // hold sends what it observes, and only makes that safer.
 func hold(k *known, condition xr.Condition) *xr.Result {
-	send := map[string]xr.Desired{}
+	send, health := map[string]xr.Desired{}, k.site.Health(k.own)
 	if k.hasResources() {
 		for key, o := range k.found {
 			if s := k.standing(key); s == ours || s == copied {
@@ -32,18 +32,36 @@ func hold(k *known, condition xr.Condition) *xr.Result {
 			}
 		}
 		k.holdProtection(send)
+		k.holdSecrets(send, health.Connection)
 	}
-	database := k.own[k.backend.DatabaseKey]
-	isUsable := database.IsReady() && !k.backend.Describe(k.own).IsLost && k.own[keySecret] != nil
-	return &xr.Result{
-		Condition: condition, Resources: send, Status: pbstruct.Encode(k.status(send, condition.Reason)), Ready: isUsable,
+	status := k.status(send, condition.Reason, health.Connection != nil && !k.awaitsRestore())
+	if health.IsDown && k.hasPublished() {
+		condition.Message += " " + isDown
+	}
+	isUsable := k.own[k.backend.DatabaseKey] != nil && status.SecretName != "" && !health.IsDown && !health.RefusesLogins
+	return &xr.Result{Condition: condition, Resources: send, Status: pbstruct.Encode(status), Ready: isUsable}
+}
+
+// holdSecrets lets a new password through, because the server takes it whatever the order says.
+func (k *known) holdSecrets(send map[string]xr.Desired, c *backend.Connection) {
+	for _, key := range []string{keySecret, keyRestoreSecret} {
+		sent, isSent := send[key]
+		isWithheld := key == keySecret && k.awaitsRestore() && !k.hasPublished()
+		if !isSent || c == nil || isWithheld {
+			continue
+		}
+		// A variable that only the settings can give stays.
+		for variable, value := range encodedVariables(*c) {
+			sent.Manifest = pbstruct.SetText(sent.Manifest, value, "data", variable)
+		}
+		send[key] = sent
 	}
 }
 
 func (k *known) holdObject(send map[string]xr.Desired, key string, o *xr.Object, isCopy bool) {
 	manifest := o.Keep()
 	if staysWithDatabase(key) {
-		care := backend.Care{Retain: k.order.Spec.Retains(), Protect: k.order.Spec.DeletionProtection, ObserveOnly: isCopy}
+		care := backend.Care{Retain: k.retains(), Protect: k.order.Spec.DeletionProtection, ObserveOnly: isCopy}
 		if manifest = k.site.Hold(key, o, care); manifest == nil {
 			return
 		}

@@ -3,6 +3,7 @@ package postgresdatabase
 import (
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // A standing says whose the object with a resource's name is.
@@ -27,6 +28,9 @@ func (k *known) standing(key string) standing {
 	switch isHeld := k.observed[key] != nil || k.order.Controls(o); {
 	case isHeld && isCopy:
 		return copied
+	// In a namespace that is being deleted, no apply can bring an object back.
+	case isHeld && xr.IsEnding(k.namespace):
+		return ours
 	case o.Terminating():
 		return leaving
 	case isHeld:
@@ -75,4 +79,10 @@ func (k *known) presence() order.Presence {
 	default:
 		return order.New
 	}
+}
+
+// retains reports whether the database is to outlive the order. While a database awaits its import, deleting
+// the order would leave it anyway. Its groups must then stay too, or their deletion would hang.
+func (k *known) retains() bool {
+	return k.order.Spec.Retains() || k.backend.Describe(k.own).AwaitsImport
 }

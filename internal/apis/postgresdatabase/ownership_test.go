@@ -16,7 +16,7 @@ func TestDeletion(t *testing.T) {
 		"Retained": {
 			Reason: "The database stays with all that it needs.",
 			Args:   []step{running, deleted},
-			Want:   want{InNamespace: []string{cluster, policy, pod, volume, "Secret/shop/db-pg-app"}},
+			Want:   want{InNamespace: []string{cluster, policy, pod, volume, "Secret/shop/db-pg-app", "Secret/shop/db-pg-ca"}},
 		},
 		"NotRetained": {
 			Reason: "Retention can be switched off again.",

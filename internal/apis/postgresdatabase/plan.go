@@ -21,25 +21,43 @@ func plan(k *known) (*backend.Plan, fault.List) {
 	if faults.Any() {
 		return nil, faults
 	}
-	p.Resources = append(p.Resources, k.secret(keySecret, k.sharedName(), p.Connection)...)
+	if k.awaitsRestore() && !k.hasPublished() {
+		// With a Secret from before, an application could write first, and the restore would then leave the database alone.
+		k.letGo(&p, keySecret)
+	} else {
+		p.Resources = append(p.Resources, k.secret(keySecret, k.sharedName(), p.Connection)...)
+	}
 	if k.order.Spec.DeletionProtection {
 		p.Resources = append(p.Resources, k.protection())
-	} else if usage := k.own[keyUsage]; usage != nil && !k.canDelete(keyUsage) {
-		p.Resources = append(p.Resources, xr.Resource{Key: keyUsage, Manifest: usage.Keep(), Observed: usage})
-		p.Ending = append(slices.Clone(p.Ending), keyUsage)
+	} else {
+		k.letGo(&p, keyUsage)
 	}
+	retains := k.retains()
 	for i := range p.Resources {
-		k.complete(&p.Resources[i])
+		k.complete(&p.Resources[i], retains)
 	}
 	return &p, faults
 }
 
-func (k *known) complete(r *xr.Resource) {
+// letGo sends an object once more if Crossplane cannot delete it yet.
+func (k *known) letGo(p *backend.Plan, key string) {
+	o := k.own[key]
+	if o == nil || k.canDelete(key) {
+		return
+	}
+	// Crossplane takes its label off an object before it deletes it, and its cache can still show that.
+	if isJustDeleted := !o.IsUnowned() && o.Metadata.Labels[xr.LabelComposite] == ""; !isJustDeleted {
+		p.Resources = append(p.Resources, xr.Resource{Key: key, Manifest: o.Keep(), Observed: o})
+		p.Ending = append(slices.Clone(p.Ending), key)
+	}
+}
+
+func (k *known) complete(r *xr.Resource, retains bool) {
 	r.Change(k.marked)
-	if staysWithDatabase(r.Key) && k.order.Spec.Retains() {
+	if staysWithDatabase(r.Key) && retains {
 		r.Change(func(manifest *structpb.Struct) *structpb.Struct { return k.retained(manifest, r.Observed) })
 	}
-	isTooWellKept := staysWithDatabase(r.Key) && !k.order.Spec.Retains() && keeperOf(r.Observed) != nil
+	isTooWellKept := staysWithDatabase(r.Key) && !retains && keeperOf(r.Observed) != nil
 	r.Confirmed = r.Confirmed && r.Observed.Shows(r.Manifest) && !isTooWellKept
 	r.Blocked = r.Blocked || k.found[r.Key] != nil
 }

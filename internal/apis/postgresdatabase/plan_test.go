@@ -197,12 +197,12 @@ func TestQuota(t *testing.T) {
 		"CPULimits": {
 			Reason: "A server has no CPU limit, so such a quota refuses it unless a LimitRange gives one.",
 			Args:   []step{running, remove(pod), quota("limits.cpu: 8", "limits.cpu: 0"), patch(cluster, `status: {readyInstances: 0}`), reconcile},
-			Want:   want{Reason: "Configuring", Says: []string{"tenant counts limits.cpu"}},
+			Want:   want{Reason: "ProviderError", Says: []string{"tenant counts limits.cpu"}},
 		},
 		"FullLater": {
 			Reason: "A pod that cannot come back is no fault of the order, but the order says why.",
 			Args:   []step{running, remove(pod), quota("pods: 2", "pods: 2"), patch(cluster, `status: {readyInstances: 0}`), reconcile},
-			Want:   want{Reason: "Configuring", Says: []string{"no room for 1 more of pods"}},
+			Want:   want{Reason: "ProviderError", Says: []string{"no room for 1 more of pods"}},
 		},
 	})
 }
@@ -234,13 +234,13 @@ func TestBackendErrors(t *testing.T) {
 		},
 		"Job": {
 			Reason: "The Job is named, because each try has another pod.",
-			Args:   failing(pod, `{metadata: {labels: {batch.kubernetes.io/job-name: db-pg-2-join}}, status: {phase: Failed}}`),
+			Args:   failing(pod, `{metadata: {labels: {batch.kubernetes.io/job-name: db-pg-2-join, cnpg.io/jobRole: join, cnpg.io/podRole: null}}, status: {phase: Failed}}`),
 			Want:   want{Reason: "ProviderError", Says: []string{"kubectl logs job/db-pg-2-join"}},
 		},
 		"NoNode": {
-			Reason: "An autoscaler may be adding one, so this is no error.",
+			Reason: "The database is down, so this is an error, although an autoscaler may be adding a node.",
 			Args:   failing(pod, `status: {conditions: [{type: PodScheduled, status: "False", message: "0/1 nodes are available: 1 Insufficient memory."}]}`),
-			Want:   want{Reason: "Configuring", Says: []string{"db-pg-1 has no node yet: 0/1 nodes are available: 1 Insufficient memory."}},
+			Want:   want{Reason: "ProviderError", Says: []string{"db-pg-1 has no node yet: 0/1 nodes are available: 1 Insufficient memory."}},
 		},
 	})
 }

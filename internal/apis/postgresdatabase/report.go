@@ -15,13 +15,16 @@ func report(k *known, p *backend.Plan, progress xr.Progress) *xr.Result {
 	reason, cause := k.cause(p, progress)
 	result := (&xr.Result{
 		Condition: xr.Condition{Reason: reason, Message: strings.Join(slices.Concat(cause, p.Notes), " ")},
-		Resources: progress.Send, Status: pbstruct.Encode(k.status(progress.Send, reason)), Ready: len(progress.Waiting) == 0 && p.Connection != nil,
+		Resources: progress.Send, Status: pbstruct.Encode(k.status(progress.Send, reason, p.Connection != nil)),
+		Ready: len(progress.Waiting) == 0 && p.Connection != nil,
 	}).WithFaults(&k.settings, fault.List{})
 	d := &result.Details
 	d.Planned, d.Ending, d.Notes = p.Resources, p.Ending, p.Notes
 	d.Remarks = append(slices.Clone(p.Remarks), "The Secret appears when the database is usable, with its real host and a generated password.")
 	return result
 }
+
+const isDown = "The database is down."
 
 // cause returns the reason, and the sentences that explain it.
 func (k *known) cause(p *backend.Plan, progress xr.Progress) (xr.Reason, []string) {
@@ -39,11 +42,13 @@ func (k *known) cause(p *backend.Plan, progress xr.Progress) (xr.Reason, []strin
 		waiting = append(waiting, "An earlier database of this name is still being deleted.")
 	}
 	switch {
+	case p.IsDown && k.hasPublished():
+		return xr.ProviderError, slices.Concat([]string{isDown}, p.Failures, p.Progress)
 	case len(p.Failures) > 0:
 		return xr.ProviderError, p.Failures
 	case len(awaited) == 0:
 		return xr.Available, nil
-	case k.own[keySecret] == nil:
+	case !k.hasPublished():
 		return xr.Creating, waiting
 	default:
 		return xr.Configuring, waiting
@@ -51,10 +56,10 @@ func (k *known) cause(p *backend.Plan, progress xr.Progress) (xr.Reason, []strin
 }
 
 // status describes the objects that are observed, and what this response does to them.
-func (k *known) status(send map[string]xr.Desired, reason xr.Reason) order.Status {
+func (k *known) status(send map[string]xr.Desired, reason xr.Reason, isUsable bool) order.Status {
 	has := k.backend.Describe(k.own)
 	s := order.Status{Database: k.presence(), Host: has.Host, Version: has.Version, StorageGi: has.StorageGi, Region: has.Region, OnDelete: k.onDelete(send)}
-	if send[keySecret].Observed != nil {
+	if isKnownToWork := isUsable || k.hasPublished(); send[keySecret].Observed != nil && isKnownToWork {
 		s.SecretName = k.sharedName()
 	}
 	if reason == xr.Available {

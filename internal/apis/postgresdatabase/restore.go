@@ -49,6 +49,11 @@ func (g *given) restoredIn(database *xr.Object) string {
 	return database.Metadata.Annotations[annotationRestored]
 }
 
+// awaitsRestore reports whether the Job has yet to fill the database, or to find data in it. Nothing else is proof of data.
+func (k *known) awaitsRestore() bool {
+	return k.order.Spec.RestoreFrom != nil && k.namespace != nil && k.restoredIn(k.own[k.backend.DatabaseKey]) == ""
+}
+
 // A backupSource is what is known of the schedule in restoreFrom.
 type backupSource struct {
 	exists  bool
@@ -68,7 +73,7 @@ func (k *known) withRestore(p backend.Plan, faults *fault.List) backend.Plan {
 		if key, _ := k.restoreJob(); k.own[key] != nil {
 			p.Resources = append(p.Resources, xr.Resource{Key: key, Manifest: k.own[key].Keep(), Observed: k.own[key], Confirmed: true})
 		}
-	case restored != "" || k.own[keySecret] != nil:
+	case restored != "":
 		p.Notes = append(slices.Clone(p.Notes), "Nothing was restored for this order, because the database already had data.")
 	default:
 		restored = k.restore(&p, faults)
@@ -94,6 +99,11 @@ func (k *known) restore(p *backend.Plan, faults *fault.List) string {
 	r := xr.Resource{Key: key, Observed: k.own[key], After: []string{k.backend.DatabaseKey, keyRestoreSecret}}
 	say := func(to *[]string, sentence string) { *to = append(slices.Clone(*to), sentence) }
 	p.Resources = append(p.Resources, k.secret(keyRestoreSecret, k.restoreSecretName(), p.Connection)...)
+
+	if o := k.own[k.backend.DatabaseKey]; p.IsDown && o.Metadata.Created < k.order.Created {
+		p.Failures = slices.DeleteFunc(slices.Clone(p.Failures), func(sentence string) bool { return sentence == backend.StartAgain })
+		say(&p.Failures, "The order has found an earlier database of this name. While that is down, nothing can be restored into it. "+backend.StartAgain)
+	}
 
 	repository, isReady := job.RepositoryOf(k.source.cronJob)
 	into := job.Database{Secret: k.restoreSecretName(), Client: repository.Tools.ClientFor(k.backend.Describe(k.own).Version)}

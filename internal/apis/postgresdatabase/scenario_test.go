@@ -65,7 +65,7 @@ func newCluster() *kube.Cluster {
 	c.Controllers = append(c.Controllers, (&cnpg.Operator{MissingImages: []string{missingImage}}).Run, kube.Usages)
 	c.Install(cnpg.CRD)
 	c.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`)
-	c.Create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: standard}, allowVolumeExpansion: true}`)
+	c.Create(cnpg.DefaultClass)
 	c.Create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}}`)
 	return c
 }

@@ -34,10 +34,7 @@ func (k *known) secret(key, name string, c *backend.Connection) []xr.Resource {
 		s.StringData = variables(placeholder)
 		r.Manifest = pbstruct.Encode(s)
 	case c != nil:
-		s.Data = variables(*c)
-		for variable, value := range s.Data {
-			s.Data[variable] = base64.StdEncoding.EncodeToString([]byte(value))
-		}
+		s.Data = encodedVariables(*c)
 		r.Manifest = pbstruct.Encode(s)
 	case r.Observed != nil:
 		r.Manifest = r.Observed.Keep()
@@ -47,14 +44,29 @@ func (k *known) secret(key, name string, c *backend.Connection) []xr.Resource {
 	return []xr.Resource{r}
 }
 
+// hasPublished reports whether this order has given its Secret to applications. One that it has only found proves nothing.
+func (k *known) hasPublished() bool { return k.order.Was.SecretName != "" }
+
+func encodedVariables(c backend.Connection) map[string]string {
+	all := variables(c)
+	for variable, value := range all {
+		all[variable] = base64.StdEncoding.EncodeToString([]byte(value))
+	}
+	return all
+}
+
 func variables(c backend.Connection) map[string]string {
 	port := strconv.Itoa(c.Port)
 	address := url.URL{
 		Scheme: "postgresql", User: url.UserPassword(backend.UserName, c.Password), Host: net.JoinHostPort(c.Host, port),
 		Path: backend.DatabaseName, RawQuery: "sslmode=" + sslMode,
 	}
-	return map[string]string{
+	all := map[string]string{
 		"PGHOST": c.Host, "PGPORT": port, "PGDATABASE": backend.DatabaseName, "PGUSER": backend.UserName,
 		"PGPASSWORD": c.Password, "PGSSLMODE": sslMode, "DATABASE_URL": address.String(),
 	}
+	if c.CA != "" {
+		all["DATABASE_CA"] = c.CA
+	}
+	return all
 }

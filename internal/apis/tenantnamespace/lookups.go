@@ -16,10 +16,10 @@ import (
 
 var deploymentType = xr.Type{APIVersion: "apps/v1", Kind: "Deployment"}
 
-const buckets = "objectbuckets"
+const buckets, databases = "objectbuckets", "postgresdatabases"
 
 // orderPlurals are the kinds that a team can order.
-var orderPlurals = []string{buckets, "postgresdatabases", "backupschedules"}
+var orderPlurals = []string{buckets, databases, "backupschedules"}
 
 // known is all that is known of an order after its look-ups.
 type known struct {
@@ -40,6 +40,8 @@ type known struct {
 	lacks map[xr.Type]bool
 	// granted has the service accounts that buckets grant.
 	granted objectbucket.Grantees
+	// holders has what keeps the namespace from being deleted. It is known only where the namespace would go.
+	holders []string
 }
 
 func lookUp(req *xr.Request, g given) *known {
@@ -60,6 +62,9 @@ func lookUp(req *xr.Request, g given) *known {
 			if k.isInstalled(l, plural) {
 				k.orders = append(k.orders, plural)
 			}
+		}
+		if wouldGo := !k.order.Spec.Retains() || k.standing(keyNamespace) == leaving; wouldGo && !k.fromFiles {
+			k.holders = k.lookUpHolders(l)
 		}
 		if k.hasSettings {
 			k.lookUpOptional(l)

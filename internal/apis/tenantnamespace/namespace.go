@@ -36,6 +36,8 @@ func (p *planner) addNamespace() {
 
 	if !p.order.Spec.Retains() && p.isImported() {
 		p.notes = append(p.notes, "The namespace was there first, so it is kept although spec.retainOnDelete is false.")
+	} else if len(p.holders) > 0 {
+		p.notes = append(p.notes, "The namespace is kept although spec.retainOnDelete is false, because it has "+p.holdersInWords()+".")
 	}
 }
 

@@ -54,7 +54,9 @@ func (k *known) isImported() bool {
 	return ns != nil && (k.standing(keyNamespace) == foreign || ns.Metadata.Annotations[annotationImported] == "true")
 }
 
-func (k *known) retains() bool { return k.order.Spec.Retains() || k.isImported() }
+func (k *known) retains() bool { return k.order.Spec.Retains() || k.isImported() || len(k.holders) > 0 }
+
+const toKeepNamespace = "To keep the namespace, remove its metadata.ownerReferences."
 
 // checkNamespace returns the answer for an order that may not have its namespace, or nil.
 func checkNamespace(k *known) *xr.Result {
@@ -63,9 +65,11 @@ func checkNamespace(k *known) *xr.Result {
 	switch {
 	case k.standing(keyNamespace) == leaving && ns.Terminating():
 		return wait(k, xr.Creating, "Waiting for Kubernetes to finish deleting the earlier namespace of this name. "+ifNamespaceStays)
+	case k.standing(keyNamespace) == leaving && len(k.holders) > 0:
+		return wait(k, xr.Creating, "Kubernetes tries to delete the namespace of an earlier order, but it has "+k.holdersInWords()+". "+toKeepNamespace)
 	case k.standing(keyNamespace) == leaving:
 		return wait(k, xr.Creating, "Waiting for Kubernetes to release or delete the namespace of an earlier order. If this lasts, something refuses "+
-			"the deletion, such as a bucket's deletionProtection. To keep the namespace, remove its metadata.ownerReferences.")
+			"the deletion, such as a bucket's deletionProtection. "+toKeepNamespace)
 	case k.runsCrossplane:
 		faults.Addf("metadata.name", "Crossplane runs in the namespace %s: choose another name", name)
 	case k.own(keyNamespace) == nil && k.reachesAllTenants():

@@ -68,20 +68,26 @@ func (p *planner) mayAdd(key string) bool {
 
 // keep plans an object as it is.
 func (p *planner) keep(key string) {
-	if o := p.own(key); !isBeingRemoved(o) {
+	if o := p.own(key); !p.isBeingRemoved(o) {
 		p.add(key, p.part(key).kept(o))
 	}
 }
 
 // isBeingRemoved is for the kinds that the platform deletes by hand. An apply that came just too late would bring one back.
-func isBeingRemoved(o *xr.Object) bool {
-	return o.Terminating() && (o.Is(providerConfigType) || o.Is(associationType))
+func (k *known) isBeingRemoved(o *xr.Object) bool {
+	isRemovable := o.Is(providerConfigType) || o.Is(associationType)
+	return isRemovable && o.Terminating() && !xr.IsEnding(k.found[keyNamespace])
 }
 
 // drop lets an object go. Crossplane deletes only what it observes and controls, so any other is first sent once more.
 // It takes its label off an object before it deletes it.
 func (p *planner) drop(key string) {
-	if o := p.own(key); o != nil && (o.IsUnowned() || p.observed[key] == nil && o.Metadata.Labels[xr.LabelComposite] != "") {
+	o := p.own(key)
+	if o == nil {
+		return
+	}
+	isOnlyFound := p.observed[key] == nil && o.Metadata.Labels[xr.LabelComposite] != ""
+	if o.IsUnowned() || isOnlyFound || xr.IsEnding(p.found[keyNamespace]) {
 		p.keep(key)
 		p.ending = append(p.ending, key)
 	}

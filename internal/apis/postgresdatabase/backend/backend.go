@@ -50,6 +50,8 @@ type Site interface {
 	Found() Objects
 	// IsCopy reports whether an object that names the order was made by another installation.
 	IsCopy(o *xr.Object) bool
+	// Health is like Hold, in that it needs no settings.
+	Health(own Objects) Health
 	// Plan is called with all answers, sound settings and a sound order. Own has the order's objects.
 	// The caller has compared the order's version, storage and region with those of the database.
 	// A fault puts the order on hold.
@@ -72,13 +74,26 @@ type Plan struct {
 	Resources []xr.Resource
 	// Ending has the keys that are sent only so that Crossplane can delete them next.
 	Ending []string
-	// Connection is nil until the database is usable.
-	Connection *Connection
+	Health
 
 	// The rest are whole sentences that stay the same from run to run. Failures are the backend's errors,
 	// and Progress explains a wait. Notes are shown although nothing is wrong, and Remarks only by the commands.
 	Failures, Progress, Notes, Remarks []string
 }
+
+// Health says whether applications can use a database now.
+type Health struct {
+	// Connection is nil while they cannot, and while a new password is on its way.
+	Connection *Connection
+	// IsDown is set if the database's object is there, and the database takes no connections or no writes.
+	IsDown bool
+	// RefusesLogins is set if the server has a password that no client can send.
+	RefusesLogins bool
+}
+
+// StartAgain has the steps for a database that is there, and has lost its data.
+const StartAgain = "To start again from a backup, set spec.retainOnDelete to false, and end any spec.deletionProtection. " +
+	"Delete the order when status.onDelete says Delete. Then create it again with spec.restoreFrom."
 
 // A Connection is how an application reaches the database.
 type Connection struct {
@@ -86,6 +101,8 @@ type Connection struct {
 	Port int
 	// Password goes into the order's Secret, and nowhere else.
 	Password string
+	// CA has the certificates that a client can check the server's with, in PEM. It is "" if they are not known.
+	CA string
 }
 
 // Facts are what a database's resources say. They are zero if there is no database.
@@ -98,8 +115,8 @@ type Facts struct {
 	Server, Software string
 	// Clients words each source that can connect.
 	Clients []string
-	// IsLost is set if the object is there, and its database is not.
-	IsLost bool
+	// AwaitsImport is set if the database may exist, but its object does not manage it yet. So deleting the order would not delete it.
+	AwaitsImport bool
 	// ProviderDeletes is set if deleting one of the objects deletes something outside the cluster.
 	ProviderDeletes bool
 	// Loss says what deleting the database loses, and Lifetime how long a retained one stays. Both are sentences.

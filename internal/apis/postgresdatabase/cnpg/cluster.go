@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -41,6 +43,7 @@ type clusterSpec struct {
 	Bootstrap            bootstrap                   `json:"bootstrap"`
 	PostgreSQL           postgreSQL                  `json:"postgresql"`
 	InheritedMetadata    inherited                   `json:"inheritedMetadata"`
+	Affinity             affinity                    `json:"affinity,omitzero"`
 	EnablePDB            bool                        `json:"enablePDB"`
 	SmartShutdownTimeout int32                       `json:"smartShutdownTimeout"`
 }
@@ -55,7 +58,28 @@ type bootstrap struct {
 		Database      string `json:"database"`
 		Owner         string `json:"owner"`
 		DataChecksums bool   `json:"dataChecksums"`
+		locale
 	} `json:"initdb"`
+}
+
+type locale struct {
+	Collate string `json:"localeCollate,omitempty"`
+	CType   string `json:"localeCType,omitempty"`
+}
+
+// With this, lower and ILIKE know every letter. Text sorts by its bytes, so no upgrade of the image can break an index.
+var newLocale = locale{Collate: "C", CType: "C.UTF-8"}
+
+type affinity struct {
+	Apart *corev1.PodAntiAffinity `json:"additionalPodAntiAffinity,omitempty"`
+}
+
+// inOtherZones adds to the operator's own preference for other nodes.
+func inOtherZones(cluster string) affinity {
+	servers := &metav1.LabelSelector{MatchLabels: map[string]string{labelCluster: cluster, labelPodRole: roleServer}}
+	return affinity{Apart: &corev1.PodAntiAffinity{PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{
+		{Weight: 100, PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: servers, TopologyKey: corev1.LabelTopologyZone}},
+	}}}
 }
 
 type postgreSQL struct {
@@ -113,12 +137,16 @@ func (s *site) manifest(want shape, isSynchronous bool) *structpb.Struct {
 		labels[labelCostCenter] = costCenter
 	}
 	spec := clusterSpec{
-		Instances: want.servers, ImageName: want.image, Resources: want.resources(),
+		Instances: want.servers, ImageName: want.image, Resources: want.resources(), Affinity: want.affinity,
 		Storage: storage{Size: strconv.Itoa(int(want.storageGi)) + "Gi", StorageClass: want.storageClass},
 		PostgreSQL: postgreSQL{
-			// PostgreSQL's manual suggests a quarter of the memory. Its default ignores the size.
-			Parameters: map[string]string{"shared_buffers": fmt.Sprintf("%dMB", want.memory.Value()>>22)},
-			HBA:        []string{"hostnossl all all all reject"},
+			Parameters: map[string]string{
+				// PostgreSQL's manual suggests a quarter of the memory. Its default ignores the size.
+				"shared_buffers": quarterOf(want.memory),
+				// Without a limit, the slot of a standby that stays down would fill the primary's disk.
+				"max_slot_wal_keep_size": quarterOf(want.disk()),
+			},
+			HBA: []string{"hostnossl all all all reject"},
 		},
 		InheritedMetadata: inherited{Labels: labels, Annotations: map[string]string{backend.AnnotationOrder: s.order.ID()}},
 		// The budget of a single server would block every drain of its node.
@@ -126,6 +154,7 @@ func (s *site) manifest(want shape, isSynchronous bool) *structpb.Struct {
 		SmartShutdownTimeout: shutdownSeconds,
 	}
 	spec.Bootstrap.InitDB.Database, spec.Bootstrap.InitDB.Owner, spec.Bootstrap.InitDB.DataChecksums = backend.DatabaseName, backend.UserName, true
+	spec.Bootstrap.InitDB.locale = want.locale
 	if isSynchronous {
 		// With the quorum, the operator promotes only a standby that is sure to have every commit.
 		spec.PostgreSQL.Synchronous = &synchronous{Method: "any", Number: 1, DataDurability: "required", FailoverQuorum: true}
@@ -133,6 +162,8 @@ func (s *site) manifest(want shape, isSynchronous bool) *structpb.Struct {
 	meta := xr.Meta{Name: clusterName(s.order.Name), Labels: labels, Annotations: map[string]string{labelCostCenter: costCenter}}
 	return xr.Manifest(cluster{Type: clusterType, Metadata: meta, Spec: spec})
 }
+
+func quarterOf(size resource.Quantity) string { return fmt.Sprintf("%dMB", size.Value()/4>>20) }
 
 func describe(resources backend.Objects) backend.Facts {
 	o := resources[keyCluster]
@@ -146,7 +177,7 @@ func describe(resources backend.Objects) backend.Facts {
 		CostCenter: o.Metadata.Annotations[labelCostCenter], Software: c.Spec.ImageName, Clients: clientsOf(resources[keyPolicy]),
 		Server:   requests.Cpu().String() + " CPU and " + requests.Memory().String() + " of memory",
 		Loss:     "Its volumes go with it, and only a BackupSchedule has a copy.",
-		Lifetime: "It does not survive its namespace.",
+		Lifetime: "Its namespace cannot be deleted until its retention ends.",
 	}
 }
 

@@ -21,8 +21,13 @@ var (
 	types       = map[string]xr.Type{keyCluster: clusterType, keyPolicy: policyType}
 )
 
-// The operator puts this label on a Cluster's pods and volumes.
-const labelCluster = "cnpg.io/cluster"
+const (
+	// The operator puts this label on a Cluster's pods and volumes, and also on a Pooler's pods.
+	labelCluster = "cnpg.io/cluster"
+
+	labelPodRole, roleServer     = "cnpg.io/podRole", "instance"
+	labelServerRole, rolePrimary = "cnpg.io/instanceRole", "primary"
+)
 
 // Backend is CloudNativePG.
 var Backend = &backend.Backend{
@@ -36,6 +41,9 @@ var Backend = &backend.Backend{
 // clusterName must never change, because a retained database is found by it. The operator takes over a
 // service account of this name, and Secrets that start with it. So it is not the order's own name.
 func clusterName(order string) string { return order + "-pg" }
+
+// appSecretName names the Secret in which the operator keeps the password.
+func appSecretName(order string) string { return clusterName(order) + "-app" }
 
 func (s *site) Settings() xr.SettingsState { return s.state }
 

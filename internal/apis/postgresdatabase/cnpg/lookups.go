@@ -29,17 +29,19 @@ var (
 type site struct {
 	order     *order.Order
 	fromFiles bool
+	// isInCluster is false for the commands, and for render, which has no Namespace.
+	isInCluster bool
 
 	settings    settings
 	state       xr.SettingsState
 	hasSettings bool
 
 	found          backend.Objects
-	password       string
+	password, ca   string
 	passwordSecret *xr.Object
 	pods           []pod
 	claims         []claim
-	// These two are asked for only while the database needs more than it has. A quota changes with every pod of the namespace.
+	// These two are asked for only while the database needs more than it has, or must restart. A quota changes with every pod of the namespace.
 	quotas []quota
 	// fixedClass is the StorageClass of volumes that cannot grow, or nil.
 	fixedClass *string
@@ -54,20 +56,23 @@ func lookUp(req *xr.Request, o *order.Order, observed backend.Objects) backend.S
 		return s
 	}
 
+	s.isInCluster = l.Named(xr.NamespaceType, "", o.Namespace).First() != nil
+
 	// Crossplane would fail the whole pass over a question about a kind that is missing.
 	if observed[keyCluster] == nil {
 		crd := l.Named(xr.CRDType, "", clusterCRD)
 		if crd.IsEstablished() {
 			l.Find(s.found, keyCluster, clusterType, o.Namespace, name)
-		} else if crd.Known && l.Named(xr.NamespaceType, "", o.Namespace).First() != nil {
-			// Only render has no Namespace, and it needs no operator.
+		} else if crd.Known && s.isInCluster {
 			s.state.InputFaults.Addf("kind", "needs the CRD %s, which is missing: the platform team must install CloudNativePG", clusterCRD)
 		}
 	}
 	l.Find(s.found, keyPolicy, policyType, o.Namespace, name)
-	secret := l.Named(xr.SecretType, o.Namespace, name+"-app")
+	secret := l.Named(xr.SecretType, o.Namespace, appSecretName(o.Name))
 	s.password, s.passwordSecret = backend.PasswordIn(secret), secret.Object()
+	s.ca = backend.ValueIn(l.Named(xr.SecretType, o.Namespace, name+"-ca"), "ca.crt")
 	s.pods = readAll[pod](l.Labelled(podType, o.Namespace, labelCluster, name))
+	s.pods = slices.DeleteFunc(s.pods, func(p pod) bool { return !p.isServer() && !p.preparesVolume() })
 	s.claims = readAll[claim](l.Labelled(claimType, o.Namespace, labelCluster, name))
 	if s.hasSettings && !l.Pending() {
 		s.lookUpRoom(l)
@@ -85,23 +90,44 @@ func (s *site) lookUpRoom(l *xr.Lookups) {
 		}
 	}
 	// A fixed class changes what is wanted.
-	if len(s.lacking(s.wanted(has, &fault.List{}))) > 0 {
+	if want := s.wanted(has, &fault.List{}); len(s.lacking(want)) > 0 || s.firstToRestart(has, want) != nil {
 		s.quotas = readAll[quota](l.Matching(quotaType, s.order.Namespace, nil))
 	}
 }
 
-// A database keeps its class, so a misspelt one must not get that far. Only render has no Namespace.
+// A database keeps its class, so a misspelt or a missing one must not get that far.
 func (s *site) lookUpClass(l *xr.Lookups) {
-	class := s.settings.storageClass
-	if class == "" || s.found[keyCluster] != nil {
+	class, root := s.settings.storageClass, s.settings.classRoot
+	takesVolumesOver := len(s.claims) > 0 && !s.volumesAreLeaving()
+	if !s.isInCluster || s.found[keyCluster] != nil || class == "" && takesVolumesOver {
 		return
 	}
-	if answer := l.Named(storageClassType, "", class); answer.Known && answer.First() == nil && l.Named(xr.NamespaceType, "", s.order.Namespace).First() != nil {
-		s.state.FaultsOf(s.settings.classRoot).Addf(fault.Field(s.settings.classRoot, "storageClass"), "%s does not exist: correct the name, or create that StorageClass", fault.Quote(class))
+	answer := l.Matching(storageClassType, "", nil)
+	if !answer.Known {
+		return
+	}
+	var names []string
+	hasDefault := false
+	for _, o := range readAll[object](answer) {
+		names, hasDefault = append(names, o.name()), hasDefault || o.isDefaultClass()
+	}
+	switch field, faults := fault.Field(root, "storageClass"), s.state.FaultsOf(root); {
+	case class != "" && !slices.Contains(names, class):
+		faults.Addf(field, "%s does not exist: correct the name, or create that StorageClass", fault.Quote(class))
+	case class != "" || hasDefault:
+	case len(names) == 0:
+		faults.Addf(field, "is missing, and the cluster has no StorageClass: create one, and write its name here")
+	default:
+		faults.Addf(field, "is missing, and the cluster has no default StorageClass: write %s", fault.OneOf(names))
 	}
 }
 
-// An object is the part that pods, claims and quotas share.
+func (o object) isDefaultClass() bool {
+	annotations := o.Metadata.Annotations
+	return annotations["storageclass.kubernetes.io/is-default-class"] == "true" || annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
+}
+
+// An object is the part that pods, claims, quotas and classes share.
 type object struct {
 	Metadata xr.Metadata `json:"metadata"`
 }
@@ -126,6 +152,7 @@ type claim struct {
 		Resources        corev1.VolumeResourceRequirements `json:"resources"`
 	} `json:"spec"`
 	Status struct {
-		Capacity corev1.ResourceList `json:"capacity"`
+		Phase    corev1.PersistentVolumeClaimPhase `json:"phase"`
+		Capacity corev1.ResourceList               `json:"capacity"`
 	} `json:"status"`
 }

@@ -22,6 +22,8 @@ type shape struct {
 
 	servers             int32
 	image, storageClass string
+	locale              locale
+	affinity            affinity
 	notes               []string
 }
 
@@ -44,8 +46,13 @@ func (s *site) wanted(has *cluster, faults *fault.List) shape {
 	if spec.HighAvailability {
 		want.servers = availableServers
 	}
+	want.locale, want.affinity = newLocale, inOtherZones(clusterName(s.order.Name))
 	if has != nil {
-		want.image, want.storageClass = has.Spec.ImageName, has.Spec.Storage.StorageClass
+		want.image, want.storageClass, want.locale = has.Spec.ImageName, has.Spec.Storage.StorageClass, has.Spec.Bootstrap.InitDB.locale
+		// Another affinity restarts the servers, and their volumes stay in their zones. So it is worth it only for new standbys.
+		if has.Spec.Affinity.Apart != nil || want.servers <= has.Spec.Instances {
+			want.affinity = has.Spec.Affinity
+		}
 	}
 	// An image whose version is not known stays, since any other might be an upgrade.
 	if has == nil || facts.Version != 0 {
@@ -82,6 +89,10 @@ func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
 	isWaiting := has == nil && s.volumesAreLeaving()
 	if !isWaiting {
 		s.checkRoom(has, want, &faults)
+		s.checkRestart(has, want, &faults)
+	}
+	if has != nil {
+		backend.RefusePassword(appSecretName(s.order.Name), s.passwordProblem(), &faults)
 	}
 	if faults.Any() {
 		return nil, faults
@@ -91,19 +102,16 @@ func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
 	if has != nil && !s.fromFiles {
 		database.Interim = s.interim(o, has, want)
 	}
-	p := &backend.Plan{Notes: want.notes}
+	p := &backend.Plan{Notes: want.notes, Health: s.Health(own)}
 	if isWaiting {
 		p.Progress = []string{"The volumes of an earlier database of this name are still being deleted."}
 	}
 	if has != nil {
 		database.Confirmed, p.Failures, p.Progress = s.hasRolledOut(has, want), s.failures(has), s.progress(has, want)
-		if has.Status.ReadyInstances > 0 && s.password != "" {
-			p.Connection = &backend.Connection{Host: hostOf(o), Port: backend.Port, Password: s.password}
-		}
 	}
 	policy := xr.Resource{Key: keyPolicy, Manifest: networkPolicy(clusterName(s.order.Name), s.settings.operatorNamespace), Observed: own[keyPolicy], Confirmed: true}
 	p.Resources = []xr.Resource{policy, database}
-	p.Remarks = []string{"A cluster first checks that the namespace's quota has room, and that the volumes can grow."}
+	p.Remarks = []string{"A cluster first checks that the namespace's quota has room, and that the volumes can grow. Its Secret also has DATABASE_CA."}
 	return p, faults
 }
 

@@ -9,20 +9,22 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // A Cluster's status has no generation, and does not say why a pod cannot start. So its pods and volumes tell both.
 
 const (
-	phaseHealthy = "Cluster in healthy state"
-	phaseFull    = "Not enough disk space"
+	phaseHealthy       = "Cluster in healthy state"
+	phaseFull          = "Not enough disk space"
+	phaseUnrecoverable = "Cluster is unrecoverable and needs manual intervention"
 )
 
 // In these phases, the operator cannot go on without help.
 var stuckPhases = []string{
 	"Waiting for user action",
-	"Cluster is unrecoverable and needs manual intervention",
+	phaseUnrecoverable,
 	"Unable to create required cluster objects",
 	"Invalid cluster definition",
 	"Cluster has incomplete or invalid image catalog",
@@ -81,8 +83,11 @@ func (p pod) isBehind(want shape) bool {
 	if json.Unmarshal([]byte(p.Metadata.Annotations["cnpg.io/podSpec"]), &asked) != nil {
 		asked = p.Spec
 	}
-	c := asked.main()
-	return p.job() == "" && (c.Image != want.image || !c.Resources.Requests.Cpu().Equal(want.cpu) || !c.Resources.Limits.Memory().Equal(want.memory))
+	return p.isServer() && !want.isRunBy(asked.main())
+}
+
+func (w shape) isRunBy(c container) bool {
+	return c.Image == w.image && c.Resources.Requests.Cpu().Equal(w.cpu) && c.Resources.Limits.Memory().Equal(w.memory)
 }
 
 func (c claim) isBehind(want shape) bool {
@@ -90,7 +95,8 @@ func (c claim) isBehind(want shape) bool {
 }
 
 func (s *site) hasRolledOut(has *cluster, want shape) bool {
-	return has.Status.Phase == phaseHealthy && has.Status.ReadyInstances == want.servers && has.Status.Instances == want.servers &&
+	hasAllServers := has.Status.Instances == want.servers && has.Status.ReadyInstances == want.servers && s.readyServers(has) == want.servers
+	return has.Status.Phase == phaseHealthy && hasAllServers &&
 		!slices.ContainsFunc(s.pods, func(p pod) bool { return p.isBehind(want) }) &&
 		!slices.ContainsFunc(s.claims, func(c claim) bool { return c.isBehind(want) })
 }
@@ -113,7 +119,17 @@ func (s *site) failures(has *cluster) []string {
 			sentences = append(sentences, failure)
 		}
 	}
+	if s.hasLostItsVolumes(has) {
+		sentences = append(sentences, "The database's volume is lost.", backend.StartAgain)
+	}
 	return sentences
+}
+
+func (s *site) hasLostItsVolumes(has *cluster) bool {
+	if len(s.claims) == 0 {
+		return s.isInCluster && has.Status.Phase == phaseUnrecoverable
+	}
+	return !slices.ContainsFunc(s.claims, func(c claim) bool { return c.Status.Phase != corev1.ClaimLost })
 }
 
 func says(has *cluster) string {
@@ -136,7 +152,7 @@ func (p pod) failure() string {
 		case waiting.Reason == "CreateContainerConfigError":
 			return "The pod " + p.name() + " cannot start: " + xr.StableError(waiting.Message) + "."
 		case waiting.Reason == "CrashLoopBackOff" || !c.Ready && c.Restarts >= manyRestarts:
-			return fmt.Sprintf("The server %s stops again and again: kubectl logs %[1]s shows why.", p.name())
+			return fmt.Sprintf("The server %s stops again and again: kubectl logs %[1]s --all-containers shows why.", p.name())
 		}
 	}
 	return ""
@@ -144,10 +160,17 @@ func (p pod) failure() string {
 
 func (s *site) progress(has *cluster, want shape) []string {
 	var sentences []string
-	if has.Status.Phase == "" {
-		sentences = append(sentences, "If this lasts, check that the CloudNativePG operator runs.")
-	} else if has.Status.Phase != phaseHealthy {
+	const checkOperator = "If this lasts, check that the CloudNativePG operator runs."
+	switch {
+	case has.Status.Phase == "":
+		sentences = append(sentences, checkOperator)
+	case s.readyServers(has) < has.Status.ReadyInstances:
+		sentences = append(sentences, "A server has stopped, and the Cluster's status does not show it.", checkOperator)
+	case has.Status.Phase != phaseHealthy:
 		sentences = append(sentences, says(has))
+	}
+	if s.lacksStandby(has) {
+		sentences = append(sentences, "Without a standby, no write can commit.")
 	}
 	if want.servers == 1 && has.Spec.PostgreSQL.Synchronous != nil {
 		sentences = append(sentences, "The standbys go once the Cluster has no spec.postgresql.synchronous. If this lasts, the platform team must remove that field.")
@@ -168,6 +191,9 @@ func (s *site) progress(has *cluster, want shape) []string {
 		}
 	}
 	for _, c := range s.claims {
+		if c.Spec.StorageClassName == "" && c.Status.Phase == corev1.ClaimPending {
+			sentences = append(sentences, "The volume "+c.name()+" has no StorageClass. It gets one when the platform team marks one as the default.")
+		}
 		if c.isBehind(want) {
 			sentences = append(sentences, "The volume "+c.name()+" has not grown yet.")
 		}

@@ -23,7 +23,7 @@ type settings struct {
 	sizes                           map[order.Size]size
 	images                          map[int32]string
 	storageClass, operatorNamespace string
-	// classRoot is the layer that has storageClass.
+	// classRoot is the layer that has storageClass, or else the last one.
 	classRoot string
 }
 
@@ -60,8 +60,11 @@ func readSettings(req *xr.Request) (settings, xr.SettingsState) {
 		if layer.Images != nil {
 			s.images = readImages(c.Field("images"), layer.Images, faults)
 		}
+		if layer.StorageClass != nil || s.storageClass == "" {
+			s.classRoot = root
+		}
 		if class := layer.StorageClass; class != nil {
-			s.storageClass, s.classRoot = *class, root
+			s.storageClass = *class
 			c.Require(*class == "" || len(validation.IsDNS1123Subdomain(*class)) == 0, "storageClass", *class, "write the name of a StorageClass")
 		}
 		if namespace := layer.OperatorNamespace; namespace != nil {

@@ -46,7 +46,7 @@ func (p *planner) providerErrors() (sentences []string) {
 }
 
 // A group says one of these until its instance is gone.
-var stillInUse = []string{"DependencyViolation", "InvalidDBSubnetGroupState", "InvalidDBParameterGroupState"}
+var stillInUse = []string{"DependencyViolation", "InvalidDBSubnetGroupState", "InvalidDBParameterGroupState", "detaching RDS ENI"}
 
 const (
 	instanceIsGone    = "RDS no longer has the instance"
@@ -79,6 +79,9 @@ func isGone(o *xr.Object) bool {
 }
 
 func adviceFor(failure string, o *xr.Object, name string) string {
+	if o.Terminating() && allowsNoSnapshot(o) {
+		return skipSnapshot(o)
+	}
 	i := slices.IndexFunc(remedies, func(r remedy) bool { return (r.kind == "" || r.kind == o.Kind) && containsAny(failure, r.signs) })
 	if i < 0 {
 		return ""
@@ -87,10 +90,16 @@ func adviceFor(failure string, o *xr.Object, name string) string {
 	if remedies[i].needsNewOrder && o.Kind == fixedTypes[keyInstance].Kind && !wasRead(o) {
 		advice += " This order keeps its network and version. So then set spec.retainOnDelete to false, delete the order and create it again."
 	}
-	return strings.NewReplacer("{resource}", resourceArguments(o), "{name}", name).Replace(advice)
+	return strings.NewReplacer("{resource}", o.ForKubectl(), "{name}", name).Replace(advice)
 }
 
-// resourceArguments names an object for kubectl.
-func resourceArguments(o *xr.Object) string {
-	return fmt.Sprintf("-n %s %s.%s %s", o.Metadata.Namespace, strings.ToLower(o.Kind), o.Group(), o.Metadata.Name)
+// allowsNoSnapshot reports whether RDS would refuse an instance's final snapshot, and so its deletion.
+func allowsNoSnapshot(o *xr.Object) bool {
+	return slices.Contains([]string{"failed", "incompatible-network", "incompatible-restore"}, o.Reported("status"))
+}
+
+// An order puts the field back for as long as it exists.
+func skipSnapshot(o *xr.Object) string {
+	return "RDS takes no final snapshot in this state, so a deletion hangs. To delete the instance without one, the platform team can run this " +
+		"after the order is deleted: kubectl patch " + o.ForKubectl() + ` --type merge -p '{"spec":{"forProvider":{"skipFinalSnapshot":true}}}'`
 }

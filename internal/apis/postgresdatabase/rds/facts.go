@@ -15,7 +15,7 @@ func describe(resources backend.Objects) (facts backend.Facts) {
 		facts = backend.Facts{
 			// Someone may have upgraded or enlarged the instance in AWS, and neither can be undone.
 			Version:   cmp.Or(major(o.Reported("engineVersionActual")), major(spec.EngineVersion)),
-			StorageGi: storedGi(o), IsLost: isGone(o),
+			StorageGi: storedGi(o), AwaitsImport: awaitsImport(o),
 			Region: spec.Region, Host: o.Reported("address"), HighAvailability: spec.MultiAZ,
 			CostCenter: spec.Tags[tagCostCenter], Server: spec.InstanceClass,
 			Loss:     "RDS keeps a final snapshot, which the platform team can restore.",

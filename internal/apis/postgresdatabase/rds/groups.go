@@ -3,10 +3,12 @@ package rds
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // From version 15 on, this value is AWS's default. AWS reports a default as pending-reboot whatever
@@ -35,7 +37,12 @@ func (p *planner) addParameterGroup() {
 func (p *planner) addSecurityGroup() {
 	const key = keySecurityGroup
 	want := securityGroup{common: p.common(key), Name: p.name(key), Description: p.description(key), VPCID: p.placement.VPCID}
-	add(p, key, object(p, key, p.securityGroupID, want), externalName(p.own[key]) != "", keySubnetGroup)
+	m, unread := object(p, key, p.securityGroupID, want), maps.Clone(p.placement.Rules)
+	maps.DeleteFunc(unread, func(client, _ string) bool { return wasRead(p.own[keyIngress+client]) })
+	if len(unread) > 0 {
+		m.Metadata.Annotations[annotationNetwork] = placement{Rules: unread}.String()
+	}
+	add(p, key, m, externalName(p.own[key]) != "", keySubnetGroup)
 }
 
 func (p *planner) addRule(client string) {
@@ -49,5 +56,18 @@ func (p *planner) addRule(client string) {
 		p.plan.Failures = append(p.plan.Failures, "The client group "+client+" is in another account. The platform team must remove it from the setting networks.")
 	}
 	isDone := externalName(p.own[key]) != "" && reported[ingressRule](p.own[key]).SecurityGroupID == p.securityGroupID
-	add(p, key, object(p, key, p.placement.Rules[client], want), isDone, keySecurityGroup)
+	m, o := object(p, key, p.placement.Rules[client], want), p.own[key]
+	if o.HasHalfIdentity() {
+		m.Spec.ManagementPolicies = xr.NeverDelete
+	}
+	if r := add(p, key, m, isDone, keySecurityGroup); o.HasHalfIdentity() && p.canRenew(client) {
+		// Crossplane deletes the object, and the next plan has a new one.
+		r.Observed, r.Blocked = nil, true
+	}
+}
+
+// canRenew reports whether a rule's object can go without its rule, and a new object would find that.
+func (p *planner) canRenew(client string) bool {
+	o := p.observed[keyIngress+client]
+	return p.order.Controls(o) && !o.MayDelete() && notedOn(p.own[keySecurityGroup]).Rules[client] == externalName(o)
 }

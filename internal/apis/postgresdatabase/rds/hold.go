@@ -46,8 +46,11 @@ func (s *site) Hold(key string, o *xr.Object, care backend.Care) *structpb.Struc
 	switch {
 	case care.ObserveOnly:
 		return xr.WithPolicies(manifest, xr.ObserveOnly)
-	case s.isUnlisted(key, o):
+	case s.isUnlisted(key, o) && !s.namespaceIsEnding:
 		return s.withdraw(key, o)
+	case key == keyInstance && s.namespaceIsEnding && o.MayDelete():
+		// See generatesPassword.
+		manifest = pbstruct.Set(manifest, structpb.NewBoolValue(false), "spec", "forProvider", "autoGeneratePassword")
 	}
 	// A restored object only observes while the settings do not say whose it is.
 	if care.Retain && o.MayDelete() || care.Protect && key == keyInstance && o.ObservesOnly() {

@@ -50,12 +50,13 @@ func nameOf(key string, o *xr.Object) string {
 }
 
 // annotationNetwork is on the Instance. With it, a lost object of another kind finds its resource again.
+// An import has no Instance yet, so the SecurityGroup has it for the rules that the provider has not read.
 const annotationNetwork = xr.Domain + "network"
 
 // A placement is a database's network, as that annotation has it.
 type placement struct {
-	VPCID     string   `json:"vpcId"`
-	SubnetIDs []string `json:"subnetIds"`
+	VPCID     string   `json:"vpcId,omitempty"`
+	SubnetIDs []string `json:"subnetIds,omitempty"`
 	// Rules has the IDs of the ingress rules, by client group.
 	Rules map[string]string `json:"rules,omitempty"`
 }
@@ -65,11 +66,16 @@ func (p placement) String() string {
 	return string(text)
 }
 
-func placementOf(own backend.Objects, network *v1beta1.RDSNetwork) placement {
-	var noted placement
-	if o := own[keyInstance]; o != nil && json.Unmarshal([]byte(o.Metadata.Annotations[annotationNetwork]), &noted) != nil {
-		noted = placement{}
+// notedOn reads the annotation of an object, which may be nil.
+func notedOn(o *xr.Object) (noted placement) {
+	if o == nil || json.Unmarshal([]byte(o.Metadata.Annotations[annotationNetwork]), &noted) != nil {
+		return placement{}
 	}
+	return noted
+}
+
+func placementOf(own backend.Objects, network *v1beta1.RDSNetwork) placement {
+	noted, unread := notedOn(own[keyInstance]), notedOn(own[keySecurityGroup]).Rules
 	// Before an import, only the subnet group tells where the instance is.
 	group, ofSubnets := binding(own, keySecurityGroup), ""
 	if subnets := own[keySubnetGroup]; subnets != nil {
@@ -81,7 +87,7 @@ func placementOf(own backend.Objects, network *v1beta1.RDSNetwork) placement {
 		Rules:     map[string]string{},
 	}
 	for _, client := range network.ClientSecurityGroupIDs {
-		if id := cmp.Or(externalName(own[keyIngress+client]), noted.Rules[client]); id != "" {
+		if id := cmp.Or(externalName(own[keyIngress+client]), unread[client], noted.Rules[client]); id != "" && id != placeholderID {
 			p.Rules[client] = id
 		}
 	}

@@ -19,12 +19,15 @@ func (p *planner) addInstance() {
 	if id := p.firstID(o); id != "" {
 		m.Metadata.Annotations[annotationFirstID] = id
 	}
+	if p.hasUnknownPassword(o) {
+		m.Metadata.Annotations[annotationUnknownPassword] = "true"
+	}
 
 	var after []string
 	for _, r := range p.plan.Resources {
 		after = append(after, r.Key)
 	}
-	isStale := p.connect(o)
+	isStale := p.explainHealth(o)
 	r := add(p, keyInstance, m, p.plan.Connection != nil && want.AllocatedStorage == p.storageGi && isAsWanted(reported[instance](o), want), after...)
 	r.StatusIsStale = isStale
 }
@@ -47,13 +50,17 @@ func (p *planner) firstID(o *xr.Object) string {
 	if o == nil {
 		return ""
 	}
-	now := o.Reported("id")
-	first := cmp.Or(o.Metadata.Annotations[annotationFirstID], now)
-	if now != "" && now != first {
+	if isReplaced(o) {
 		p.plan.Failures = append(p.plan.Failures, "The instance in RDS is not the one that this order had. It is empty, unless someone has restored it from a snapshot. "+
-			"To accept it, the platform team can run: kubectl annotate "+resourceArguments(o)+" "+annotationFirstID+"-")
+			"To accept it and give it the order's password, the platform team can run: kubectl annotate "+o.ForKubectl()+" "+annotationFirstID+"-")
 	}
-	return first
+	return cmp.Or(o.Metadata.Annotations[annotationFirstID], o.Reported("id"))
+}
+
+// isReplaced reports whether an Instance has another instance than its first, and nobody has accepted that.
+func isReplaced(o *xr.Object) bool {
+	first := o.Metadata.Annotations[annotationFirstID]
+	return first != "" && wasRead(o) && o.Reported("id") != first
 }
 
 func (p *planner) instance(storageGi int32) instance {
@@ -99,32 +106,4 @@ func isAsWanted(has, want instance) bool {
 		has.DeletionProtection == want.DeletionProtection && has.BackupRetentionPeriod == want.BackupRetentionPeriod &&
 		has.StorageEncrypted && !has.PubliclyAccessible &&
 		has.ParameterGroupName == want.ParameterGroupName && sameSet(has.VPCSecurityGroupIDs, want.VPCSecurityGroupIDs)
-}
-
-// connect gives the plan its connection, or says why there is none.
-// It reports whether the provider should look again before its next poll.
-func (p *planner) connect(o *xr.Object) (isStale bool) {
-	if o == nil || isGone(o) {
-		return false
-	}
-	state := o.Reported("status")
-	switch advice, isDown := downStates[state]; {
-	case isDown && advice != "":
-		p.plan.Failures = append(p.plan.Failures, fmt.Sprintf("RDS reports the instance %s as %s. %s", o.Sent("identifier"), state, advice))
-		return false
-	case isDown:
-		p.plan.Progress = append(p.plan.Progress, "RDS reports the instance as "+state+".")
-		return true
-	case !o.Live() || !wasRead(o) || o.Reported("address") == "":
-		p.plan.Progress = append(p.plan.Progress, "RDS can take 20 minutes to create an instance.")
-		return false
-	}
-	password := p.password(o)
-	if password == "" {
-		// The provider does not watch Secrets.
-		p.plan.Progress = append(p.plan.Progress, "The provider has not yet given RDS the password in the Secret "+passwordSecretName(p.order)+".")
-		return !p.fromFiles
-	}
-	p.plan.Connection = &backend.Connection{Host: o.Reported("address"), Port: backend.Port, Password: password}
-	return false
 }

@@ -71,8 +71,7 @@ func (s *site) lookUpObjects(l *xr.Lookups) {
 	}
 	s.passwords = l.Named(xr.SecretType, o.Namespace, passwordSecretName(o))
 	s.connection = l.Named(xr.SecretType, o.Namespace, connectionSecretName(o))
-	namespace := l.Named(xr.NamespaceType, "", o.Namespace).Object()
-	s.namespaceIsEnding = namespace != nil && namespace.Terminating()
+	s.namespaceIsEnding = xr.IsEnding(l.Named(xr.NamespaceType, "", o.Namespace).Object())
 }
 
 func (s *site) find(l *xr.Lookups, key string) {

@@ -1,32 +1,63 @@
 package rds
 
 import (
+	"cmp"
+	"regexp"
+
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // The provider cannot read an instance's password. When it first reads an instance, it assumes the one in
-// the Secret, and from then on it sends each change. So an import starts with a password that nobody
-// uses, under another key. Going back to the usual key then sets the instance's password.
+// the Secret, and from then on it sends each change. So an instance whose password is not known first gets one
+// that nobody uses, under another key. Going back to the usual key then sets the instance's password.
 const (
-	keyPassword          = "password"
-	keyPasswordForImport = "before-import"
+	keyPassword        = "password"
+	keyInterimPassword = "before-import"
 )
 
-const alreadyExists = "DBInstanceAlreadyExists"
+// annotationUnknownPassword is on an Instance from when another instance takes the first one's place,
+// until that has the interim password. A snapshot has the password of its time.
+const annotationUnknownPassword = xr.Domain + "unknown-password"
+
+const (
+	alreadyExists  = "DBInstanceAlreadyExists"
+	wasInterrupted = "cannot determine creation result"
+)
 
 // passwordKey returns the key of the password Secret that an Instance is to use. The object may be nil.
 func (s *site) passwordKey(o *xr.Object) string {
-	if o == nil || wasRead(o) {
-		return keyPassword
+	var isUnknown bool
+	switch {
+	case o == nil:
+	case wasRead(o):
+		// An instance that nobody has accepted may be someone else's.
+		isUnknown = s.hasUnknownPassword(o) && !isReplaced(o)
+	default:
+		// Such an object was restored without its Secrets, or was given the name of an instance by hand.
+		lacksSecret := externalName(o) != "" && s.connection.Known && backend.PasswordIn(s.connection) == ""
+		isUnknown = lacksSecret || usesKey(o, keyInterimPassword) || containsAny(o.Failure(), []string{alreadyExists})
 	}
-	// Such an object was restored without its Secrets, or was given the name of an instance by hand.
-	isUnknown := externalName(o) != "" && s.connection.Known && backend.PasswordIn(s.connection) == ""
-	if isUnknown || usesKey(o, keyPasswordForImport) || containsAny(o.Failure(), []string{alreadyExists}) {
-		return keyPasswordForImport
+	if isUnknown {
+		return keyInterimPassword
 	}
 	return keyPassword
+}
+
+func (s *site) hasUnknownPassword(o *xr.Object) bool {
+	if !wasRead(o) {
+		return false
+	}
+	isMarked := o.Metadata.Annotations[annotationUnknownPassword] != ""
+	return isReplaced(o) || isMarked && s.passwordSent(o, keyInterimPassword) == ""
+}
+
+// awaitsImport reports whether AWS may have an instance that its object has not found.
+func awaitsImport(o *xr.Object) bool {
+	if o == nil || wasRead(o) {
+		return false
+	}
+	return usesKey(o, keyInterimPassword) || containsAny(o.Failure(), []string{alreadyExists, wasInterrupted})
 }
 
 func usesKey(o *xr.Object, key string) bool { return sent[instance](o).PasswordSecretRef.Key == key }
@@ -34,15 +65,26 @@ func usesKey(o *xr.Object, key string) bool { return sent[instance](o).PasswordS
 // generatesPassword reports whether the provider may fill the password Secret. It tries that before it
 // deletes an instance, too. In a namespace that is being deleted it would fail for ever.
 func (s *site) generatesPassword(key string) bool {
-	isMissing := pbstruct.Text(s.passwords.First(), "data", key) == ""
-	return s.order.Spec.Retains() || isMissing && !s.namespaceIsEnding
+	return s.order.Spec.Retains() || backend.ValueIn(s.passwords, key) == ""
 }
 
-// password returns the password that an instance has, or "" while a new one is on its way.
-// The connection Secret has the last one that the provider gave to RDS.
-func (s *site) password(o *xr.Object) string {
-	if password := backend.PasswordIn(s.passwords); usesKey(o, keyPassword) && password == backend.PasswordIn(s.connection) {
+// passwordSent returns the password under a key, or "" until the provider has given it to RDS.
+// The connection Secret has the last one that it has given.
+func (s *site) passwordSent(o *xr.Object, key string) string {
+	if password := backend.ValueIn(s.passwords, key); usesKey(o, key) && password == backend.PasswordIn(s.connection) {
 		return password
 	}
 	return ""
+}
+
+// RDS allows printable ASCII, but for these four characters.
+var passwordPattern = regexp.MustCompile(`^[^\x00- /"@\x7f-\x{10ffff}]{8,128}$`)
+
+// passwordProblem says why RDS would refuse the password. The provider fills in an empty one.
+func (s *site) passwordProblem() string {
+	password := backend.PasswordIn(s.passwords)
+	if password == "" || passwordPattern.MatchString(password) {
+		return ""
+	}
+	return cmp.Or(backend.PasswordProblem(password), `must have 8 to 128 ASCII characters, and no space, /, " or @`)
 }

@@ -31,10 +31,14 @@ func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
 	var faults fault.List
 	p := &planner{site: s, own: own, securityGroupID: securityGroupID(own)}
 	network := p.choose(&faults)
+	backend.RefusePassword(passwordSecretName(s.order), s.passwordProblem(), &faults)
 	if faults.Any() {
 		return nil, faults
 	}
-	p.placement = placementOf(own, network)
+	p.placement, p.plan.Health = placementOf(own, network), s.Health(own)
+	if c := p.plan.Connection; c != nil {
+		c.CA = network.CABundle
+	}
 
 	p.addSubnetGroup()
 	p.addParameterGroup()
@@ -106,8 +110,10 @@ func object[T any](p *planner, key, externalName string, forProvider T) managed[
 	if externalName != "" {
 		m.Metadata.Annotations[xr.AnnotationExternalName] = externalName
 	}
-	if p.order.Spec.Retains() || key == keyInstance && p.own[key] != nil && isGone(p.own[key]) && !p.own[key].MayDelete() {
-		m.Spec.ManagementPolicies = retention(key, p.own[key])
+	o := p.own[key]
+	staysLost := key == keyInstance && o != nil && isGone(o) && !o.MayDelete()
+	if p.order.Spec.Retains() || awaitsImport(p.own[keyInstance]) || staysLost {
+		m.Spec.ManagementPolicies = retention(key, o)
 	}
 	return m
 }

@@ -1,5 +1,7 @@
 package rds
 
+import "example.com/platform/function-objectbucket/internal/xr"
+
 // A remedy applies if an error has one of its signs, and is for an object of its kind, if it has one.
 type remedy struct {
 	signs []string
@@ -26,12 +28,13 @@ var remedies = []remedy{
 		advice: "The order still manages the renamed one. The platform team must give that one the name {name} again, before anyone deletes the order.",
 	},
 	{
-		signs:  []string{"cannot determine creation result"},
+		signs:  []string{wasInterrupted},
 		advice: "The provider was interrupted while it created this. AWS refuses a second one, so the platform team can safely run: kubectl annotate {resource} crossplane.io/external-create-pending-",
 	},
 	{
 		signs: []string{alreadyExists},
-		advice: "AWS already has this instance. First give the order that instance's size, highAvailability and deletionProtection, because the order's will take effect. " +
+		advice: "AWS already has this instance. Until the import, deleting the order keeps the instance and its groups. " +
+			"First give the order that instance's size, highAvailability and deletionProtection, because the order's will take effect. " +
 			leftBehind + ", which changes its password: " + annotate + "{name}",
 	},
 	{
@@ -44,9 +47,10 @@ var remedies = []remedy{
 	},
 	{
 		signs: stillInUse,
-		advice: "If this lasts, AWS still has the instance {name}. To import that, the platform team must first let this object go: " +
+		advice: "The group is still in use. If this lasts, AWS still has the instance {name}. To import that, the platform team must first let this object go: " +
 			`kubectl patch {resource} --type merge -p '{"spec":{"managementPolicies":["Observe"]}}'`,
 	},
+	{signs: []string{xr.IdentityChange}, advice: xr.IdentityChangeAdvice},
 	{
 		signs:  []string{"credentials secret"},
 		advice: "The ProviderConfig names a Secret that the provider cannot read. The platform team must create that Secret, or correct the ProviderConfig.",

@@ -55,7 +55,7 @@ func TestAnInstanceThatIsDown(t *testing.T) {
 	w := running(t, "")
 	for _, tc := range []struct{ status, reason, words string }{
 		{"stopped", "ProviderError", "as stopped. The platform team can start it"},
-		{"starting", "Configuring", "RDS reports the instance as starting."},
+		{"starting", "ProviderError", "The database is down. RDS reports the instance as starting."},
 		{"storage-full", "ProviderError", "Raise spec.storageGi"},
 		{"backing-up", "Available", ""},
 	} {

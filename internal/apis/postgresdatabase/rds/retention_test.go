@@ -2,6 +2,7 @@ package rds_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -132,4 +133,29 @@ func TestACopyThatWasTheOriginalGoesOn(t *testing.T) {
 	w.edit("size: medium")
 	w.wantAvailable()
 	w.wantFields(rds.Instance, `instanceClass: db.m7g.large`)
+}
+
+// After a failed create, the provider cannot read a rule under the same object.
+func TestImportOfARuleWithoutRetention(t *testing.T) {
+	w := running(t, "")
+	before := w.inAWS()
+	w.delete(namespaceID)
+	w.order("retainOnDelete: false")
+	w.annotate(groupID, w.aws.All(rds.SecurityGroup)[0].ID)
+	w.annotate(ruleID, w.aws.All(rds.IngressRule)[0].ID)
+	w.want("ProviderError", "AWS already has this instance")
+	w.wantInAWS(before)
+}
+
+func TestARefusedRuleHasNoID(t *testing.T) {
+	w := running(t, "")
+	w.aws.Fail(rds.IngressRule, "shop", "UnauthorizedOperation: no")
+	w.setClients(nodes, bastion)
+	if w.want("ProviderError", "lacks this permission"); strings.Contains(w.Objects[instanceID].String(), "sgr-stub") {
+		t.Error("the Instance notes the provider's placeholder as a rule's ID")
+	}
+	w.aws.Fail(rds.IngressRule, "shop", "")
+	w.poll()
+	w.wantAvailable()
+	w.wantClients(nodes, bastion)
 }

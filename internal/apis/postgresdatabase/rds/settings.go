@@ -1,7 +1,9 @@
 package rds
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/pem"
 	"maps"
 	"regexp"
 	"slices"
@@ -166,6 +168,24 @@ func checkNetwork(c fault.Checker, n *v1beta1.RDSNetwork) {
 		c.Addf("clientSecurityGroupIds", "lists %d: list at most %d, because each takes a rule of a security group", count, maxClients)
 	}
 	checkIDs(c, "clientSecurityGroupIds", "sg", n.ClientSecurityGroupIDs)
+	checkCABundle(c, n.CABundle)
+}
+
+// Linux starts no program with a variable of 128 KiB, and AWS's bundle for all regions is larger.
+const maxBundleKiB = 64
+
+func checkCABundle(c fault.Checker, bundle string) {
+	if len(bundle) > maxBundleKiB<<10 {
+		c.Addf("caBundle", "has more than %d KiB: write the bundle of this region, not the global one", maxBundleKiB)
+		return
+	}
+	for rest := []byte(bundle); len(bytes.TrimSpace(rest)) > 0; {
+		var block *pem.Block
+		if block, rest = pem.Decode(rest); block == nil || block.Type != "CERTIFICATE" {
+			c.Addf("caBundle", "is not valid: write only certificates, in PEM")
+			return
+		}
+	}
 }
 
 func checkIDs(c fault.Checker, field, prefix string, ids []string) {

@@ -142,9 +142,12 @@ func read[T any](from *structpb.Struct) T {
 	return value
 }
 
+// The provider gives a rule this external name until AWS has given it an ID.
+const placeholderID = "sgr-stub"
+
 // externalName returns the external name of an object, which may be nil.
 func externalName(o *xr.Object) string {
-	if o == nil {
+	if o == nil || o.Metadata.Annotations[xr.AnnotationExternalName] == placeholderID {
 		return ""
 	}
 	return o.Metadata.Annotations[xr.AnnotationExternalName]

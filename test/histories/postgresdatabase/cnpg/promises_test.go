@@ -68,9 +68,8 @@ func TestHistories(t *testing.T) {
 		h.Controllers = append(h.Controllers, (&cnpg.Operator{}).Run, kube.Usages)
 		h.Install(cnpg.CRD)
 		h.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`)
-		for _, class := range []string{"standard", "fast"} {
-			h.Create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: ` + class + `}, allowVolumeExpansion: true}`)
-		}
+		h.Create(cnpg.DefaultClass)
+		h.Create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, allowVolumeExpansion: true}`)
 		history.CheckResponses(t, h.Cluster, h.checkResponse)
 		h.writeSettings(t)
 		h.writeOrder(t)

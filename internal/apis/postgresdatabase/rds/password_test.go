@@ -1,0 +1,59 @@
+package rds_test
+
+import (
+	"encoding/base64"
+	"strings"
+	"testing"
+
+	"example.com/platform/function-objectbucket/internal/testkit/testpki"
+)
+
+func (w *world) setPassword(password string) {
+	w.Patch(passwordID, `data: {password: "`+base64.StdEncoding.EncodeToString([]byte(password))+`"}`)
+	w.Settle()
+	w.poll()
+}
+
+func TestAcceptingARestoredSnapshotSetsItsPassword(t *testing.T) {
+	const old, chosen = "from-the-snapshot", "chosen-later"
+	w := running(t, "")
+	w.setPassword(chosen)
+	w.aws.Replace(w.instance().ID, old)
+	w.poll()
+	if w.want("ProviderError", "first-id-"); w.instance().Password != old {
+		t.Error("the password changes before anyone has accepted the instance")
+	}
+	w.Patch(instanceID, `metadata: {annotations: {objectbucket.fn.crossplane.io/first-id: null}}`)
+	w.Settle()
+	if w.wantAvailable(); w.instance().Password != chosen {
+		t.Error("the application's password has changed")
+	}
+}
+
+func TestTheSecretFollowsOnHold(t *testing.T) {
+	w := running(t, "")
+	w.delete(settingsID)
+	w.setPassword("chosen-on-hold")
+	if w.want("InvalidSettings"); w.secret("PGPASSWORD") != "chosen-on-hold" || w.instance().Password != "chosen-on-hold" {
+		t.Error("the Secret does not open the instance")
+	}
+}
+
+func TestAPasswordWithANewlineIsRefused(t *testing.T) {
+	w := running(t, "")
+	w.setPassword("from-echo\n")
+	if w.want("InvalidOrder", "orders-pg-password", "line break"); strings.Contains(w.message()+w.secret("PGPASSWORD"), "from-echo") {
+		t.Error("the order gives the password out")
+	}
+	w.setPassword("from-printf")
+	w.wantAvailable()
+}
+
+func TestTheSecretHasThePlatformsCA(t *testing.T) {
+	w, ca := running(t, ""), string(testpki.NewCA().PEM)
+	w.set(`networks: {eu-central-1: {caBundle: "` + strings.ReplaceAll(ca, "\n", `\n`) + `"}}`)
+	w.set(`networks: {eu-central-1: {caBundle: not-pem}}`)
+	if w.want("InvalidSettings", "caBundle", "PEM"); w.secret("DATABASE_CA") != ca {
+		t.Errorf("DATABASE_CA is %q", w.secret("DATABASE_CA"))
+	}
+}

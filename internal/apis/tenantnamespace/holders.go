@@ -1,0 +1,50 @@
+package tenantnamespace
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
+)
+
+// Admission policies refuse the deletion of a namespace that has a retained database or a protected order.
+// A tenant then keeps its namespace. Otherwise Kubernetes would go on trying, and delete it long after the tenant.
+
+var clusterType = xr.Type{APIVersion: "postgresql.cnpg.io/v1", Kind: "Cluster"}
+
+// databaseMark is a label and an annotation on a PostgresDatabase's Cluster.
+const databaseMark = xr.Domain + "database"
+
+// lookUpHolders words what keeps the namespace from being deleted.
+func (k *known) lookUpHolders(l *xr.Lookups) (holders []string) {
+	for _, usage := range l.Matching(xr.UsageType, k.order.Name, nil).Objects {
+		of := pbstruct.Object(usage, "spec", "of")
+		if isProtection := pbstruct.At(usage, "spec", "by") == nil && xr.TypeOf(of).Group() == k.order.Group(); isProtection {
+			holders = append(holders, "the protected "+xr.KindOf(of)+" "+pbstruct.Text(of, "resourceRef", "name"))
+		}
+	}
+	if hasClusters := l.Named(xr.CRDType, "", crdName(clusterType)).IsEstablished(); hasClusters && slices.Contains(k.orders, databases) {
+		for _, raw := range l.Matching(clusterType, k.order.Name, nil).Objects {
+			if o := xr.ReadObject(raw); isRetainedDatabase(&o) {
+				holders = append(holders, "the retained database "+o.Metadata.Labels[databaseMark])
+			}
+		}
+	}
+	slices.Sort(holders)
+	return holders
+}
+
+// isRetainedDatabase must agree with the policy postgresdatabase-clusters-namespace.
+func isRetainedDatabase(o *xr.Object) bool {
+	isOwnDatabase := strings.HasPrefix(o.Metadata.Annotations[databaseMark], o.Metadata.Namespace+"/")
+	hasSecondOwner := slices.ContainsFunc(o.Metadata.Owners, func(owner xr.Owner) bool { return owner.Kind == xr.NamespaceType.Kind })
+	return isOwnDatabase && (hasSecondOwner || o.IsUnowned())
+}
+
+func (k *known) holdersInWords() string {
+	if len(k.holders) > maxNamed {
+		return strings.Join(k.holders[:maxNamed], ", ") + " and more"
+	}
+	return strings.Join(k.holders, ", ")
+}
