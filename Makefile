@@ -10,6 +10,8 @@ BACKENDS ?= aws
 APIS ?=
 # For PostgresDatabase: cnpg, rds, or both. The first is the default for an order.
 DATABASE_BACKENDS ?= cnpg
+# More GitOps controllers, which the admission policies treat as teams, such as system:serviceaccount:fleet-system.
+GITOPS_USERS ?=
 PROVIDER_PACKAGE ?= xpkg.crossplane.io/crossplane-contrib/provider-aws-s3
 
 # A folder with the provider's CRDs, for the checks in test/.
@@ -119,7 +121,7 @@ endef
 
 xpkg: $(BIN)/pack $(BIN)/crossplane ## Write the packages, and a deploy/ to match, to _output.
 	$(BIN)/pack retarget --registry '$(REGISTRY)' --version '$(VERSION)' --group '$(GROUP)' --regions '$(REGIONS)' \
-		--backends '$(BACKENDS)' --database-backends '$(DATABASE_BACKENDS)' --apis '$(PUSHED_APIS)' \
+		--backends '$(BACKENDS)' --database-backends '$(DATABASE_BACKENDS)' --apis '$(PUSHED_APIS)' --gitops-users '$(GITOPS_USERS)' \
 		--provider '$(PROVIDER_PACKAGE)' --cost-center-pattern=$(QUOTED_PATTERN) --output $(STAGE) package example deploy
 	rm -rf $(STAGE)/examples* $(XPKG_DIR)/deploy && mkdir $(STAGE)/examples && mv $(STAGE)/deploy $(XPKG_DIR)/deploy
 	$(BIN)/pack schemas $(STAGE)/package $(XPKG_DIR)/deploy/schemas
@@ -150,6 +152,7 @@ endif
 # The released commits, the oldest first. Add each new release here.
 export RELEASES := 1613540 c110390
 RELEASE_1 := $(OUT)/releases/$(firstword $(RELEASES))
+RELEASE_2 := $(OUT)/releases/$(word 2,$(RELEASES))
 RELEASE_BINARIES := $(RELEASES:%=$(OUT)/releases/%/function-objectbucket)
 
 $(RELEASE_BINARIES): $(OUT)/releases/%/function-objectbucket:
@@ -159,6 +162,12 @@ $(RELEASE_BINARIES): $(OUT)/releases/%/function-objectbucket:
 
 $(RELEASE_1)/configuration-objectbucket.xpkg: $(RELEASE_1)/function-objectbucket | $(BIN)/pack $(BIN)/crossplane
 	$(MAKE) -C $(@D)/source xpkg BIN=$(BIN) XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(BIN)/pack --assume-old=$(BIN)/crossplane
+
+# With this version, today's packages are an upgrade.
+$(RELEASE_2)/configuration-objectbucket.xpkg: $(RELEASE_2)/function-objectbucket | $(BIN)/crossplane
+	mkdir -p $(@D)/bin && ln -sf $(BIN)/crossplane $(@D)/bin
+	$(MAKE) -C $(@D)/source xpkg BIN=$(@D)/bin XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(@D)/bin/crossplane \
+		VERSION=v0.0.2 BACKENDS=minio APIS=tenantnamespace,postgresdatabase,backupschedule
 
 DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(TENANT_CRDS)) DATABASE_CRDS=$(abspath $(DATABASE_CRDS)) \
 	go -C test test -count=1 -timeout 30m
@@ -192,9 +201,10 @@ captures: $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Hold the function and the stand-in p
 	@test -d '$(CAPTURES)' || { echo 'Name a folder of captures: make captures CAPTURES=FOLDER. See docs/testing.md.' >&2; exit 1; }
 	CAPTURES='$(abspath $(CAPTURES))' $(DEEP_TEST) ./captures $(TESTFLAGS)
 
-# The release test is the longest and mostly waits, so it starts first.
+# The folders of test/e2e that make e2e runs. The release test is the longest and mostly waits, so it starts first.
+SCENARIOS ?= release ...
 e2e: build xpkg database-packages $(RELEASE_1)/configuration-objectbucket.xpkg $(CROSSPLANE) $(BIN)/function-go-templating $(KUBE_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
-	$(DEEP_TEST) -parallel 8 ./e2e/release ./e2e/... $(TESTFLAGS)
+	$(DEEP_TEST) -parallel 8 $(SCENARIOS:%=./e2e/%) $(TESTFLAGS)
 
 # The packages that make system upgrades to, those with MinIO, and those with both backends for databases.
 next-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws
@@ -237,7 +247,15 @@ system-tools: $(CROSSPLANE) $(CLUSTER_TOOLS) $(POSTGRES_TOOLS)
 
 # The folders of test/system that make system runs. The longest start first.
 STORIES ?= postgres minio tenants ...
-system-as-root: build xpkg next-packages minio-packages both-packages $(RELEASE_1)/configuration-objectbucket.xpkg system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
+# Each gets only the packages that it installs.
+PACKAGES_OF_postgres := minio-packages
+PACKAGES_OF_minio := minio-packages both-packages
+PACKAGES_OF_install := xpkg next-packages
+PACKAGES_OF_upgrade := next-packages $(RELEASE_1)/configuration-objectbucket.xpkg
+PACKAGES_OF_upgradedata := minio-packages $(RELEASE_2)/configuration-objectbucket.xpkg
+PACKAGES_OF_... := xpkg $(PACKAGES_OF_minio) $(PACKAGES_OF_upgrade) $(PACKAGES_OF_upgradedata)
+STORY_PACKAGES := $(foreach story,$(STORIES),$(or $(PACKAGES_OF_$(story)),xpkg))
+system-as-root: build $(STORY_PACKAGES) system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) -parallel 8 $(STORIES:%=./system/%) $(TESTFLAGS)
 
 demo: ## Start a cluster, order a namespace, a bucket, a database and its backups, restore one, and open a shell (Debian, as root).

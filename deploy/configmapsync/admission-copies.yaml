@@ -18,10 +18,11 @@ spec:
         operations: [CREATE, UPDATE, DELETE]
   matchConditions:
     # Crossplane, the platform team and Kubernetes' own collectors can delete the order anyway.
-    # Argo CD can too, but it applies what teams write.
+    # A GitOps controller can too, but it applies what teams write. Packaging adds GITOPS_USERS.
     - name: not-the-platform
       expression: >-
-        request.userInfo.username.startsWith('system:serviceaccount:argocd:') ||
+        ['system:serviceaccount:argocd', 'system:serviceaccount:flux-system', 'system:serviceaccount:openshift-gitops',
+        'system:serviceaccount:kube-system:argocd-manager'].exists(user, (request.userInfo.username + ':').startsWith(user + ':')) ||
         !authorizer.group('platform.example.com').resource('configmapsyncs').check('delete').allowed()
   variables:
     - name: label

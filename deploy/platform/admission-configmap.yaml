@@ -22,9 +22,15 @@ spec:
         oldObject.metadata.?ownerReferences.orValue([]).exists(owner,
         owner.kind == 'ObjectBucket' && oldObject.metadata.name == owner.name + '-bucket')
   variables:
+    # A GitOps controller may do much, but it applies what teams write. Packaging adds GITOPS_USERS.
+    - name: isGitOps
+      expression: >-
+        ['system:serviceaccount:argocd', 'system:serviceaccount:flux-system', 'system:serviceaccount:openshift-gitops',
+        'system:serviceaccount:kube-system:argocd-manager'].exists(user, (request.userInfo.username + ':').startsWith(user + ':'))
     # This is true for Crossplane, the platform team and Kubernetes' own collectors.
     - name: isPlatform
-      expression: authorizer.group('s3.aws.m.upbound.io').resource('buckets').namespace(request.namespace).check('delete').allowed()
+      expression: >-
+        !variables.isGitOps && authorizer.group('s3.aws.m.upbound.io').resource('buckets').namespace(request.namespace).check('delete').allowed()
     - name: staysComposed
       expression: >-
         object != null && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences &&

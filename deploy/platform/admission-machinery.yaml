@@ -14,11 +14,15 @@ spec:
         resources: [objectbuckets]
         operations: [CREATE, UPDATE]
   variables:
-    # Crossplane and the platform team can edit Compositions anyway. Argo CD can
-    # too, but it is excluded because it applies what teams write.
+    # A GitOps controller may do much, but it applies what teams write. Packaging adds GITOPS_USERS.
+    - name: isGitOps
+      expression: >-
+        ['system:serviceaccount:argocd', 'system:serviceaccount:flux-system', 'system:serviceaccount:openshift-gitops',
+        'system:serviceaccount:kube-system:argocd-manager'].exists(user, (request.userInfo.username + ':').startsWith(user + ':'))
+    # Crossplane and the platform team can edit Compositions anyway.
     - name: isPlatform
       expression: >-
-        !request.userInfo.username.startsWith('system:serviceaccount:argocd:') &&
+        !variables.isGitOps &&
         authorizer.group('apiextensions.crossplane.io').resource('compositions').check('update').allowed()
     - name: backends
       expression: "['aws']"

@@ -19,6 +19,11 @@ spec:
   variables:
     - name: isProtected
       expression: params != null && params.spec.?deletionProtection.orValue(false)
+    # Deleting in the foreground takes the providers' usages first, and they cannot make new ones in a namespace that is being deleted.
+    - name: wouldHang
+      expression: >-
+        params != null && 'foregroundDeletion' in params.metadata.?finalizers.orValue([]) &&
+        params.spec.?crossplane.?resourceRefs.orValue([]).exists(ref, ref.apiVersion.contains('.aws.m.upbound.io/'))
     # Deletion has already started. Refusing would save nothing, and the namespace would hang.
     - name: isTooLate
       expression: has(oldObject.metadata.deletionTimestamp)
@@ -28,6 +33,11 @@ spec:
       messageExpression: >-
         'The order ' + params.metadata.name + ' in this namespace has spec.deletionProtection. ' +
         'To lift it, set that field to false; to keep the bucket, set spec.retainOnDelete to true in the same edit.'
+    - expression: "!variables.wouldHang || variables.isTooLate"
+      reason: Forbidden
+      messageExpression: >-
+        'The order ' + params.metadata.name + ' is being deleted in the foreground. Its resources would hang if the namespace went now. ' +
+        'Try again when the order is gone.'
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

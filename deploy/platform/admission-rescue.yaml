@@ -15,8 +15,13 @@ spec:
         operations: [UPDATE]
   matchConditions:
     # Crossplane, the provider, the garbage collector and the platform team also have update.
-    - name: may-only-patch
-      expression: "!authorizer.requestResource.check('update').allowed()"
+    # A GitOps controller has too, but it applies what teams write. Packaging adds GITOPS_USERS.
+    - name: is-a-team
+      expression: >-
+        !authorizer.requestResource.check('update').allowed() ||
+        oldObject.metadata.?labels[?'objectbucket.fn.crossplane.io/bucket'].hasValue() &&
+        ['system:serviceaccount:argocd', 'system:serviceaccount:flux-system', 'system:serviceaccount:openshift-gitops',
+        'system:serviceaccount:kube-system:argocd-manager'].exists(user, (request.userInfo.username + ':').startsWith(user + ':'))
   variables:
     - name: spec
       expression: dyn(object.spec)

@@ -30,3 +30,32 @@ metadata:
 spec:
   policyName: objectbucket-usages
   validationActions: [Deny]
+---
+# Deleting a managed resource in the foreground deletes its usage first. Crossplane and the garbage collector both do that.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: objectbucket-foreground
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [s3.aws.m.upbound.io, eks.aws.m.upbound.io]
+        apiVersions: ["*"]
+        resources: ["*"]
+        operations: [DELETE]
+  matchConditions:
+    - name: in-the-foreground
+      expression: request.?options.?propagationPolicy.orValue('') == 'Foreground'
+  validations:
+    - expression: "!has(namespaceObject.metadata.deletionTimestamp)"
+      reason: Forbidden
+      message: This resource goes with its namespace. Deleting it in the foreground now would make it hang.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: objectbucket-foreground
+spec:
+  policyName: objectbucket-foreground
+  validationActions: [Deny]

@@ -21,9 +21,15 @@ spec:
         oldObject.metadata.?ownerReferences.orValue([]).exists(owner,
         owner.kind == 'PostgresDatabase' && oldObject.metadata.name == owner.name + '-postgres')
   variables:
+    # A GitOps controller may do much, but it applies what teams write. Packaging adds GITOPS_USERS.
+    - name: isGitOps
+      expression: >-
+        ['system:serviceaccount:argocd', 'system:serviceaccount:flux-system', 'system:serviceaccount:openshift-gitops',
+        'system:serviceaccount:kube-system:argocd-manager'].exists(user, (request.userInfo.username + ':').startsWith(user + ':'))
     # This is true for Crossplane, the platform team and Kubernetes' own collectors.
     - name: isPlatform
-      expression: authorizer.group('apiextensions.crossplane.io').resource('compositions').check('delete').allowed()
+      expression: >-
+        !variables.isGitOps && authorizer.group('apiextensions.crossplane.io').resource('compositions').check('delete').allowed()
     - name: staysComposed
       expression: >-
         object != null && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences &&

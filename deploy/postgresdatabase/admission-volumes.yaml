@@ -15,9 +15,16 @@ spec:
         apiVersions: [v1]
         resources: [persistentvolumeclaims]
         operations: [DELETE]
+  variables:
+    # A GitOps controller may do much, but it applies what teams write. Packaging adds GITOPS_USERS.
+    - name: isGitOps
+      expression: >-
+        ['system:serviceaccount:argocd', 'system:serviceaccount:flux-system', 'system:serviceaccount:openshift-gitops',
+        'system:serviceaccount:kube-system:argocd-manager'].exists(user, (request.userInfo.username + ':').startsWith(user + ':'))
   validations:
     # This is true for the operator, the platform team and Kubernetes' own collectors.
-    - expression: authorizer.group('postgresql.cnpg.io').resource('clusters').namespace(request.namespace).check('delete').allowed()
+    - expression: >-
+        !variables.isGitOps && authorizer.group('postgresql.cnpg.io').resource('clusters').namespace(request.namespace).check('delete').allowed()
       reason: Forbidden
       messageExpression: >-
         'This volume holds the data of the PostgresDatabase ' + oldObject.metadata.labels['objectbucket.fn.crossplane.io/database'] +

@@ -11,9 +11,27 @@ spec:
         apiVersions: ["*"]
         resources: [postgresdatabases]
         operations: [DELETE]
+  variables:
+    - name: onDelete
+      expression: oldObject.?status.?onDelete.orValue('')
+    - name: asksForRetention
+      expression: oldObject.spec.?retainOnDelete.orValue(true) || oldObject.spec.?deletionProtection.orValue(false)
+    # Once the order is gone, nothing else shows this.
+    - name: message
+      expression: >-
+        oldObject.?status.?conditions.orValue([]).filter(c, c.type == 'Provisioned').map(c, string(c.?message.orValue(''))).join()
+    - name: isBeingCreatedOnRDS
+      expression: >-
+        !oldObject.?status.?host.hasValue() && oldObject.spec.?crossplane.?resourceRefs.orValue([]).exists(ref, ref.kind == 'Instance')
   validations:
-    - expression: oldObject.?status.?onDelete.orValue('') != 'Delete'
+    - expression: variables.onDelete != 'Delete'
       messageExpression: "'Deleting this order deletes the database ' + oldObject.metadata.name + ' with all its data.'"
+    - expression: variables.onDelete != 'Delete' || !variables.isBeingCreatedOnRDS
+      message: RDS may still be creating the instance. If the provider restarts before that ends, the instance stays in AWS.
+    - expression: variables.onDelete != 'Delete' || !variables.message.contains('kubectl patch')
+      messageExpression: "'The deletion will hang. The order says: ' + variables.message"
+    - expression: variables.onDelete != 'Retain' || variables.asksForRetention
+      messageExpression: "'Deleting this order keeps the database, although spec.retainOnDelete is false. The order says: ' + variables.message"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -39,11 +57,8 @@ spec:
         resources: [namespaces]
         operations: [DELETE]
   variables:
-    # Retention does not save a database that runs in the namespace.
     - name: goesWithIt
-      expression: >-
-        params != null && !params.spec.?deletionProtection.orValue(false) && (params.?status.?onDelete.orValue('') == 'Delete' ||
-        params.spec.?crossplane.?resourceRefs.orValue([]).exists(ref, ref.kind == 'Cluster'))
+      expression: params != null && params.?status.?onDelete.orValue('') == 'Delete'
   validations:
     - expression: "!variables.goesWithIt"
       messageExpression: "'Deleting this namespace deletes the database ' + params.metadata.name + ' with all its data.'"

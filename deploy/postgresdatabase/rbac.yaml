@@ -11,6 +11,13 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
+  # A restore's Job stays with its order, also when BackupSchedule is removed. Only that API lets Crossplane create one.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list, watch, update, patch, delete]
+  - apiGroups: [batch]
+    resources: [cronjobs]
+    verbs: [get, list, watch]
   # Crossplane's own role for these goes first if the API is deleted in the foreground. The orders would then hang.
   - apiGroups: [platform.example.com]
     resources: [postgresdatabases, postgresdatabases/status]

@@ -15,8 +15,14 @@ spec:
         resources: [services]
         operations: [CREATE, UPDATE]
   variables:
+    # A GitOps controller may do much, but it applies what teams write. Packaging adds GITOPS_USERS.
+    - name: isGitOps
+      expression: >-
+        ['system:serviceaccount:argocd', 'system:serviceaccount:flux-system', 'system:serviceaccount:openshift-gitops',
+        'system:serviceaccount:kube-system:argocd-manager'].exists(user, (request.userInfo.username + ':').startsWith(user + ':'))
     - name: isPlatform
-      expression: authorizer.group('').resource('namespaces').check('patch').allowed()
+      expression: >-
+        !variables.isGitOps && authorizer.group('').resource('namespaces').check('patch').allowed()
   validations:
     - expression: >-
         object.spec.?externalIPs.orValue([]).all(ip, oldObject != null && ip in oldObject.spec.?externalIPs.orValue([])) || variables.isPlatform

@@ -8,6 +8,7 @@ resources:
   - rbac.yaml
   - member.yaml
   - admission-retention.yaml
+  - admission-warning.yaml
   - admission-services.yaml
   - admission-priority.yaml
   - settings.yaml

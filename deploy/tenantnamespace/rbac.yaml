@@ -25,6 +25,10 @@ rules:
   - apiGroups: [platform.example.com]
     resources: [tenantnamespaces, tenantnamespaces/status]
     verbs: [get, list, watch, update, patch, delete, deletecollection]
+  # A tenant keeps a namespace that has a retained database.
+  - apiGroups: [postgresql.cnpg.io]
+    resources: [clusters]
+    verbs: [get, list, watch]
   # This is for the setting monitoring. A provider's package brings the rights for its own kinds.
   - apiGroups: [monitoring.coreos.com]
     resources: [podmonitors]

@@ -25,7 +25,7 @@ func TestRetargetedPush(t *testing.T) {
 	defer registry.Close()
 	repository := registry.Host + "/acme/infra.v2"
 	if _, err := project.Run("", "make", "push", "XPKG_DIR="+out, "REGISTRY="+repository, "VERSION=v1.2.3", "GROUP=storage.acme.io",
-		"REGIONS=us-east-2,us-west-2,ap-south-1", "PROVIDER_PACKAGE=xpkg.upbound.io/upbound/provider-aws-s3"); err != nil {
+		"REGIONS=us-east-2,us-west-2,ap-south-1", "PROVIDER_PACKAGE=xpkg.upbound.io/upbound/provider-aws-s3", "GITOPS_USERS=system:serviceaccount:fleet,ci@acme.io"); err != nil {
 		t.Fatal(err)
 	}
 	if got := repositoriesIn(registry.Host); !slices.Equal(got, []string{"acme/infra.v2/configuration-objectbucket", "acme/infra.v2/function-objectbucket"}) {
@@ -76,6 +76,9 @@ func TestRetargetedPush(t *testing.T) {
 			t.Errorf("the Configuration and deploy/ lack %q", want)
 		}
 	}
+	if all, extended := strings.Count(text, "argocd-manager'"), strings.Count(text, "argocd-manager', 'system:serviceaccount:fleet', 'ci@acme.io']"); all == 0 || extended != all {
+		t.Errorf("%d of %d lists of GitOps controllers have GITOPS_USERS", extended, all)
+	}
 	for _, stock := range []string{"platform.example.com", "registry.example.com", "eu-central-1", "eu-west-1", "v0.1.0", "crossplane-contrib", "platform-function"} {
 		if strings.Contains(text, stock) {
 			t.Errorf("the Configuration or deploy/ still has %q", stock)
@@ -86,7 +89,7 @@ func TestRetargetedPush(t *testing.T) {
 func TestBadTargetsAreRefused(t *testing.T) {
 	for _, variable := range []string{
 		"REGISTRY=https://registry.example.com", "VERSION=latest", "GROUP=acme", "REGIONS=Frankfurt", "PROVIDER_PACKAGE=example.com/s3:v2", "BACKENDS=gcs", "BACKENDS=aws,aws", "BACKENDS=", "APIS=tenant",
-		"DATABASE_BACKENDS=aws", "DATABASE_BACKENDS=rds,rds", "DATABASE_BACKENDS=",
+		"DATABASE_BACKENDS=aws", "DATABASE_BACKENDS=rds,rds", "DATABASE_BACKENDS=", "GITOPS_USERS=flux]",
 	} {
 		name, _, _ := strings.Cut(variable, "=")
 		if _, err := project.Run("", "make", "--silent", "xpkg", "XPKG_DIR="+t.TempDir(), variable); err == nil || !strings.Contains(err.Error(), name+" has ") {

@@ -35,6 +35,7 @@ var relatives = []string{"provider-family-aws", "provider-aws-eks", "provider-aw
 var (
 	versionPattern = regexp.MustCompile(`^v\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
 	groupPattern   = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)+$`)
+	userPattern    = regexp.MustCompile(`^[\w@./=+-]+(:[\w@./=+-]+)*$`)
 	regionPattern  = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-[0-9]+$`)
 
 	// The XRD's enums and the Composition's input list the regions an item a line.
@@ -47,7 +48,8 @@ type retargetCommand struct {
 	Group    string `required:""`
 	Regions  string `required:""`
 	Provider string `required:""`
-	// Release 1's Makefile does not give these four.
+	// Release 1's Makefile does not give these five.
+	GitOpsUsers       string   `name:"gitops-users"`
 	Backends          string   `default:"aws"`
 	DatabaseBackends  string   `default:"cnpg"`
 	APIs              string   `name:"apis"`
@@ -60,11 +62,12 @@ func (c *retargetCommand) Run() error {
 	buckets, bucketsErr := bucketOffer.parse(c.Backends)
 	databases, databasesErr := databaseOffer.parse(c.DatabaseBackends)
 	retarget, err := c.rewriter()
-	if err := errors.Join(bucketsErr, databasesErr, err); err != nil {
+	gitOps, gitOpsErr := gitOpsPair(listed(c.GitOpsUsers))
+	if err := errors.Join(bucketsErr, databasesErr, gitOpsErr, err); err != nil {
 		return err
 	}
 	apis := listed(c.APIs)
-	pairs := slices.Concat(bucketPairs(buckets, databases.has(rds)), databasePairs(databases), reviewPair(apis))
+	pairs := slices.Concat(bucketPairs(buckets, databases.has(rds)), databasePairs(databases), reviewPair(apis), gitOps)
 	// The shared manifests have an API's lines behind this comment.
 	for _, api := range apis {
 		pairs = append(pairs, "# With APIS="+api+": ", "")
@@ -90,6 +93,19 @@ func reviewPair(apis []string) []string {
 		}
 	}
 	return []string{" in ['" + bucketOffer.kind + "']", " in ['" + strings.Join(guarded, "', '") + "']"}
+}
+
+// gitOpsPair makes every admission policy treat more users as a team.
+func gitOpsPair(users []string) ([]string, error) {
+	const last = "'system:serviceaccount:kube-system:argocd-manager'"
+	all := []string{last}
+	var errs []error
+	for _, user := range users {
+		all = append(all, "'"+user+"'")
+		errs = append(errs, check(userPattern.MatchString(user), "GITOPS_USERS", user,
+			"user names, or system:serviceaccount:NAMESPACE for all accounts of a namespace"))
+	}
+	return []string{last, strings.Join(all, ", ")}, errors.Join(errs...)
 }
 
 // A rewriter gets a file's text, and that of the XRD beside it if there is one.
