@@ -22,20 +22,51 @@ func TestMain(m *testing.M) {
 
 // A capture is one file of kubectl get -o yaml.
 type capture struct {
-	name    string
-	objects []*structpb.Struct
+	name, folder string
+	objects      []*structpb.Struct
 }
 
+// load reads the folder, and each folder in it as a run of its own.
 func load(t *testing.T) []capture {
 	t.Helper()
-	var all []capture
-	for _, file := range project.Must(filepath.Glob(filepath.Join(os.Getenv("CAPTURES"), "*.yaml"))) {
-		all = append(all, capture{name: strings.TrimSuffix(filepath.Base(file), ".yaml"), objects: project.Objects(string(project.Must(os.ReadFile(file))))})
+	root := os.Getenv("CAPTURES")
+	all := read(root)
+	for _, entry := range project.Must(os.ReadDir(root)) {
+		if entry.IsDir() && entry.Name() != "settings" {
+			all = append(all, read(filepath.Join(root, entry.Name()))...)
+		}
 	}
 	if len(all) == 0 {
-		t.Fatalf("CAPTURES is %q, which has no .yaml file", os.Getenv("CAPTURES"))
+		t.Fatalf("CAPTURES is %q, which has no .yaml file", root)
 	}
 	return all
+}
+
+func read(folder string) (all []capture) {
+	for _, file := range project.Must(filepath.Glob(filepath.Join(folder, "*.yaml"))) {
+		objects := project.Objects(string(project.Must(os.ReadFile(file))))
+		all = append(all, capture{name: strings.TrimSuffix(filepath.Base(file), ".yaml"), folder: folder, objects: objects})
+	}
+	return all
+}
+
+// settingsFor returns an EnvironmentConfig of the capture's folder, or of the folder settings in it.
+// Of several, it takes the one whose file is named after the namespace, or else the first.
+func (c capture) settingsFor(t *testing.T, name, namespace string) (settings *structpb.Struct) {
+	t.Helper()
+	files := project.Must(filepath.Glob(filepath.Join(c.folder, "settings*.yaml")))
+	for _, file := range append(files, project.Must(filepath.Glob(filepath.Join(c.folder, "settings", "*.yaml")))...) {
+		for _, o := range project.Objects(string(project.Must(os.ReadFile(file)))) {
+			isBetter := settings == nil || strings.Contains(filepath.Base(file), "-"+namespace)
+			if pbstruct.Text(o, "metadata", "name") == name && isBetter {
+				settings = o
+			}
+		}
+	}
+	if settings == nil {
+		t.Fatalf("%s lacks the EnvironmentConfig %s: save it as settings.yaml, or in the folder settings", c.folder, name)
+	}
+	return settings
 }
 
 func (c capture) ofKind(kind string) []*structpb.Struct {
@@ -70,6 +101,10 @@ func failureOf(o *structpb.Struct) string {
 		}
 	}
 	return ""
+}
+
+func hasHalfIdentity(o *structpb.Struct) bool {
+	return strings.Contains(failureOf(o), "Unexpected Identity Change")
 }
 
 func isSilent(o *structpb.Struct) bool {

@@ -17,37 +17,42 @@ import (
 )
 
 // editedSettings has the captures that were taken after a change to the folder's settings.
-var editedSettings = map[string]string{"kms-and-logging-removed": `tenants: null`}
+var editedSettings = map[string]string{
+	"kms-and-logging-removed": `tenants: null`,
+
+	"s3-hold-faulty-settings":                        `bogus: true`,
+	"s3-hold-revoked-grant-notification-replication": `bogus: true`,
+	"s3-platform-withdrew-accounts-key-inventory":    `{trustedAccounts: ["444455556666"], allowedKmsKeys: null, inventoryBuckets: null}`,
+	"rds-hold-protection-and-client-removed":         otherClient,
+	"rds-error-restored-snapshot-has-old-password":   otherClient,
+}
+
+const otherClient = `networks: {eu-central-1: {clientSecurityGroupIds: [sg-5fa1b71d6718c7739]}}`
 
 var failedWrite = regexp.MustCompile(`async \w+ failed`)
 
 // advice has, by a part of the provider's error, what the order must say.
 var advice = map[string]string{
-	"BucketAlreadyOwnedByYou":          "s3:ListBucket",
-	"external resource does not exist": "s3:ListBucket",
-	"BucketAlreadyExists":              "another AWS account",
-	"credentials secret":               "create that Secret",
-	"Invalid principal":                "in spec.access or spec.policies does not exist",
-	"TooManyBuckets":                   "quota",
-	"AccessDenied":                     "lacks this permission",
+	"BucketAlreadyOwnedByYou":                      "s3:ListBucket",
+	"external resource does not exist":             "s3:ListBucket",
+	"BucketAlreadyExists":                          "another AWS account",
+	"credentials secret":                           "create that Secret",
+	"Invalid principal":                            "in spec.access or spec.policies does not exist",
+	"TooManyBuckets":                               "quota",
+	"Destination bucket must exist":                "must exist and have versioning",
+	"Unable to validate the following destination": "S3 cannot send to a target",
+	"AccessDenied":                                 "lacks this permission",
 }
 
 // TestReplay gives the function each captured order, with its objects as they were.
 func TestReplay(t *testing.T) {
-	captures, orders := load(t), 0
-	var settings []*structpb.Struct
-	for _, c := range captures {
-		settings = append(settings, c.ofKind("EnvironmentConfig")...)
-	}
-	if len(settings) != 1 {
-		t.Fatalf("the folder has %d EnvironmentConfigs: give it the one with the settings", len(settings))
-	}
-	for _, c := range captures {
+	orders := 0
+	for _, c := range load(t) {
 		for _, order := range c.ofKind("ObjectBucket") {
 			orders++
 			t.Run(c.name+"/"+pbstruct.Text(order, "metadata", "name"), func(t *testing.T) {
 				cluster := c.clusterOf(order)
-				cluster.Put(settings[0])
+				cluster.Put(c.settingsFor(t, "objectbucket", pbstruct.Text(order, "metadata", "namespace")))
 				cluster.EditSettings(simulator.YAML(editedSettings[c.name]))
 				rsp := cluster.Ask()
 				if simulator.IsFatal(rsp) {
@@ -99,10 +104,20 @@ func checkResources(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 		if key == "notification" && sent == nil && !pbstruct.IsTrue(was, "status", "atProvider", "eventbridge") && !simulator.May(was, "Delete") {
 			continue
 		}
+		if hasHalfIdentity(was) {
+			if sent != nil || simulator.May(was, "Delete") {
+				t.Errorf("%s stays under an object that the provider cannot read", key)
+			}
+			continue
+		}
 		if got, want := pbstruct.Text(sent, "metadata", "name"), pbstruct.Text(was, "metadata", "name"); got != want {
 			t.Errorf("%s is sent under the name %q, want %q", key, got, want)
 		}
-		before, after := asSent(was), forProvider(sent)
+		before, after := asSent(was), asSent(sent)
+		if key == "notification" && len(pbstruct.Items(cluster.Order, "spec", "notifications")) == 0 {
+			// The provider copied these from S3. They are not the order's.
+			before = pbstruct.Without(before, simulator.NotificationLists...)
+		}
 		if key == "policy" && isWidened(t, cluster, rsp) {
 			before, after = pbstruct.Without(before, "policy"), pbstruct.Without(after, "policy")
 		}
@@ -140,6 +155,10 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 				words = append(words, want)
 			}
 		}
+	}
+
+	if was := simulator.ConditionOf(cluster.Order, "Provisioned").Reason; strings.HasPrefix(was, "Invalid") {
+		reasons = []string{was}
 	}
 
 	message := got.GetMessage()

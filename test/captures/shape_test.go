@@ -15,6 +15,9 @@ import (
 // What differs from one failure to the next: AWS's own words, and what wraps them.
 var errorDetails = regexp.MustCompile(`^(\w+ failed: )?(async \w+ failed: failed to \w+ the resource: \[\{0).*RequestID: .*(\[\]\}\])$|^(connect failed:).*(cannot get credentials secret).*`)
 
+// Captures of one spec differ in these zero values, by whether the provider created, polled or imported the resource.
+var passingZeros = regexp.MustCompile(`^atProvider\.(filter|rule\[\]\.filter\.\w+|.*\.replicaModifications|expectedBucketOwner)(: \{\}| = "")$`)
+
 // shapeOf lists an object's fields. A setting's status has its values, and all
 // else its types. Conditions that come and go while the provider retries count as one failure.
 func shapeOf(o *structpb.Struct) []string {
@@ -22,7 +25,10 @@ func shapeOf(o *structpb.Struct) []string {
 	lines = append(lines, fields("finalizers", pbstruct.At(o, "metadata", "finalizers"), true)...)
 	lines = append(lines, fields("atProvider", pbstruct.At(o, "status", "atProvider"), pbstruct.Text(o, "kind") != simulator.KindBucket)...)
 	failure := failureOf(o)
-	if failure != "" {
+	switch {
+	case hasHalfIdentity(o):
+		lines = append(lines, "fails with: "+strings.Join(strings.SplitN(failure, ":", 4)[:3], ":"))
+	case failure != "":
 		lines = append(lines, "fails with: "+errorDetails.ReplaceAllString(failure, "$2$4 … $3$5"))
 	}
 	for _, c := range simulator.Conditions(o) {
@@ -31,7 +37,7 @@ func shapeOf(o *structpb.Struct) []string {
 		}
 	}
 	slices.Sort(lines)
-	return slices.Compact(lines)
+	return slices.Compact(slices.DeleteFunc(lines, passingZeros.MatchString))
 }
 
 func fields(path string, v *structpb.Value, withValues bool) []string {
@@ -64,7 +70,7 @@ func fields(path string, v *structpb.Value, withValues bool) []string {
 // isSummary reports whether a line is about the settings that a Bucket shows.
 // Whether it shows them yet depends on the time of the provider's last poll.
 func isSummary(line string) bool {
-	return slices.ContainsFunc([]string{"lifecycleRule", "corsRule", "logging.", "replicationConfiguration."}, func(block string) bool {
+	return slices.ContainsFunc([]string{"lifecycleRule", "corsRule", "logging.", "replicationConfiguration.", "serverSideEncryptionConfiguration."}, func(block string) bool {
 		return strings.HasPrefix(line, "atProvider."+block)
 	})
 }

@@ -2,6 +2,7 @@ package captures
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,9 +53,17 @@ func TestStandIn(t *testing.T) {
 	}
 	t.Logf("comparing %d objects; %d were captured in deletion or in the middle of a write", len(all), left)
 
-	slices.SortStableFunc(all, func(a, b replay) int { return stage(a.captured) - stage(b.captured) })
+	byStage := map[int][]replay{}
 	for _, r := range all {
-		r.create(t)
+		byStage[stage(r.captured)] = append(byStage[stage(r.captured)], r)
+	}
+	for _, next := range slices.Sorted(maps.Keys(byStage)) {
+		for _, r := range byStage[next] {
+			r.create(t)
+		}
+		for _, r := range byStage[next] {
+			r.settle(t)
+		}
 	}
 	for _, r := range all {
 		r.compare(t)
@@ -119,28 +128,49 @@ func (r replay) create(t *testing.T) {
 		}
 	}
 
-	found := pbstruct.At(o, "status", "atProvider", "id") != nil
-	forbidden := found && strings.Contains(failure, "BucketAlreadyOwnedByYou")
+	found := wasFound(o)
 	switch {
 	case found && !simulator.May(o, "Create"):
 		check(t, s3.Put(ref.Kind, bucket, simulator.Merge(forProvider(o), simulator.YAML(`tags: {from: before}`))))
-	case found && ref.Kind == simulator.KindPolicy && failure != "":
-		check(t, s3.Put(ref.Kind, bucket, simulator.YAML(`policy: earlier`)))
+	case hasHalfIdentity(o):
+		s3.InterruptLifecycle(bucket)
+	case found && ref.Kind != simulator.KindBucket && failure != "":
+		check(t, s3.Put(ref.Kind, bucket, earlierSetting(o)))
 		fallthrough
-	case failure != "" && !forbidden:
+	case failure != "" && !isForbidden(o):
 		r.Provider.Fail(ref.Namespace, ref.Kind, "api error AsCaptured")
 	}
 
 	spec := pbstruct.SetObject(pbstruct.Without(pbstruct.Object(o, "spec"), "initProvider"), asSent(o), "forProvider")
 	check(t, r.Create(ref, `{metadata: {annotations: {crossplane.io/external-name: `+bucket+`}}, spec: `+project.JSON(spec)+`}`))
-	if found && (failure == "" || forbidden) && stage(o) < 0 {
+}
+
+func wasFound(o *structpb.Struct) bool { return pbstruct.At(o, "status", "atProvider", "id") != nil }
+
+func isForbidden(o *structpb.Struct) bool {
+	return wasFound(o) && strings.Contains(failureOf(o), "BucketAlreadyOwnedByYou")
+}
+
+// settle waits until S3 has what the next stage needs.
+func (r replay) settle(t *testing.T) {
+	t.Helper()
+	o, ref := r.captured, refTo(r.captured)
+	if succeeds := failureOf(o) == "" || isForbidden(o); wasFound(o) && succeeds && stage(o) < 0 {
 		check(t, r.AwaitCondition(ref, "LastAsyncOperation", "True"))
 		check(t, r.AwaitCondition(ref, "Ready", "True"))
 	}
-	if forbidden {
-		s3.SetForbidden(bucket, true)
+	if isForbidden(o) {
+		r.Provider.S3.SetForbidden(simulator.BucketOf(o), true)
 		check(t, r.Poll(ref))
 	}
+}
+
+// earlierSetting returns what S3 had when it refused an update.
+func earlierSetting(o *structpb.Struct) *structpb.Struct {
+	if pbstruct.Text(o, "kind") == simulator.KindPolicy {
+		return simulator.YAML(`policy: earlier`)
+	}
+	return pbstruct.Object(o, "status", "atProvider")
 }
 
 func (r replay) shape() []string { return shapeOf(project.Must(r.Get(refTo(r.captured))).Raw) }
