@@ -27,7 +27,7 @@ var (
 
 func pages() []string {
 	docs, _ := filepath.Glob("docs/*.md")
-	return append(docs, "README.md")
+	return append(docs, "README.md", "CHANGELOG.md")
 }
 
 // A fieldDoc is what both a schema and the reference say of a field.

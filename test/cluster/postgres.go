@@ -69,6 +69,13 @@ func postgres() v1.Image {
 		path := project.Must(exec.LookPath(name))
 		content["bin/"+name], code = project.Must(os.ReadFile(path)), append(code, path)
 	}
+	// Debian's libc-bin has this locale, so every published image does.
+	for _, path := range project.Must(filepath.Glob("/usr/lib/locale/C.utf8/LC_*")) {
+		if project.Must(os.Stat(path)).IsDir() {
+			path = filepath.Join(path, "SYS_"+filepath.Base(path))
+		}
+		add(path)
+	}
 	for _, library := range loaded.FindAllStringSubmatch(project.Must(project.Run("", "ldd", code...)), -1) {
 		add(library[1])
 	}

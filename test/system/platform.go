@@ -88,6 +88,9 @@ func (p *Platform) Follow(t *testing.T, blocks ...string) {
 	check(t, p.run(blocks...))
 }
 
+// Try runs commands in the repository that may fail.
+func (p *Platform) Try(commands string) error { return p.run(commands) }
+
 // FollowAsTeam is Follow for another team than the manual's team-a. It has its own copy of deploy/team.
 func (p *Platform) FollowAsTeam(t *testing.T, team string, blocks ...string) {
 	t.Helper()

@@ -50,19 +50,29 @@ func wholeStory() []step {
 }
 
 // TellStory follows docs/minio.md from an empty cluster to a running application, and writes a line for each step.
-func (p *Platform) TellStory(out io.Writer) error { return p.tell(story(), out) }
+func (p *Platform) TellStory(out io.Writer) error {
+	if err := p.publish(MinIO); err != nil {
+		return err
+	}
+	return p.tell(story(), out)
+}
 
 // TellWholeStory goes on to a database that is backed up, lost and restored.
 func (p *Platform) TellWholeStory(out io.Writer) error {
+	if err := p.publish(MinIO); err != nil {
+		return err
+	}
+	return p.TellWholeStoryOfThePublished(out)
+}
+
+// TellWholeStoryOfThePublished is TellWholeStory with the packages that the caller has published.
+func (p *Platform) TellWholeStoryOfThePublished(out io.Writer) error {
 	p.publishDatabaseImages()
 	return p.tell(wholeStory(), out)
 }
 
 func (p *Platform) tell(steps []step, out io.Writer) error {
 	p.PublishTrialImages()
-	if err := p.publish(MinIO); err != nil {
-		return err
-	}
 	for _, s := range steps {
 		fmt.Fprintln(out, "==", s.line)
 		var blocks []string

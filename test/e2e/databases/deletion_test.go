@@ -161,8 +161,36 @@ func deleteNamespaces(t *testing.T) {
 	}
 }
 
+// Kubernetes empties a namespace kind by kind. A policy makes the order the last to go, so that it runs in between.
+func deleteTheOrderLast(t *testing.T) {
+	d := order(t, "last", "db", `retainOnDelete: false`).available()
+	const head = `{apiVersion: admissionregistration.k8s.io/v1, metadata: {name: last}, `
+	check(t, w.Admin.Apply("---\n"+head+`kind: ValidatingAdmissionPolicy, spec: {validations: [{expression: "request.namespace != 'last'"}],
+		matchConstraints: {resourceRules: [{apiGroups: [platform.example.com], apiVersions: ["*"], resources: ["*"], operations: [DELETE]}]}}}`+
+		"\n---\n"+head+`kind: ValidatingAdmissionPolicyBinding, spec: {policyName: last, validationActions: [Deny]}}`))
+	await(t, "the order cannot be deleted", func() bool { return w.Delete(d.Ref, dryRun) != nil })
+
+	check(t, w.Delete(namespaceRef("last")))
+	d.awaitDeleted(rds.Kinds...)
+	_, err := w.Admin.Kubectl("", "delete", "validatingadmissionpolicybinding", "last")
+	check(t, err)
+	check(t, w.AwaitGone(namespaceRef("last")))
+}
+
+func deleteInTheForegroundWithTheNamespace(t *testing.T) {
+	for name, namespaceFirst := range map[string]bool{"order-first": false, "namespace-first": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := order(t, name, "db", `retainOnDelete: false`).available()
+			w.DeleteInTheForegroundWithItsNamespace(t, d.Ref, namespaceFirst)
+			d.awaitDeleted(rds.Kinds...)
+		})
+	}
+}
+
 func deleteTheXRD(t *testing.T) {
 	row := newRow(t, "The XRD, in the foreground", "xrd")
+	w.LiftGuard(t, "postgresdatabase")
 	check(t, w.Delete(xrd, client.PropagationPolicy(metav1.DeletePropagationForeground)))
 	for _, c := range row {
 		c.verify(c.awaitReleased, rds.Kinds...)

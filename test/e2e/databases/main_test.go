@@ -90,6 +90,8 @@ func TestDatabases(t *testing.T) {
 			{"DeleteOrder", deleteOrders},
 			{"DeleteInstance", deleteInstanceObjects},
 			{"DeleteNamespace", deleteNamespaces},
+			{"DeleteOrderLast", deleteTheOrderLast},
+			{"DeleteTogether", deleteInTheForegroundWithTheNamespace},
 		} {
 			t.Run(s.name, func(t *testing.T) {
 				t.Parallel()
@@ -98,5 +100,9 @@ func TestDatabases(t *testing.T) {
 		}
 	})
 	checkNoPasswordIsShown(t)
+	for _, name := range []string{"provider-aws-rds", "provider-aws-ec2", "provider-family-aws"} {
+		provider := controlplane.Ref{APIVersion: controlplane.Configuration.APIVersion, Kind: "Provider", Name: "crossplane-contrib-" + name}
+		refused(t, w.Delete(provider, dryRun), scenario.GuardRefusal)
+	}
 	t.Run("DeleteXRD", deleteTheXRD)
 }

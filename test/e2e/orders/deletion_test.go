@@ -6,6 +6,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
+	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -102,5 +103,46 @@ func TestBehindATerminatingBucket(t *testing.T) {
 	check(t, err)
 	if second.Await("Available").IsHardened().InS3().Objects != 1 {
 		t.Error("the objects are gone")
+	}
+}
+
+func TestDeletingInTheForegroundWithTheNamespace(t *testing.T) {
+	t.Parallel()
+	for name, namespaceFirst := range map[string]bool{"order-first": false, "namespace-first": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			o := w.Order(t, name, "o", "").Await("Available")
+			if w.DeleteInTheForegroundWithItsNamespace(t, o.Ref, namespaceFirst); o.InS3() != nil {
+				t.Error("the bucket is still there")
+			}
+		})
+	}
+}
+
+func TestTheWarningHasACommandOnlyForANamedBucket(t *testing.T) {
+	t.Parallel()
+	warning := func(o *scenario.Order) string {
+		out, err := w.Admin.Shell("kubectl -n " + o.Namespace + " delete --dry-run=server objectbucket " + o.Name + " 2>&1")
+		check(t, err)
+		return out
+	}
+	w.Provider.Fail("unnamed", simulator.KindBucket, "api error TooManyBuckets")
+	unnamed, named := w.Order(t, "unnamed", "o", "").Await("ProviderError"), w.Order(t, "named", "o", "").Await("Available")
+	if out := warning(unnamed); !strings.Contains(out, "deletes its bucket") || strings.Contains(out, "kubectl") {
+		t.Errorf("before the bucket has a name, kubectl says: %s", out)
+	}
+	if out := warning(named); !strings.Contains(out, "patch bucket.s3.aws.m.upbound.io "+named.Bucket+" ") {
+		t.Errorf("kubectl says: %s", out)
+	}
+}
+
+func TestTheAPIAndItsProvidersAreGuarded(t *testing.T) {
+	t.Parallel()
+	for _, what := range []string{
+		"configuration.pkg/" + controlplane.Configuration.Name, "crd/" + controlplane.XRD.Name,
+		"provider.pkg/crossplane-contrib-provider-aws-s3", "provider.pkg/crossplane-contrib-provider-family-aws",
+	} {
+		_, err := w.Admin.Kubectl("", "delete", "--dry-run=server", what)
+		refused(t, err, scenario.GuardRefusal)
 	}
 }

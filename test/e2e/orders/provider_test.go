@@ -8,6 +8,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
+	"example.com/platform/function-objectbucket/test/project"
 )
 
 // These scenarios meet the provider's own faults. Its poll is ten minutes, and
@@ -94,4 +95,29 @@ func TestReplicationEndsBeforeVersioning(t *testing.T) {
 	for _, attempt := range refusals(o) {
 		t.Errorf("S3 refused a %s: %v", attempt.Kind, attempt.Err)
 	}
+}
+
+func TestTheProvidersRaceForAUsageIsNoError(t *testing.T) {
+	t.Parallel()
+	w.Provider.LagUsages("racing")
+	o := w.Order(t, "racing", "r", "")
+	await(t, "the order is Available", func() bool {
+		order := o.Get()
+		if c := order.Condition("Provisioned"); c.Reason == "ProviderError" {
+			t.Fatal("the order says: ", c.Message)
+		}
+		return scenario.IsAvailable(order)
+	})
+}
+
+func TestAnInterruptedLifecycleRecovers(t *testing.T) {
+	t.Parallel()
+	// This tells the bucket's name.
+	first := w.Order(t, "interrupted", "i", "").Await("Available")
+	first.Delete()
+	await(t, "the first order's objects are gone", func() bool {
+		return project.Must(w.Admin.Kubectl("", "-n", "interrupted", "get", "managed", "-o", "name")) == ""
+	})
+	w.Provider.S3.InterruptLifecycle(first.Bucket)
+	w.Order(t, "interrupted", "i", "").Await("Available").IsHardened()
 }

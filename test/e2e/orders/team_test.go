@@ -9,6 +9,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
+	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -79,7 +80,13 @@ func TestTeamMember(t *testing.T) {
 	}
 	chosen := named("chosen") + "  crossplane: {compositionSelector: {matchLabels: {a: b}}}\n"
 	refused(t, member.Apply(chosen), "belongs to the platform")
-	refused(t, w.NewUser(argoCD, "system:masters").Apply(chosen), "belongs to the platform")
+	for _, name := range scenario.GitOpsUsers {
+		controller := w.NewUser(name, "system:masters")
+		refused(t, controller.Apply(chosen), "belongs to the platform")
+		_, err := controller.Kubectl("", "-n", "team-a", "delete", "configmap", "reports-bucket")
+		refused(t, err, "belongs to an ObjectBucket")
+	}
+	check(t, w.NewUser("system:serviceaccount:argocd-tools:platform", "system:masters").Apply(chosen, "--dry-run=server"))
 
 	check(t, member.Apply(named("second")))
 	refused(t, member.Apply(named("third")), "exceeded quota")
@@ -92,7 +99,7 @@ func TestTheAPIChangesOnlyThroughReview(t *testing.T) {
 	composition := strings.Replace(project.Text("package/configuration/composition.yaml"), "objectbucket-aws", "unreviewed", 1)
 	await(t, "the policy is in force", func() bool { return w.Admin.Apply(composition, "--dry-run=server") != nil })
 	refused(t, w.Admin.Apply(composition, "--dry-run=server"), "only through review")
-	refused(t, w.Delete(controlplane.XRD, client.DryRunAll), "only through review")
+	refused(t, w.Admin.Apply(project.Text("package/configuration/definition.yaml"), "--dry-run=server"), "only through review")
 	check(t, w.Admin.Apply(strings.Replace(composition, "kind: ObjectBucket", "kind: Database", 1), "--dry-run=server"))
 	check(t, w.NewUser(argoCD, "system:masters").Apply(composition, "--dry-run=server"))
 }

@@ -100,6 +100,7 @@ func (w *World) DeleteTheAPI(t *testing.T, composition string, install func()) {
 		name := strings.ToLower(tc.target.Kind + "-" + string(tc.policy))
 		if !t.Run(name, func(t *testing.T) {
 			row := w.NewRow(t, tc.way, name)
+			w.LiftGuard(t, "objectbucket")
 			Check(t, w.Delete(tc.target, client.PropagationPolicy(tc.policy)))
 			if row.Fates[0] == Waits {
 				Check(t, w.AwaitCondition(controlplane.XRD, "Established", "False"))

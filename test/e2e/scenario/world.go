@@ -27,6 +27,12 @@ const prepared = `
   importable: [legacy-*]
 `
 
+// GitOpsUsers are controllers that may do anything, and apply what teams write.
+var GitOpsUsers = []string{
+	"system:serviceaccount:argocd:argocd-application-controller", "system:serviceaccount:kube-system:argocd-manager",
+	"system:serviceaccount:flux-system:kustomize-controller", "system:serviceaccount:openshift-gitops:openshift-gitops-argocd-application-controller",
+}
+
 // A World is a control plane in which each test has a namespace and a tenant.
 type World struct {
 	*controlplane.Plane

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/test/controlplane"
+	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -73,27 +74,64 @@ func clusterIn(t *testing.T, namespace controlplane.Ref, name, metadata string) 
 func TestDeletingANamespace(t *testing.T) {
 	namespace, other := inNamespace(t, "going"), controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: "beside"}
 	check(t, p.Create(other, ""))
-	protected := paused(t, database(namespace.Name, "protected"), cluster+`, deletionProtection: true`)
-	setStatus(t, paused(t, database(namespace.Name, "on-rds"), instance), "onDelete: Retain")
-	setStatus(t, paused(t, database(namespace.Name, "not-retained"), instance+`, retainOnDelete: false`), "onDelete: Delete")
-	retained := clusterIn(t, namespace, "db-pg", ofTheOrder+", annotations: {objectbucket.fn.crossplane.io/database: going/db}, RETAINED")
-
-	refused(t, p.Delete(retained), "is the retained PostgresDatabase db")
-	check(t, p.Delete(clusterIn(t, namespace, "not-retained", ofTheOrder)))
-	check(t, p.Delete(clusterIn(t, namespace, "not-ours", "RETAINED")))
-	check(t, p.Delete(clusterIn(t, namespace, "copy", ofTheOrder+", annotations: {objectbucket.fn.crossplane.io/database: shop/db}, RETAINED")))
-
-	check(t, awaitRefusal("The PostgresDatabase protected in this namespace", func() error { return p.Delete(namespace, client.DryRunAll) }))
-	check(t, p.Delete(other, client.DryRunAll))
-	check(t, p.Patch(protected, `spec: {deletionProtection: false}`))
-	check(t, project.Await(func() error { return p.Delete(namespace, client.DryRunAll) }))
-	if out := warnings(t, "namespace going"); !strings.Contains(out, "database protected with") || !strings.Contains(out, "database not-retained with") || strings.Contains(out, "on-rds") {
-		t.Errorf("kubectl says %s", out)
+	awaitAnswer := func(refusal string) {
+		t.Helper()
+		try := func() error { return p.Delete(namespace, client.DryRunAll) }
+		if refusal == "" {
+			check(t, project.Await(try))
+		} else {
+			check(t, awaitRefusal(refusal, try))
+		}
+		check(t, p.Delete(other, client.DryRunAll))
 	}
 
-	// No policy may keep the namespace, although one order's retention has not arrived.
+	protected := paused(t, database(namespace.Name, "protected"), instance+`, deletionProtection: true`)
+	awaitAnswer("The PostgresDatabase protected in this namespace has spec.deletionProtection")
+	check(t, p.Patch(protected, `spec: {deletionProtection: false}`))
+	setStatus(t, protected, "onDelete: Delete")
+	awaitAnswer(notRetainedYet)
+	setStatus(t, protected, "onDelete: Retain")
+	awaitAnswer("")
+
+	// These have no order.
+	const own, copied = ofTheOrder + ", annotations: {objectbucket.fn.crossplane.io/database: going/db}", ofTheOrder + ", annotations: {objectbucket.fn.crossplane.io/database: shop/db}"
+	for name, metadata := range map[string]string{"retained": own + ", RETAINED", "restored": own} {
+		c := clusterIn(t, namespace, name, metadata)
+		awaitAnswer("has the retained PostgresDatabase db")
+		if name == "retained" {
+			refused(t, p.Delete(c), "is the retained PostgresDatabase db")
+		}
+		check(t, p.Patch(c, `metadata: {ownerReferences: [{apiVersion: `+protected.APIVersion+`, kind: PostgresDatabase, name: protected, uid: `+uidOf(protected)+`, controller: true}]}`))
+		awaitAnswer("")
+	}
+	check(t, p.Delete(clusterIn(t, namespace, "not-retained", ofTheOrder)))
+	check(t, p.Delete(clusterIn(t, namespace, "not-ours", "RETAINED")))
+	check(t, p.Delete(clusterIn(t, namespace, "copy", copied+", RETAINED")))
+	clusterIn(t, namespace, "stays-a-copy", copied+", RETAINED")
+
+	setStatus(t, paused(t, database(namespace.Name, "not-retained"), instance+`, retainOnDelete: false`), "onDelete: Delete")
+	scenario.Await(t, "kubectl warns of the database that goes", func() bool {
+		out := warnings(t, "namespace going")
+		return strings.Contains(out, "database not-retained with") && !strings.Contains(out, "protected")
+	})
 	check(t, p.Delete(namespace))
 	check(t, p.AwaitGone(namespace))
+}
+
+func TestWarningsTellWhatTheOrderKnows(t *testing.T) {
+	namespace := inNamespace(t, "warnings").Name
+	const says = `, conditions: [{type: Provisioned, status: "False", reason: ProviderError, lastTransitionTime: "2020-01-01T00:00:00Z", message: "%s"}]`
+	for i, tc := range []struct{ status, warns string }{
+		{`onDelete: Delete`, "RDS may still be creating the instance"},
+		{`onDelete: Retain` + fmt.Sprintf(says, "Import it."), "keeps the database, although spec.retainOnDelete is false. The order says: Import it."},
+		{`onDelete: Delete, host: db` + fmt.Sprintf(says, "Run: kubectl patch it"), "The deletion will hang. The order says: Run: kubectl patch it"},
+	} {
+		order := paused(t, database(namespace, fmt.Sprint("db", i)), instance+`, retainOnDelete: false`)
+		setStatus(t, order, tc.status)
+		if out := warnings(t, "-n warnings postgresdatabase "+order.Name); !strings.Contains(out, tc.warns) {
+			t.Errorf("with %s, kubectl says %s", tc.status, out)
+		}
+	}
 }
 
 func TestCopiesOnlyObserve(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/test/controlplane"
+	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -14,7 +15,6 @@ const (
 	crossplane          = "system:serviceaccount:crossplane-system:crossplane"
 	garbageCollector    = "system:serviceaccount:kube-system:generic-garbage-collector"
 	namespaceController = "system:serviceaccount:kube-system:namespace-controller"
-	argoCD              = "system:serviceaccount:argocd:argocd-application-controller"
 
 	ofTheOrder = `labels: {objectbucket.fn.crossplane.io/database: db}`
 )
@@ -70,7 +70,9 @@ func TestWhatAMemberCannotDo(t *testing.T) {
 	} {
 		text := project.JSON(manifest(database(namespace, "other"), `crossplane: {`+machinery+`}`))
 		refused(t, member.Apply(text), "with cnpg or rds")
-		refused(t, p.NewUser(argoCD, "system:masters").Apply(text), "belongs to the platform")
+		for _, name := range scenario.GitOpsUsers {
+			refused(t, p.NewUser(name, "system:masters").Apply(text), "belongs to the platform")
+		}
 	}
 	const patch = `patch postgresdatabase db --type merge -p `
 	run(t, member, namespace, map[string]string{
@@ -136,6 +138,17 @@ func TestTheVolumesStay(t *testing.T) {
 	}
 }
 
+func TestGitOpsCannotClaimAnAddress(t *testing.T) {
+	namespace := inNamespace(t, "addresses")
+	check(t, p.Patch(namespace, `metadata: {labels: {objectbucket.fn.crossplane.io/tenant: "true"}}`))
+	const service = `{apiVersion: v1, kind: Service, metadata: {namespace: addresses, name: s}, spec: {externalIPs: [203.0.113.7], ports: [{port: 80}]}}`
+	for _, name := range scenario.GitOpsUsers {
+		controller := p.NewUser(name, "system:masters")
+		check(t, awaitRefusal("externalIPs", func() error { return controller.Apply("---\n"+service, "--dry-run=server") }))
+	}
+	check(t, p.Admin.Apply("---\n"+service, "--dry-run=server"))
+}
+
 func TestCrossplaneCannotDeleteACluster(t *testing.T) {
 	namespace := inNamespace(t, "rights").Name
 	const as = " --as " + crossplane
@@ -151,6 +164,11 @@ func TestCrossplaneCannotDeleteACluster(t *testing.T) {
 
 func TestTheDatabaseAPIChangesOnlyThroughReview(t *testing.T) {
 	inNamespace(t, "review")
+	_, err := p.Admin.Kubectl("", "delete", "--dry-run=server", "crd", "clusters.postgresql.cnpg.io")
+	refused(t, err, scenario.GuardRefusal)
+	for _, api := range []string{"postgresdatabase", "tenantnamespace"} {
+		(&scenario.World{Plane: p}).LiftGuard(t, api)
+	}
 	check(t, p.Admin.Apply(kustomized("review")))
 	check(t, awaitRefusal("only through review", func() error { return p.Delete(databaseXRD, client.DryRunAll) }))
 	refused(t, p.Admin.Apply(project.Text("package/postgresdatabase/composition.yaml"), "--dry-run=server"), "only through review")

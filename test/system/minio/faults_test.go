@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -154,4 +155,13 @@ func (s *site) serverIsDown(t *testing.T) {
 	}
 	s.answers(t, stays, o, "")
 	s.answers(t, goes, o, "InvalidAccessKeyId")
+}
+
+func (s *site) bucketIsLost(t *testing.T) {
+	o := s.World.Order(t, "lost", "l", app).Await("Available").Fill()
+	s.mc(t, "rb --force minio/"+o.Bucket)
+	check(t, s.Poll(controlplane.RefTo(o.Composed()["bucket"])))
+	message := o.AwaitState("ProviderError", "was lost").Condition("Provisioned").Message
+	s.Follow(t, regexp.MustCompile(`kubectl annotate .*=\S+Z`).FindString(message))
+	s.answers(t, s.key(t, o.Await("Available"), "app"), o, "")
 }

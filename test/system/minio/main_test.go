@@ -43,7 +43,7 @@ func TestMinIO(t *testing.T) {
 		for name, run := range map[string]func(*testing.T){
 			"PodsReadAndWrite": s.podsReadAndWrite, "VersionsStay": s.versionsStay, "KeysEnd": s.keysEnd, "BadInput": s.badInput,
 			"OwnProviderConfig": s.ownProviderConfig, "FindAgain": s.findAgain, "Import": s.importBucket, "Restore": s.restore,
-			"RescueInATenant": s.rescueInATenant, "RescueWithPlainManifests": s.rescueWithPlainManifests,
+			"RescueInATenant": s.rescueInATenant, "RescueWithPlainManifests": s.rescueWithPlainManifests, "BucketIsLost": s.bucketIsLost,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()

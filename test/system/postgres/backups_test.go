@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/controlplane"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
@@ -49,8 +50,12 @@ func (s *site) lostNamespace(t *testing.T) {
 	}
 	bucket := pbstruct.Text(m.get(m.ref(controlplane.OrderAPIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName")
 
+	secret := m.get(first.secret())
 	m.loseNamespace()
 	m = s.team(t, "shop", "medium")
+	// A backup of the namespace brings the Secret back without its owner. It is no proof of data.
+	stale := project.JSON(simulator.Merge(secret.Raw, simulator.YAML(`metadata: {uid: null, resourceVersion: null, ownerReferences: null, managedFields: null}`)))
+	m.create(strings.NewReplacer("shop-postgres", "restored-postgres", "shop/shop", "shop/restored").Replace(stale))
 	// The target is new and empty, as after a sync from Git.
 	empty := m.order("shop", "")
 	b = m.schedule("nightly", strings.Replace(threeFields, `cronSchedule: "* * * * *"`, rarely, 1))
@@ -91,7 +96,11 @@ func (s *site) lostNamespace(t *testing.T) {
 	empty.delete()
 	m.order(empty.name, "restoreFrom: {backupSchedule: nightly}").await("Available", "Nothing was restored")
 	tools.wants(checksum, changed)
-	m.loseNamespace()
+
+	// The later steps get a schedule, and a database that it has restored.
+	b.edit("target: restored").await("Available")
+	empty.edit("retainOnDelete: false").await("Available").delete()
+	m.must("delete", "pod", tools.name, "--wait=false")
 }
 
 func emptyTargetPushesNothingOut(b schedule) {
@@ -110,12 +119,16 @@ func emptyTargetPushesNothingOut(b schedule) {
 	x.has("data 20", "empty 0")
 }
 
+// loseNamespace stands for a lost cluster. Only retention would refuse it.
 func (m *team) loseNamespace() {
 	m.t.Helper()
 	namespace := controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: m.name}
+	for _, o := range project.Must(m.s.List(controlplane.OrderAPIVersion, kind, m.name)) {
+		database{team: m, name: o.Metadata.Name}.edit("retainOnDelete: false")
+	}
 	check(m.t, m.s.Delete(m.tenant()))
 	check(m.t, m.s.AwaitGone(m.tenant()))
-	check(m.t, m.s.Delete(namespace))
+	await(m.t, func() error { return m.s.Delete(namespace) })
 	await(m.t, func() error { return m.s.AwaitGone(namespace) })
 }
 

@@ -128,21 +128,33 @@ func (s *site) deleting(t *testing.T) {
 	deleteNamespace(kept, doomed[3], guarded)
 }
 
-// One refusal saves the whole namespace. The other columns are for one without protection.
+// One refusal saves the whole namespace. So the databases lose their protection one after the other.
 func deleteNamespace(kept, doomed, guarded database) {
 	const row = "The namespace"
 	t, s, namespace := kept.t, kept.s, controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: kept.team.name}
-	// The tenant would make it again.
-	check(t, s.Delete(kept.tenant()))
-	check(t, s.AwaitGone(kept.tenant()))
+	check(t, s.Patch(kept.tenant(), `spec: {retainOnDelete: false}`))
+	kept.awaitOrder(kept.tenant(), "Available", "the protected PostgresDatabase guarded", "the retained database kept")
+	s.Follow(t, "kubectl delete tenantnamespace "+namespace.Name+" 2>&1 | grep 'keeps the namespace.*the retained database kept'")
 	kept.User = s.Admin
+	refusal := func(d database) error {
+		system.AwaitRefusal(t, "PostgresDatabase "+d.name, func() error { return s.Delete(namespace, client.DryRunAll) })
+		return s.Delete(namespace)
+	}
 
-	system.AwaitRefusal(t, guarded.name, func() error { return s.Delete(namespace, client.DryRunAll) })
-	guarded.meets(row, protected, s.Delete(namespace))
+	kept.edit("retainOnDelete: false").await("Available")
+	guarded.meets(row, protected, refusal(guarded))
 	guarded.edit("deletionProtection: false").await("Available")
+	guarded.meets(row, byDefault, refusal(guarded))
+	await(t, func() error { return guarded.tryDelete() })
+	check(t, s.AwaitGone(guarded.self()))
+	guarded.awaitReleased()
+	refused(t, refusal(guarded), "apply its order with spec.retainOnDelete false")
+
+	guarded.order(guarded.name, "retainOnDelete: false").await("Available").hasRows()
 	await(t, func() error { return s.Delete(namespace) })
-	kept.meets(row, byDefault, nil)
-	doomed.meets(row, notRetained, nil)
+	for _, d := range []database{kept, doomed, guarded} {
+		d.meets(row, notRetained, nil)
+	}
 	await(t, func() error { return s.AwaitGone(namespace) })
 }
 
@@ -154,6 +166,7 @@ func (s *site) deletingTheAPI(t *testing.T) {
 		notRetained: named("growing", "grown"),
 		protected:   named("bank", "accounts").edit("deletionProtection: true").await("Available"),
 	}
+	s.World.LiftGuard(t, "postgresdatabase")
 	xrd := controlplane.Ref{APIVersion: controlplane.XRD.APIVersion, Kind: controlplane.XRD.Kind, Name: "postgresdatabases.platform.example.com"}
 	err := s.Delete(xrd, client.PropagationPolicy(metav1.DeletePropagationForeground))
 	for column, d := range columns {

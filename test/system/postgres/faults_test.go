@@ -6,6 +6,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"example.com/platform/function-objectbucket/test/system"
 )
 
@@ -88,4 +90,16 @@ func (s *site) onHold(t *testing.T) {
 
 	check(t, s.Create(settings, `data: {`+sizes+`}`))
 	awaitAll("Available")
+}
+
+func (s *site) operatorIsDown(t *testing.T) {
+	d := database{team: s.teamNamed(t, "team-a"), name: "shop"}
+	const scale = "kubectl -n cnpg-system scale deployment/cnpg-controller-manager --replicas="
+	s.Follow(t, scale+"0; kubectl -n cnpg-system wait --for=delete --timeout=2m pods --all")
+	check(t, s.Client.Delete(t.Context(), &d.servers("primary")[0], client.GracePeriodSeconds(1)))
+	d.await("ProviderError", "The database is down", "operator")
+	check(t, s.AwaitCondition(d.self(), "Ready", "False"))
+
+	s.Follow(t, scale+"1")
+	d.await("Available").hasRows()
 }

@@ -56,6 +56,9 @@ func TestPostgres(t *testing.T) {
 	t.Run("OnlyListedCalls", s.onlyListedCalls)
 	t.Run("Settled", s.settled)
 	t.Run("OnHold", s.onHold)
+	t.Run("OperatorIsDown", s.operatorIsDown)
+	t.Run("UninstallByAccident", s.uninstallByAccident)
+	t.Run("RemovingBackups", s.removingBackups)
 	t.Run("DeletingTheAPI", s.deletingTheAPI)
 	t.Run("NoPasswordLeaks", s.noPasswordLeaks)
 }

@@ -21,6 +21,8 @@ func (s *site) oneServer(t *testing.T) {
 		t.Run(name, func(t *testing.T) { run(database{team: s.teamNamed(t, "team-a"), name: "shop"}) })
 	}
 	step("OnlyTLS", onlyTLS)
+	step("CheckedCertificate", checkedCertificate)
+	step("LettersBeyondASCII", lettersBeyondASCII)
 	step("MarkedVolumes", markedVolumes)
 	step("AnotherTenant", anotherTenant)
 	step("BadInput", badInput)
@@ -44,6 +46,19 @@ func onlyTLS(d database) {
 	if name := d.status("secretName"); name != d.secret().Name {
 		d.t.Errorf("status.secretName is %q", name)
 	}
+}
+
+func checkedCertificate(d database) {
+	const connect = `printf %s "$DATABASE_CA" >/dev/shm/ca.crt; PGSSLMODE=verify-full PGSSLROOTCERT=/dev/shm/ca.crt psql -c ""`
+	_, err := d.app().run(connect)
+	check(d.t, err)
+	_, err = d.app().run("export PGHOST=" + d.servers("primary")[0].Status.PodIP + "; " + connect)
+	refused(d.t, err, "does not match host name")
+}
+
+// Text is sorted by code point, which no upgrade of the system's libraries changes.
+func lettersBeyondASCII(d database) {
+	d.app().wants(`select 'MÜLLER' ilike 'müller', lower('ÄΩЖ'), 'Z' < 'a', (select datcollate from pg_database where datname = 'app')`, "t|äωж|t|C")
 }
 
 // An order goes by these marks when it finds a volume and a password that have no Cluster.
@@ -125,19 +140,36 @@ func largerSize(d database) {
 	d.await("Available", "The disk stays at 2 GiB")
 }
 
-// newPassword follows the manual. The password has characters that a URL must escape.
 func newPassword(d database) {
+	d.setPassword(d.password() + "\n")
+	d.await("InvalidOrder", d.cluster().Name+"-app", "line break")
+	d.changePassword()
+	d.await("Available")
+
+	// The server takes a password whatever the order says.
+	d.edit("size: large").await("InvalidOrder", "spec.size", "on hold")
+	d.changePassword()
+	d.edit("size: medium").await("Available")
+}
+
+func (d database) setPassword(password string) {
+	d.t.Helper()
+	d.must("patch", "secret", d.cluster().Name+"-app", "--type=merge", "--patch", fmt.Sprintf(`{"stringData": {"password": %q}}`, password))
+}
+
+// changePassword follows the manual. The password has characters that a URL must escape.
+func (d database) changePassword() {
+	d.t.Helper()
 	password := rand.Text() + "@/:?#% x"
-	_, err := d.kubectl("patch", "secret", d.cluster().Name+"-app", "--type=merge", "--patch", fmt.Sprintf(`{"stringData": {"password": %q}}`, password))
-	check(d.t, err)
+	d.s.passwords.Store(password, true)
+	d.setPassword(password)
 	scenario.Await(d.t, "the order's Secret has the new password", func() bool { return d.password() == password })
 	scenario.Await(d.t, "the old password is refused", func() bool {
 		_, err := d.app().run(`psql -c ""`)
 		return err != nil && strings.Contains(err.Error(), "password authentication failed")
 	})
-	_, err = d.kubectl("delete", "pod", d.app().name)
-	check(d.t, err)
-	d.await("Available").startPod(d.app().name, d.envFrom())
-	_, err = d.hasRows().app().run(`unset PGPASSWORD; psql "$DATABASE_URL" -c ""`)
+	d.must("delete", "pod", d.app().name)
+	d.startPod(d.app().name, d.envFrom())
+	_, err := d.hasRows().app().run(`unset PGPASSWORD; psql "$DATABASE_URL" -c ""`)
 	check(d.t, err)
 }

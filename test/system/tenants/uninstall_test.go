@@ -29,6 +29,7 @@ func (s *site) deletingTheAPI(t *testing.T) {
 		retained := s.retainedObjects(t)
 		before := s.snapshot(t, retained...)
 
+		s.World.LiftGuard(t, "tenantnamespace")
 		check(t, s.Delete(way.target, way.policy))
 		survivor.outlivesItsOrder()
 		s.awaitCollected(t, retained...)
