@@ -33,8 +33,8 @@ spec:
     - name: guarded
       expression: >-
         ['configuration-objectbucket', 'objectbuckets.platform.example.com'] +
-        ('aws' in variables.backends ? ['crossplane-contrib-provider-aws-s3', 'crossplane-contrib-provider-family-aws'] : []) +
-        ('minio' in variables.backends ? ['platform-provider-objectbucket-minio'] : [])
+        ('aws' in variables.backends ? ['crossplane-contrib-provider-aws-s3', 'crossplane-contrib-provider-family-aws', 'buckets.s3.aws.m.upbound.io'] : []) +
+        ('minio' in variables.backends ? ['platform-provider-objectbucket-minio', 'buckets.minio.objectbucket.fn.crossplane.io'] : [])
   validations:
     - expression: "!(oldObject.metadata.name in variables.guarded)"
       reason: Forbidden

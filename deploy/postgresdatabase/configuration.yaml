@@ -34,7 +34,8 @@ spec:
       expression: >-
         ['configuration-postgresdatabase', 'postgresdatabases.platform.example.com'] +
         ('cnpg' in variables.backends ? ['clusters.postgresql.cnpg.io'] : []) +
-        ('rds' in variables.backends ? ['crossplane-contrib-provider-aws-rds', 'crossplane-contrib-provider-aws-ec2', 'crossplane-contrib-provider-family-aws'] : [])
+        ('rds' in variables.backends ? ['crossplane-contrib-provider-aws-rds', 'crossplane-contrib-provider-aws-ec2', 'crossplane-contrib-provider-family-aws',
+        'instances.rds.aws.m.upbound.io'] : [])
   validations:
     - expression: "!(oldObject.metadata.name in variables.guarded)"
       reason: Forbidden

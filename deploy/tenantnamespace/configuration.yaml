@@ -30,7 +30,7 @@ spec:
   variables:
     - name: guarded
       expression: >-
-        ['configuration-tenantnamespace', 'tenantnamespaces.platform.example.com']
+        ['configuration-tenantnamespace', 'tenantnamespaces.platform.example.com', 'crossplane-contrib-provider-aws-eks']
   validations:
     - expression: "!(oldObject.metadata.name in variables.guarded)"
       reason: Forbidden

@@ -78,6 +78,14 @@ func TestRestoreFrom(t *testing.T) {
 			Args:   []step{restored, remove(job), settle, restore, remove(volume), settle},
 			Want:   want{Reason: "Creating", Has: ids{job: `{}`, secret: absent}},
 		},
+		"FoundWhileItRestarts": {
+			Reason: "Nobody may be told to delete a database that comes back by itself.",
+			Args: []step{
+				withDatabase("version: 17"), running, remove(database), settle, after(time.Hour), restoring,
+				patch("Pod/shop/db-pg-1", `status: {conditions: [{type: Ready, status: "False"}]}`), func(c *kube.Cluster) { c.Reconcile(database) },
+			},
+			Want: want{Reason: "Creating", Says: []string{"nothing can be restored into it"}, Lacks: ids{database: "spec.retainOnDelete"}},
+		},
 		"FoundWithoutItsVolume": {
 			Reason: "The new order finds the retained Cluster, which never starts.",
 			Args:   []step{withDatabase("version: 17"), running, remove(volume), settle, remove(database), settle, after(time.Hour), restoring},

@@ -15,8 +15,11 @@ import (
 // annotationAccepted is on the order, where a team can write it. It has the time of a loss, so a later one is reported again.
 const annotationAccepted = xr.Domain + "accept-loss"
 
-// withLoss keeps the time of a bucket's loss on its manifest.
+// withLoss keeps what is known of a bucket's loss on its manifest.
 func (k *known) withLoss(key string, manifest *structpb.Struct) *structpb.Struct {
+	if at := k.Objects.KeptAt(k.Objects[key]); at != "" {
+		manifest = xr.Annotated(manifest, composed.AnnotationKept, at)
+	}
 	if at := k.Objects.LostAt(k.Objects[key]); at != "" {
 		return xr.Annotated(manifest, composed.AnnotationLost, at)
 	}

@@ -90,6 +90,14 @@ func TestALostBucket(t *testing.T) {
 			args:   []step{platform(installed), settle, forbid(bucketName), settle, allow, settle},
 			want:   want{ready: true, reason: "Available"},
 		},
+		"PolicyRemovedLater": {
+			reason: "The bucket had its policy after that try, so it is the same one.",
+			args: []step{
+				platform(installed), spec(`versioning: {enabled: false}`), settle, pass(time.Hour), forbid(bucketName), settle, allow, settle, pass(time.Hour),
+				func(c *simulator.Cluster) { _ = c.S3.Delete(simulator.KindPolicy, bucketName) }, provide("bucket"), reconcile, settle,
+			},
+			want: want{ready: true, reason: "Available"},
+		},
 	})
 }
 

@@ -101,8 +101,13 @@ func (k *known) restore(p *backend.Plan, faults *fault.List) string {
 	p.Resources = append(p.Resources, k.secret(keyRestoreSecret, k.restoreSecretName(), p.Connection)...)
 
 	if o := k.own[k.backend.DatabaseKey]; p.IsDown && o.Metadata.Created < k.order.Created {
-		p.Failures = slices.DeleteFunc(slices.Clone(p.Failures), func(sentence string) bool { return sentence == backend.StartAgain })
-		say(&p.Failures, "The order has found an earlier database of this name. While that is down, nothing can be restored into it. "+backend.StartAgain)
+		const found = "The order has found an earlier database of this name. While that is down, nothing can be restored into it."
+		if len(p.Failures) == 0 {
+			say(&p.Progress, found)
+		} else {
+			p.Failures = slices.DeleteFunc(slices.Clone(p.Failures), func(sentence string) bool { return sentence == backend.StartAgain })
+			say(&p.Failures, found+" "+backend.StartAgain)
+		}
 	}
 
 	repository, isReady := job.RepositoryOf(k.source.cronJob)
@@ -111,7 +116,8 @@ func (k *known) restore(p *backend.Plan, faults *fault.List) string {
 	case r.Observed != nil:
 		r.Manifest = r.Observed.Keep()
 	case !k.source.exists:
-		faults.Addf("spec.restoreFrom.backupSchedule", "the BackupSchedule %s does not exist in this namespace: create it as it was, or correct the name", from)
+		faults.Addf("spec.restoreFrom.backupSchedule", "the BackupSchedule %s does not exist in this namespace: create it as it was, or correct the name. "+
+			"To use the database as it is, remove spec.restoreFrom", from)
 		return ""
 	case !isReady:
 		say(&p.Progress, "The restore starts when the BackupSchedule "+from+" has its bucket.")

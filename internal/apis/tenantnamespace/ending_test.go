@@ -21,8 +21,7 @@ func TestWhatHoldsANamespace(t *testing.T) {
 			settle,
 		)
 	}
-	protected := steps(create(`{apiVersion: protection.crossplane.io/v1beta1, kind: Usage, metadata: {namespace: shop, name: b},
-		spec: {of: {apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket, resourceRef: {name: b}}}}`), settle)
+	protected := steps(create(`{apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket, metadata: {namespace: shop, name: b}, spec: {deletionProtection: true}}`), settle)
 	deletable, onDelete := steps(ordered("retainOnDelete: false"), settle, withData), func(fate string) map[string]string {
 		return map[string]string{theOrder: `status: {onDelete: ` + fate + `}`}
 	}

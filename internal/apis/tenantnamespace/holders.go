@@ -18,10 +18,14 @@ const databaseMark = xr.Domain + "database"
 
 // lookUpHolders words what keeps the namespace from being deleted.
 func (k *known) lookUpHolders(l *xr.Lookups) (holders []string) {
-	for _, usage := range l.Matching(xr.UsageType, k.order.Name, nil).Objects {
-		of := pbstruct.Object(usage, "spec", "of")
-		if isProtection := pbstruct.At(usage, "spec", "by") == nil && xr.TypeOf(of).Group() == k.order.Group(); isProtection {
-			holders = append(holders, "the protected "+xr.KindOf(of)+" "+pbstruct.Text(of, "resourceRef", "name"))
+	for plural, kind := range map[string]string{buckets: "ObjectBucket", databases: "PostgresDatabase"} {
+		if !slices.Contains(k.orders, plural) {
+			continue
+		}
+		for _, order := range l.Matching(xr.Type{APIVersion: k.order.Group() + "/v1alpha1", Kind: kind}, k.order.Name, nil).Objects {
+			if pbstruct.IsTrue(order, "spec", "deletionProtection") {
+				holders = append(holders, "the protected "+kind+" "+pbstruct.Text(order, "metadata", "name"))
+			}
 		}
 	}
 	if hasClusters := l.Named(xr.CRDType, "", crdName(clusterType)).IsEstablished(); hasClusters && slices.Contains(k.orders, databases) {

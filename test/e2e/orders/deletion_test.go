@@ -139,7 +139,7 @@ func TestTheWarningHasACommandOnlyForANamedBucket(t *testing.T) {
 func TestTheAPIAndItsProvidersAreGuarded(t *testing.T) {
 	t.Parallel()
 	for _, what := range []string{
-		"configuration.pkg/" + controlplane.Configuration.Name, "crd/" + controlplane.XRD.Name,
+		"configuration.pkg/" + controlplane.Configuration.Name, "crd/" + controlplane.XRD.Name, "crd/buckets.s3.aws.m.upbound.io",
 		"provider.pkg/crossplane-contrib-provider-aws-s3", "provider.pkg/crossplane-contrib-provider-family-aws",
 	} {
 		_, err := w.Admin.Kubectl("", "delete", "--dry-run=server", what)

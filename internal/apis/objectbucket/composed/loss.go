@@ -9,8 +9,13 @@ import (
 
 // A provider makes a bucket again that someone has removed behind its back. The new one is empty.
 
-// AnnotationLost is on a Bucket whose bucket was lost. It has the time, because the evidence does not last.
-const AnnotationLost = xr.Domain + "lost"
+// Both annotations are on a Bucket and have a time, because the evidence does not last.
+const (
+	// AnnotationLost has when the bucket was lost.
+	AnnotationLost = xr.Domain + "lost"
+	// AnnotationKept has the time of a late create that left the bucket as it was.
+	AnnotationKept = xr.Domain + "kept"
+)
 
 // LostAt returns when a Bucket's provider last found its bucket gone, or "".
 func (all Objects) LostAt(bucket *Object) string {
@@ -20,12 +25,37 @@ func (all Objects) LostAt(bucket *Object) string {
 	return max(bucket.Metadata.Annotations[AnnotationLost], bucket.Reported("lostAt"), all.madeAgainAt(bucket))
 }
 
+// KeptAt returns the value for AnnotationKept, or "".
+func (all Objects) KeptAt(bucket *Object) string {
+	if bucket == nil || bucket.Bucket == nil {
+		return ""
+	}
+	created := all.lateCreate(bucket)
+	wasReadSince := bucket.IsReady() && bucket.Condition("Ready").Since >= created
+	if wasReadSince && bucket.isConfigured() && created != bucket.Metadata.Annotations[AnnotationLost] {
+		return max(created, bucket.Metadata.Annotations[AnnotationKept])
+	}
+	return bucket.Metadata.Annotations[AnnotationKept]
+}
+
 // madeAgainAt is for AWS. That provider also tries to create a bucket that it may not read,
 // so a late create counts only if the bucket then lacks configuration that it had.
 func (all Objects) madeAgainAt(bucket *Object) string {
+	created := all.lateCreate(bucket)
+	if !bucket.BucketExists() || bucket.isConfigured() || created == bucket.Metadata.Annotations[AnnotationKept] {
+		return ""
+	}
+	return created
+}
+
+func (o *Object) isConfigured() bool {
+	return o.Bucket.State.Policy != "" || o.Bucket.State.Versioning.Enabled
+}
+
+// lateCreate returns when the provider last tried to create a bucket that already had a policy or versioning, or "".
+func (all Objects) lateCreate(bucket *Object) string {
 	created, err := time.Parse(time.RFC3339, bucket.Metadata.Annotations["crossplane.io/external-create-succeeded"])
-	state := &bucket.Bucket.State
-	if err != nil || !bucket.BucketExists() || state.Policy != "" || state.Versioning.Enabled {
+	if err != nil {
 		return ""
 	}
 	for _, key := range []string{KeyPolicy, KeyVersioning} {

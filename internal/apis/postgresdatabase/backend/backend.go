@@ -92,8 +92,8 @@ type Health struct {
 }
 
 // StartAgain has the steps for a database that is there, and has lost its data.
-const StartAgain = "To start again from a backup, set spec.retainOnDelete to false, and end any spec.deletionProtection. " +
-	"Delete the order when status.onDelete says Delete. Then create it again with spec.restoreFrom."
+const StartAgain = "Only if its data is lost for good, delete it and start again from a backup: set spec.retainOnDelete to false, " +
+	"and end any spec.deletionProtection. Delete the order when status.onDelete says Delete. Then create it again with spec.restoreFrom."
 
 // A Connection is how an application reaches the database.
 type Connection struct {

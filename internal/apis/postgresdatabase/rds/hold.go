@@ -52,6 +52,9 @@ func (s *site) Hold(key string, o *xr.Object, care backend.Care) *structpb.Struc
 		// See generatesPassword.
 		manifest = pbstruct.Set(manifest, structpb.NewBoolValue(false), "spec", "forProvider", "autoGeneratePassword")
 	}
+	if key == keyInstance && s.hasUnknownPassword(o) {
+		manifest = xr.Annotated(manifest, annotationUnknownPassword, "true")
+	}
 	// A restored object only observes while the settings do not say whose it is.
 	if care.Retain && o.MayDelete() || care.Protect && key == keyInstance && o.ObservesOnly() {
 		manifest = xr.WithPolicies(manifest, retention(key, o))

@@ -30,6 +30,21 @@ func TestAcceptingARestoredSnapshotSetsItsPassword(t *testing.T) {
 	}
 }
 
+func TestAcceptingOnHoldSetsThePasswordAfterwards(t *testing.T) {
+	w := running(t, "")
+	w.setPassword("chosen-later")
+	w.set(`networks: {eu-central-1: {caBundle: not-pem}}`)
+	w.aws.Replace(w.instance().ID, "from-the-snapshot")
+	w.poll()
+	w.Patch(instanceID, `metadata: {annotations: {objectbucket.fn.crossplane.io/first-id: null}}`)
+	w.Settle()
+	w.set(`networks: {eu-central-1: {caBundle: null}}`)
+	w.poll()
+	if w.wantAvailable(); w.instance().Password != "chosen-later" {
+		t.Error("the instance has the snapshot's password")
+	}
+}
+
 func TestTheSecretFollowsOnHold(t *testing.T) {
 	w := running(t, "")
 	w.delete(settingsID)
