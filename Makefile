@@ -202,8 +202,14 @@ captures: $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Hold the function and the stand-in p
 	CAPTURES='$(abspath $(CAPTURES))' $(DEEP_TEST) ./captures $(TESTFLAGS)
 
 # The folders of test/e2e that make e2e runs. The release test is the longest and mostly waits, so it starts first.
-SCENARIOS ?= release ...
-e2e: build xpkg database-packages $(RELEASE_1)/configuration-objectbucket.xpkg $(CROSSPLANE) $(BIN)/function-go-templating $(KUBE_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
+SCENARIOS ?= release orders platform databases tenants
+# Each gets only what it installs.
+SCENARIO_NEEDS_OF_databases := database-packages
+SCENARIO_NEEDS_OF_tenants := xpkg database-packages
+SCENARIO_NEEDS_OF_platform := xpkg $(BIN)/function-go-templating
+SCENARIO_NEEDS_OF_release := xpkg $(RELEASE_1)/configuration-objectbucket.xpkg
+SCENARIO_NEEDS := $(foreach scenario,$(SCENARIOS),$(or $(SCENARIO_NEEDS_OF_$(scenario)),xpkg))
+e2e: build $(SCENARIO_NEEDS) $(CROSSPLANE) $(KUBE_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
 	$(DEEP_TEST) -parallel 8 $(SCENARIOS:%=./e2e/%) $(TESTFLAGS)
 
 # The packages that make system upgrades to, those with MinIO, and those with both backends for databases.
@@ -246,16 +252,15 @@ $(OUT)/database-crds: | $(BIN)/crossplane
 system-tools: $(CROSSPLANE) $(CLUSTER_TOOLS) $(POSTGRES_TOOLS)
 
 # The folders of test/system that make system runs. The longest start first.
-STORIES ?= postgres minio tenants ...
+STORIES ?= postgres minio tenants upgradedata install upgrade node traces
 # Each gets only the packages that it installs.
-PACKAGES_OF_postgres := minio-packages
-PACKAGES_OF_minio := minio-packages both-packages
-PACKAGES_OF_install := xpkg next-packages
-PACKAGES_OF_upgrade := next-packages $(RELEASE_1)/configuration-objectbucket.xpkg
-PACKAGES_OF_upgradedata := minio-packages $(RELEASE_2)/configuration-objectbucket.xpkg
-PACKAGES_OF_... := xpkg $(PACKAGES_OF_minio) $(PACKAGES_OF_upgrade) $(PACKAGES_OF_upgradedata)
-STORY_PACKAGES := $(foreach story,$(STORIES),$(or $(PACKAGES_OF_$(story)),xpkg))
-system-as-root: build $(STORY_PACKAGES) system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
+STORY_NEEDS_OF_postgres := minio-packages
+STORY_NEEDS_OF_minio := minio-packages both-packages
+STORY_NEEDS_OF_install := xpkg next-packages
+STORY_NEEDS_OF_upgrade := next-packages $(RELEASE_1)/configuration-objectbucket.xpkg
+STORY_NEEDS_OF_upgradedata := minio-packages $(RELEASE_2)/configuration-objectbucket.xpkg
+STORY_NEEDS := $(foreach story,$(STORIES),$(or $(STORY_NEEDS_OF_$(story)),xpkg))
+system-as-root: build $(STORY_NEEDS) system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) -parallel 8 $(STORIES:%=./system/%) $(TESTFLAGS)
 
 demo: ## Start a cluster, order a namespace, a bucket, a database and its backups, restore one, and open a shell (Debian, as root).

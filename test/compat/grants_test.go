@@ -30,7 +30,7 @@ func grantsOf(serviceAccounts, prefixLength int) string {
 func TestWiderLevels(t *testing.T) {
 	old, today := serve(t, project.Releases()[0].Binary()), serve(t, project.Tool("function-objectbucket"))
 	released := func(spec string) (c *simulator.Cluster, policy string) {
-		c = clusterWith(simulator.YAML(spec))
+		c = clusterWith(project.Releases()[0], simulator.YAML(spec))
 		if reason := runFor(c, old); reason != "Available" {
 			t.Fatalf("the order is %s under the release", reason)
 		}

@@ -29,6 +29,17 @@ trustedAccounts: ["111122223333", "444455556666"]
 allow: {forceDestroy: true, complianceLock: true}
 importable: ["*"]`
 
+// Release 1 refuses these settings, and has none of their options.
+const permissiveSinceRelease2 = `
+allow: {otherNamespaces: true}
+trustedOrganizations: [o-a1b2c3d4e5]
+allowedKmsKeys: ["arn:aws:kms:*:111122223333:key/*"]
+replicationTargets: ["arn:aws:s3:::theirs"]
+inventoryBuckets: {eu-central-1: inventories}
+policies:
+  a: &deny [{Effect: Deny, Principal: "*", Action: "s3:PutObjectAcl", Resource: "$(bucketArn)/*"}]
+  b-2: *deny`
+
 // A server is a function's program, on loopback.
 type server struct {
 	function func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
@@ -60,7 +71,7 @@ func ordersOf(release project.Release) map[string]func() *simulator.Cluster {
 		}
 		for i, v := range pbstruct.At(simulator.YAML(project.Text(release.Source(), path)), "cases").GetListValue().GetValues() {
 			if tc := v.GetStructValue(); pbstruct.Text(tc, "fault") == "" {
-				orders[fmt.Sprint("valid-", i)] = func() *simulator.Cluster { return clusterWith(pbstruct.Object(tc, "spec")) }
+				orders[fmt.Sprint("valid-", i)] = func() *simulator.Cluster { return clusterWith(release, pbstruct.Object(tc, "spec")) }
 			}
 		}
 		return nil
@@ -68,9 +79,12 @@ func ordersOf(release project.Release) map[string]func() *simulator.Cluster {
 	return orders
 }
 
-func clusterWith(spec *structpb.Struct) *simulator.Cluster {
+func clusterWith(release project.Release, spec *structpb.Struct) *simulator.Cluster {
 	c := simulator.New()
 	c.EditSettings(simulator.YAML(permissive))
+	if release != project.Releases()[0] {
+		c.EditSettings(simulator.YAML(permissiveSinceRelease2))
+	}
 	c.EditSpec(spec)
 	if name := pbstruct.Text(spec, "existingBucket"); name != "" {
 		project.Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))

@@ -170,8 +170,26 @@ func deleteTheOrderLast(t *testing.T) {
 		"\n---\n"+head+`kind: ValidatingAdmissionPolicyBinding, spec: {policyName: last, validationActions: [Deny]}}`))
 	await(t, "the order cannot be deleted", func() bool { return w.Delete(d.Ref, dryRun) != nil })
 
+	// RDS takes minutes to delete an instance, and its groups wait for that.
+	aws.Fail(rds.Instance, "last", "InvalidDBInstanceState: not yet")
 	check(t, w.Delete(namespaceRef("last")))
-	d.awaitDeleted(rds.Kinds...)
+	await(t, "the order has seen its objects in deletion", func() bool { return d.Get().Condition("Provisioned").Reason != "Available" })
+	for range 3 {
+		d.Edit(`costCenter: "4712"`).Edit(`costCenter: "4711"`)
+		await(t, "the order has run again", func() bool {
+			o := d.Get()
+			return o.Condition("Synced").Generation == o.Metadata.Generation
+		})
+	}
+	aws.Fail(rds.Instance, "last", "")
+	await(t, "AWS has only the final snapshot", func() bool {
+		left := slices.DeleteFunc(slices.Clone(rds.Kinds), func(kind string) bool { return len(d.resourcesOf(kind)) == 0 })
+		for _, kind := range left {
+			check(t, client.IgnoreNotFound(w.Poll(d.object(kind))))
+		}
+		return len(left) == 0
+	})
+	d.awaitDeleted()
 	_, err := w.Admin.Kubectl("", "delete", "validatingadmissionpolicybinding", "last")
 	check(t, err)
 	check(t, w.AwaitGone(namespaceRef("last")))
