@@ -1,5 +1,5 @@
 # PostgresDatabase shop/shop-postgres
-# A cluster first checks that the namespace's quota has room, and that the volumes can grow. Its Secret also has DATABASE_CA.
+# A cluster first checks that the namespace's quota has room, and that the volumes can grow.
 # The Secret appears when the database is usable, with its real host and a generated password.
 ---
 apiVersion: postgresql.cnpg.io/v1
@@ -98,6 +98,7 @@ metadata:
   name: shop-postgres-postgres
   namespace: shop
 stringData:
+  DATABASE_CA: CERTIFICATE
   DATABASE_URL: postgresql://app:GENERATED@HOST:5432/app?sslmode=require
   PGDATABASE: app
   PGHOST: HOST

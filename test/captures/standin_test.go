@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -178,7 +179,13 @@ func (r replay) shape() []string { return shapeOf(project.Must(r.Get(refTo(r.cap
 func (r replay) compare(t *testing.T) {
 	t.Helper()
 	want := slices.DeleteFunc(shapeOf(r.captured), isSummary)
+	polled := time.Now()
 	differs := func() error {
+		// Like the real provider, the stand-in can lose a status in a conflict, and then waits for its poll.
+		if time.Since(polled) > 5*time.Second {
+			polled = time.Now()
+			check(t, r.Poll(refTo(r.captured)))
+		}
 		if diff := cmp.Diff(want, slices.DeleteFunc(r.shape(), isSummary)); diff != "" {
 			return fmt.Errorf("%s, %s: -captured, +stand-in:\n%s", r.capture, simulator.IDOf(r.captured), diff)
 		}

@@ -25,7 +25,7 @@ func plan(k *known) (*backend.Plan, fault.List) {
 		// With a Secret from before, an application could write first, and the restore would then leave the database alone.
 		k.letGo(&p, keySecret)
 	} else {
-		p.Resources = append(p.Resources, k.secret(keySecret, k.sharedName(), p.Connection)...)
+		p.Resources = append(p.Resources, k.secret(keySecret, k.sharedName(), &p)...)
 	}
 	if k.order.Spec.DeletionProtection {
 		p.Resources = append(p.Resources, k.protection())

@@ -98,7 +98,7 @@ func (k *known) restore(p *backend.Plan, faults *fault.List) string {
 	}
 	r := xr.Resource{Key: key, Observed: k.own[key], After: []string{k.backend.DatabaseKey, keyRestoreSecret}}
 	say := func(to *[]string, sentence string) { *to = append(slices.Clone(*to), sentence) }
-	p.Resources = append(p.Resources, k.secret(keyRestoreSecret, k.restoreSecretName(), p.Connection)...)
+	p.Resources = append(p.Resources, k.secret(keyRestoreSecret, k.restoreSecretName(), p)...)
 
 	if o := k.own[k.backend.DatabaseKey]; p.IsDown && o.Metadata.Created < k.order.Created {
 		const found = "The order has found an earlier database of this name. While that is down, nothing can be restored into it."

@@ -14,8 +14,14 @@ import (
 // A stricter mode needs the CA as a file, which envFrom cannot give.
 const sslMode = "require"
 
-// The commands show these in place of what only a backend knows.
-var placeholder = backend.Connection{Host: "HOST", Port: backend.Port, Password: "GENERATED"}
+// placeholder is what the commands show in place of what only a backend knows.
+func placeholder(p *backend.Plan) backend.Connection {
+	c := backend.Connection{Host: "HOST", Port: backend.Port, Password: "GENERATED"}
+	if p.HasCA {
+		c.CA = "CERTIFICATE"
+	}
+	return c
+}
 
 type secretObject struct {
 	xr.Type
@@ -26,12 +32,13 @@ type secretObject struct {
 }
 
 // secret plans a Secret to connect with, once the database has been usable. After that it stays, because pods need it to start.
-func (k *known) secret(key, name string, c *backend.Connection) []xr.Resource {
+func (k *known) secret(key, name string, p *backend.Plan) []xr.Resource {
+	c := p.Connection
 	r := xr.Resource{Key: key, Observed: k.own[key], Confirmed: c != nil}
 	s := secretObject{Type: xr.SecretType, Metadata: xr.Meta{Name: name}}
 	switch {
 	case k.fromFiles:
-		s.StringData = variables(placeholder)
+		s.StringData = variables(placeholder(p))
 		r.Manifest = pbstruct.Encode(s)
 	case c != nil:
 		s.Data = encodedVariables(*c)

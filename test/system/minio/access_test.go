@@ -168,7 +168,7 @@ func (s *site) keysEnd(t *testing.T) {
 
 	s.Kubectl(t, "-n keys delete secret k-stays-bucket")
 	await(t, "there is a new key", func() bool { return s.key(t, o, "stays") != store.Key{} })
-	s.answers(t, stays, o, "SignatureDoesNotMatch")
+	s.answers(t, stays, o, "InvalidAccessKeyId")
 	stays = s.key(t, o, "stays")
 	s.answers(t, stays, o, "")
 

@@ -27,7 +27,7 @@ func (s *site) findAgain(t *testing.T) {
 	if content, err := store.Get(s.server.As(s.key(t, again, "app")), again.Bucket, store.Filled, ""); again.Serial() != serial || content != store.Content {
 		t.Errorf("the new order has the bucket %s, and reads %q: %v", again.Bucket, content, err)
 	}
-	s.answers(t, oldKey, again, "SignatureDoesNotMatch")
+	s.answers(t, oldKey, again, "InvalidAccessKeyId")
 }
 
 // restore brings an order back as Velero does, with its objects and its Secret, but with no status, UID or owner.

@@ -75,6 +75,8 @@ type Plan struct {
 	// Ending has the keys that are sent only so that Crossplane can delete them next.
 	Ending []string
 	Health
+	// HasCA tells the commands, which get no Connection, that it would have a CA.
+	HasCA bool
 
 	// The rest are whole sentences that stay the same from run to run. Failures are the backend's errors,
 	// and Progress explains a wait. Notes are shown although nothing is wrong, and Remarks only by the commands.

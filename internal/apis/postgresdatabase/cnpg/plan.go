@@ -102,7 +102,7 @@ func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
 	if has != nil && !s.fromFiles {
 		database.Interim = s.interim(o, has, want)
 	}
-	p := &backend.Plan{Notes: want.notes, Health: s.Health(own)}
+	p := &backend.Plan{Notes: want.notes, Health: s.Health(own), HasCA: true}
 	if isWaiting {
 		p.Progress = []string{"The volumes of an earlier database of this name are still being deleted."}
 	}
@@ -111,7 +111,7 @@ func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
 	}
 	policy := xr.Resource{Key: keyPolicy, Manifest: networkPolicy(clusterName(s.order.Name), s.settings.operatorNamespace), Observed: own[keyPolicy], Confirmed: true}
 	p.Resources = []xr.Resource{policy, database}
-	p.Remarks = []string{"A cluster first checks that the namespace's quota has room, and that the volumes can grow. Its Secret also has DATABASE_CA."}
+	p.Remarks = []string{"A cluster first checks that the namespace's quota has room, and that the volumes can grow."}
 	return p, faults
 }
 

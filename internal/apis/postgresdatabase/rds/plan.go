@@ -36,6 +36,7 @@ func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
 		return nil, faults
 	}
 	p.placement, p.plan.Health = placementOf(own, network), s.Health(own)
+	p.plan.HasCA = network.CABundle != ""
 	if c := p.plan.Connection; c != nil {
 		c.CA = network.CABundle
 	}
