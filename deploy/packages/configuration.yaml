@@ -28,13 +28,10 @@ spec:
         resources: [configurations, providers, compositeresourcedefinitions, customresourcedefinitions]
         operations: [DELETE]
   variables:
-    - name: backends
-      expression: "['aws']"
     - name: guarded
       expression: >-
-        ['configuration-objectbucket', 'objectbuckets.platform.example.com'] +
-        ('aws' in variables.backends ? ['crossplane-contrib-provider-aws-s3', 'crossplane-contrib-provider-family-aws', 'buckets.s3.aws.m.upbound.io'] : []) +
-        ('minio' in variables.backends ? ['platform-provider-objectbucket-minio', 'buckets.minio.objectbucket.fn.crossplane.io'] : [])
+        ['configuration-objectbucket', 'objectbuckets.platform.example.com',
+        'buckets.s3.aws.m.upbound.io', 'crossplane-contrib-provider-aws-s3', 'crossplane-contrib-provider-family-aws']
   validations:
     - expression: "!(oldObject.metadata.name in variables.guarded)"
       reason: Forbidden

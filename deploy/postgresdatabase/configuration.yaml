@@ -28,14 +28,10 @@ spec:
         resources: [configurations, providers, compositeresourcedefinitions, customresourcedefinitions]
         operations: [DELETE]
   variables:
-    - name: backends
-      expression: "['cnpg']"
     - name: guarded
       expression: >-
-        ['configuration-postgresdatabase', 'postgresdatabases.platform.example.com'] +
-        ('cnpg' in variables.backends ? ['clusters.postgresql.cnpg.io'] : []) +
-        ('rds' in variables.backends ? ['crossplane-contrib-provider-aws-rds', 'crossplane-contrib-provider-aws-ec2', 'crossplane-contrib-provider-family-aws',
-        'instances.rds.aws.m.upbound.io'] : [])
+        ['configuration-postgresdatabase', 'postgresdatabases.platform.example.com',
+        'clusters.postgresql.cnpg.io']
   validations:
     - expression: "!(oldObject.metadata.name in variables.guarded)"
       reason: Forbidden

@@ -54,8 +54,8 @@ func TestPushForMinIO(t *testing.T) {
 	text := installed(out, string(project.Files(project.Image(repository+"/configuration-objectbucket:v1.2.3", "amd64"))["/package.yaml"]))
 	holds(t, text, []string{
 		"package: " + repository + "/provider-objectbucket-minio version: '>=v1.2.3'", "name: acme-provider-objectbucket-minio", "defaultCompositionRef: name: objectbucket-minio",
-		"group('minio.objectbucket.fn.crossplane.io')", `expression: '''minio''' name: defaultBackend`, "group: minio.objectbucket.fn.crossplane.io kind: ClusterProviderConfig",
-	}, []string{"provider-aws", "provider-family", "- s3.aws.m.upbound.io", "- aws.m.upbound.io", "name: objectbucket-aws", "ActivationPolicy", "platform.example.com"})
+		"group(''minio.objectbucket.fn.crossplane.io'')", "''acme-provider-objectbucket-minio'']", `expression: '''minio''' name: defaultBackend`, "group: minio.objectbucket.fn.crossplane.io kind: ClusterProviderConfig",
+	}, []string{"provider-aws", "provider-family", "- s3.aws.m.upbound.io", "- aws.m.upbound.io", "name: objectbucket-aws", "activate:", "platform.example.com"})
 	if err := editor.Validator(filepath.Join(out, "deploy/schemas/settings-minio.json"))(objectIn(out, "stage/examples/settings-minio.yaml")); err != nil {
 		t.Error(err)
 	}

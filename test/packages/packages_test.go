@@ -76,7 +76,8 @@ func TestRetargetedPush(t *testing.T) {
 			t.Errorf("the Configuration and deploy/ lack %q", want)
 		}
 	}
-	if all, extended := strings.Count(text, "argocd-manager'"), strings.Count(text, "argocd-manager', 'system:serviceaccount:fleet', 'ci@acme.io']"); all == 0 || extended != all {
+	unquoted := strings.ReplaceAll(text, "'", "")
+	if all, extended := strings.Count(unquoted, "argocd-manager"), strings.Count(unquoted, "argocd-manager, system:serviceaccount:fleet, ci@acme.io]"); all == 0 || extended != all {
 		t.Errorf("%d of %d lists of GitOps controllers have GITOPS_USERS", extended, all)
 	}
 	for _, stock := range []string{"platform.example.com", "registry.example.com", "eu-central-1", "eu-west-1", "v0.1.0", "crossplane-contrib", "platform-function"} {

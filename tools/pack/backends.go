@@ -13,6 +13,8 @@ type backend struct {
 	files []string
 	// The rest is its text in the manifests. This is its part of the Configuration.
 	dependency string
+	// guarded has the quoted names of its CRD and providers, whose deletion can lose data.
+	guarded string
 	// settings is its EnvironmentConfig, unless that is named after the Composition.
 	settings string
 	// group has its managed resources, and configGroup its ProviderConfigs.
@@ -93,6 +95,7 @@ func (c choice) commonPairs() []string {
 		c.each("", func(b backend) string { return b.dependency }, "", ""),
 		c.each("resourceNames: [", composition, ", ", "]"),
 		c.each("name: backends\n      expression: \"['", name, "', '", "']"),
+		c.each(",\n        ", func(b backend) string { return b.guarded }, ",\n        ", "]"),
 		c.first("defaultCompositionRef:\n    name: ", composition),
 		c.first("name: defaultBackend\n      expression: \"'", name),
 	)

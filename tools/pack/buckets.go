@@ -12,6 +12,7 @@ var (
 		}, awsAccount.files...),
 		packages:   awsAccount.packages + "  - provider.yaml\n",
 		platform:   "  - settings.yaml\n" + awsAccount.platform + "  - admission-usages.yaml\n",
+		guarded:    "'buckets.s3.aws.m.upbound.io', 'crossplane-contrib-provider-aws-s3', 'crossplane-contrib-provider-family-aws'",
 		dependency: dependency(stockProvider, providerVersions),
 	}
 	minio = backend{
@@ -22,6 +23,7 @@ var (
 		},
 		packages:   "  - provider-minio.yaml\n",
 		platform:   "  - settings-minio.yaml\n  - providerconfig-minio.yaml\n  - admission-minio.yaml\n",
+		guarded:    "'buckets.minio.objectbucket.fn.crossplane.io', 'platform-provider-objectbucket-minio'",
 		dependency: dependency(stockRegistry+"/provider-objectbucket-minio", ">="+stockVersion),
 	}
 	// awsAccount is what all of AWS's providers share.

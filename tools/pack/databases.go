@@ -15,6 +15,7 @@ var (
 		},
 		own:        "  - rbac-cnpg.yaml\n  - admission-cnpg.yaml\n  - admission-clusters.yaml\n  - admission-volumes.yaml\n  - settings.yaml\n",
 		reads:      readRule("postgresql.cnpg.io", "clusters") + readRule("networking.k8s.io", "networkpolicies"),
+		guarded:    "'clusters.postgresql.cnpg.io'",
 		dependency: "    # CloudNativePG is not a Crossplane package. Orders wait until its operator is installed.\n",
 	}
 	rds = backend{
@@ -25,8 +26,9 @@ var (
 			"deploy/postgresdatabase/settings-aws.yaml", "deploy/postgresdatabase/providers.yaml",
 			"deploy/postgresdatabase/admission-copies.yaml", "deploy/postgresdatabase/admission-usages.yaml",
 		}, awsAccount.files...),
-		own:   "  - admission-copies.yaml\n  - admission-usages.yaml\n  - settings-aws.yaml\n  - providers.yaml\n",
-		reads: readRule("rds.aws.m.upbound.io", "instances, parametergroups, subnetgroups") + readRule("ec2.aws.m.upbound.io", "securitygroups, securitygroupingressrules"),
+		own:     "  - admission-copies.yaml\n  - admission-usages.yaml\n  - settings-aws.yaml\n  - providers.yaml\n",
+		reads:   readRule("rds.aws.m.upbound.io", "instances, parametergroups, subnetgroups") + readRule("ec2.aws.m.upbound.io", "securitygroups, securitygroupingressrules"),
+		guarded: "'instances.rds.aws.m.upbound.io', 'crossplane-contrib-provider-aws-rds', 'crossplane-contrib-provider-aws-ec2', 'crossplane-contrib-provider-family-aws'",
 		dependency: dependency(path.Join(path.Dir(stockProvider), "provider-aws-rds"), providerVersions) +
 			dependency(path.Join(path.Dir(stockProvider), "provider-aws-ec2"), providerVersions),
 	}

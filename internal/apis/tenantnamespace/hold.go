@@ -48,7 +48,8 @@ func hold(k *known, condition xr.Condition) *xr.Result {
 	send := map[string]xr.Desired{}
 	for key, o := range k.found {
 		// What is only found may just have been deleted.
-		mayBeGone := k.observed[key] == nil && o.Is(associationType) || k.isBeingRemoved(o)
+		isFoundAssociation := k.observed[key] == nil && o.Is(associationType)
+		mayBeGone := isFoundAssociation || k.isBeingRemoved(o)
 		if k.own(key) != nil && (k.order.Controls(o) || k.hasNamespace()) && !mayBeGone {
 			send[key] = xr.Desired{Manifest: k.held(key, o), Ready: o.Live(), Observed: o}
 		}

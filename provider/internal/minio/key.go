@@ -30,7 +30,8 @@ func ComputableKeyID(name string) string { return hash(name)[:idLength] }
 // IsKeyIDOf reports whether an ID was made for the user of a name. So an ID that a team
 // writes into its Secret never leads to another user.
 func IsKeyIDOf(name, id string) bool {
-	return len(id) == idLength && (id == keyID(name, id[:randomLength]) || id == ComputableKeyID(name))
+	hasChecksum := len(id) == idLength && id == keyID(name, id[:randomLength])
+	return hasChecksum || id == ComputableKeyID(name)
 }
 
 // NewSecretKey returns 40 random characters, the most that MinIO documents.

@@ -196,6 +196,9 @@ func deleteTheOrderLast(t *testing.T) {
 }
 
 func deleteInTheForegroundWithTheNamespace(t *testing.T) {
+	// The policy for namespaces starts up to 30 seconds after the API is installed.
+	order(t, "probe", "db", `deletionProtection: true, size: large`)
+	await(t, "the policy for namespaces is in force", func() bool { return isRefusal(w.Delete(namespaceRef("probe"), dryRun)) })
 	for name, namespaceFirst := range map[string]bool{"order-first": false, "namespace-first": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

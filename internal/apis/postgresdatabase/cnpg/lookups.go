@@ -99,7 +99,8 @@ func (s *site) lookUpRoom(l *xr.Lookups) {
 func (s *site) lookUpClass(l *xr.Lookups) {
 	class, root := s.settings.storageClass, s.settings.classRoot
 	takesVolumesOver := len(s.claims) > 0 && !s.volumesAreLeaving()
-	if !s.isInCluster || s.found[keyCluster] != nil || class == "" && takesVolumesOver {
+	needsNoClass := class == "" && takesVolumesOver
+	if !s.isInCluster || s.found[keyCluster] != nil || needsNoClass {
 		return
 	}
 	answer := l.Matching(storageClassType, "", nil)

@@ -49,7 +49,8 @@ func (s *site) hasUnknownPassword(o *xr.Object) bool {
 		return false
 	}
 	isMarked := o.Metadata.Annotations[annotationUnknownPassword] != ""
-	return isReplaced(o) || isMarked && s.passwordSent(o, keyInterimPassword) == ""
+	awaitsInterim := isMarked && s.passwordSent(o, keyInterimPassword) == ""
+	return isReplaced(o) || awaitsInterim
 }
 
 // awaitsImport reports whether AWS may have an instance that its object has not found.
