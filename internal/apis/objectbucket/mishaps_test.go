@@ -90,6 +90,14 @@ func TestALostBucket(t *testing.T) {
 			args:   []step{platform(installed), settle, forbid(bucketName), settle, allow, settle},
 			want:   want{ready: true, reason: "Available"},
 		},
+		"NotReadSinceTheCreate": {
+			reason: "The provider notes its try before it changes the status. That can still be the one from before the bucket had a policy.",
+			args: []step{platform(installed), settle, pass(time.Minute), func(c *simulator.Cluster) {
+				c.Put(simulator.Merge(c.Composed("bucket"), simulator.YAML(`{status: {atProvider: {policy: "", versioning: {enabled: false}}},
+					metadata: {annotations: {crossplane.io/external-create-succeeded: "`+c.Now.Format(time.RFC3339)+`"}}}`)))
+			}, reconcile, settle},
+			want: want{ready: true, reason: "Available"},
+		},
 		"PolicyRemovedLater": {
 			reason: "The bucket had its policy after that try, so it is the same one.",
 			args: []step{

@@ -31,8 +31,7 @@ func (all Objects) KeptAt(bucket *Object) string {
 		return ""
 	}
 	created := all.lateCreate(bucket)
-	wasReadSince := bucket.IsReady() && bucket.Condition("Ready").Since >= created
-	if wasReadSince && bucket.isConfigured() && created != bucket.Metadata.Annotations[AnnotationLost] {
+	if bucket.wasReadSince(created) && bucket.isConfigured() && created != bucket.Metadata.Annotations[AnnotationLost] {
 		return max(created, bucket.Metadata.Annotations[AnnotationKept])
 	}
 	return bucket.Metadata.Annotations[AnnotationKept]
@@ -42,10 +41,15 @@ func (all Objects) KeptAt(bucket *Object) string {
 // so a late create counts only if the bucket then lacks configuration that it had.
 func (all Objects) madeAgainAt(bucket *Object) string {
 	created := all.lateCreate(bucket)
-	if !bucket.BucketExists() || bucket.isConfigured() || created == bucket.Metadata.Annotations[AnnotationKept] {
+	if !bucket.wasReadSince(created) || bucket.isConfigured() || created == bucket.Metadata.Annotations[AnnotationKept] {
 		return ""
 	}
 	return created
+}
+
+// wasReadSince goes by Ready, which a create turns false. Until it is true again, the status is an old one.
+func (o *Object) wasReadSince(created string) bool {
+	return o.BucketExists() && o.IsReady() && o.Condition("Ready").Since >= created
 }
 
 func (o *Object) isConfigured() bool {
