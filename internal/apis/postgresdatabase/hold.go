@@ -46,7 +46,7 @@ func hold(k *known, condition xr.Condition) *xr.Result {
 func (k *known) holdSecrets(send map[string]xr.Desired, c *backend.Connection) {
 	for _, key := range []string{keySecret, keyRestoreSecret} {
 		sent, isSent := send[key]
-		isWithheld := key == keySecret && k.awaitsRestore() && !k.hasPublished()
+		isWithheld := key == keySecret && k.withholdsSecret()
 		if !isSent || c == nil || isWithheld {
 			continue
 		}

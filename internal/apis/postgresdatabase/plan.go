@@ -21,8 +21,7 @@ func plan(k *known) (*backend.Plan, fault.List) {
 	if faults.Any() {
 		return nil, faults
 	}
-	if k.awaitsRestore() && !k.hasPublished() {
-		// With a Secret from before, an application could write first, and the restore would then leave the database alone.
+	if k.withholdsSecret() {
 		k.letGo(&p, keySecret)
 	} else {
 		p.Resources = append(p.Resources, k.secret(keySecret, k.sharedName(), &p)...)

@@ -54,6 +54,9 @@ func (k *known) secret(key, name string, p *backend.Plan) []xr.Resource {
 // hasPublished reports whether this order has given its Secret to applications. One that it has only found proves nothing.
 func (k *known) hasPublished() bool { return k.order.Was.SecretName != "" }
 
+// With a Secret from before, an application could write first, and the restore would then leave the database alone.
+func (k *known) withholdsSecret() bool { return k.awaitsRestore() && !k.hasPublished() }
+
 func encodedVariables(c backend.Connection) map[string]string {
 	all := variables(c)
 	for variable, value := range all {
