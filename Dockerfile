@@ -6,6 +6,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN ["go", "mod", "download"]
 COPY *.go ./
+COPY cmd/ cmd/
 COPY input/ input/
 COPY internal/ internal/
 ARG TARGETOS
@@ -13,9 +14,10 @@ ARG TARGETARCH
 ARG VERSION=v0.1.0
 ENV CGO_ENABLED=0 GOOS=${TARGETOS} GOARCH=${TARGETARCH} GOFLAGS="-trimpath '-ldflags=-s -w -X main.version=${VERSION}'"
 RUN ["go", "build", "-o", "/function", "."]
+RUN ["go", "build", "-o", "/backup", "./cmd/backup"]
 
 FROM scratch
-COPY --from=build /function /function
+COPY --from=build /function /backup /
 EXPOSE 8080 9443
 USER 65532:65532
 ENTRYPOINT ["/function"]

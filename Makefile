@@ -41,7 +41,7 @@ GO_BUILD := go $(BUILD)
 include tools/tools.mk
 
 .PHONY: help build test render lint generate golden verify xpkg push
-.PHONY: acceptance captures compat examples histories manifests packages policies workflow e2e system conformance terraform bench scale fuzz clean
+.PHONY: acceptance backups captures compat examples histories manifests packages policies workflow e2e system conformance terraform bench scale fuzz clean
 .PHONY: provider demo system-as-root demo-as-root next-packages minio-packages both-packages database-packages system-tools
 
 help: ## List the targets.
@@ -61,7 +61,7 @@ lint: export GOLANGCI_LINT_CACHE := $(OUT)/lint-cache
 lint: $(LINT_TOOLS) $(GITHUB_TOOLS) ## Run go vet, golangci-lint, actionlint and ShellCheck.
 	for module in $(MODULES); do (cd $$module && go vet ./... && $(LINT_BIN)/golangci-lint run --config $(CURDIR)/.golangci.yml ./...) || exit; done
 	$(LINT_BIN)/actionlint -shellcheck $(SHELLCHECK) .github/workflows/*.yaml deploy/team-repository/*.yaml
-	$(SHELLCHECK) deploy/team-repository/*.sh internal/apis/backupschedule/job/*.sh
+	$(SHELLCHECK) deploy/team-repository/*.sh
 
 GENERATE_TO := package
 XRD_FLAGS_postgresdatabase := -composition postgresdatabase-cnpg
@@ -109,11 +109,12 @@ ifneq ($(and $(filter xpkg push,$(MAKECMDGOALS)),$(UNKNOWN_APIS)),)
 $(error APIS has "$(UNKNOWN_APIS)": give one or more of $(FURTHER_APIS), with commas between them)
 endif
 
-# Builds a package with a program in it. Takes its name, its folder in package, its module, and flags for pack image.
+# Builds a package with a program in it. Takes its name, its folder in package, its module, flags for pack image, and a second program.
 define runtime_xpkg
 	for arch in $(ARCHES); do \
 		GOOS=linux GOARCH=$$arch go -C $(3) $(BUILD) -o $(abspath $(STAGE))/$(2)-$$arch . && \
-		$(BIN)/pack image $(4) --arch $$arch $(STAGE)/$(2)-$$arch $(STAGE)/runtime-$$arch.tar && \
+		$(if $(5),GOOS=linux GOARCH=$$arch go $(BUILD) -o $(STAGE)/$(5) ./cmd/$(5) &&) \
+		$(BIN)/pack image $(4) $(5:%=--beside $(STAGE)/%) --arch $$arch $(STAGE)/$(2)-$$arch $(STAGE)/runtime-$$arch.tar && \
 		$(XPKG_BUILD) --examples-root $(STAGE)/examples --package-root $(STAGE)/package/$(2) \
 			--embed-runtime-image-tarball $(STAGE)/runtime-$$arch.tar --package-file $(XPKG_DIR)/$(1)-$$arch.xpkg || exit; \
 	done
@@ -128,7 +129,7 @@ xpkg: $(BIN)/pack $(BIN)/crossplane ## Write the packages, and a deploy/ to matc
 	@# Crossplane installs the function's CRDs, and a platform gets no kind of an API that it does not offer.
 	rm -f $(UNPUSHED_SETTINGS:%=$(STAGE)/package/function/*_%settings.yaml)
 	cp $(STAGE)/example/xr.yaml $$(grep -l '^kind: EnvironmentConfig' $(XPKG_DIR)/deploy/platform/*) $(STAGE)/examples
-	$(call runtime_xpkg,function-objectbucket,function,.)
+	$(call runtime_xpkg,function-objectbucket,function,.,,backup)
 ifdef WITH_MINIO
 	$(call runtime_xpkg,provider-objectbucket-minio,provider,provider,--provider)
 endif
@@ -177,6 +178,10 @@ examples: build $(CROSSPLANE) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Render every 
 
 provider: $(KUBE_TOOLS) $(MINIO_TOOLS) ## Test the MinIO provider against the real MinIO and a real API server.
 	PATH="$(OUT)/conda/kube/bin:$(OUT)/conda/minio/bin:$$PATH" go -C provider test -count=1 ./... $(TESTFLAGS)
+
+backups: $(BACKUP_TOOLS) $(RELEASE_2)/function-objectbucket ## Back up and restore with the Jobs' program, on real PostgreSQL, restic and MinIO (Linux).
+	$(GO_BUILD) -o $(BIN)/ ./cmd/backup
+	$(DEEP_TEST) -parallel 3 ./backups $(TESTFLAGS)
 
 # Only ObjectBucket's histories have the flag -promise.
 histories: $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Check the promises over random histories.

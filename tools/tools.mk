@@ -32,6 +32,10 @@ $(BIN)/cloudnative-pg: tools/cloudnative-pg/go.mod
 	@go -C tools/cloudnative-pg build -buildvcs=false -gcflags='all=-N -l -dwarf=false' -gcflags=std= -ldflags='-s -w' \
 		-o $@ github.com/cloudnative-pg/cloudnative-pg/cmd/manager && touch $@
 
+$(BIN)/restic: tools/restic/go.mod
+	@echo 'Building restic. This happens once and takes a few minutes.' >&2
+	@go -C tools/restic build -buildvcs=false -ldflags='-s -w' -o $@ github.com/restic/restic/cmd/restic && touch $@
+
 $(BIN)/controller-gen: tools/go.mod
 	go -C tools build -o $@ sigs.k8s.io/controller-tools/cmd/controller-gen && touch $@
 
@@ -51,7 +55,10 @@ PACKAGES_dns := coredns=1.8.4
 PACKAGES_minio := minio-server=2025.01.20.14.49.07 minio-client=2025.08.13.08.35.41
 PACKAGES_rclone := rclone=1.73.3
 PACKAGES_postgres := postgresql=18.6
-PACKAGES_restic := restic=0.18.1
+PACKAGES_postgres-17 := postgresql=17.10
+PACKAGES_postgres-16 := postgresql=16.14
+# Release 2 wrote its repositories with this one.
+PACKAGES_restic-0.18 := restic=0.18.1
 DEBIAN_PACKAGES := containerd runc containernetworking-plugins nftables iptables ipset busybox-static
 
 KUBE_TOOLS := $(OUT)/conda/kube/.installed
@@ -63,7 +70,9 @@ SHELLCHECK := $(OUT)/conda/github/bin/shellcheck
 MINIO_TOOLS := $(OUT)/conda/minio/.installed
 IAM_TOOLS := $(OUT)/iam/.installed
 CLUSTER_TOOLS := $(KUBE_TOOLS) $(MINIO_TOOLS) $(OUT)/conda/dns/.installed $(OUT)/conda/rclone/.installed $(OUT)/debian/.installed $(BIN)/kube-router
-POSTGRES_TOOLS := $(OUT)/conda/postgres/.installed $(OUT)/conda/restic/.installed $(BIN)/cloudnative-pg
+DUMP_TOOLS := $(OUT)/conda/postgres/.installed $(OUT)/conda/restic-0.18/.installed $(BIN)/restic
+POSTGRES_TOOLS := $(DUMP_TOOLS) $(BIN)/cloudnative-pg
+BACKUP_TOOLS := $(DUMP_TOOLS) $(OUT)/conda/postgres-17/.installed $(OUT)/conda/postgres-16/.installed $(MINIO_TOOLS)
 
 $(OUT)/conda/%/.installed: tools/tools.mk
 	@command -v micromamba >/dev/null || { \

@@ -83,25 +83,32 @@ func IsUserARN(s string) bool {
 	return m != nil && m[2] == "user"
 }
 
-var partitions = []struct{ regionsStart, name string }{
-	{"cn-", "aws-cn"},
-	{"us-gov-", "aws-us-gov"},
-	{"us-iso-", "aws-iso"},
-	{"us-isob-", "aws-iso-b"},
-	{"eu-isoe-", "aws-iso-e"},
-	{"us-isof-", "aws-iso-f"},
-	{"eusc-", "aws-eusc"},
+type partition struct{ regionsStart, name, domain string }
+
+var partitions = []partition{
+	{"cn-", "aws-cn", "amazonaws.com.cn"},
+	{"us-gov-", "aws-us-gov", "amazonaws.com"},
+	{"us-iso-", "aws-iso", "c2s.ic.gov"},
+	{"us-isob-", "aws-iso-b", "sc2s.sgov.gov"},
+	{"eu-isoe-", "aws-iso-e", "cloud.adc-e.uk"},
+	{"us-isof-", "aws-iso-f", "csp.hci.ic.gov"},
+	{"eusc-", "aws-eusc", "amazonaws.eu"},
+}
+
+func partitionOf(region string) partition {
+	for _, p := range partitions {
+		if strings.HasPrefix(region, p.regionsStart) {
+			return p
+		}
+	}
+	return partition{name: "aws", domain: "amazonaws.com"}
 }
 
 // Partition returns the part of AWS that a region belongs to. Nothing works across two of them.
-func Partition(region string) string {
-	for _, p := range partitions {
-		if strings.HasPrefix(region, p.regionsStart) {
-			return p.name
-		}
-	}
-	return "aws"
-}
+func Partition(region string) string { return partitionOf(region).name }
+
+// Domain returns the end of the host names of a region's services.
+func Domain(region string) string { return partitionOf(region).domain }
 
 // BucketARN returns the ARN that a bucket has or will have.
 func BucketARN(region, name string) string { return "arn:" + Partition(region) + ":s3:::" + name }

@@ -35,12 +35,14 @@ func TestRetargetedPush(t *testing.T) {
 	for arch, machine := range map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64} {
 		image := project.Image(repository+"/function-objectbucket:v1.2.3", arch)
 		files, config := project.Files(image), project.Must(image.ConfigFile()).Config
-		binary := project.Must(elf.NewFile(bytes.NewReader(files["/function"])))
-		if binary.Machine != machine || binary.Section(".interp") != nil || config.User != "65532:65532" {
-			t.Errorf("%s: want a static binary for it and no root, got %s and the user %q", arch, binary.Machine, config.User)
+		for _, program := range []string{"/function", "/backup"} {
+			binary := project.Must(elf.NewFile(bytes.NewReader(files[program])))
+			if binary.Machine != machine || binary.Section(".interp") != nil || config.User != "65532:65532" {
+				t.Errorf("%s of %s: want a static binary for it and no root, got %s and the user %q", program, arch, binary.Machine, config.User)
+			}
 		}
-		if len(files) != 3 || !bytes.Contains(files["/package.yaml"], []byte("kind: CustomResourceDefinition")) || !bytes.Contains(files["/.up/examples.yaml"], []byte("kind: ObjectBucket")) {
-			t.Errorf("%s: want only the binary, the package and its examples, got %d files", arch, len(files))
+		if len(files) != 4 || !bytes.Contains(files["/package.yaml"], []byte("kind: CustomResourceDefinition")) || !bytes.Contains(files["/.up/examples.yaml"], []byte("kind: ObjectBucket")) {
+			t.Errorf("%s: want only the two programs, the package and its examples, got %d files", arch, len(files))
 		}
 		holds(t, strings.ToLower(string(files["/package.yaml"])), nil, append(project.FurtherAPIs(), "cnpgsettings", "rdssettings"))
 	}

@@ -29,12 +29,6 @@ func TestTheGrantOfABackupSchedule(t *testing.T) {
 				if action == "s3:GetBucketLocation" {
 					c.key = ""
 				}
-				// This call has no prefix. restic goes on if it is refused.
-				if name == "HeadBucket" {
-					if c.caller = c.caller.Without(keyPrefix); folder != "shop-datenbank/" {
-						continue
-					}
-				}
 				calls = append(calls, c)
 			}
 		}

@@ -51,7 +51,11 @@ func Path(elements ...string) string { return filepath.Join(root(), filepath.Joi
 func Text(elements ...string) string { return string(Must(os.ReadFile(Path(elements...)))) }
 
 // Tool returns the path of a program that the Makefile has built or installed.
+// A name with a slash is a path in _output.
 func Tool(name string) string {
+	if strings.Contains(name, "/") {
+		return Path("_output", name)
+	}
 	for _, pattern := range []string{"_output/bin", "_output/conda/*/bin", "_output/debian/*bin", "_output/debian/usr/*bin"} {
 		if found := Must(filepath.Glob(Path(pattern, name))); len(found) > 0 {
 			return found[0]

@@ -35,6 +35,9 @@ func At(address string, root Key) *Server {
 	return s
 }
 
+// Close removes mc's folder.
+func (s *Server) Close() { _ = os.RemoveAll(s.home) }
+
 // As returns a client with a key. The zero key is an anonymous caller's.
 func (s *Server) As(key Key) *minio.Client {
 	return project.Must(minio.New(s.Address, &minio.Options{Creds: credentials.NewStaticV4(key.ID, key.Secret, ""), Region: "us-east-1", MaxRetries: 1}))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -18,25 +19,24 @@ import (
 type imageCommand struct {
 	Arch     string `required:""`
 	Provider bool   `help:"The binary is the provider, not the function."`
+	Beside   string `help:"A second program, which keeps its name." type:"existingfile"`
 	Binary   string `arg:"" type:"existingfile"`
 	Output   string `arg:""`
 }
 
 // Run writes the image that the Dockerfile's last stage describes, or its like for the provider.
 func (c *imageCommand) Run() error {
-	binary, err := os.ReadFile(c.Binary)
-	if err != nil {
-		return err
-	}
 	program, port := "function", "9443/tcp"
 	if c.Provider {
 		program, port = "provider", "8081/tcp"
 	}
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
-	headerErr := w.WriteHeader(&tar.Header{Name: program, Mode: 0o555, Size: int64(len(binary))})
-	_, writeErr := w.Write(binary)
-	if err := errors.Join(headerErr, writeErr, w.Close()); err != nil {
+	err := addProgram(w, program, c.Binary)
+	if c.Beside != "" {
+		err = errors.Join(err, addProgram(w, filepath.Base(c.Beside), c.Beside))
+	}
+	if err := errors.Join(err, w.Close()); err != nil {
 		return fmt.Errorf("cannot archive the binary: %w", err)
 	}
 	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) {
@@ -63,4 +63,14 @@ func (c *imageCommand) Run() error {
 		return fmt.Errorf("cannot assemble the image: %w", err)
 	}
 	return tarball.WriteToFile(c.Output, name.MustParseReference("localhost/function-objectbucket:runtime"), image)
+}
+
+func addProgram(w *tar.Writer, name, file string) error {
+	binary, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	headerErr := w.WriteHeader(&tar.Header{Name: name, Mode: 0o555, Size: int64(len(binary))})
+	_, writeErr := w.Write(binary)
+	return errors.Join(headerErr, writeErr)
 }

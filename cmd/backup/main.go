@@ -1,0 +1,27 @@
+// Command backup runs in the Jobs that back a database up and restore it. The function's image has it as /backup.
+package main
+
+import (
+	"context"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/platform/function-objectbucket/internal/backup"
+	"example.com/platform/function-objectbucket/internal/backup/report"
+)
+
+func main() {
+	log.SetFlags(0)
+	var program backup.Program
+	command := kong.Parse(&program, kong.Description("Backs a PostgreSQL database up into a restic repository, and restores it."))
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	command.BindTo(ctx, (*context.Context)(nil))
+	var out report.Report
+	code := program.Pod.Finish(ctx, &out, command.Run(&program.Pod, &out))
+	stop()
+	os.Exit(code)
+}

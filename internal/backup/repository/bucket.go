@@ -1,0 +1,104 @@
+package repository
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"example.com/platform/function-objectbucket/internal/backup/report"
+)
+
+// A Location is a folder in a bucket.
+type Location struct {
+	// Endpoint is the server's URL.
+	Endpoint, Region, Bucket, Path string
+}
+
+// URL is the location as restic reads it.
+func (l Location) URL() string {
+	folder := url.URL{Path: "/" + l.Bucket + "/" + l.Path}
+	return "s3:" + strings.TrimRight(l.Endpoint, "/") + folder.EscapedPath()
+}
+
+// A bucket does the few things to a repository's files that restic cannot do, or cannot do safely.
+type bucket struct {
+	Location
+
+	client *minio.Client
+	keys   *credentials.Credentials
+}
+
+func newBucket(l Location) (*bucket, error) {
+	b := &bucket{Location: l, keys: credentials.NewChainCredentials([]credentials.Provider{&credentials.EnvAWS{}, &credentials.IAM{}})}
+	server, err := url.Parse(l.Endpoint)
+	if err == nil {
+		b.client, err = minio.New(server.Host, &minio.Options{Creds: b.keys, Secure: server.Scheme != "http", Region: l.Region, MaxRetries: 4})
+	}
+	if err != nil {
+		return nil, report.Finalf(err, "the bucket's endpoint is not valid")
+	}
+	return b, nil
+}
+
+// explain gives a failed call its cause.
+func (b *bucket) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if key, _ := b.keys.GetWithContext(b.client.CredContext()); key.SignerType.IsAnonymous() {
+		return report.Passingf(err, "its pod has got no credentials for the bucket. On AWS, its service account needs a Pod Identity association")
+	}
+	return report.Passingf(err, "the bucket cannot be reached, or refuses the access")
+}
+
+// list returns when each file of a folder was stored, by the bucket's clock.
+func (b *bucket) list(ctx context.Context, folder string) (map[string]time.Time, error) {
+	files := map[string]time.Time{}
+	for o := range b.client.ListObjectsIter(ctx, b.Bucket, minio.ListObjectsOptions{Prefix: path.Join(b.Path, folder) + "/"}) {
+		if o.Err != nil {
+			return nil, b.explain(o.Err)
+		}
+		files[path.Base(o.Key)] = o.LastModified
+	}
+	return files, b.explain(ctx.Err())
+}
+
+// create writes a file, unless it is there.
+func (b *bucket) create(ctx context.Context, file string, content []byte) error {
+	// A bucket with Object Lock needs the checksum.
+	options := minio.PutObjectOptions{SendContentMd5: true}
+	options.SetMatchETagExcept("*")
+	_, err := b.client.PutObject(ctx, b.Bucket, path.Join(b.Path, file), bytes.NewReader(content), int64(len(content)), options)
+	if minio.ToErrorResponse(err).Code == minio.PreconditionFailed {
+		return nil
+	}
+	return b.explain(err)
+}
+
+// setAside moves a file to where restic does not look, and a person still can.
+func (b *bucket) setAside(ctx context.Context, file string) error {
+	var content []byte
+	object, err := b.client.GetObject(ctx, b.Bucket, path.Join(b.Path, file), minio.GetObjectOptions{})
+	if err == nil {
+		content, err = io.ReadAll(object)
+		err = errors.Join(err, object.Close())
+	}
+	if refusal, _ := errors.AsType[minio.ErrorResponse](err); refusal.Code == minio.NoSuchKey {
+		return nil
+	}
+	if err == nil {
+		err = b.create(ctx, path.Join("set-aside", file), content)
+	}
+	if err == nil {
+		err = b.client.RemoveObject(ctx, b.Bucket, path.Join(b.Path, file), minio.RemoveObjectOptions{})
+	}
+	return b.explain(err)
+}
