@@ -27,8 +27,14 @@ func TestPreviewOfASchedule(t *testing.T) {
 		"Restore":          {args: "preview - -o summary", files: files{"-": having("restoreFrom: {backupSchedule: nightly}")}, says: texts("starts with the latest backup of the BackupSchedule nightly")},
 		"SundayAsSeven":    preview(with(schedule, "3 * * *", "3 * * 7"), 1, "0 for Sunday"),
 		"BucketNameTaken":  preview(stream(database, schedule, with(shared, "shared", "nightly-backup")), 1, "metadata.name: the order BackupSchedule shop/nightly has the ObjectBucket shop/nightly-backup too"),
-		"NameAsRestore":    preview(having("restoreFrom: nightly"), 1, "write an object, whose fields can be backupSchedule, snapshot"),
+		"NameAsRestore":    preview(having("restoreFrom: nightly"), 1, "write an object, whose fields can be backupSchedule, snapshot, time"),
 		"MinorVersion":     preview(having("version: 17.2"), 1, "spec.version: 17.2 is a number: write a whole number, with no decimal point"),
+		"BareTime": {
+			args: "preview - -o summary", files: files{"-": having("restoreFrom: {backupSchedule: nightly, time: 2027-01-02T14:02:00Z}")},
+			says: texts("the last backup of the BackupSchedule nightly up to 2027-01-02T14:02:00Z"),
+		},
+		"OnlyADate":        preview(having("restoreFrom: {backupSchedule: nightly, time: 2027-01-02}"), 1, "spec.restoreFrom.time", "its zone"),
+		"HugeSchedule":     preview(with(schedule, "0 3", strings.Repeat("1,", 500000)+"1 3"), 1, "spec.cronSchedule: has 1000009 characters"),
 		"NumberAsSnapshot": preview(having("restoreFrom: {backupSchedule: nightly, snapshot: 12345678}"), 1, "spec.restoreFrom.snapshot"),
 	})
 }
@@ -41,6 +47,7 @@ func TestDiffOfASchedule(t *testing.T) {
 		"Same":       diff(schedule, schedule, 0),
 		"Shorter":    diff(schedule, scheduling("retentionDays: 7"), 2, "Deletes data", "after 7 days instead of 14"),
 		"Longer":     {args: "diff old new", files: diff(schedule, scheduling("retentionDays: 30"), 2).files, exit: 2, says: texts("after 30 days"), lacks: texts("Deletes data")},
+		"OnlyRead":   diff(schedule, scheduling("verify: Read"), 2, "Ends a protection", "not restored on trial"),
 		"Suspended":  diff(schedule, scheduling("suspend: true"), 2, "Ends a protection", "The backups are suspended."),
 		"Deleted":    diff(schedule, "", 2, "Ends a protection", "no longer backed up"),
 		"NewBucket":  diff(schedule, scheduling("bucket: shared"), 2, "no longer finds the earlier backups"),

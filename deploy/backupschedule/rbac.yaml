@@ -10,6 +10,10 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
+  # A Job's pod has its report, and a quota can keep that pod from starting.
+  - apiGroups: [""]
+    resources: [pods, resourcequotas]
+    verbs: [get, list, watch]
   # Kubernetes' garbage collector deletes these with their order.
   - apiGroups: [""]
     resources: [serviceaccounts]
@@ -17,7 +21,7 @@ rules:
   - apiGroups: [batch]
     resources: [cronjobs]
     verbs: [get, list, watch, create, patch]
-  # A corrected restoreFrom replaces its Job.
+  # A corrected restoreFrom replaces its Job, and the Job that checks a schedule goes when it has passed.
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, watch, create, update, patch, delete]

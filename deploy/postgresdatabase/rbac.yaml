@@ -15,6 +15,7 @@ rules:
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, watch, update, patch, delete]
+  # A database has a superuser's password only while a schedule's CronJob needs it.
   - apiGroups: [batch]
     resources: [cronjobs]
     verbs: [get, list, watch]

@@ -15,6 +15,7 @@ spec:
     serviceAccount: shop-datenbank-backup
   costCenter: "4711"
   forceDestroy: false
+  lifecycle: []
   retainOnDelete: true
 ---
 apiVersion: batch/v1
@@ -23,7 +24,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cron-job
     objectbucket.fn.crossplane.io/backup-schedule: shop/shop-datenbank
-    objectbucket.fn.crossplane.io/repository: '{"bucket":"shop-datenbank-backup","path":"shop-datenbank","serviceAccount":"shop-datenbank-backup","tools":{"postgresImages":{"14":"docker.io/library/postgres:14","15":"docker.io/library/postgres:15","16":"docker.io/library/postgres:16","17":"docker.io/library/postgres:17","18":"docker.io/library/postgres:18"},"resticImage":"docker.io/restic/restic:0.18.1","memory":"512Mi","timeoutMinutes":360}}'
+    objectbucket.fn.crossplane.io/repository: '{"bucket":"shop-datenbank-backup","path":"shop-datenbank","serviceAccount":"shop-datenbank-backup","tools":{"jobImage":"FUNCTION-IMAGE","postgresImages":{"14":"docker.io/library/postgres:14","15":"docker.io/library/postgres:15","16":"docker.io/library/postgres:16","17":"docker.io/library/postgres:17","18":"docker.io/library/postgres:18"},"resticImage":"docker.io/restic/restic:0.19.1","memory":"512Mi","scratch":"8Gi","timeoutMinutes":360,"user":65532}}'
     objectbucket.fn.crossplane.io/target: PostgresDatabase shop-postgres
   name: shop-datenbank-backup
   namespace: shop
@@ -36,101 +37,43 @@ spec:
         objectbucket.fn.crossplane.io/backup-schedule: shop-datenbank-backup
     spec:
       activeDeadlineSeconds: 21600
-      backoffLimit: 1
+      backoffLimit: 2
       podFailurePolicy:
         rules:
+        - action: Ignore
+          onPodConditions:
+          - status: "True"
+            type: DisruptionTarget
         - action: FailJob
           onExitCodes:
             operator: In
             values:
             - 10
-            - 11
-            - 12
-            - 13
-            - 14
             - 20
-            - 21
-            - 22
       template:
-        metadata: {}
+        metadata:
+          labels:
+            objectbucket.fn.crossplane.io/backup-schedule: shop-datenbank-backup
         spec:
           automountServiceAccountToken: false
           containers:
           - command:
-            - sh
-            - -c
-            - |
-              set -u
-              export PATH="$HOME:$PATH" TZ=UTC PGCONNECT_TIMEOUT=20
-              if [ -n "${AWS_ENDPOINT_URL_S3:-}" ]; then
-                server=${AWS_ENDPOINT_URL_S3%/} region=$AWS_REGION
-              else
-                server=s3.$BUCKET_REGION.amazonaws.com region=$BUCKET_REGION
-                case $region in cn-*) server=$server.cn ;; esac
-              fi
-              export RESTIC_REPOSITORY="s3:$server/$BUCKET_NAME/$REPOSITORY_PATH" AWS_DEFAULT_REGION="$region"
-              echo "The repository is $RESTIC_REPOSITORY"
-              restic() { command restic --no-cache "--insecure-no-password=$NO_PASSWORD" "$@"; }
-              ask_database() {
-                for _ in 1 2 3 4 5 6 7 8 9 10; do
-                  pg_isready --quiet && break
-                  sleep 3
-                done
-                psql --no-psqlrc --no-password -qAtc "$1"
-              }
-              open_repository() {
-                timeout 30 restic --no-cache "--insecure-no-password=$NO_PASSWORD" cat config --no-lock >/dev/null
-                case $? in
-                  0) ;;
-                  10) return 1 ;;
-                  12) exit 12 ;;
-                  *) exit 11 ;;
-                esac
-              }
-              snapshots() {
-                restic snapshots --no-lock --json --host backupschedule "$@" >"$HOME/snapshots" 2>"$HOME/warnings"
-                status=$?
-                cat "$HOME/warnings" >&2
-                [ "$status" = 0 ] && ! grep -qE 'Ignoring|could not load' "$HOME/warnings" || return
-                grep -oE '"(time|id)":"[^"]*"' "$HOME/snapshots" | cut -d '"' -f 4 | paste -d ' ' - - | sort
-              }
-              show_backups() {
-                echo 'The repository has these backups:'
-                restic snapshots --no-lock --compact --host backupschedule || true
-              }
-              tag=$(ask_database "select case when exists (select from pg_class c join pg_namespace n on n.oid = relnamespace
-                where relkind = 'r' and nspname !~ '^(pg_|information_schema)' and pg_relation_size(c.oid) > 0) then 'data' else 'empty' end") || exit 10
-              open_repository || restic init || exit 11
-              while :; do
-                restic unlock || exit 11
-                restic backup --host backupschedule --tag "$tag" --stdin-filename database.dump --stdin-from-command -- \
-                  pg_dump --no-password --format=custom --compress=0
-                case $? in
-                  0) break ;;
-                  11) sleep 30 ;;
-                  *) exit 13 ;;
-                esac
-              done
-              all=$(snapshots) && with_data=$(snapshots --tag data) || exit 14
-              limit=$(date -d "@$(($(date +%s) - RETENTION_DAYS * 86400))" +%Y-%m-%dT%H:%M:%S) || exit 14
-              expired=$(echo "$all" | awk -v limit="$limit" -v last="${with_data##* }" '$1 < limit && $2 != last "" { print $2 }') || exit 14
-              [ -z "$expired" ] || restic forget --prune $expired
-              case $? in
-                0) ;;
-                11) echo 'The repository is locked, so a later run removes the old backups.' ;;
-                *) exit 14 ;;
-              esac
-              show_backups
+            - /scratch/backup
+            - save
             env:
             - name: RETENTION_DAYS
               value: "14"
+            - name: VERIFY
+              value: Restore
+            - name: TARGET
+              value: shop-postgres-postgres
+            - name: SCRATCH_BYTES
+              value: "8589934592"
+            - name: CLIENT_VERSIONS
+              value: 14,15,16,17,18
             - name: REPOSITORY_PATH
               value: shop-datenbank
-            - name: NO_PASSWORD
-              value: "true"
             - name: HOME
-              value: /scratch
-            - name: TMPDIR
               value: /scratch
             - name: SSL_CERT_FILE
               value: /scratch/ca.crt
@@ -172,6 +115,18 @@ spec:
                   key: PGSSLMODE
                   name: shop-postgres-postgres
                   optional: true
+            - name: DATABASE_CA
+              valueFrom:
+                secretKeyRef:
+                  key: DATABASE_CA
+                  name: shop-postgres-postgres
+                  optional: true
+            - name: DATABASE_CA_CRT
+              valueFrom:
+                secretKeyRef:
+                  key: ca.crt
+                  name: shop-postgres-postgres
+                  optional: true
             envFrom:
             - configMapRef:
                 name: shop-datenbank-backup-bucket
@@ -195,16 +150,38 @@ spec:
             volumeMounts:
             - mountPath: /scratch
               name: scratch
+            - mountPath: /etc/passwd
+              name: scratch
+              readOnly: true
+              subPath: passwd
           enableServiceLinks: false
           initContainers:
           - command:
-            - sh
-            - -c
-            - cp "$(command -v restic)" /scratch/restic && { cat /etc/ssl/certs/ca-certificates.crt;
-              echo "$CA_BUNDLE"; } >/scratch/ca.crt
+            - /backup
+            - install
+            image: FUNCTION-IMAGE
+            name: program
+            resources:
+              limits:
+                memory: 512Mi
+              requests:
+                cpu: 50m
+                memory: 256Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+              readOnlyRootFilesystem: true
+            volumeMounts:
+            - mountPath: /scratch
+              name: scratch
+          - command:
+            - /scratch/backup
+            - install-restic
             env:
             - name: CA_BUNDLE
-            image: docker.io/restic/restic:0.18.1
+            image: docker.io/restic/restic:0.19.1
             name: restic
             resources:
               limits:
@@ -230,7 +207,8 @@ spec:
               type: RuntimeDefault
           serviceAccountName: shop-datenbank-backup
           volumes:
-          - emptyDir: {}
+          - emptyDir:
+              sizeLimit: 10Gi
             name: scratch
   schedule: 0 3 * * *
   successfulJobsHistoryLimit: 1

@@ -1,6 +1,9 @@
 package v1beta1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
 
 // BackupScheduleKind is the kind of the pipeline step's input for a BackupSchedule.
 const BackupScheduleKind = "BackupScheduleSettings"
@@ -21,19 +24,40 @@ type BackupScheduleSettings struct {
 	// 6 digits. Only the step's input can set it, and the XRD must agree.
 	CostCenterPattern string `json:"costCenterPattern,omitempty"`
 
-	// By major version, an image with PostgreSQL's client programs and a shell.
+	// The function's own image, from which a Job copies its program. The packages fill it in.
+	JobImage *string `json:"jobImage,omitempty"`
+
+	// By major version, an image with PostgreSQL's clients. A trial restore also needs its server.
 	// The default has the official images of 14 to 18.
 	PostgresImages map[string]string `json:"postgresImages,omitempty"`
 
-	// An image with a static restic of 0.17 or later, a shell, and /etc/ssl/certs/ca-certificates.crt.
+	// An image with a static restic of 0.17 or later, and /etc/ssl/certs/ca-certificates.crt.
 	// The default is restic's own.
 	ResticImage *string `json:"resticImage,omitempty"`
+
+	// Secrets for pulling the three images. Each team's namespace must have them.
+	ImagePullSecrets []string `json:"imagePullSecrets,omitempty"`
+
+	// The URL of a private endpoint of S3, for buckets on AWS. In it, {region} stands for the bucket's region.
+	S3Endpoint *string `json:"s3Endpoint,omitempty"`
 
 	// More certificates that restic trusts, in PEM, such as that of a MinIO server's private CA.
 	CABundle *string `json:"caBundle,omitempty"`
 
 	// The memory limit of a Job. The default is 512Mi.
 	Memory *string `json:"memory,omitempty"`
+
+	// The most disk space that a trial restore takes on the node. The default is 8Gi.
+	Scratch *string `json:"scratch,omitempty"`
+
+	// Labels for a Job's pod, such as one that keeps a mesh's sidecar out.
+	PodLabels map[string]string `json:"podLabels,omitempty"`
+
+	// Annotations for a Job's pod.
+	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
+
+	// The ID of the user of a Job's pod, or Auto if the cluster assigns one, as OpenShift does. The default is 65532.
+	RunAsUser *intstr.IntOrString `json:"runAsUser,omitempty"`
 
 	// A backup or a restore that takes longer is ended, and fails. The default is 360.
 	TimeoutMinutes *int32 `json:"timeoutMinutes,omitempty"`

@@ -17,3 +17,5 @@ spec:
         kind: BackupScheduleSettings
         # The package manager undoes edits to this object, so settings go there.
         environmentConfig: backupschedule
+        # A Job copies its program from the function's image.
+        jobImage: registry.example.com/platform/function-objectbucket:v0.1.0

@@ -22,6 +22,9 @@ spec:
     - jsonPath: .status.lastSuccessTime
       name: LAST-SUCCESS
       type: date
+    - jsonPath: .status.backups[0].verified
+      name: VERIFIED
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Provisioned")].reason
       name: STATE
       type: string
@@ -78,8 +81,8 @@ spec:
                   rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
               retentionDays:
                 default: 14
-                description: Backups that are older go. The last one that has rows
-                  always stays.
+                description: Backups that are older go. The last good one that has
+                  rows always stays.
                 format: int32
                 maximum: 365
                 minimum: 1
@@ -111,6 +114,14 @@ spec:
                 maxLength: 64
                 minLength: 1
                 type: string
+              verify:
+                default: Restore
+                description: How a backup is verified. Restore restores it in the
+                  Job's pod, and compares the rows. Read only reads it back.
+                enum:
+                - Restore
+                - Read
+                type: string
             required:
             - cronSchedule
             - target
@@ -127,9 +138,53 @@ spec:
           status:
             description: What the runs show.
             properties:
+              backups:
+                description: The newest 20 good backups, the newest first.
+                items:
+                  description: A Backup is one that has passed its verification.
+                  properties:
+                    bytes:
+                      description: The size of the dump, before compression.
+                      format: int64
+                      type: integer
+                    id:
+                      description: The ID for a database's restoreFrom.snapshot.
+                      type: string
+                    rows:
+                      description: The rows of all its tables, and its large objects.
+                      format: int64
+                      type: integer
+                    time:
+                      description: The moment that it shows.
+                      format: date-time
+                      type: string
+                    verified:
+                      description: Whether it was restored on trial, or only read
+                        back.
+                      type: string
+                  type: object
+                type: array
+              backupsOf:
+                description: The database's Secret and the repository that the fields
+                  about runs and backups describe. They start afresh when it changes.
+                type: string
               bucket:
                 description: The ObjectBucket that has the backups.
                 type: string
+              lastFailure:
+                description: Why it failed.
+                type: string
+              lastFailureTime:
+                description: When the last run failed. It is absent after a good run.
+                format: date-time
+                type: string
+              lastNote:
+                description: What the last good run has noted.
+                type: string
+              lastRestoreSeconds:
+                description: How long the last trial restore took.
+                format: int32
+                type: integer
               lastSuccessTime:
                 description: When the last good run ended.
                 format: date-time
@@ -148,6 +203,10 @@ spec:
               runningJob:
                 description: The Job of a run that has started, and has not ended.
                 type: string
+              serverVersion:
+                description: The major version that the server has reported.
+                format: int32
+                type: integer
               serviceAccountName:
                 description: The service account that the bucket must grant. The CronJob
                   has the same name.

@@ -44,6 +44,16 @@ spec:
               The name of an EnvironmentConfig. Its data has the same fields as these
               settings, and overrides them field by field. Orders wait while it is missing.
             type: string
+          imagePullSecrets:
+            description: Secrets for pulling the three images. Each team's namespace
+              must have them.
+            items:
+              type: string
+            type: array
+          jobImage:
+            description: The function's own image, from which a Job copies its program.
+              The packages fill it in.
+            type: string
           kind:
             description: |-
               Kind is a string value representing the REST resource this object represents.
@@ -57,17 +67,43 @@ spec:
             type: string
           metadata:
             type: object
+          podAnnotations:
+            additionalProperties:
+              type: string
+            description: Annotations for a Job's pod.
+            type: object
+          podLabels:
+            additionalProperties:
+              type: string
+            description: Labels for a Job's pod, such as one that keeps a mesh's sidecar
+              out.
+            type: object
           postgresImages:
             additionalProperties:
               type: string
             description: |-
-              By major version, an image with PostgreSQL's client programs and a shell.
+              By major version, an image with PostgreSQL's clients. A trial restore also needs its server.
               The default has the official images of 14 to 18.
             type: object
           resticImage:
             description: |-
-              An image with a static restic of 0.17 or later, a shell, and /etc/ssl/certs/ca-certificates.crt.
+              An image with a static restic of 0.17 or later, and /etc/ssl/certs/ca-certificates.crt.
               The default is restic's own.
+            type: string
+          runAsUser:
+            anyOf:
+            - type: integer
+            - type: string
+            description: The ID of the user of a Job's pod, or Auto if the cluster
+              assigns one, as OpenShift does. The default is 65532.
+            x-kubernetes-int-or-string: true
+          s3Endpoint:
+            description: The URL of a private endpoint of S3, for buckets on AWS.
+              In it, {region} stands for the bucket's region.
+            type: string
+          scratch:
+            description: The most disk space that a trial restore takes on the node.
+              The default is 8Gi.
             type: string
           timeoutMinutes:
             description: A backup or a restore that takes longer is ended, and fails.

@@ -72,16 +72,26 @@ spec:
                       rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
                   snapshot:
                     description: The ID of restic's snapshot, in quotes. The default
-                      is the latest that has rows.
+                      is the latest good one that has rows.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
                     - message: 'write the ID of a snapshot: 8 to 64 of 0-9 and a-f,
                         in quotes'
                       rule: self.matches('^[0-9a-f]{8,64}$')
+                  time:
+                    description: Takes the last good backup up to this time, such
+                      as "2027-01-02T14:02:00Z".
+                    format: date-time
+                    maxLength: 40
+                    type: string
                 required:
                 - backupSchedule
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .time
+                  message: 'cannot be used with snapshot: remove one of the two'
+                  rule: '!has(self.snapshot) || !has(self.time)'
               retainOnDelete:
                 default: true
                 description: Keeps the database when the order is deleted. A new order
@@ -117,6 +127,10 @@ spec:
           status:
             description: What the backend shows.
             properties:
+              adminSecretName:
+                description: The Secret with the superuser's password, in the cluster.
+                  It exists only while a BackupSchedule or a restore needs it.
+                type: string
               database:
                 description: Whether the database is New, Exists, or is Missing. An
                   order never replaces a missing one with an empty one.
@@ -144,6 +158,17 @@ spec:
               region:
                 description: The database's region, on RDS.
                 type: string
+              restoredFrom:
+                description: The backup that spec.restoreFrom has restored.
+                properties:
+                  snapshot:
+                    description: The backup's ID.
+                    type: string
+                  time:
+                    description: The moment that the backup shows.
+                    format: date-time
+                    type: string
+                type: object
               secretName:
                 description: The Secret for envFrom. It is absent until the database
                   is usable.

@@ -38,9 +38,9 @@ func (c *Cluster) PublishPostgres(references ...string) {
 	}
 }
 
-// PublishRestic serves conda-forge's restic under an image's name.
-func (c *Cluster) PublishRestic(reference string) {
-	content := withPrograms("restic")
+// PublishRestic serves a restic under an image's name.
+func (c *Cluster) PublishRestic(reference, file string) {
+	content := withPrograms(file)
 	content["etc/ssl/certs/ca-certificates.crt"] = c.CA.PEM
 	c.push(reference, newImage(waitForever, content))
 }
@@ -64,7 +64,7 @@ func postgres() v1.Image {
 			links = append(links, link{name: "bin/" + filepath.Base(path), target: path})
 		}
 	}
-	// The published images are Debian, so a backup's script must run on its shell and its commands.
+	// The published images are Debian, so release 2's scripts must run on its shell and its commands.
 	for _, name := range []string{"sh", "awk", "cat", "cut", "date", "grep", "head", "paste", "sleep", "sort", "tail", "timeout"} {
 		path := project.Must(exec.LookPath(name))
 		content["bin/"+name], code = project.Must(os.ReadFile(path)), append(code, path)

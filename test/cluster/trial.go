@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -27,7 +28,7 @@ func withPrograms(names ...string) files {
 	content := files{"bin/sh": program("busybox"), "etc/passwd": []byte("nonroot:x:65532:65532::/:/bin/sh\n")}
 	for _, name := range names {
 		binary := program(name)
-		content["bin/"+name] = binary
+		content["bin/"+filepath.Base(name)] = binary
 		if section := project.Must(elf.NewFile(bytes.NewReader(binary))).Section(".interp"); section != nil {
 			loader := strings.TrimRight(string(project.Must(section.Data())), "\x00")
 			content[strings.TrimPrefix(loader, "/")] = project.Must(os.ReadFile(loader))

@@ -17,5 +17,5 @@ func PostgresImage() string { return imageIn("postgresdatabase.md", "default ima
 func (p *Platform) publishDatabaseImages() {
 	p.PublishCloudNativePG()
 	p.PublishPostgres(PostgresImage(), "docker.io/library/postgres:18")
-	p.PublishRestic(imageIn("backupschedule.md", "`resticImage` "))
+	p.PublishRestic(imageIn("backupschedule.md", "`resticImage` "), "restic")
 }

@@ -9,8 +9,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	buckets "example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -22,17 +22,19 @@ type bucketOrder struct {
 	Spec     bucketSpec `json:"spec"`
 }
 
-// Both switches are always sent, so that an edit by hand is put back.
+// The switches and the lifecycle are always sent, so that an edit by hand is put back. Any rule would break the backups.
 type bucketSpec struct {
-	CostCenter     string          `json:"costCenter"`
-	RetainOnDelete bool            `json:"retainOnDelete"`
-	ForceDestroy   bool            `json:"forceDestroy"`
-	Access         []buckets.Grant `json:"access"`
+	CostCenter     string                  `json:"costCenter"`
+	RetainOnDelete bool                    `json:"retainOnDelete"`
+	ForceDestroy   bool                    `json:"forceDestroy"`
+	Access         []buckets.Grant         `json:"access"`
+	Lifecycle      []buckets.LifecycleRule `json:"lifecycle"`
 }
 
 func (k *known) bucket(costCenter string) *structpb.Struct {
 	return pbstruct.Encode(bucketOrder{Type: k.typeOf(keyBucket), Metadata: xr.Meta{Name: k.name}, Spec: bucketSpec{
 		CostCenter: costCenter, RetainOnDelete: true, Access: []buckets.Grant{{ServiceAccount: k.name, Level: buckets.ReadWrite}},
+		Lifecycle: []buckets.LifecycleRule{},
 	}})
 }
 

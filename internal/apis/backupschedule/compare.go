@@ -2,9 +2,12 @@ package backupschedule
 
 import (
 	"cmp"
+	"maps"
+	"strings"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
+	"example.com/platform/function-objectbucket/internal/backup/job"
+	backups "example.com/platform/function-objectbucket/internal/backup/report"
 	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -18,7 +21,7 @@ type side struct {
 
 	exists, isSuspended       bool
 	target, times, costCenter string
-	client                    string
+	client, verify            string
 	days                      int
 }
 
@@ -34,13 +37,22 @@ func sideOf(state change.State) side {
 		times: fault.Quote(spec.Schedule) + " (" + zoneOf(spec) + ")", days: job.RetentionOf(&spec.JobTemplate.Spec),
 	}
 	s.Repository, _ = job.RepositoryOf(&cronJob)
-	for _, c := range spec.JobTemplate.Spec.Template.Spec.Containers {
-		s.client = c.Image
+	s.client, s.verify = job.ClientOf(&spec.JobTemplate.Spec), job.VerifyOf(&spec.JobTemplate.Spec)
+	// Only a run learns the version of a Secret's server, and files do not show it.
+	if o.Spec.TargetKind == order.Secret {
+		s.client = s.Tools.ClientFor(0)
 	}
 	return s
 }
 
 func (s side) place() string { return s.Path + "/ in the ObjectBucket " + s.Bucket }
+
+func (s side) verification() string {
+	if s.verify == backups.ByRead {
+		return "Each backup is read back, but not restored on trial."
+	}
+	return "Each backup is restored on trial."
+}
 
 // Compare says what differs between two states of an order.
 func Compare(before, after change.State) (changes change.List, faults fault.List) {
@@ -59,7 +71,8 @@ func Compare(before, after change.State) (changes change.List, faults fault.List
 
 func describe(changes *change.List, s side) {
 	changes.Addf(change.NoRisk, "The %s is backed up at %s, to %s.", s.target, s.times, s.place())
-	changes.Addf(change.NoRisk, "Backups are kept for %d days. The last one that has rows always stays.", s.days)
+	changes.Addf(change.NoRisk, "Backups are kept for %d days. The last good one that has rows always stays.", s.days)
+	changes.Addf(change.NoRisk, "%s", s.verification())
 	if s.costCenter != "" {
 		changes.Addf(change.NoRisk, "The schedule orders that bucket, on the cost center %s. It is retained.", s.costCenter)
 	}
@@ -73,6 +86,9 @@ func describe(changes *change.List, s side) {
 func compare(changes *change.List, old, now side) {
 	if old.days != now.days {
 		changes.Addf(change.DeletesData.If(now.days < old.days), "Backups are deleted after %d days instead of %d.", now.days, old.days)
+	}
+	if old.verify != now.verify {
+		changes.Addf(change.EndsProtection.If(old.verify == backups.ByRestore), "%s", now.verification())
 	}
 	if now.isSuspended && !old.isSuspended {
 		changes.Addf(change.EndsProtection, "The backups are suspended.")
@@ -92,6 +108,16 @@ func compare(changes *change.List, old, now side) {
 	differ(change.NoRisk, "client's image", old.client, now.client, "")
 	differ(change.NoRisk, "image of restic", old.Tools.ResticImage, now.Tools.ResticImage, "")
 	differ(change.NoRisk, "Job's memory", old.Tools.Memory, now.Tools.Memory, "")
+	differ(change.NoRisk, "space for a trial restore", old.Tools.Scratch, now.Tools.Scratch, "")
+	differ(change.Unknown, "endpoint of S3", old.Tools.S3Endpoint, now.Tools.S3Endpoint, "")
+	differ(change.NoRisk, "list of pull secrets", strings.Join(old.Tools.PullSecrets, ", "), strings.Join(now.Tools.PullSecrets, ", "), "")
+	if old.Tools.JobImage != unknownImage && now.Tools.JobImage != unknownImage {
+		differ(change.NoRisk, "image of the Job's program", old.Tools.JobImage, now.Tools.JobImage, "")
+	}
+	hasSameMetadata := maps.Equal(old.Tools.PodLabels, now.Tools.PodLabels) && maps.Equal(old.Tools.PodAnnotations, now.Tools.PodAnnotations)
+	if !hasSameMetadata || old.Tools.User != now.Tools.User {
+		changes.Addf(change.NoRisk, "The labels, the annotations or the user of the Job's pod change.")
+	}
 	if old.Tools.TimeoutMinutes != now.Tools.TimeoutMinutes {
 		changes.Addf(change.NoRisk, "A run may take %d minutes instead of %d.", now.Tools.TimeoutMinutes, old.Tools.TimeoutMinutes)
 	}

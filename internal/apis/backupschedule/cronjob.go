@@ -2,13 +2,14 @@ package backupschedule
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -20,33 +21,49 @@ const (
 	annotationTarget = xr.Domain + "target"
 )
 
-func (k *known) cronJob(r job.Repository, d job.Database, targetIsUsable bool) *structpb.Struct {
+func (k *known) cronJob(r job.Repository, d job.Database, targetIsUsable bool, check checkJob) *structpb.Struct {
 	spec := &k.order.Spec
-	annotations := map[string]string{job.AnnotationRepository: r.String(), annotationTarget: string(spec.TargetKind) + " " + spec.Target}
+	run := job.Labelled(job.Backup(r, d, spec.RetentionDays, spec.Verify), labelOrder, k.name)
+	meta := metav1.ObjectMeta{Name: k.name, Annotations: map[string]string{
+		job.AnnotationRepository: r.String(), annotationTarget: string(spec.TargetKind) + " " + spec.Target,
+	}}
 	if !spec.Suspend && k.isInCluster {
-		annotations[annotationSince] = k.dueSince()
+		meta.Annotations[annotationSince] = k.dueSince(job.SubjectOf(&run))
 	}
-	return xr.Manifest(batchv1.CronJob{TypeMeta: job.CronType.Meta(), ObjectMeta: metav1.ObjectMeta{Name: k.name, Annotations: annotations}, Spec: batchv1.CronJobSpec{
+	checked := k.lastChecked()
+	if check.hasPassed {
+		checked = check.hash
+	}
+	if checked != "" {
+		meta.Annotations[annotationChecked] = checked
+	}
+	if d.AdminSecret != "" {
+		meta.Labels = map[string]string{job.LabelNeedsAdmin: spec.Target}
+	}
+	return xr.Manifest(batchv1.CronJob{TypeMeta: job.CronType.Meta(), ObjectMeta: meta, Spec: batchv1.CronJobSpec{
 		Schedule: spec.CronSchedule, TimeZone: &spec.TimeZone, ConcurrencyPolicy: batchv1.ForbidConcurrent,
 		// It exists even while it cannot run, because a restore reads it.
 		Suspend:                    new(spec.Suspend || !targetIsUsable),
 		SuccessfulJobsHistoryLimit: new(int32(1)), FailedJobsHistoryLimit: new(int32(1)),
-		JobTemplate: batchv1.JobTemplateSpec{
-			ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{labelOrder: k.name}},
-			Spec:       job.Backup(r, d, spec.RetentionDays),
-		},
+		JobTemplate: batchv1.JobTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{labelOrder: k.name}}, Spec: run},
 	}})
 }
 
-// dueSince reads the clock only when the times change.
-func (k *known) dueSince() string {
+// dueSince reads the clock only when the times or the subject change.
+func (k *known) dueSince(subject string) string {
 	var since string
 	if o := k.own(keyCronJob); o != nil {
-		if was := cronSpecOf(o); was.Schedule == k.order.Spec.CronSchedule && zoneOf(was) == k.order.Spec.TimeZone {
+		was := cronSpecOf(o)
+		if hasSameTimes := was.Schedule == k.order.Spec.CronSchedule && zoneOf(was) == k.order.Spec.TimeZone; hasSameTimes && subject == k.history.subject {
 			since = o.Metadata.Annotations[annotationSince]
 		}
 	}
 	return cmp.Or(since, k.now.Format(time.RFC3339))
+}
+
+func changesImages(has *xr.Object, manifest *structpb.Struct) bool {
+	wants := xr.Object{Raw: manifest}
+	return !slices.Equal(job.ImagesOf(&cronSpecOf(has).JobTemplate.Spec), job.ImagesOf(&cronSpecOf(&wants).JobTemplate.Spec))
 }
 
 func cronSpecOf(o *xr.Object) *batchv1.CronJobSpec {

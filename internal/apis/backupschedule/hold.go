@@ -6,7 +6,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -42,13 +42,13 @@ func refuse(k *known, reason xr.Reason, message string, faults fault.List) *xr.R
 // hold sends what it observes, and only makes that safer.
 func hold(k *known, condition xr.Condition) *xr.Result {
 	send := map[string]xr.Desired{}
-	for _, key := range keys {
-		if o := k.found[key]; k.own(key) != nil || k.isCopy(key) && !o.Terminating() {
+	for key, o := range k.found {
+		if isLiveCopy := k.isCopy(key) && !o.Terminating(); isLiveCopy || k.own(key) != nil {
 			send[key] = xr.Desired{Manifest: k.held(key, o), Ready: o.Live(), Observed: o}
 		}
 	}
 	runs := k.runs()
-	condition.Message = strings.TrimSpace(condition.Message + " " + runs.failure)
+	condition.Message = strings.TrimSpace(condition.Message + " " + runs.problem)
 	return &xr.Result{
 		Condition: condition, Resources: send, Status: pbstruct.Encode(k.status(runs, condition.Reason)),
 		Ready: k.order.WasReady && k.own(keyCronJob) != nil, RunAgainIn: runs.lookAgainIn,

@@ -1,6 +1,7 @@
 package backupschedule_test
 
 import (
+	"strings"
 	"testing"
 
 	"sigs.k8s.io/yaml"
@@ -26,18 +27,30 @@ var badOrders = map[string]string{
 	`costCenter: "12"`:                  "spec.costCenter",
 	`costCenter: "4711", bucket: other`: "is only for a bucket that the schedule orders",
 	`bucket: ""`:                        "spec.bucket: is missing",
-	`passwordSecret: A`:                 "spec.passwordSecret",
+	`verify: Maybe`:                     "spec.verify",
+	`cronSchedule: "` + strings.Repeat("1,", 100) + `1 3 * * *"`: "has 209 characters",
+	`passwordSecret: A`: "spec.passwordSecret",
 }
 
 var badSettings = map[string]string{
-	`postgresImages: {}`:          "data.postgresImages: is empty",
-	`postgresImages: {latest: a}`: "is not a major version",
-	`postgresImages: {"18": ""}`:  "write an image",
-	`resticImage: "a b"`:          "data.resticImage",
-	`caBundle: nonsense`:          "data.caBundle",
-	`memory: 100Mi`:               "at least 256Mi",
-	`timeoutMinutes: 0`:           "data.timeoutMinutes",
-	`image: a`:                    "unknown field",
+	`postgresImages: {}`:                              "data.postgresImages: is empty",
+	`postgresImages: {latest: a}`:                     "is not a major version",
+	`postgresImages: {"18": ""}`:                      "write an image",
+	`resticImage: "a b"`:                              "data.resticImage",
+	`caBundle: nonsense`:                              "data.caBundle",
+	`memory: 100Mi`:                                   "at least 256Mi",
+	`timeoutMinutes: 0`:                               "data.timeoutMinutes",
+	`jobImage: ""`:                                    "data.jobImage",
+	`scratch: lots`:                                   "data.scratch",
+	`runAsUser: 0`:                                    "write a number above 0, or Auto",
+	`runAsUser: nobody`:                               "data.runAsUser",
+	`imagePullSecrets: [A]`:                           "data.imagePullSecrets[0]",
+	`podLabels: {job-name: a}`:                        "neither a Job nor the function",
+	`podLabels: {a: "b c"}`:                           "data.podLabels",
+	`podAnnotations: {"a b": c}`:                      "data.podAnnotations",
+	`s3Endpoint: s3.example.com`:                      "write https://",
+	`s3Endpoint: "https://s3.{region}.amazonaws.com"`: "dual-stack",
+	`image: a`:                                        "unknown field",
 }
 
 func TestBadInput(t *testing.T) {

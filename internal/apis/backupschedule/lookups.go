@@ -1,18 +1,21 @@
 package backupschedule
 
 import (
+	"cmp"
 	"maps"
+	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/quota"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// Every look-up of this API is in this file. It takes at most four of Crossplane's six calls.
+// Every look-up of this API is in this file. It takes at most five of Crossplane's six calls.
 
 // known is all that is known of an order after its look-ups.
 type known struct {
@@ -30,7 +33,13 @@ type known struct {
 	target, namedBucket, password *structpb.Struct
 	// bucketIsLostWithItsOrder is set if a new order of the bucket's name would get another bucket.
 	bucketIsLostWithItsOrder bool
-	jobs                     []job.Outcome
+
+	// jobs are sorted by their end, and checks has the names of those that are no runs.
+	jobs    []job.Outcome
+	checks  map[string]bool
+	history history
+	// quotas are asked for only while a Job gets no pod.
+	quotas quota.Quotas
 }
 
 func lookUp(req *xr.Request, g given) *known {
@@ -64,7 +73,8 @@ func lookUp(req *xr.Request, g given) *known {
 		k.password = named("spec.passwordSecret", xr.SecretType, o.Spec.PasswordSecret)
 		k.lookUpOwn(l, hasBuckets)
 	}
-	k.pending = l.Pending()
+	k.pending, k.history = l.Pending(), k.readHistory()
+	k.requireImage()
 	return k
 }
 
@@ -77,9 +87,34 @@ func (k *known) lookUpOwn(l *xr.Lookups, hasBuckets bool) {
 	if bucket := k.bucketInUse(); bucket != nil {
 		k.bucketIsLostWithItsOrder = objectbucket.IsLostWithItsOrder(l, bucket.Raw)
 	}
-	// A CronJob's status shows no failure.
+	k.lookUpJobs(l)
+}
+
+// A CronJob's status shows no failure, and only a pod has a run's report.
+func (k *known) lookUpJobs(l *xr.Lookups) {
+	k.checks = map[string]bool{}
+	pods := l.Labelled(job.PodType, k.order.Namespace, labelOrder, k.name).Objects
 	for _, raw := range l.Labelled(job.Type, k.order.Namespace, labelOrder, k.name).Objects {
-		k.jobs = append(k.jobs, job.OutcomeOf(raw))
+		j := job.OutcomeOf(raw, pods)
+		if key := xr.KeyOf(raw); isCheckKey(key) {
+			k.checks[j.Name], k.found[key] = true, cmp.Or(k.found[key], new(xr.ReadObject(raw)))
+		}
+		if k.jobs = append(k.jobs, j); !j.HasHadPod && k.now.After(j.Created.Add(podGrace)) {
+			k.quotas = quota.LookUp(l, k.order.Namespace)
+		}
+	}
+	// Crossplane's answers have no order.
+	slices.SortFunc(k.jobs, func(a, b job.Outcome) int { return cmp.Or(a.Ended.Compare(b.Ended), cmp.Compare(a.Name, b.Name)) })
+}
+
+// requireImage lets the commands and render do without the Composition's jobImage.
+func (k *known) requireImage() {
+	switch isRead := !k.pending && k.settings.Problem() == ""; {
+	case k.tools.JobImage != "":
+	case !k.isInCluster:
+		k.tools.JobImage = unknownImage
+	case isRead:
+		k.settings.InputFaults.Addf("jobImage", "is missing: upgrade the package configuration-backupschedule, or write the function's image")
 	}
 }
 

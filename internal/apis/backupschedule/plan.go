@@ -3,14 +3,15 @@ package backupschedule
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
 	databases "example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -23,6 +24,8 @@ type planned struct {
 	unmet fault.List
 	// The rest are sentences. Failures are the bucket's, and waits explain why no run can start.
 	failures, waits, notes, remarks []string
+	// check is nil once the schedule has passed it.
+	check *checkJob
 }
 
 func plan(k *known) *planned {
@@ -35,7 +38,12 @@ func plan(k *known) *planned {
 	r := xr.Resource{Key: keyCronJob, After: []string{keyAccount}, Confirmed: true}
 	switch o := k.own(keyCronJob); {
 	case hasBucket && hasPassword && database.Client != "":
-		r.Manifest = k.cronJob(repository, database, isUsable)
+		check := k.planCheck(p, repository, database, isUsable)
+		r.Manifest = k.cronJob(repository, database, isUsable, check)
+		// The old images go on making backups until a pod has got the new ones.
+		if hasImages := check.hasPassed || check.HasImages; o != nil && !hasImages && changesImages(o, r.Manifest) {
+			r.Manifest = k.heldCronJob(o)
+		}
 	case o != nil:
 		r.Manifest, r.Confirmed = k.heldCronJob(o), false
 	default:
@@ -58,18 +66,24 @@ func (k *known) account() *structpb.Struct {
 // planTarget reports whether a run could connect.
 func (k *known) planTarget(p *planned) (d job.Database, isUsable bool) {
 	spec, version := &k.order.Spec, 0.0
-	d.Secret, isUsable = spec.Target, k.target != nil || !k.isInCluster
+	isUsable = k.target != nil || !k.isInCluster
 	if spec.TargetKind == order.Database {
-		d.Secret = databases.SecretName(spec.Target)
 		version = cmp.Or(pbstruct.At(k.target, "status", "version").GetNumberValue(), pbstruct.At(k.target, "spec", "version").GetNumberValue())
+		d.Secret, d.AdminSecret = databases.SecretName(spec.Target), pbstruct.Text(k.target, "status", "adminSecretName")
+		d.Client = k.tools.ClientFor(int32(version))
+	} else {
+		if strings.HasPrefix(k.history.subject, spec.Target+" ") {
+			version = float64(k.history.serverVersion)
+		}
+		d.Secret, d.Client = spec.Target, k.tools.NearestClient(int32(version))
 	}
-	if d.Client = k.tools.ClientFor(int32(version)); d.Client == "" {
+	if d.Client == "" {
 		p.unmet.Addf("spec.target", "has version %v, and there is no client for it: ask the platform team to add one to the setting postgresImages", version)
 	}
 
 	switch {
 	case !k.isInCluster:
-		if version == 0 && spec.TargetKind == order.Database {
+		if version == 0 {
 			p.remarks = append(p.remarks, "In a cluster, the Job's image suits the version that the database has.")
 		}
 	case k.target == nil:

@@ -1,13 +1,10 @@
 package backupschedule_test
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/scenario"
 )
 
 const (
@@ -110,14 +107,29 @@ func TestTextOfAnOrderIsOnlyAVariable(t *testing.T) {
 	c := newCluster(t)
 	steps(withSecret("key", "password: aA=="), withDatabase(""), ordered("bucket: shared, passwordSecret: key"),
 		create(`{`+ours+`, kind: ObjectBucket, metadata: {namespace: shop, name: shared}, spec: {access: [{serviceAccount: nightly-backup, level: ReadWrite, prefix: "$(PGPASSWORD)/"}]}}`), settle)(c)
-	says(t, c, cronJob, "name: REPOSITORY_PATH value: $$(PGPASSWORD)/nightly", `name: NO_PASSWORD value: "false"`, "name: RESTIC_PASSWORD")
-	for _, list := range []string{"initContainers", "containers"} {
-		// Kubernetes would expand these in a command.
-		script := scenario.Show(pbstruct.Items(c.Objects[cronJob], "spec", "jobTemplate", "spec", "template", "spec", list)[0])
-		if script, _, _ = strings.Cut(script, "\nenv:"); regexp.MustCompile(`nightly|shared|\$\$|\$\([A-Z_]+\)`).MatchString(script) || !strings.Contains(script, "restic") {
-			t.Errorf("the script has text of the order, or a reference:\n%s", script)
-		}
+	says(t, c, cronJob, "name: REPOSITORY_PATH value: $$(PGPASSWORD)/nightly", "name: RESTIC_PASSWORD")
+}
+
+func TestThePod(t *testing.T) {
+	has := func(template string) want {
+		return want{Reason: "Available", Has: ids{cronJob: `spec: {jobTemplate: {spec: {template: {` + template + `}}}}`}}
 	}
+	const cluster, adminIsOn = "Cluster/shop/db-pg", "enableSuperuserAccess"
+	run(t, cases{
+		"Mesh": {
+			Args: []step{platform(`podLabels: {sidecar.istio.io/inject: "false"}, podAnnotations: {linkerd.io/inject: disabled}`), running},
+			Want: has(`metadata: {labels: {sidecar.istio.io/inject: "false"}, annotations: {linkerd.io/inject: disabled}}`),
+		},
+		"PullSecrets":                 {Args: []step{platform(`imagePullSecrets: [registry]`), running}, Want: has(`spec: {imagePullSecrets: [{name: registry}]}`)},
+		"User":                        {Args: []step{platform(`runAsUser: 1000`), running}, Want: has(`spec: {securityContext: {runAsUser: 1000, runAsNonRoot: true}}`)},
+		"OpenShift":                   {Args: []step{platform(`runAsUser: Auto`), running}, Want: want{Reason: "Available", Lacks: ids{cronJob: "runAsUser"}}},
+		"Scratch":                     {Args: []step{platform(`scratch: 20Gi`), running}, Want: has(`spec: {volumes: [{emptyDir: {sizeLimit: 22Gi}}]}`)},
+		"Superuser":                   {Args: []step{running}, Want: want{Reason: "Available", Has: ids{cluster: `spec: {` + adminIsOn + `: true}`}}},
+		"NoSuperuserWithoutASchedule": {Args: []step{running, remove(theOrder), settle}, Want: want{Lacks: ids{cluster: adminIsOn}}},
+	})
+	c := newCluster(t)
+	steps(platform(`s3Endpoint: "https://bucket.vpce-1.s3.{region}.vpce.amazonaws.com"`), withDatabase(""), ordered("verify: Read"), settle)(c)
+	says(t, c, cronJob, "name: S3_ENDPOINT value: https://bucket.vpce-1", "name: VERIFY value: Read", "name: db-pg-superuser optional: true")
 }
 
 // The backups are found again by these names. Never change one.

@@ -3,20 +3,30 @@ package backupschedule
 import (
 	"slices"
 	"strings"
-	"time"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 func report(k *known, p *planned, progress xr.Progress) *xr.Result {
 	runs := k.runs()
-	isComplete := len(progress.Waiting) == 0 && len(p.waits) == 0 && !p.unmet.Any()
+	// A schedule that has worked stays ready while a change is checked.
+	isChecked := p.check == nil || k.lastChecked() != "" || !runs.lastSuccess.IsZero()
+	progress.Waiting = slices.DeleteFunc(slices.Clone(progress.Waiting), isCheckKey)
+	isComplete := len(progress.Waiting) == 0 && len(p.waits) == 0 && !p.unmet.Any() && isChecked
+	if p.check != nil {
+		if sentence := k.explainCheck(&runs, p.check); runs.problem == "" {
+			p.waits = append(p.waits, sentence)
+		}
+	}
 	reason, sentences := k.cause(p, progress, runs)
 	notes := slices.Clone(p.notes)
+	if runs.note != "" {
+		notes = append(notes, runs.note)
+	}
 	if k.order.Spec.Suspend {
 		notes = append(notes, "The schedule is suspended, so no backup is made.")
 	}
@@ -38,8 +48,8 @@ func (k *known) cause(p *planned, progress xr.Progress, runs runs) (xr.Reason, [
 	if p.unmet.Any() {
 		sentences = slices.Insert(sentences, 0, p.unmet.String()+".")
 	}
-	if runs.failure != "" {
-		sentences = slices.Insert(sentences, 0, runs.failure)
+	if runs.problem != "" {
+		sentences = slices.Insert(sentences, 0, runs.problem)
 	}
 	var awaited []string
 	for _, key := range progress.Waiting {
@@ -47,7 +57,7 @@ func (k *known) cause(p *planned, progress xr.Progress, runs runs) (xr.Reason, [
 	}
 	switch {
 	// The alert goes by this reason, so it comes first.
-	case runs.failure != "":
+	case runs.problem != "":
 		return xr.BackupFailed, sentences
 	case p.unmet.Any():
 		return xr.InvalidOrder, sentences
@@ -65,14 +75,12 @@ func (k *known) cause(p *planned, progress xr.Progress, runs runs) (xr.Reason, [
 }
 
 func (k *known) status(runs runs, reason xr.Reason) order.Status {
-	format := func(t time.Time) string {
-		if t.IsZero() {
-			return ""
-		}
-		return t.UTC().Format(time.RFC3339)
-	}
 	repository, _ := job.RepositoryOf(k.own(keyCronJob))
-	s := order.Status{Bucket: repository.Bucket, ServiceAccountName: k.name, RunningJob: runs.running, LastSuccessTime: format(runs.lastSuccess), NextRunTime: format(runs.next)}
+	s := order.Status{
+		Bucket: repository.Bucket, ServiceAccountName: k.name, RunningJob: runs.running, NextRunTime: timeText(runs.next),
+		BackupsOf: runs.subject, Backups: runs.backups, LastRestoreSeconds: runs.restoreSeconds, ServerVersion: runs.serverVersion,
+		LastSuccessTime: timeText(runs.lastSuccess), LastNote: runs.note, LastFailureTime: timeText(runs.lastFailure), LastFailure: runs.failure,
+	}
 	if reason == xr.Available {
 		s.ProvisionedGeneration = k.order.Generation
 	}

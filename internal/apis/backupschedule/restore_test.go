@@ -19,7 +19,14 @@ func TestRestoreFrom(t *testing.T) {
 		from              = "restoreFrom: {backupSchedule: nightly}"
 	)
 	restoring := steps(withDatabase(from+", version: 17"), running)
-	restored := steps(restoring, ends(name, 0), settle)
+	restored := steps(restoring, ends(name, 0, `"restored": "0123abcd 1767236400 5000 42 Restore"`, `"note": "This was not restored: X."`), settle)
+	names := want{Reason: "Available", Says: []string{"not restored: X."}, Has: ids{database: `status: {restoredFrom: {snapshot: 0123abcd, time: "2026-01-01T03:00:00Z"}}`}}
+	badTime := func(fields string) scenario.Case {
+		return scenario.Case{
+			Args: []step{withDatabase(`restoreFrom: {backupSchedule: nightly, ` + fields + `}`), running},
+			Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"spec.restoreFrom.time"}},
+		}
+	}
 	edit := func(fields string) step { return steps(patch(database, "spec: {"+fields+"}"), settle) }
 	oldSecret := create(`{apiVersion: v1, kind: Secret, data: {PGPASSWORD: b2xk},
 		metadata: {namespace: shop, name: db-postgres, annotations: {objectbucket.fn.crossplane.io/database: shop/db}}}`)
@@ -37,15 +44,30 @@ func TestRestoreFrom(t *testing.T) {
 				job: `spec: {template: {spec: {serviceAccountName: nightly-backup, containers: [{image: "docker.io/library/postgres:17"}]}}}`,
 			}},
 		},
-		"Restored": {Args: []step{restored}, Want: want{Reason: "Available", Has: ids{secret: `{}`, jobSecret: absent, job: `{}`, cronJob: isActive}, Lacks: ids{database: "Nothing was restored"}}},
-		"Once":     {Args: []step{restored, remove(job), remove(secret), remove(theOrder), settle, noJob}, Want: want{Reason: "Available"}},
+		"Restored":         {Args: []step{restored}, Want: want{Reason: "Available", Has: ids{secret: `{}`, jobSecret: absent, job: `{}`, cronJob: isActive}, Lacks: ids{database: "Nothing was restored"}}},
+		"Once":             {Args: []step{restored, remove(job), remove(secret), remove(theOrder), settle, noJob}, Want: want{Reason: "Available"}},
+		"NamesTheBackup":   {Args: []step{restored}, Want: names},
+		"RemembersIt":      {Args: []step{restored, remove(job), settle, patch(database, "status: {restoredFrom: null}"), settle}, Want: names},
+		"PodIsAMomentLate": {Args: []step{restoring, ends(name, 0), pod(name, "phase: Running"), settle, restored}, Want: names},
+		"CannotPull":       {Args: []step{restoring, pod(name, cannotPull), settle}, Want: want{Reason: "ProviderError", Says: []string{"cannot pull the image"}}},
+		"SuperuserForTheJob": {
+			Args: []step{withDatabase(from), ordered(`target: other, costCenter: "4711"`), settle},
+			Want: want{Reason: "Creating", Has: ids{"Cluster/shop/db-pg": `spec: {enableSuperuserAccess: true}`}},
+		},
+		"AndNoLonger": {
+			Args: []step{withDatabase(from), ordered(`target: other, costCenter: "4711"`), settle, ends(name, 0), settle},
+			Want: want{Reason: "Available", Lacks: ids{"Cluster/shop/db-pg": "enableSuperuserAccess"}},
+		},
+		"TimeWithoutZone": badTime(`time: "2027-01-02T14:02:00"`),
+		"ZeroTime":        badTime(`time: "0001-01-01T00:00:00Z"`),
+		"TimeAndSnapshot": badTime(`time: "2027-01-02T14:02:00Z", snapshot: "0123abcd"`),
 		"Fails": {
-			Args: []step{restoring, ends(name, 21), settle},
+			Args: []step{restoring, ends(name, 10, because("the schedule has no such backup")), settle},
 			Want: want{Reason: "ProviderError", Says: []string{name, "no such backup", "delete the Job"}, Has: ids{secret: absent}},
 		},
-		"TriesAgain": {Args: []step{restoring, ends(name, 11), settle, remove(job), settle}, Want: want{Reason: "Creating", Has: ids{job: `{}`}}},
+		"TriesAgain": {Args: []step{restoring, ends(name, 75), settle, remove(job), settle}, Want: want{Reason: "Creating", Has: ids{job: `{}`}}},
 		"Corrected": {
-			Args: []step{restoring, ends(name, 21), edit(`restoreFrom: {snapshot: "0123abcd"}`)},
+			Args: []step{restoring, ends(name, 10), edit(`restoreFrom: {snapshot: "0123abcd"}`)},
 			Want: want{Reason: "Creating", Has: ids{job: absent, secret: absent}},
 		},
 		"GivenUp": {Args: []step{restoring, edit("restoreFrom: null"), noJob}, Want: want{Reason: "Available", Has: ids{jobSecret: absent}}},
@@ -106,4 +128,7 @@ func TestRestoreFrom(t *testing.T) {
 	if restoring(c); strings.Contains(scenario.Show(c.Objects[job]), "s3cr3t") {
 		t.Error("the Job has the password")
 	}
+	c = newCluster(t)
+	steps(withDatabase(`restoreFrom: {backupSchedule: nightly, time: "2027-01-02T14:02:00+01:00"}`), running)(c)
+	says(t, c, c.IDs("Job/")[0], `name: RESTORE_TIME value: "2027-01-02T14:02:00+01:00"`, "name: db-pg-superuser optional: false")
 }

@@ -1,4 +1,4 @@
-// Package backupschedule is the API BackupSchedule: a CronJob that streams pg_dump into restic, and a bucket for it.
+// Package backupschedule is the API BackupSchedule: a CronJob that backs a database up, and a bucket for it.
 package backupschedule
 
 import (
@@ -8,9 +8,9 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -65,9 +65,9 @@ func read(req *xr.Request) given {
 	if req.Now != nil {
 		g.now = req.Now().UTC()
 	}
-	for _, key := range keys {
-		if r := req.Observed[key]; r != nil {
-			if o := xr.ReadObject(r.GetResource()); g.order.Trusts(key, &o, g.typeOf(key), annotationOrder, &g.untrusted) {
+	for _, key := range slices.Sorted(maps.Keys(req.Observed)) {
+		if _, isOurs := typeOf(key); isOurs {
+			if o := xr.ReadObject(req.Observed[key].GetResource()); g.order.Trusts(key, &o, g.typeOf(key), annotationOrder, &g.untrusted) {
 				g.observed[key] = &o
 			}
 		}
@@ -79,11 +79,21 @@ func (g *given) typeOf(key string) xr.Type {
 	if key == keyBucket {
 		return g.order.Sibling(objectbucket.Kind)
 	}
-	return types[key]
+	t, _ := typeOf(key)
+	return t
+}
+
+// typeOf returns the type of a key, unless the key is another step's.
+func typeOf(key string) (xr.Type, bool) {
+	if isCheckKey(key) {
+		return job.Type, true
+	}
+	t, isOurs := types[key]
+	return t, isOurs
 }
 
 // Composes reports whether a resource is this API's.
 func Composes(key string, resource *structpb.Struct) bool {
-	t, isOurs := types[key]
+	t, isOurs := typeOf(key)
 	return isOurs && t.Kind == xr.KindOf(resource)
 }

@@ -3,12 +3,16 @@ package backupschedule_test
 import (
 	"testing"
 	"time"
+
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func TestRuns(t *testing.T) {
 	const day = 24 * time.Hour
 	due := steps(running, after(3*time.Hour))
-	ran := func(name string, code int) step { return steps(starts(name), ends(name, code), settle) }
+	ran := func(name string, code int, report ...string) step {
+		return steps(starts(name), ends(name, code, report...), settle)
+	}
 	failed := func(texts ...string) want { return want{Reason: "BackupFailed", Ready: true, Says: texts} }
 	good := want{Reason: "Available"}
 	run(t, cases{
@@ -16,11 +20,21 @@ func TestRuns(t *testing.T) {
 			Args: []step{due, ran("a", 0), remove("Job/shop/a"), settle},
 			Want: want{Reason: "Available", Has: ids{theOrder: `status: {lastSuccessTime: "2026-01-01T03:01:00Z", nextRunTime: "2026-01-02T03:00:00Z"}`}},
 		},
-		"Failure":          {Args: []step{due, ran("a", 0), after(day), ran("b", 10)}, Want: failed("The Job b has failed: the database cannot be reached")},
-		"NewestFailure":    {Args: []step{due, ran("b", 10), ran("a", 11)}, Want: failed("The Job a has failed: the bucket")},
-		"StaysDuringARun":  {Args: []step{due, ran("a", 13), starts("b"), settle}, Want: failed("The Job a")},
-		"GoodRunClears":    {Args: []step{due, ran("a", 10), ran("b", 0)}, Want: good},
-		"DeletedJob":       {Args: []step{due, ran("a", 10), remove("Job/shop/a"), settle}, Want: failed("has not succeeded, and its Job is gone")},
+		"Failure":         {Args: []step{due, ran("a", 0), after(day), ran("b", 75, because("the database cannot be reached"))}, Want: failed("The Job b has failed: the database cannot be reached")},
+		"NewestFailure":   {Args: []step{due, ran("b", 10), ran("a", 10, because("the bucket is gone"))}, Want: failed("The Job a has failed: the bucket")},
+		"StaysDuringARun": {Args: []step{due, ran("a", 13), starts("b"), settle}, Want: failed("The Job a")},
+		"GoodRunClears":   {Args: []step{due, ran("a", 10), ran("b", 0)}, Want: good},
+		"DeletedJob":      {Args: []step{due, ran("a", 10, because("of this")), remove("Job/shop/a"), settle}, Want: failed("The Job a has failed: of this")},
+		"DeletedPod":      {Args: []step{due, ran("a", 10, because("of this")), remove("Pod/shop/a-x"), settle}, Want: failed("The Job a has failed: of this")},
+		"DeletedCronJob":  {Args: []step{due, ran("a", 10), remove(cronJob), remove("Job/shop/a"), after(time.Minute), settle}, Want: failed("The Job a has failed")},
+		"UnseenFailure":   {Args: []step{due, starts("a"), ends("a", 10), remove("Job/shop/a"), settle}, Want: failed("has not succeeded, and its Job is gone")},
+		"UnseenSuccess":   {Args: []step{due, ran("a", 10), after(day), starts("b"), ends("b", 0), remove("Job/shop/b"), settle}, Want: good},
+		"OutOfMemory": {
+			Args: []step{due, starts("a"), ends("a", 137), pod("a", `containerStatuses: [{name: main, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]`), settle},
+			Want: failed("raise the setting memory"),
+		},
+		"CannotPull":       {Args: []step{due, starts("a"), pod("a", cannotPull), settle}, Want: failed("The pod of the Job a cannot pull the image example.com/function:v1")},
+		"NoRoom":           {Args: []step{due, fullQuota, starts("a"), after(11 * time.Second), settle}, Want: failed("The Job a cannot start", "ResourceQuota full")},
 		"Deadline":         {Args: []step{due, starts("a"), patch("Job/shop/a", `status: {conditions: [{type: Failed, status: "True", reason: DeadlineExceeded, lastTransitionTime: "2026-01-01T09:00:00Z"}]}`), settle}, Want: failed("timeoutMinutes")},
 		"AlmostOverdue":    {Args: []step{due, after(15 * time.Minute), settle}, Want: good},
 		"Overdue":          {Args: []step{due, after(16 * time.Minute), settle}, Want: failed("The run of 2026-01-01T03:00:00Z is overdue")},
@@ -76,4 +90,37 @@ func TestTheClockAloneWritesNothingBetweenRuns(t *testing.T) {
 	if steps(after(2*time.Hour), settle)(c); c.Writes != before {
 		t.Errorf("%d writes", c.Writes-before)
 	}
+}
+
+const (
+	cannotPull = `initContainerStatuses: [{name: program, image: "example.com/function:v1", state: {waiting: {reason: ImagePullBackOff}}}]`
+	twoBackups = `"backups": ["0123abcd 1767236400 5000 42 Restore", "deadbeef 1767150000 4000 0 Read"]`
+	listed     = `backups: [{id: 0123abcd, time: "2026-01-01T03:00:00Z", bytes: 5000, rows: 42, verified: Restore}, {id: deadbeef, rows: 0, verified: Read}]`
+)
+
+var fullQuota = create(`{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: shop, name: full}, status: {hard: {limits.memory: 1Gi}, used: {limits.memory: 600Mi}}}`)
+
+func pod(job, status string) step {
+	return func(c *kube.Cluster) { c.SetPod("Job/shop/"+job, "{"+status+"}") }
+}
+
+func TestBackupsInTheStatus(t *testing.T) {
+	backedUp := steps(running, after(3*time.Hour), starts("a"), ends("a", 0, twoBackups, `"restoreSeconds": 7`, `"note": "Mind this."`), settle)
+	remembers := want{Reason: "Available", Says: []string{"Mind this."}, Has: ids{theOrder: `status: {lastRestoreSeconds: 7, ` + listed + `}`}}
+	forgets := want{Reason: "Available", Lacks: ids{theOrder: "lastSuccessTime"}, Has: ids{theOrder: `status: {backupsOf: other-postgres in nightly-backup/nightly}`}}
+	other := steps(create("{"+ours+`, kind: PostgresDatabase, metadata: {namespace: shop, name: other}, spec: {costCenter: "4711"}}`), settle, after(time.Minute), spec("target: other"), settle)
+	run(t, cases{
+		"Reported":      {Args: []step{backedUp}, Want: remembers},
+		"PodGoes":       {Args: []step{backedUp, remove("Pod/shop/a-x"), settle}, Want: remembers},
+		"JobGoes":       {Args: []step{backedUp, remove("Job/shop/a"), settle}, Want: remembers},
+		"AnOlderPod":    {Args: []step{running, starts("old"), ends("old", 10, `"backups": []`), backedUp, remove("Job/shop/a"), settle}, Want: remembers},
+		"AFailure":      {Args: []step{backedUp, starts("b"), ends("b", 10), settle}, Want: want{Reason: "BackupFailed", Ready: true, Has: remembers.Has}},
+		"OnHold":        {Args: []step{backedUp, breakAll, remove("Job/shop/a"), settle}, Want: want{Reason: "InvalidSettings", Ready: true, Has: remembers.Has}},
+		"Nonsense":      {Args: []step{backedUp, starts("b"), ends("b", 0, `"backups": ["x 99999999999999 1 1 Maybe"]`), settle}, Want: remembers},
+		"OtherTarget":   {Args: []step{backedUp, other}, Want: forgets},
+		"ItsBackups":    {Args: []step{backedUp, other}, Want: want{Reason: "Available", Lacks: ids{theOrder: "0123abcd"}}},
+		"ItsFailure":    {Args: []step{running, after(3 * time.Hour), starts("a"), ends("a", 10), settle, other}, Want: forgets},
+		"ItsLateEnd":    {Args: []step{running, after(3 * time.Hour), starts("a"), other, ends("a", 0, twoBackups), settle}, Want: forgets},
+		"OwnBucketRule": {Args: []step{running, patch(bucket, `spec: {lifecycle: [{expireAfterDays: 1}]}`), settle}, Want: want{Reason: "Available", Lacks: ids{bucket: "expireAfterDays"}}},
+	})
 }

@@ -63,9 +63,12 @@ func after(duration time.Duration) step {
 
 func starts(name string) step { return func(c *kube.Cluster) { c.StartJob(cronJob, name) } }
 
-func ends(name string, code int) step {
-	return func(c *kube.Cluster) { c.EndJob("Job/shop/"+name, code) }
+// ends takes the fields of the pod's report, in JSON.
+func ends(name string, code int, report ...string) step {
+	return func(c *kube.Cluster) { c.EndJob("Job/shop/"+name, code, "{"+strings.Join(report, ",")+"}") }
 }
+
+func because(cause string) string { return `"failure": "` + cause + `"` }
 
 func newCluster(*testing.T) *kube.Cluster {
 	c := subject.WithBackups(subject.NewCNPGCluster())

@@ -6,11 +6,11 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/cnpg"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/rds"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 

@@ -26,10 +26,7 @@ func sideOf(state change.State) side {
 	o, _ := order.Parse(state.Order, costcenter.Any, pbstruct.IgnoreUnknown)
 	s := side{retains: o.Spec.Retains(), isProtected: o.Spec.DeletionProtection}
 	if from := o.Spec.RestoreFrom; from != nil {
-		s.backup = "the latest backup of the BackupSchedule " + from.BackupSchedule
-		if from.Snapshot != "" {
-			s.backup = "the backup " + from.Snapshot + " of the BackupSchedule " + from.BackupSchedule
-		}
+		s.backup = from.Backup()
 	}
 	for _, b := range backends {
 		objects := backend.Objects{}

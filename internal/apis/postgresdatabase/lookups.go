@@ -3,10 +3,12 @@ package postgresdatabase
 import (
 	"maps"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
+	batchv1 "k8s.io/api/batch/v1"
+
 	schedules "example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -26,6 +28,8 @@ type known struct {
 	// found has the object that has each resource's name, whoever's it is, and own those that are the order's.
 	found, own backend.Objects
 	source     backupSource
+	// isBackedUp is set if a schedule's runs connect as the superuser.
+	isBackedUp bool
 }
 
 func lookUp(req *xr.Request, g given) *known {
@@ -44,12 +48,15 @@ func lookUp(req *xr.Request, g given) *known {
 		l.Find(k.found, keySecret, xr.SecretType, g.order.Namespace, k.sharedName())
 		l.Find(k.found, keyUsage, xr.UsageType, g.order.Namespace, k.sharedName())
 		k.lookUpRestore(l)
+		if k.backend.Admin != nil {
+			k.isBackedUp = l.Labelled(job.CronType, g.order.Namespace, job.LabelNeedsAdmin, g.order.Name).First() != nil
+		}
 	}
 	k.pending, k.own = l.Pending(), k.withStanding(ours)
 	return k
 }
 
-// Crossplane may read Jobs and CronJobs only where BackupSchedule is installed.
+// Crossplane may read pods, on RDS, only where BackupSchedule is installed.
 func (k *known) lookUpRestore(l *xr.Lookups) {
 	o, from := k.order, k.order.Spec.RestoreFrom
 	if from == nil || k.orderFaults.Has("spec.restoreFrom") || k.restoredIn(k.found[k.backend.DatabaseKey]) != "" || !o.SiblingIsServed(l, "backupschedules") {
@@ -57,6 +64,7 @@ func (k *known) lookUpRestore(l *xr.Lookups) {
 	}
 	key, name := k.restoreJob()
 	l.Find(k.found, key, job.Type, o.Namespace, name)
+	k.source.pods = l.Labelled(job.PodType, o.Namespace, batchv1.JobNameLabel, name).Objects
 	l.Find(k.found, keyRestoreSecret, xr.SecretType, o.Namespace, k.restoreSecretName())
 	schedule := l.Named(o.Sibling(schedules.Kind), o.Namespace, from.BackupSchedule).Object()
 	cronJob := l.Named(job.CronType, o.Namespace, schedules.ResourceName(from.BackupSchedule)).Object()

@@ -59,6 +59,10 @@ func (k *known) complete(r *xr.Resource, retains bool) {
 	isTooWellKept := staysWithDatabase(r.Key) && !retains && keeperOf(r.Observed) != nil
 	r.Confirmed = r.Confirmed && r.Observed.Shows(r.Manifest) && !isTooWellKept
 	r.Blocked = r.Blocked || k.found[r.Key] != nil
+	// This comes last, because applications need not wait for it.
+	if needsAdmin := k.isBackedUp || k.awaitsRestore(); needsAdmin && r.Key == k.backend.DatabaseKey && k.backend.Admin != nil {
+		r.Change(k.backend.Admin.Enable)
+	}
 }
 
 func (k *known) protection() xr.Resource {

@@ -3,6 +3,7 @@ package postgresdatabase
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
@@ -59,6 +60,10 @@ func (k *known) cause(p *backend.Plan, progress xr.Progress) (xr.Reason, []strin
 func (k *known) status(send map[string]xr.Desired, reason xr.Reason, isUsable bool) order.Status {
 	has := k.backend.Describe(k.own)
 	s := order.Status{Database: k.presence(), Host: has.Host, Version: has.Version, StorageGi: has.StorageGi, Region: has.Region, OnDelete: k.onDelete(send)}
+	s.AdminSecretName = k.adminSecretName()
+	if b := k.restoreReport().Restored; b != nil {
+		s.RestoredFrom = &order.RestoredFrom{Snapshot: b.ID, Time: b.Time.Format(time.RFC3339)}
+	}
 	if isKnownToWork := isUsable || k.hasPublished(); send[keySecret].Observed != nil && isKnownToWork {
 		s.SecretName = k.sharedName()
 	}

@@ -12,8 +12,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"example.com/platform/function-objectbucket/internal/apis/backupschedule/job"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
+	"example.com/platform/function-objectbucket/internal/backup/job"
+	backups "example.com/platform/function-objectbucket/internal/backup/report"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -27,6 +28,8 @@ const (
 	// annotationRestored is on the database's object, because a Job can be deleted. It has the UID of the order whose restore has ended.
 	annotationRestored = xr.Domain + "restored"
 	hadData            = "/had-data"
+	// annotationReport is beside it, and has the report of the restore that has filled the database.
+	annotationReport = xr.Domain + "restore-report"
 )
 
 func isRestoreJob(key string) bool { return strings.HasPrefix(key, keyRestoreJob) }
@@ -34,7 +37,7 @@ func isRestoreJob(key string) bool { return strings.HasPrefix(key, keyRestoreJob
 // restoreJob returns the key and the name of the Job that the order asks for.
 func (g *given) restoreJob() (key, name string) {
 	from := g.order.Spec.RestoreFrom
-	sum := sha256.Sum256([]byte(from.BackupSchedule + "/" + from.Snapshot))
+	sum := sha256.Sum256([]byte(from.BackupSchedule + "/" + from.Snapshot + from.Time))
 	hash := hex.EncodeToString(sum[:3])
 	return keyRestoreJob + hash, g.order.Name + "-restore-" + hash
 }
@@ -58,41 +61,67 @@ func (k *known) awaitsRestore() bool {
 type backupSource struct {
 	exists  bool
 	cronJob *xr.Object
+	// pods are those of the restore's Job.
+	pods []*structpb.Struct
+}
+
+func (g *given) adminSecretName() string {
+	if g.backend.Admin == nil {
+		return ""
+	}
+	return g.backend.Admin.SecretName(g.order.Name)
+}
+
+// restoreReport is empty unless a restore has filled the database.
+func (k *known) restoreReport() (r backups.Report) {
+	if o := k.own[k.backend.DatabaseKey]; o != nil {
+		r, _ = backups.Decode(o.Metadata.Annotations[annotationReport])
+	}
+	return r
 }
 
 // withRestore holds a plan's connection back until the restore has ended.
 func (k *known) withRestore(p backend.Plan, faults *fault.List) backend.Plan {
 	p.Resources = slices.Clone(p.Resources)
-	restored := k.restoredIn(k.own[k.backend.DatabaseKey])
+	restored, said := k.restoredIn(k.own[k.backend.DatabaseKey]), k.restoreReport()
 	switch from := k.order.Spec.RestoreFrom; {
 	case from == nil:
 	case k.namespace == nil:
 		p.Remarks = append(slices.Clone(p.Remarks), "In a cluster, a Job restores the backup before the Secret appears.")
 	case restored == k.order.UID:
-		// Its log says which backup it was.
+		if said.Note != "" {
+			p.Notes = append(slices.Clone(p.Notes), said.Note)
+		}
+		// Its log has all that was not restored.
 		if key, _ := k.restoreJob(); k.own[key] != nil {
 			p.Resources = append(p.Resources, xr.Resource{Key: key, Manifest: k.own[key].Keep(), Observed: k.own[key], Confirmed: true})
 		}
 	case restored != "":
 		p.Notes = append(slices.Clone(p.Notes), "Nothing was restored for this order, because the database already had data.")
 	default:
-		restored = k.restore(&p, faults)
+		restored = k.restore(&p, &said, faults)
 		p.Connection = nil
 	}
 	for i := range p.Resources {
-		if r := &p.Resources[i]; r.Key == k.backend.DatabaseKey && restored != "" {
+		r := &p.Resources[i]
+		if r.Key == k.backend.DatabaseKey && restored != "" {
 			r.Change(func(m *structpb.Struct) *structpb.Struct { return xr.Annotated(m, annotationRestored, restored) })
+		}
+		if r.Key == k.backend.DatabaseKey && said.Restored != nil {
+			r.Change(func(m *structpb.Struct) *structpb.Struct {
+				return xr.Annotated(m, annotationReport, string(said.Encode()))
+			})
 		}
 	}
 	return p
 }
 
-// restore adds the Job to a plan. Once that has ended well, it returns the value for annotationRestored.
-func (k *known) restore(p *backend.Plan, faults *fault.List) string {
+// restore adds the Job to a plan. Once that has ended well, it returns the value for annotationRestored, and sets the report.
+func (k *known) restore(p *backend.Plan, said *backups.Report, faults *fault.List) string {
 	from := k.order.Spec.RestoreFrom.BackupSchedule
 	key, name := k.restoreJob()
 	for _, other := range slices.Sorted(maps.Keys(k.own)) {
-		if o := k.own[other]; isRestoreJob(other) && other != key && job.OutcomeOf(o.Raw).Failure == "" {
+		if o := k.own[other]; isRestoreJob(other) && other != key && job.OutcomeOf(o.Raw, nil).Failure == "" {
 			faults.Addf("spec.restoreFrom", "has changed, but the Job %s may have restored the first backup: write the old value, or make a new order", o.Metadata.Name)
 		}
 	}
@@ -111,7 +140,7 @@ func (k *known) restore(p *backend.Plan, faults *fault.List) string {
 	}
 
 	repository, isReady := job.RepositoryOf(k.source.cronJob)
-	into := job.Database{Secret: k.restoreSecretName(), Client: repository.Tools.ClientFor(k.backend.Describe(k.own).Version)}
+	into := job.Database{Secret: k.restoreSecretName(), AdminSecret: k.adminSecretName(), Client: repository.Tools.ClientFor(k.backend.Describe(k.own).Version)}
 	switch {
 	case r.Observed != nil:
 		r.Manifest = r.Observed.Keep()
@@ -122,28 +151,34 @@ func (k *known) restore(p *backend.Plan, faults *fault.List) string {
 	case !isReady:
 		say(&p.Progress, "The restore starts when the BackupSchedule "+from+" has its bucket.")
 		return ""
+	case repository.Tools.JobImage == "":
+		say(&p.Progress, "The restore starts when the BackupSchedule "+from+" has the Job's image. See its state.")
+		return ""
 	case into.Client == "":
 		say(&p.Failures, "No client can restore this version. The platform team must add one to BackupSchedule's setting postgresImages.")
 		return ""
 	default:
-		spec := job.Restore(repository, into, k.order.Spec.RestoreFrom.Snapshot)
+		spec := job.Restore(repository, into, k.order.UID, job.Choice{Snapshot: k.order.Spec.RestoreFrom.Snapshot, Time: k.order.Spec.RestoreFrom.Time})
 		r.Manifest = xr.Manifest(batchv1.Job{TypeMeta: job.Type.Meta(), ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec})
 	}
 	p.Resources = append(p.Resources, r)
 	if r.Observed == nil {
 		return ""
 	}
-	switch outcome := job.OutcomeOf(r.Observed.Raw); {
-	case outcome.Succeeded():
+	switch outcome := job.OutcomeOf(r.Observed.Raw, k.source.pods); {
+	case outcome.Succeeded() && !outcome.AwaitsReport:
+		*said = *cmp.Or(outcome.Report, &backups.Report{})
 		return k.order.UID
 	case outcome.FoundData:
 		return k.order.UID + hadData
 	case outcome.Failure != "":
 		say(&p.Failures, outcome.Failure+" To try again, correct spec.restoreFrom or delete the Job. To start empty, remove spec.restoreFrom.")
+	case outcome.Obstacle != "":
+		say(&p.Failures, outcome.Obstacle+" Then delete the Job.")
 	case !outcome.HasStarted:
 		say(&p.Progress, "The Job has no running pod. If this lasts, see kubectl describe job/"+name+", and its pod.")
 	default:
-		say(&p.Progress, "The Job restores "+cmp.Or(k.order.Spec.RestoreFrom.Snapshot, "the latest backup")+" of the BackupSchedule "+from+".")
+		say(&p.Progress, "The Job restores "+k.order.Spec.RestoreFrom.Backup()+".")
 	}
 	return ""
 }

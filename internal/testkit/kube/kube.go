@@ -35,6 +35,8 @@ type Cluster struct {
 	Asked map[string]*fnv1.Requirements
 	// KeepsUsages stands for the admission policy that keeps the namespace controller from deleting a ProviderConfigUsage.
 	KeepsUsages bool
+	// CheckReport is the termination message for PassChecks.
+	CheckReport string
 
 	uids int
 	// applied has what an order's name last applied to an object.

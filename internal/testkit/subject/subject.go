@@ -54,10 +54,11 @@ func NewRDSCluster() *kube.Cluster {
 	return newKube(postgresdatabase.Type.Kind, postgresdatabase.Run, "postgresdatabase-aws", "kind: RDSSettings, defaultRegion: eu-central-1")
 }
 
-// WithBackups makes a cluster serve BackupSchedules too. Their buckets are ready at once.
+// WithBackups makes a cluster serve BackupSchedules too. Their buckets are ready at once, and their checks pass.
 func WithBackups(c *kube.Cluster) *kube.Cluster {
-	serve(c, backupschedule.Type.Kind, backupschedule.Run, "backupschedule", "")
-	c.Controllers = append(c.Controllers, kube.ProvideBuckets)
+	serve(c, backupschedule.Type.Kind, backupschedule.Run, "backupschedule", "jobImage: example.com/function:v1")
+	c.CheckReport = `{"backups": []}`
+	c.Controllers = append(c.Controllers, kube.ProvideBuckets, kube.PassChecks)
 	c.Install("objectbuckets.platform.example.com", "postgresdatabases.platform.example.com", "backupschedules.platform.example.com")
 	return c
 }

@@ -111,10 +111,10 @@ func (h *story) dayPasses(t *rapid.T) {
 	}
 	switch outcome {
 	case "succeeds":
-		h.EndJob(job, 0)
+		h.EndJob(job, 0, `{"backups": []}`)
 		h.lastSuccess, h.mayHaveFailed = h.Now.Format(time.RFC3339), false
 	case "fails":
-		h.EndJob(job, 10)
+		h.EndJob(job, 10, "{}")
 	case "hangs":
 		h.Now = h.Now.Add(time.Hour)
 	}
@@ -123,6 +123,6 @@ func (h *story) dayPasses(t *rapid.T) {
 		h.checkFailureShows(t, outcome)
 	}
 	if outcome == "hangs" {
-		h.EndJob(job, 13)
+		h.EndJob(job, 75, "{}")
 	}
 }

@@ -100,7 +100,7 @@ func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv
 		}
 	}
 	for _, r := range req.GetObserved().GetResources() {
-		if id := simulator.IDOf(r.GetResource()); sent[id] == nil {
+		if id := simulator.IDOf(r.GetResource()); sent[id] == nil && !slices.Contains(h.Checks(), id) {
 			t.Fatalf("%s is left out, so Crossplane deletes it", id)
 		}
 	}

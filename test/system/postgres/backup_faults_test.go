@@ -14,6 +14,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
 	"example.com/platform/function-objectbucket/test/system"
@@ -31,9 +35,19 @@ func failingRuns(d database) {
 	x := b.toolbox()
 	fails := func(job, cause string) {
 		d.t.Helper()
-		b.start(job)
+		b.startChanged(job, impatient)
 		b.await("BackupFailed", "The Job "+job+" has failed", cause)
 	}
+
+	if version := pbstruct.At(b.get(b.self()).Raw, "status", "serverVersion").GetNumberValue(); version != 18 {
+		d.t.Errorf("the server has the version %v", version)
+	}
+
+	b.startChanged("no-memory", func(p *corev1.PodSpec) {
+		little := corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("30Mi")}
+		p.Containers[0].Resources = corev1.ResourceRequirements{Requests: little, Limits: little}
+	})
+	b.await("BackupFailed", "The Job no-memory has failed", "setting memory")
 
 	set("foreign", "PGPASSWORD", "wrong")
 	fails("wrong-password", "refuses the password")
@@ -50,6 +64,14 @@ func failingRuns(d database) {
 		egress: [{to: [{podSelector: {}}]}, {ports: [{port: 53, protocol: UDP}]}]}`))
 	b.startChanged("no-bucket", awaitPolicy)
 	b.await("BackupFailed", "The Job no-bucket has failed", "the bucket cannot be reached")
+	if pods := b.podsOf("no-bucket"); len(pods) != 3 {
+		d.t.Errorf("%d pods have tried", len(pods))
+	}
+	// The status remembers.
+	d.must("delete", "job", "no-bucket")
+	check(d.t, d.s.Delete(d.ref("batch/v1", "CronJob", b.cronJob().Name)))
+	scenario.Await(d.t, "the CronJob is back", func() bool { _, err := d.kubectl("get", "cronjob/failing-backup"); return err == nil })
+	b.edit("retentionDays: 15").await("BackupFailed", "The Job no-bucket has failed")
 	x.has("data 0", "data 0")
 	b.succeeds("bucket-is-back")
 	x.has("data 0", "data 0", "data 0")
@@ -62,59 +84,107 @@ func failingRuns(d database) {
 	d.schedule(b.name, `target: ledger, passwordSecret: key, `+rarely).await("Available").toolbox().has("data 0", "data 0", "data 0")
 }
 
-// awaitPolicy makes a pod wait for its NetworkPolicy, which comes a moment after the pod.
-func awaitPolicy(p *corev1.PodSpec) {
-	command := p.InitContainers[0].Command
-	command[len(command)-1] = "while nc -w 1 minio.minio.svc 9000 </dev/null; do sleep 0.2; done; " + command[len(command)-1]
+// impatient spares a pod most of its wait for a database or a bucket.
+func impatient(p *corev1.PodSpec) {
+	p.Containers[0].Env = append(p.Containers[0].Env, corev1.EnvVar{Name: "PATIENCE", Value: "8s"})
 }
 
-// killedRun makes the dump wait for a table, and so has the database to itself.
-func killedRun(d database) {
+// awaitPolicy makes a pod wait for its NetworkPolicy, which comes a moment after the pod.
+func awaitPolicy(p *corev1.PodSpec) {
+	wait := *p.InitContainers[1].DeepCopy()
+	wait.Name, wait.Command = "wait", []string{"sh", "-c", "while nc -w 1 minio.minio.svc 9000 </dev/null; do sleep 0.2; done"}
+	p.InitContainers = append(p.InitContainers, wait)
+	impatient(p)
+}
+
+func (b schedule) podsOf(job string) []corev1.Pod {
+	b.t.Helper()
+	var pods corev1.PodList
+	check(b.t, b.s.Client.List(b.t.Context(), &pods, client.InNamespace(b.team.name), client.MatchingLabels{"batch.kubernetes.io/job-name": job}))
+	return pods.Items
+}
+
+// drainedRun makes the dump wait for a table, and so has the database to itself.
+func drainedRun(d database) {
 	b := schedule{team: d.team, name: "failing", folder: "failing"}
 	x := toolbox{pod{d.team, "failing-tools"}, b.folder}
-	const sessions = "from pg_stat_activity where application_name = "
 	awaitOne := func(query string) {
-		scenario.Await(d.t, query, func() bool { return d.app().sql("select count(*) "+query) == "1" })
+		scenario.Await(d.t, query, func() bool { return d.app().sql("select count(*) from "+query) == "1" })
 	}
 	_, err := d.app().run(`PGAPPNAME=blocker psql -c "create table if not exists held (); commit; begin; lock table held; select pg_sleep(600)" >/dev/null 2>&1 &`)
 	check(d.t, err)
-	awaitOne(sessions + "'blocker' and wait_event = 'PgSleep'")
-	awaitDump := func() { awaitOne(sessions + "'pg_dump' and wait_event_type = 'Lock'") }
-	endDump := func() { d.app().sql("select pg_terminate_backend(pid) " + sessions + "'pg_dump'") }
+	awaitOne("pg_stat_activity where application_name = 'blocker' and wait_event = 'PgSleep'")
+	// The shared lock of a killed run must not stop this one.
+	x.leaveLock("backup --stdin")
 
-	b.start("broken-dump")
-	awaitDump()
-	endDump()
-	b.await("BackupFailed", "broken-dump", "nothing is saved")
-
-	b.start("killed")
-	awaitDump()
-	var pods corev1.PodList
-	check(d.t, d.s.Client.List(d.t.Context(), &pods, client.InNamespace(d.team.name), client.MatchingLabels{"batch.kubernetes.io/job-name": "killed"}))
-	d.must("delete", "job", "killed", "--cascade=orphan")
-	check(d.t, d.s.Kill(pods.Items[0]))
-	endDump()
-	d.app().sql("select pg_terminate_backend(pid) " + sessions + "'blocker'")
-	if x.restic("list locks --no-lock") == "" {
-		d.t.Fatal("the killed run has left no lock")
+	b.start("drained")
+	awaitOne("pg_locks where not granted")
+	first := b.podsOf("drained")[0]
+	check(d.t, d.s.Client.SubResource("eviction").Create(d.t.Context(), &first, &policyv1.Eviction{}))
+	check(d.t, d.s.AwaitGone(d.ref("v1", "Pod", first.Name)))
+	d.app().sql("select pg_terminate_backend(pid) from pg_stat_activity where application_name = 'blocker'")
+	b.awaitSuccess("drained")
+	if failed := pbstruct.At(d.get(d.ref("batch/v1", "Job", "drained")).Raw, "status", "failed"); failed != nil {
+		d.t.Errorf("the eviction has used up %v tries", failed)
 	}
-	x.has("data 0", "data 0", "data 0")
-
-	if log := b.succeeds("after-the-kill"); !strings.Contains(log, "saved") {
-		d.t.Error(log)
-	}
+	b.await("Available")
 	x.has("data 0", "data 0", "data 0", "data 0")
+}
+
+// leaveLock kills a command that has taken its lock, and waits for its input.
+func (x toolbox) leaveLock(command string) {
+	x.t.Helper()
+	pid, err := x.run(`sleep 600 2>/dev/null | `+resticCommand+` `+command+` >/dev/null 2>&1 & echo $!`, x.folder)
+	check(x.t, err)
+	scenario.Await(x.t, "the repository is locked", func() bool { return x.restic("list locks --no-lock") != "" })
+	_, err = x.run("kill -KILL " + pid)
+	check(x.t, err)
+}
+
+// damagedRepository loses the files with the dumps' data.
+func damagedRepository(b schedule, x toolbox) {
+	bucket := pbstruct.Text(b.get(b.ref(b.self().APIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName")
+	mc := func(args ...string) string {
+		return project.Must(b.s.Admin.Kubectl("", append([]string{"--namespace=minio", "exec", "deployment/minio", "--", "mc"}, args...)...))
+	}
+	mc(append([]string{"rm"}, strings.Fields(mc("find", "minio/"+bucket+"/"+b.folder+"/data", "--larger", "2KiB"))...)...)
+	b.succeeds("repair")
+	b.await("Available", "The repository was damaged", "have lost data")
+	if all := b.backups(); len(all) != 1 || pbstruct.Text(all[0], "verified") != "Restore" {
+		b.t.Errorf("the status has %v", all)
+	}
+	x.restic("check --read-data --no-lock")
+}
+
+// fullQuota is in a namespace of its own.
+func fullQuota(d database) {
+	m := d.s.team(d.t, "cramped", "small")
+	quota := m.ref("v1", "ResourceQuota", "no-pods")
+	check(m.t, m.s.Create(quota, `spec: {hard: {pods: "0"}}`))
+	b := m.schedule("cramped", `target: nobody, costCenter: "4711", `+rarely).await("BackupFailed", "no room for 1 more of pods", "no-pods")
+	check(m.t, m.s.Delete(quota))
+	b.await("InvalidOrder", "nobody does not exist")
+	m.loseNamespace()
+}
+
+// missingImage changes the settings, so no other step may run meanwhile.
+func (s *site) missingImage(t *testing.T) {
+	b, config := schedule{team: s.teamNamed(t, "shop"), name: "nightly"}, settings
+	config.Name = "backupschedule"
+	image := b.cronJob().Spec.JobTemplate.Spec.Template.Spec.InitContainers[0].Image
+	check(t, s.Patch(config, `data: {jobImage: "`+image+`-missing"}`))
+	b.await("BackupFailed", "cannot pull the image "+image+"-missing")
+	if now := b.cronJob().Spec.JobTemplate.Spec.Template.Spec.InitContainers[0].Image; now != image {
+		t.Errorf("the CronJob has changed to %s", now)
+	}
+	check(t, s.Patch(config, `data: {jobImage: null}`))
+	b.await("Available")
+	scenario.Await(t, "the checks and their pods have gone", func() bool { return !strings.Contains(b.must("get", "jobs,pods"), "-check-") })
 }
 
 // killedExpiry leaves the lock that a run holds while it removes backups. No backup can start beside that one.
 func killedExpiry(b schedule, x toolbox) {
-	// This command takes the same lock, and then waits for its input.
-	pid, err := x.run(`sleep 600 2>/dev/null | `+resticCommand+` key passwd >/dev/null 2>&1 & echo $!`, x.folder)
-	check(b.t, err)
-	scenario.Await(b.t, "the repository is locked", func() bool { return x.restic("list locks --no-lock") != "" })
-	_, err = x.run("kill -KILL " + pid)
-	check(b.t, err)
-
+	x.leaveLock("key passwd")
 	b.start("locked-out")
 	scenario.Await(b.t, "the run has met the lock", func() bool {
 		log, _ := b.kubectl("logs", "job/locked-out", "--container=main")
@@ -162,6 +232,6 @@ func (s *site) onlyListedCalls(t *testing.T) {
 		}
 	}
 	if listed := slices.Sorted(maps.Keys(project.ResticCalls)); !slices.Equal(slices.Sorted(slices.Values(seen)), listed) {
-		t.Errorf("restic has called %v, and make policies judges %v", seen, listed)
+		t.Errorf("the Jobs have called %v, and make policies judges %v", seen, listed)
 	}
 }

@@ -24,12 +24,19 @@ func (d database) fillWithItems() string {
 	return d.app().sql(checksum)
 }
 
-// addUntrustedExtension does what only a superuser may do.
-func (d database) addUntrustedExtension() {
+// asSuperuser does what the user app may not.
+func (d database) asSuperuser(statements string) {
 	d.t.Helper()
-	_, err := d.s.Admin.Kubectl("", "--namespace", d.team.name, "exec", d.servers("primary")[0].Name, "--container=postgres", "--", "psql", "app", "-c", "create extension pg_buffercache")
+	_, err := d.s.Admin.Kubectl("", "--namespace", d.team.name, "exec", d.servers("primary")[0].Name, "--container=postgres", "--", "psql", "app", "-c", statements)
 	check(d.t, err)
 }
+
+const (
+	untrustedExtension = "create extension pg_buffercache"
+	// Only a superuser can dump or restore this.
+	guarded = untrustedExtension + `; create role analyst; set role app; create table memos as select 1 as team; grant select on memos to analyst;
+		alter table memos enable row level security, force row level security; alter database app set timezone = 'Asia/Tokyo'`
+)
 
 // lostNamespace is the life of the three-field schedule.
 func (s *site) lostNamespace(t *testing.T) {
@@ -37,7 +44,7 @@ func (s *site) lostNamespace(t *testing.T) {
 	m := s.team(t, "shop", "medium")
 	first := m.order("shop", "")
 	rows := first.fillWithItems()
-	first.addUntrustedExtension()
+	first.asSuperuser(guarded)
 	b := m.schedule("nightly", threeFields).await("Available")
 	await(t, func() error {
 		if b.status("lastSuccessTime") == "" {
@@ -45,6 +52,9 @@ func (s *site) lostNamespace(t *testing.T) {
 		}
 		return nil
 	})
+	if last := b.backups()[0]; pbstruct.Text(last, "verified") != "Restore" || pbstruct.At(last, "rows").GetNumberValue() < 21001 {
+		t.Errorf("the status has %s: %+v", project.JSON(last), b.get(b.self()).Status.Conditions)
+	}
 	if next := project.Must(time.Parse(time.RFC3339, b.status("nextRunTime"))); next.Second() != 0 || time.Until(next).Abs() > 2*time.Minute {
 		t.Errorf("the next run is at %s", next)
 	}
@@ -64,29 +74,35 @@ func (s *site) lostNamespace(t *testing.T) {
 	if now := pbstruct.Text(m.get(m.ref(controlplane.OrderAPIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName"); now != bucket {
 		t.Fatalf("the schedule has the bucket %s, and had %s", now, bucket)
 	}
+	if len(b.backups()) == 0 {
+		t.Error("the new schedule does not list the earlier backups")
+	}
 	emptyTargetPushesNothingOut(b)
 
 	restored.await("ProviderError", "no such backup")
 	restoreJob := func() string {
 		return regexp.MustCompile(`restored-restore-\w+`).FindString(m.get(restored.self()).Condition("Provisioned").Message)
 	}
-	if log := m.must("logs", "job/"+restoreJob(), "--container=main"); !regexp.MustCompile(`There is no backup 00000000(?s:.*)\n[0-9a-f]{8} .* data`).MatchString(log) {
+	if log := m.must("logs", "job/"+restoreJob(), "--container=main"); !regexp.MustCompile(`\n[0-9a-f]{8} .* shop-postgres +verified by restore`).MatchString(log) {
 		t.Errorf("the log does not say which backups there are: %s", log)
 	}
 	if _, err := s.Get(restored.secret()); err == nil {
 		t.Error("the Secret is there before the rows")
 	}
-	restored.edit("restoreFrom: {snapshot: null}").await("ProviderError", "could not be read or restored")
-	restored.addUntrustedExtension()
-	m.must("delete", "job", restoreJob())
+	restored.edit(`restoreFrom: {snapshot: null, time: "` + time.Now().Add(-10*day).Format(time.RFC3339) + `"}`)
 	restored.await("Available").startPod(restored.app().name, restored.envFrom()).wants(checksum, rows)
-	restored.hasRows()
-	refused(t, restored.tryEdit(`restoreFrom: {snapshot: "11111111"}`), "is only for a new database")
+	restored.hasRows().app().wants(`select has_table_privilege('analyst', 'memos', 'select'), current_setting('timezone'),
+		(select count(*) from pg_extension where extname = 'pg_buffercache'), (select n_live_tup from pg_stat_user_tables where relname = 'memos')`, "t|Asia/Tokyo|1|1")
+	if from := pbstruct.Text(m.get(restored.self()).Raw, "status", "restoredFrom", "time"); int(time.Since(project.Must(time.Parse(time.RFC3339, from)))/day) != 20 {
+		t.Errorf("the order has restored the backup of %s", from)
+	}
+	check(t, s.AwaitGone(m.ref("v1", "Secret", restored.status("adminSecretName"))))
+	refused(t, restored.tryEdit(`restoreFrom: {snapshot: "11111111", time: null}`), "is only for a new database")
 	refused(t, empty.tryEdit(`restoreFrom: {backupSchedule: nightly}`), "is only for a new database")
 
 	// The manual's commands fill the empty one. An order that finds it then must leave it alone.
 	tools := pod{m, "nightly-tools"}
-	empty.addUntrustedExtension()
+	empty.asSuperuser(untrustedExtension)
 	commands := project.Page("backupschedule.md").Section("Restoring").Subsection("Without this platform").Blocks("sh")[0]
 	_, err := tools.run("PATH=$HOME:$PATH\n" + strings.ReplaceAll(strings.TrimSpace(commands), "shop-datenbank", b.name) + " --no-comments")
 	check(t, err)
@@ -136,7 +152,7 @@ func (m *team) loseNamespace() {
 func (s *site) schedules(t *testing.T) {
 	s.team(t, "careful", "large").order("ledger", "").fill()
 	t.Run("Each", func(t *testing.T) {
-		for name, run := range map[string]func(database){"Failures": failingRuns, "Expiry": expiry, "BadInput": badSchedules} {
+		for name, run := range map[string]func(database){"Failures": failingRuns, "Expiry": expiry, "BadInput": badSchedules, "FullQuota": fullQuota} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
 				run(database{team: s.teamNamed(t, "careful"), name: "ledger"})
@@ -144,7 +160,7 @@ func (s *site) schedules(t *testing.T) {
 		}
 	})
 	d := database{team: s.teamNamed(t, "careful"), name: "ledger"}
-	killedRun(d)
+	drainedRun(d)
 	d.loseNamespace()
 }
 
@@ -168,8 +184,11 @@ func expiry(d database) {
 	log := b.edit("retentionDays: 14").await("Available").succeeds("expiry-3")
 	x.has("data 13", "data 0")
 	_, listed, _ := strings.Cut(log, "has these backups")
-	if all := x.sorted(); !strings.Contains(listed, all[0].ID[:8]) || !strings.Contains(listed, all[1].ID[:8]) || !strings.Contains(listed, "2 snapshots") {
-		d.t.Errorf("the log does not end with the two backups: %s", log)
+	all, shown := x.sorted(), b.backups()
+	for i, s := range all {
+		if len(shown) != len(all) || pbstruct.Text(shown[len(all)-1-i], "id") != s.ID[:8] || !strings.Contains(listed, s.ID[:8]) {
+			d.t.Errorf("the status or the log lacks %s: %v\n%s", s.ID, shown, log)
+		}
 	}
 	x.restic("check --read-data")
 
@@ -178,11 +197,12 @@ func expiry(d database) {
 	killedExpiry(b, x)
 	b.await("Available")
 	x.has("data 13", "data 0", "data 0", "data 0")
+	damagedRepository(b, x)
 
 	cronJob := d.ref("batch/v1", "CronJob", b.cronJob().Name)
 	d.must("delete", "backupschedule", name)
 	check(d.t, d.s.AwaitGone(cronJob))
-	x.has("data 13", "data 0", "data 0", "data 0")
+	x.has("damaged 13", "damaged 0", "damaged 0", "damaged 0", "data 0")
 }
 
 func staysQuiet(b schedule) {

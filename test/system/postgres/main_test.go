@@ -54,6 +54,7 @@ func TestPostgres(t *testing.T) {
 		return
 	}
 	t.Run("OnlyListedCalls", s.onlyListedCalls)
+	t.Run("MissingImage", s.missingImage)
 	t.Run("Settled", s.settled)
 	t.Run("OnHold", s.onHold)
 	t.Run("OperatorIsDown", s.operatorIsDown)

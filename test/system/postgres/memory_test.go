@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -44,7 +43,7 @@ func (p *peak) sample() {
 	}
 }
 
-// BenchmarkBackupMemory backs up the demo's database at two sizes. Every row is different, so restic must store each.
+// BenchmarkBackupMemory backs up the demo's database at two sizes, within the default memory limit. Every row is different, so restic must store each.
 func BenchmarkBackupMemory(b *testing.B) {
 	p := system.New("system-backup-memory")
 	project.Check(p.TellWholeStory(io.Discard))
@@ -56,7 +55,7 @@ func BenchmarkBackupMemory(b *testing.B) {
 		// A row has 1,000 characters.
 		kubectl("exec", "store-pg-1", "--container=postgres", "--", "psql", "app", "-c", fmt.Sprintf(`set role app; drop table if exists big;
 			create unlogged table big as select (select left(string_agg(encode(sha512((n || '/' || i)::bytea), 'hex'), ''), 1000) from generate_series(1, 8) i) from generate_series(1, %d) n`, mb*1000))
-		job := fmt.Sprint("mb-", mb)
+		job, began := fmt.Sprint("mb-", mb), time.Now()
 		kubectl("create", "job", job, "--from=cronjob/nightly-backup")
 		ended := make(chan string)
 		go func() { ended <- kubectl("wait", "--for=condition=Complete", "--timeout=10m", "job/"+job) }()
@@ -68,8 +67,11 @@ func BenchmarkBackupMemory(b *testing.B) {
 			case <-time.After(20 * time.Millisecond):
 			}
 		}
-		b.Logf("%d MB: restic %.0f MiB, pg_dump %.0f MiB, %.0f MiB on disk. %s", mb, used.restic, used.dump, used.disk,
-			strings.TrimSpace(regexp.MustCompile(`processed .*`).FindString(kubectl("logs", "job/"+job, "--container=main"))))
+		trial := regexp.MustCompile(`Restored .*`).FindString(kubectl("logs", "job/"+job, "--container=main"))
+		if trial == "" {
+			b.Errorf("%d MB were not restored on trial", mb)
+		}
+		b.Logf("%d MB: %.0f s, restic %.0f MiB, pg_dump %.0f MiB, %.0f MiB on disk. %s", mb, time.Since(began).Seconds(), used.restic, used.dump, used.disk, trial)
 		peaks = append(peaks, used)
 	}
 	ratio := (peaks[1].restic + peaks[1].dump) / (peaks[0].restic + peaks[0].dump)

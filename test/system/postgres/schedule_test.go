@@ -4,15 +4,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/controlplane"
+	"example.com/platform/function-objectbucket/test/e2e/scenario"
 	"example.com/platform/function-objectbucket/test/project"
 )
 
@@ -44,6 +46,11 @@ func (b schedule) self() controlplane.Ref {
 
 func (b schedule) status(field string) string {
 	return pbstruct.Text(b.get(b.self()).Raw, "status", field)
+}
+
+// backups are those in the status.
+func (b schedule) backups() []*structpb.Struct {
+	return pbstruct.Items(b.get(b.self()).Raw, "status", "backups")
 }
 
 func (b schedule) await(reason string, words ...string) schedule {
@@ -86,6 +93,8 @@ func (b schedule) succeeds(job string) string {
 	b.t.Helper()
 	b.start(job)
 	b.awaitSuccess(job)
+	ended := b.get(b.ref("batch/v1", "Job", job)).Condition("Complete").Since
+	scenario.Await(b.t, "the status has the run", func() bool { return b.status("lastSuccessTime") >= ended })
 	b.await("Available")
 	return b.must("logs", "job/"+job, "--container=main")
 }
@@ -104,7 +113,7 @@ func (b schedule) awaitSuccess(job string) {
 	})
 }
 
-// A toolbox is a pod with a run's programs and variables, and none of its script.
+// A toolbox is a pod with a run's programs and variables, which only waits.
 type toolbox struct {
 	pod
 
@@ -117,14 +126,16 @@ func (b schedule) toolbox() toolbox {
 	p.APIVersion, p.Kind, p.Name = "v1", "Pod", b.name[:min(len(b.name), 20)]+"-tools"
 	p.Spec.Containers[0].Command, p.Spec.TerminationGracePeriodSeconds = nil, new(int64(1))
 	p.Spec.Containers[0].Resources.Requests[corev1.ResourceCPU] = corev1.ResourceList{}[corev1.ResourceCPU]
-	p.Spec.InitContainers[0].Resources = p.Spec.Containers[0].Resources
+	for i := range p.Spec.InitContainers {
+		p.Spec.InitContainers[i].Resources = p.Spec.Containers[0].Resources
+	}
 	b.create(string(project.Must(json.Marshal(p))))
 	await(b.t, b.s.PodNamed(b.team.name, p.Name).AwaitReady)
 	return toolbox{pod{b.team, p.Name}, b.folder}
 }
 
 // resticCommand takes the repository's folder from the script's first argument.
-const resticCommand = `$HOME/restic -r "s3:$AWS_ENDPOINT_URL_S3/$BUCKET_NAME/$1" --no-cache --insecure-no-password=$NO_PASSWORD`
+const resticCommand = `$HOME/restic -r "s3:$AWS_ENDPOINT_URL_S3/$BUCKET_NAME/$1" --no-cache --insecure-no-password=$([ "$RESTIC_PASSWORD" ] && echo false || echo true)`
 
 func (x toolbox) restic(arguments string) string {
 	x.t.Helper()
@@ -141,7 +152,7 @@ type snapshot struct {
 
 func (x toolbox) snapshots() (all []snapshot) {
 	x.t.Helper()
-	check(x.t, json.Unmarshal([]byte(x.restic("snapshots --no-lock --json")), &all))
+	check(x.t, json.Unmarshal([]byte(x.restic("snapshots --no-lock --json --host backupschedule")), &all))
 	return all
 }
 
@@ -151,12 +162,12 @@ func (x toolbox) age(id string, by time.Duration) {
 	x.restic(fmt.Sprintf("rewrite --forget --new-time %q %s", time.Now().UTC().Add(-by).Format(time.DateTime), id))
 }
 
-// has compares each snapshot's tag and its age in days, the oldest first.
+// has compares each dump's first tag and its age in days, the oldest first.
 func (x toolbox) has(want ...string) {
 	x.t.Helper()
 	var got []string
 	for _, s := range x.sorted() {
-		got = append(got, fmt.Sprint(strings.Join(s.Tags, ","), " ", int(time.Since(s.Time)/day)))
+		got = append(got, fmt.Sprint(s.Tags[0], " ", int(time.Since(s.Time)/day)))
 	}
 	if !slices.Equal(got, want) {
 		x.t.Fatalf("the snapshots are %q, want %q", got, want)

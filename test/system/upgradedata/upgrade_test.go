@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -35,6 +36,7 @@ func TestFromRelease2(t *testing.T) {
 	// Today's manual names these files. They are about MinIO's image and the operator, and not about the release.
 	s.Copy(t, "deploy/minio/trial", "deploy/minio")
 	s.Copy(t, "deploy/postgresdatabase/webhooks-cnpg.yaml", "deploy/postgresdatabase")
+	s.PublishRestic("docker.io/restic/restic:0.18.1", project.OldRestic)
 	// This leaves the bucket reports, the schedule nightly, and the database store, which is restored from a backup.
 	check(t, s.TellWholeStoryOfThePublished(io.Discard))
 	check(t, s.Create(orderRef("PostgresDatabase", "plain"), `spec: {costCenter: "4711"}`))
@@ -50,7 +52,14 @@ func TestFromRelease2(t *testing.T) {
 		scenario.Await(t, "today's function has written the Secret of "+name, func() bool { return s.secret(name + "-postgres")["DATABASE_CA"] != "" })
 		s.order("PostgresDatabase", name).Await("Available")
 	}
-	s.order("BackupSchedule", "nightly").Await("Available")
+	schedule := s.order("BackupSchedule", "nightly")
+	scenario.Await(t, "the CronJob has today's program, and its check has gone", func() bool {
+		jobs := project.Must(s.Admin.Kubectl("", "--namespace=team-a", "get", "cronjobs,jobs", "--output=wide"))
+		return strings.Contains(project.Must(s.Admin.Kubectl("", "--namespace=team-a", "get", "cronjobs", "--output=yaml")), "/checked") && !strings.Contains(jobs, "-check-")
+	})
+	if pbstruct.Text(schedule.Await("Available").Get().Raw, "status", "lastSuccessTime") == "" {
+		t.Error("the schedule has forgotten its last run")
+	}
 	if diff := cmp.Diff(before, s.state()); diff != "" {
 		t.Errorf("-release 2, +today:\n%s", diff)
 	}
@@ -66,8 +75,16 @@ func TestFromRelease2(t *testing.T) {
 	})
 	s.runApplication()
 
-	check(t, s.Create(orderRef("PostgresDatabase", "copy"), `spec: {costCenter: "4711", restoreFrom: {backupSchedule: nightly}}`))
-	s.order("PostgresDatabase", "copy").Await("Available")
+	// The time lies between release 2's backup and today's.
+	between := time.Now().Format(time.RFC3339)
+	s.sql("store", "delete from orders where id > 10")
+	s.Kubectl(t, "-n team-a create job today --from=cronjob/nightly-backup")
+	scenario.Await(t, "the status has a verified backup", func() bool {
+		backups := pbstruct.Items(schedule.Get().Raw, "status", "backups")
+		return len(backups) == 1 && pbstruct.Text(backups[0], "verified") == "Restore" && pbstruct.At(backups[0], "rows").GetNumberValue() == 10
+	})
+	check(t, s.Create(orderRef("PostgresDatabase", "copy"), `spec: {costCenter: "4711", restoreFrom: {backupSchedule: nightly, time: "`+between+`"}}`))
+	s.order("PostgresDatabase", "copy").Await("Available", "no record of roles")
 	if s.startClient("copy"); s.sql("copy", "select sum(id) from orders") != "500500" {
 		t.Error("release 2's backup has lost rows")
 	}

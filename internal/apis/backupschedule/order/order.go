@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/backup/report"
 	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -30,7 +31,7 @@ type Order struct {
 // Parse reads and checks an order. With faults, the order has the fields that could be read.
 func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct.UnknownFields) (*Order, fault.List) {
 	var faults fault.List
-	o := &Order{Spec: Spec{TargetKind: Database, TimeZone: "UTC", RetentionDays: 14}}
+	o := &Order{Spec: Spec{TargetKind: Database, TimeZone: "UTC", RetentionDays: 14, Verify: report.ByRestore}}
 	composite, spec := xr.ReadComposite(from, &faults)
 	o.Composite = composite
 	o.Was, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
@@ -51,6 +52,9 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct
 	}
 	if s.TargetKind != Database && s.TargetKind != Secret {
 		faults.Addf("spec.targetKind", "%s is not valid: write PostgresDatabase or Secret", fault.Quote(string(s.TargetKind)))
+	}
+	if s.Verify != report.ByRestore && s.Verify != report.ByRead {
+		faults.Addf("spec.verify", "%s is not valid: write Restore or Read", fault.Quote(s.Verify))
 	}
 	if s.RetentionDays < 1 || s.RetentionDays > maxRetentionDays {
 		faults.Addf("spec.retentionDays", "%d is not valid: write a number from 1 to %d", s.RetentionDays, maxRetentionDays)

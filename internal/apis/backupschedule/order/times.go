@@ -25,13 +25,22 @@ var (
 	zonePattern = regexp.MustCompile(`^[A-Z][A-Za-z0-9_+-]{0,13}(/[A-Z][A-Za-z0-9_+-]{0,13})*$`)
 )
 
+// The limits of the XRD.
+const maxSchedule, maxZone = 200, 64
+
 // ParseTimes returns nil if it finds a fault.
 func ParseTimes(schedule, timeZone string, faults *fault.List) *Times {
 	const example = "minute, hour, day of the month, month and day of the week, such as \"0 3 * * *\""
-	zone, err := time.LoadLocation(timeZone)
-	if err != nil || !zonePattern.MatchString(timeZone) || strings.EqualFold(timeZone, "Local") {
+	var zone *time.Location
+	if len(timeZone) <= maxZone && zonePattern.MatchString(timeZone) && !strings.EqualFold(timeZone, "Local") {
+		zone, _ = time.LoadLocation(timeZone)
+	}
+	if zone == nil {
 		faults.Addf("spec.timeZone", "%s is not valid: write a time zone, such as Europe/Berlin", fault.Quote(timeZone))
-		zone = nil
+	}
+	if len(schedule) > maxSchedule {
+		faults.Addf("spec.cronSchedule", "has %d characters: write at most %d", len(schedule), maxSchedule)
+		return nil
 	}
 	if schedule == "" {
 		faults.Addf("spec.cronSchedule", "is missing: write %s", example)

@@ -12,6 +12,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name=TARGET,type=string,JSONPath=`.spec.target`
 // +kubebuilder:printcolumn:name=SCHEDULE,type=string,JSONPath=`.spec.cronSchedule`
 // +kubebuilder:printcolumn:name=LAST-SUCCESS,type=date,JSONPath=`.status.lastSuccessTime`
+// +kubebuilder:printcolumn:name=VERIFIED,type=string,JSONPath=`.status.backups[0].verified`
 // +kubebuilder:printcolumn:name=STATE,type=string,JSONPath=`.status.conditions[?(@.type=="Provisioned")].reason`
 type BackupSchedule struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -50,11 +51,15 @@ type Spec struct {
 	// +kubebuilder:validation:MaxLength=64
 	TimeZone string `json:"timeZone,omitempty"`
 
-	// Backups that are older go. The last one that has rows always stays.
+	// Backups that are older go. The last good one that has rows always stays.
 	// +kubebuilder:default=14
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=365
 	RetentionDays int32 `json:"retentionDays,omitempty"`
+
+	// How a backup is verified. Restore restores it in the Job's pod, and compares the rows. Read only reads it back.
+	// +kubebuilder:default=Restore
+	Verify Verify `json:"verify,omitempty"`
 
 	// Starts no more runs. Nothing expires meanwhile.
 	// +kubebuilder:default=false
@@ -88,6 +93,29 @@ const (
 	Secret   TargetKind = "Secret"
 )
 
+// Verify is a way to verify a backup.
+// +kubebuilder:validation:Enum=Restore;Read
+type Verify = string
+
+// A Backup is one that has passed its verification.
+type Backup struct {
+	// The ID for a database's restoreFrom.snapshot.
+	ID string `json:"id"`
+
+	// The moment that it shows.
+	// +kubebuilder:validation:Format=date-time
+	Time string `json:"time"`
+
+	// The size of the dump, before compression.
+	Bytes int64 `json:"bytes"`
+
+	// The rows of all its tables, and its large objects.
+	Rows int64 `json:"rows"`
+
+	// Whether it was restored on trial, or only read back.
+	Verified string `json:"verified"`
+}
+
 // Status is what the runs show.
 type Status struct {
 	// The ObjectBucket that has the backups.
@@ -102,6 +130,28 @@ type Status struct {
 	// When the last good run ended.
 	// +kubebuilder:validation:Format=date-time
 	LastSuccessTime string `json:"lastSuccessTime,omitempty"`
+
+	// The database's Secret and the repository that the fields about runs and backups describe. They start afresh when it changes.
+	BackupsOf string `json:"backupsOf,omitempty"`
+
+	// The newest 20 good backups, the newest first.
+	Backups []Backup `json:"backups,omitempty"`
+
+	// How long the last trial restore took.
+	LastRestoreSeconds int32 `json:"lastRestoreSeconds,omitempty"`
+
+	// What the last good run has noted.
+	LastNote string `json:"lastNote,omitempty"`
+
+	// When the last run failed. It is absent after a good run.
+	// +kubebuilder:validation:Format=date-time
+	LastFailureTime string `json:"lastFailureTime,omitempty"`
+
+	// Why it failed.
+	LastFailure string `json:"lastFailure,omitempty"`
+
+	// The major version that the server has reported.
+	ServerVersion int32 `json:"serverVersion,omitempty"`
 
 	// When the next run is due. It is absent while no run can start.
 	// +kubebuilder:validation:Format=date-time

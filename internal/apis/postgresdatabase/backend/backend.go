@@ -35,12 +35,22 @@ type Backend struct {
 	DatabaseKey string
 	// IsUndeletable is set if Crossplane has no right to delete that resource.
 	IsUndeletable bool
+	// Admin is nil if the application's user is the only one.
+	Admin *Admin
 	// TypeOf returns the type of a key, unless the key is not this backend's.
 	TypeOf func(key string) (xr.Type, bool)
 	// LookUp asks all of the backend's questions, the settings too. The order may have faults, but not in its metadata.
 	LookUp func(req *xr.Request, o *order.Order, observed Objects) Site
 	// Describe reads objects or manifests. It must not need more than the database's.
 	Describe func(resources Objects) Facts
+}
+
+// An Admin is a superuser that a backup or a restore can log in as.
+type Admin struct {
+	// SecretName names the Secret with its password.
+	SecretName func(order string) string
+	// Enable changes the database's manifest so that this Secret exists.
+	Enable func(manifest *structpb.Struct) *structpb.Struct
 }
 
 // A Site is what a backend has looked up for one order.

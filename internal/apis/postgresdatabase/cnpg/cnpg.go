@@ -6,6 +6,7 @@ import (
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -32,6 +33,12 @@ const (
 // Backend is CloudNativePG.
 var Backend = &backend.Backend{
 	Label: "cnpg", SettingsKind: v1beta1.CNPGKind, DatabaseKey: keyCluster, IsUndeletable: true, LookUp: lookUp, Describe: describe,
+	Admin: &backend.Admin{
+		SecretName: func(order string) string { return clusterName(order) + "-superuser" },
+		Enable: func(cluster *structpb.Struct) *structpb.Struct {
+			return pbstruct.Set(cluster, structpb.NewBoolValue(true), "spec", "enableSuperuserAccess")
+		},
+	},
 	TypeOf: func(key string) (xr.Type, bool) {
 		t, isOurs := types[key]
 		return t, isOurs

@@ -11,6 +11,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/quota"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -21,7 +22,6 @@ const clusterCRD = "clusters.postgresql.cnpg.io"
 var (
 	podType          = xr.Type{APIVersion: "v1", Kind: "Pod"}
 	claimType        = xr.Type{APIVersion: "v1", Kind: "PersistentVolumeClaim"}
-	quotaType        = xr.Type{APIVersion: "v1", Kind: "ResourceQuota"}
 	storageClassType = xr.Type{APIVersion: "storage.k8s.io/v1", Kind: "StorageClass"}
 )
 
@@ -41,8 +41,8 @@ type site struct {
 	passwordSecret *xr.Object
 	pods           []pod
 	claims         []claim
-	// These two are asked for only while the database needs more than it has, or must restart. A quota changes with every pod of the namespace.
-	quotas []quota
+	// These two are asked for only while the database needs more than it has, or must restart.
+	quotas quota.Quotas
 	// fixedClass is the StorageClass of volumes that cannot grow, or nil.
 	fixedClass *string
 }
@@ -91,7 +91,7 @@ func (s *site) lookUpRoom(l *xr.Lookups) {
 	}
 	// A fixed class changes what is wanted.
 	if want := s.wanted(has, &fault.List{}); len(s.lacking(want)) > 0 || s.firstToRestart(has, want) != nil {
-		s.quotas = readAll[quota](l.Matching(quotaType, s.order.Namespace, nil))
+		s.quotas = quota.LookUp(l, s.order.Namespace)
 	}
 }
 
@@ -128,7 +128,7 @@ func (o object) isDefaultClass() bool {
 	return annotations["storageclass.kubernetes.io/is-default-class"] == "true" || annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
 }
 
-// An object is the part that pods, claims, quotas and classes share.
+// An object is the part that pods, claims and classes share.
 type object struct {
 	Metadata xr.Metadata `json:"metadata"`
 }

@@ -176,12 +176,10 @@ func (s *site) progress(has *cluster, want shape) []string {
 		sentences = append(sentences, "The standbys go once the Cluster has no spec.postgresql.synchronous. If this lasts, the platform team must remove that field.")
 	}
 	if short := s.shortages(want); len(short) > 0 {
-		sentences = append(sentences, "The namespace has no room for "+inWords(short)+".")
+		sentences = append(sentences, "The namespace has no room for "+short.String()+".")
 	}
-	for _, q := range s.quotas {
-		if _, counts := q.Status.Hard[corev1.ResourceLimitsCPU]; counts && len(s.pods) == 0 {
-			sentences = append(sentences, "The ResourceQuota "+q.name()+" counts limits.cpu, so the namespace needs a LimitRange with a default for it.")
-		}
+	if name := s.quotas.Counting(corev1.ResourceLimitsCPU); name != "" && len(s.pods) == 0 {
+		sentences = append(sentences, "The ResourceQuota "+name+" counts limits.cpu, so the namespace needs a LimitRange with a default for it.")
 	}
 	for _, p := range s.pods {
 		for _, c := range p.Status.Conditions {

@@ -3,6 +3,7 @@ package order
 import (
 	"regexp"
 	"slices"
+	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -63,15 +64,42 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct
 	costCenters.Check(o.Spec.CostCenter, &faults)
 	o.Spec.check(&faults)
 	if from := o.Spec.RestoreFrom; from != nil {
-		xr.CheckName("spec.restoreFrom.backupSchedule", from.BackupSchedule, "a BackupSchedule", &faults)
-		if pbstruct.At(spec, "restoreFrom", "snapshot").AsInterface() != nil && !snapshotPattern.MatchString(from.Snapshot) {
-			faults.Addf("spec.restoreFrom.snapshot", "%s is not valid: write the ID of a snapshot, with 8 to 64 of 0-9 and a-f, in quotes", fault.Quote(from.Snapshot))
-		}
+		from.check(pbstruct.Object(spec, "restoreFrom"), &faults)
 	}
 	if pbstruct.At(spec, "region").AsInterface() != nil && !aws.IsRegion(o.Spec.Region) {
 		faults.Addf("spec.region", "%s is not valid: %s", fault.Quote(o.Spec.Region), aws.RegionRule)
 	}
 	return o, faults
+}
+
+func (from *RestoreFrom) check(given *structpb.Struct, faults *fault.List) {
+	xr.CheckName("spec.restoreFrom.backupSchedule", from.BackupSchedule, "a BackupSchedule", faults)
+	hasSnapshot, hasTime := pbstruct.At(given, "snapshot").AsInterface() != nil, pbstruct.At(given, "time").AsInterface() != nil
+	if hasSnapshot && !snapshotPattern.MatchString(from.Snapshot) {
+		faults.Addf("spec.restoreFrom.snapshot", "%s is not valid: write the ID of a snapshot, with 8 to 64 of 0-9 and a-f, in quotes", fault.Quote(from.Snapshot))
+	}
+	const maxTime, firstYear = 40, 2000
+	at, _ := time.Parse(time.RFC3339, from.Time)
+	switch {
+	case !hasTime:
+	case hasSnapshot:
+		faults.Addf("spec.restoreFrom.time", "cannot be used with snapshot: remove one of the two")
+	case at.Year() < firstYear || len(from.Time) > maxTime:
+		faults.Addf("spec.restoreFrom.time", "%s is not valid: write a date, a time and its zone, such as \"2027-01-02T14:02:00Z\"", fault.Quote(from.Time))
+	}
+}
+
+// Backup words the backup that the order asks for.
+func (from *RestoreFrom) Backup() string {
+	of := " of the BackupSchedule " + from.BackupSchedule
+	switch {
+	case from.Snapshot != "":
+		return "the backup " + from.Snapshot + of
+	case from.Time != "":
+		return "the last backup" + of + " up to " + from.Time
+	default:
+		return "the latest backup" + of
+	}
 }
 
 func (s *Spec) check(faults *fault.List) {

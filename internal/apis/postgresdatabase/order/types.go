@@ -77,6 +77,7 @@ type Spec struct {
 }
 
 // RestoreFrom names a backup.
+// +kubebuilder:validation:XValidation:rule="!has(self.snapshot) || !has(self.time)",message="cannot be used with snapshot: remove one of the two",fieldPath=".time"
 type RestoreFrom struct {
 	// The BackupSchedule that has made it, in this namespace.
 	// +required
@@ -84,10 +85,25 @@ type RestoreFrom struct {
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')",message="write the name of a BackupSchedule in this namespace"
 	BackupSchedule string `json:"backupSchedule"`
 
-	// The ID of restic's snapshot, in quotes. The default is the latest that has rows.
+	// The ID of restic's snapshot, in quotes. The default is the latest good one that has rows.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[0-9a-f]{8,64}$')",message="write the ID of a snapshot: 8 to 64 of 0-9 and a-f, in quotes"
 	Snapshot string `json:"snapshot,omitempty"`
+
+	// Takes the last good backup up to this time, such as "2027-01-02T14:02:00Z".
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:MaxLength=40
+	Time string `json:"time,omitempty"`
+}
+
+// RestoredFrom is the backup that a database has started with.
+type RestoredFrom struct {
+	// The backup's ID.
+	Snapshot string `json:"snapshot"`
+
+	// The moment that the backup shows.
+	// +kubebuilder:validation:Format=date-time
+	Time string `json:"time"`
 }
 
 // A Region is an AWS region. Packaging replaces this list with REGIONS.
@@ -109,6 +125,12 @@ const (
 type Status struct {
 	// The Secret for envFrom. It is absent until the database is usable.
 	SecretName string `json:"secretName,omitempty"`
+
+	// The Secret with the superuser's password, in the cluster. It exists only while a BackupSchedule or a restore needs it.
+	AdminSecretName string `json:"adminSecretName,omitempty"`
+
+	// The backup that spec.restoreFrom has restored.
+	RestoredFrom *RestoredFrom `json:"restoredFrom,omitempty"`
 
 	// The host to connect to.
 	Host string `json:"host,omitempty"`

@@ -47,14 +47,14 @@ func TestTheSecretWaitsForTheRestore(t *testing.T) {
 		t.Errorf("the client is %s", got)
 	}
 
-	w.EndJob(job, 0)
+	w.EndJob(job, 0, "{}")
 	w.wantQuiet(w.Settle)
 	w.wantAvailable()
 }
 
 func TestARestoreHappensOnce(t *testing.T) {
 	w, job := restoring(t)
-	w.EndJob(job, 0)
+	w.EndJob(job, 0, "{}")
 	w.Settle()
 	for name, happens := range map[string]func(){
 		"the Job and the Secret go": func() { w.delete(job, secretID) },
@@ -72,7 +72,7 @@ func TestARestoreHappensOnce(t *testing.T) {
 func TestAFailedRestoreKeepsTheInstance(t *testing.T) {
 	w, job := restoring(t)
 	made := w.inAWS()
-	w.EndJob(job, 21)
+	w.EndJob(job, 10, `{"failure": "the schedule has no such backup"}`)
 	w.Settle()
 	w.want("ProviderError", "no such backup")
 	w.edit("restoreFrom: null")
@@ -82,7 +82,7 @@ func TestAFailedRestoreKeepsTheInstance(t *testing.T) {
 
 func TestARetainedInstanceIsNotRestoredInto(t *testing.T) {
 	w, job := restoring(t)
-	w.EndJob(job, 0)
+	w.EndJob(job, 0, "{}")
 	w.Settle()
 	made := w.inAWS()
 	w.delete(orderID)
@@ -90,7 +90,7 @@ func TestARetainedInstanceIsNotRestoredInto(t *testing.T) {
 		t.Errorf("%v have outlived the order", left)
 	}
 	w.order(restoreFrom)
-	w.EndJob(w.onlyJob(), 20)
+	w.EndJob(w.onlyJob(), 20, "{}")
 	w.Settle()
 	w.wantAvailable("Nothing was restored")
 	w.wantInAWS(made)
