@@ -69,6 +69,8 @@ spec:
               value: shop-postgres-postgres
             - name: SCRATCH_BYTES
               value: "8589934592"
+            - name: MEMORY_BYTES
+              value: "536870912"
             - name: CLIENT_VERSIONS
               value: 14,15,16,17,18
             - name: REPOSITORY_PATH

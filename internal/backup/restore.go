@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"log"
 	"strings"
-	"sync"
 	"time"
 
 	"example.com/platform/function-objectbucket/internal/backup/postgres"
@@ -53,7 +52,7 @@ func (c *restoreCommand) restore(ctx context.Context, p *Pod, restorer *postgres
 	if err != nil {
 		return nil, err
 	}
-	// restic takes half a second to open a repository, so each read starts before the one before it has ended.
+	// restic takes half a second to open a repository, so the reads start beside the listing.
 	if c.Snapshot == "" && c.Time.IsZero() {
 		defer repo.ReadAhead(ctx)()
 	}
@@ -68,7 +67,10 @@ func (c *restoreCommand) restore(ctx context.Context, p *Pod, restorer *postgres
 	}
 	receipt := &postgres.Receipt{Order: c.Order, Backup: b.Summary(), Note: note}
 	if !b.HasRows {
-		receipt.Note = strings.TrimSpace(note + " The restored backup has no rows.")
+		receipt.Notef("The restored backup has no rows.")
+	}
+	if last := list.Backups[0].Target; last != "" && b.Target != "" && b.Target != last {
+		receipt.Notef("The backup is of %s, and the schedule's last one is of %s.", b.Target, last)
 	}
 	log.Printf("Restoring the backup %s.", receipt.Backup.ID)
 	dump, err := repo.ReadDump(ctx, b)
@@ -76,15 +78,11 @@ func (c *restoreCommand) restore(ctx context.Context, p *Pod, restorer *postgres
 		return nil, err
 	}
 	defer dump.Close()
-	record := sync.OnceValues(func() (*postgres.Contents, error) {
-		contents, err := readContents(ctx, repo, b)
-		if err != nil && c.Snapshot == "" {
-			return nil, report.Passingf(nil, "the record of the backup cannot be read. To do without it, write %q as spec.restoreFrom.snapshot", b.Summary().ID)
-		}
-		return contents, nil
-	})
-	go record() //nolint:errcheck // The restore gets the same result.
-	return receipt, restorer.Restore(ctx, receipt, dump, record, p.Scratch)
+	contents, err := readContents(ctx, repo, b)
+	if err != nil && c.Snapshot == "" {
+		return nil, report.Passingf(nil, "the record of the backup cannot be read. To do without it, write %q as spec.restoreFrom.snapshot", receipt.Backup.ID)
+	}
+	return receipt, restorer.Restore(ctx, receipt, dump, contents, p.Scratch)
 }
 
 func (c *restoreCommand) choose(list *repository.List) (b *repository.Backup, note string, err error) {

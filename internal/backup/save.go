@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log"
 	"math"
 	"slices"
@@ -22,6 +23,7 @@ type saveCommand struct {
 	RetentionDays  int     `env:"RETENTION_DAYS" help:"Older backups expire." required:""`
 	Verify         string  `default:"Restore" enum:"Restore,Read" env:"VERIFY" help:"How to verify the backup."`
 	ScratchBytes   int64   `env:"SCRATCH_BYTES" help:"The space for a trial restore."`
+	MemoryBytes    int64   `env:"MEMORY_BYTES" help:"The container's limit." required:""`
 	ClientVersions []int32 `env:"CLIENT_VERSIONS" help:"The major versions for which the platform has a client."`
 }
 
@@ -34,8 +36,9 @@ type run struct {
 	source *postgres.Server
 	repo   *repository.Repository
 
-	backup   repository.Backup
-	contents *postgres.Contents
+	backup     repository.Backup
+	contents   *postgres.Contents
+	longestRow int64
 }
 
 func (c *saveCommand) Run(ctx context.Context, p *Pod, out *report.Report) error {
@@ -44,7 +47,7 @@ func (c *saveCommand) Run(ctx context.Context, p *Pod, out *report.Report) error
 		return err
 	}
 	failure := r.saveAndRepair(ctx)
-	// A dump that has failed its trial is still better than none. With its record, it can be restored by its ID.
+	// A dump that has failed its trial is still better than none. A restore by its ID, or by hand, may get further.
 	if r.contents != nil && ctx.Err() == nil {
 		failure = errors.Join(failure, r.saveRecord(ctx))
 	}
@@ -100,20 +103,20 @@ func (r *run) saveAndRepair(ctx context.Context) error {
 	log.Println("Reading the whole repository, because of this:", err)
 	suspect := r.backup
 	r.contents = nil
-	wasDamaged, err := r.repo.RepairFiles(ctx)
+	repair, err := r.repo.RepairFiles(ctx)
 	if err != nil {
 		return report.Passingf(err, "the repository is damaged, and could not be repaired")
 	}
 	if err := r.save(ctx); err != nil {
 		return err
 	}
-	r.backup.FollowsRepair = wasDamaged
+	r.backup.Repair = repair
 	if suspect.ID != "" {
 		err = r.repo.Forget(ctx, &suspect)
 	}
 	// Only now, since the new dump may have brought back what older ones lacked.
-	if err == nil && wasDamaged {
-		err = r.repo.MarkDamaged(ctx)
+	if err == nil && repair != nil {
+		err = r.repo.MarkDamaged(ctx, repair)
 	}
 	if err != nil {
 		return report.Passingf(err, "the repository is damaged, and could not be repaired")
@@ -134,6 +137,7 @@ func (r *run) save(ctx context.Context) error {
 			return err
 		}
 		r.contents, r.backup.Rows = &dump.Contents, dump.Contents.Rows()
+		r.longestRow = dump.LongestRow
 		log.Printf("Saved %d rows in %d bytes, as %s.", r.backup.Rows, r.backup.Bytes, r.backup.Summary().ID)
 		return nil
 	})
@@ -143,14 +147,22 @@ func (r *run) save(ctx context.Context) error {
 	return err
 }
 
+const onlyRead = "The last backup was read back but not restored, because %s."
+
 func (r *run) verify(ctx context.Context) error {
-	if r.Verify == report.ByRestore {
+	// The server holds a row several times over, and the kernel would end the whole pod.
+	const copies, rest = 6, 200 << 20
+	switch {
+	case r.Verify == report.ByRead:
+	case copies*r.longestRow+rest > r.MemoryBytes:
+		r.out.Notef(onlyRead, fmt.Sprintf("a row of %d MiB needs more than the setting memory allows", r.longestRow>>20))
+	default:
 		err := postgres.InScratch(ctx, r.pod.Scratch, r.ScratchBytes, r.contents, r.tryRestore)
 		unfit, isUnfit := errors.AsType[*postgres.UnfitError](err)
 		if !isUnfit {
 			return err
 		}
-		r.out.Notef("The last backup was read back but not restored, because %s.", unfit.Why)
+		r.out.Notef(onlyRead, unfit.Why)
 	}
 	dump, err := r.repo.ReadDump(ctx, &r.backup)
 	if err != nil {
@@ -161,6 +173,9 @@ func (r *run) verify(ctx context.Context) error {
 		return err
 	}
 	log.Println("Read the backup back.")
+	if len(r.contents.Unsaved) > 0 {
+		r.out.Notef("A standby has no rows of the unlogged table %s, so the backup lacks them.", report.Some(r.contents.Unsaved))
+	}
 	r.backup.Verified = report.ByRead
 	return nil
 }
@@ -178,7 +193,7 @@ func (r *run) tryRestore(ctx context.Context, scratch *postgres.Server) error {
 	}
 	defer dump.Close()
 	receipt := postgres.Receipt{Order: r.backup.Run, Backup: r.backup.Summary()}
-	if err := restorer.Restore(ctx, &receipt, dump, func() (*postgres.Contents, error) { return r.contents, nil }, r.pod.Scratch); err != nil {
+	if err := restorer.Restore(ctx, &receipt, dump, r.contents, r.pod.Scratch); err != nil {
 		failure := report.FailureOf(err)
 		failure.Cause = "the backup " + receipt.Backup.ID + " is saved, but its trial restore has failed: " + failure.Cause
 		return errors.Join(failure, err)
@@ -212,7 +227,7 @@ func (r *run) expire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = r.repo.Expire(ctx, list, r.RetentionDays)
+	err = r.repo.Expire(ctx, list, r.RetentionDays, r.Verify)
 	r.out.Backups = list.Good(r.Target)
 	r.out.Notef("%s", list.Damage())
 	log.Print(list)

@@ -40,7 +40,8 @@ func (b *bucket) start(command string, s *server, variables ...string) *job {
 	j.cmd.Env = slices.Concat(b.variables(), s.variables(s.user), []string{
 		"PATH=" + binOf(s.version) + ":/usr/bin:/bin", "HOME=" + j.scratch, "SCRATCH=" + j.scratch, "REPORT_FILE=" + filepath.Join(j.scratch, "report"),
 		"GOMAXPROCS=2", "PATIENCE=3s", "ADMIN_USER=postgres", "ADMIN_PASSWORD=" + password,
-		"TARGET=db-postgres", "ASK_VERSION=true", "RETENTION_DAYS=14", "SCRATCH_BYTES=8000000000", "CLIENT_VERSIONS=16,17,18", "ORDER_UID=" + s.port,
+		"TARGET=db-postgres", "ASK_VERSION=true", "RETENTION_DAYS=14", "SCRATCH_BYTES=8000000000", "MEMORY_BYTES=536870912",
+		"CLIENT_VERSIONS=16,17,18", "ORDER_UID=" + s.port,
 		"SNAPSHOT=", "NO_PASSWORD=true",
 	}, variables)
 	log := project.Must(os.Create(filepath.Join(j.scratch, "log")))

@@ -79,6 +79,10 @@ func (d *design) table(schema string, roles []string) {
 	} else {
 		d.add("create table %s (%s)", table, strings.Join(definitions, ", "))
 	}
+	// From version 17 on, this works only while the table is empty.
+	if d.maybe("index") {
+		d.add("create index on %s (public.twice_of(id)) where id > 5", table)
+	}
 	rows := seeded.Pick(d.t, "rows", 0, 1, 17, 3000)
 	d.add("insert into %s select %s from generate_series(1, %d) n", table, strings.Join(values, ", "), rows)
 	if d.add("delete from %s where id %% 13 = 0", table); rows > 0 {
@@ -88,9 +92,6 @@ func (d *design) table(schema string, roles []string) {
 }
 
 func (d *design) decorate(schema, table, role string) {
-	if d.maybe("index") {
-		d.add("create index on %s (public.twice_of(id)) where id > 5", table)
-	}
 	if d.maybe("view") {
 		d.add("create view %s.%s as select * from %s group by id", schema, d.name(), table)
 	}

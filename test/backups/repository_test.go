@@ -43,6 +43,9 @@ func TestADamagedRepositoryIsRepaired(t *testing.T) {
 			b.restoresTo(source)
 			b.restic("check", "--read-data")
 			j.notes("was damaged")
+			if name == "LostAllData" || name == "ChangedSnapshot" {
+				j.notes("1 of the older backups were lost")
+			}
 			if name == "LostData" {
 				b.save(source, readOnly).notes("was damaged")
 			}

@@ -60,18 +60,19 @@ func TestAMigrationThatWaitsForTheDump(t *testing.T) {
 	same(t, before, restored.rows())
 }
 
-// Renaming a schema waits for no lock, and pg_dump reads each table by its name.
-func TestSchemasThatSwapDuringTheDump(t *testing.T) {
+// These wait for no lock.
+func TestRenamesDuringTheDump(t *testing.T) {
 	t.Parallel()
 	source, b := newServer(t, latest), newBucket(t)
 	source.sql(`create schema a; create schema live; create schema next;` + randomRows("a.big", 40) + `
-		create table live.prices as select 1 n; create table next.prices as select 2 n`)
+		create type state as enum ('open'); create table live.prices as select 1 n; create table next.prices as select 2 n`)
 	gate := b.behindGate(hang)
 	j := b.start("save", source, "RESTIC_PACK_SIZE=4", "PATIENCE=30s")
 	gate.awaitCaller()
 	source.sql("alter schema live rename to old; alter schema next rename to live; create schema next; create table next.prices (n int)")
+	source.sql("alter type state rename value 'open' to 'pending'")
 	gate.open()
-	j.fails(report.ExitPassing, "renamed the schema live, next")
+	j.fails(report.ExitPassing, "renamed the schema live, the schema next, the value open")
 	b.has()
 }
 
@@ -109,7 +110,7 @@ func TestRefusedUploadsFreeTheLocks(t *testing.T) {
 func TestADumpThatDoesNotRestoreIsNotGood(t *testing.T) {
 	t.Parallel()
 	source, b := newServer(t, latest), newBucket(t)
-	source.sql("create table offers (ends timestamptz check (ends > now()));" + someRows)
+	source.sql("create domain future as timestamptz check (value > now()); create table offers (ends future);" + someRows)
 	good := b.save(source).backup()
 	b.age(20)
 	source.sql("insert into offers values (now() + '10ms')")
@@ -151,7 +152,7 @@ func TestReadingOnly(t *testing.T) {
 			source.admin(setUp)
 			source.sql(someRows)
 			j := b.save(source, variable).verified(report.ByRead).notes(words...)
-			if j.backup().Rows != 100000 || j.report.RestoreSeconds != 0 {
+			if j.backup().Rows < 100000 || j.report.RestoreSeconds != 0 {
 				t.Errorf("got %+v", j.report)
 			}
 		}
@@ -159,9 +160,13 @@ func TestReadingOnly(t *testing.T) {
 	cases(t, map[string]func(*testing.T){
 		"Asked":    reads("", readOnly),
 		"NoRoom":   reads("", "SCRATCH_BYTES=100000000", "not restored", "setting scratch"),
+		"NoMemory": reads("create table huge as select repeat('x', 60 << 20)", "VERIFY=Restore", "not restored", "a row of 6", "setting memory"),
 		"NoServer": reads("", wrapped("initdb", "exit 127"), "not restored", "cannot start a server"),
 		"NoExtension": reads("create extension hstore; update pg_extension set extname = 'vector' where extname = 'hstore'", "VERIFY=Restore",
 			"not restored", "lacks the extension vector"),
+		"NoLocale": reads(`create collation rare (locale = 'C.UTF-8'); create table sorted (t text collate rare);
+			update pg_collation set collcollate = 'xx_XX.utf8', collctype = 'xx_XX.utf8' where collname = 'rare'`, "VERIFY=Restore",
+			"not restored", "locale does not work"),
 		"OutgrowsItsEstimate": reads(`create function amount() returns int return 1;
 			create materialized view huge as select repeat('x', 1000) from generate_series(1, amount());
 			create or replace function amount() returns int return 2000000`, "SCRATCH_BYTES=260000000",

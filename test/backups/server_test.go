@@ -89,6 +89,9 @@ func (s *server) variables(user string) []string {
 func (s *server) command(user, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(context.Background(), filepath.Join(binOf(s.version), program), args...)
 	cmd.Env = append(s.variables(user), "PGCLIENTENCODING=UTF8")
+	if user == "postgres" {
+		cmd.Env = append(cmd.Env, "PGOPTIONS=-c role=none")
+	}
 	return cmd
 }
 

@@ -72,6 +72,35 @@ var shapes = map[string]shape{
 		create schema "a ""b""; --"; create table "a ""b""; --".U&"new\000Aline 日本" (U&"col\005C" text, raw bytea);
 		insert into "a ""b""; --".U&"new\000Aline 日本" values (E'\\.\n\ttab', '\x00ff'), (null, null);
 		select lo_from_bytea(0, repeat('x', 100000)::bytea);`},
+	"ChecksThatReadOtherTables": {app: `
+		create table zones (code text); insert into zones values ('DE');
+		create function is_zone(c text) returns bool language sql as 'select exists (select from zones where code = c)';
+		create table addresses (zone text constraint known check (is_zone(zone))) partition by list (zone);
+		create table addresses_rest partition of addresses default; insert into addresses values ('DE');
+		comment on constraint known on addresses is 'See zones.';`},
+	"ValuesThatDependOnSettings": {
+		admin: `alter database app set timezone = 'Asia/Tokyo'; alter database app set default_text_search_config = german; alter database app set "shop.most" = 10;`,
+		app: `create function day_of(timestamptz) returns date language sql immutable as 'select $1::date';
+			create table visits (at timestamptz, n int check (n <= current_setting('shop.most')::int), day date generated always as (day_of(at)) stored);
+			insert into visits values ('2026-01-01 02:00+09', 3);
+			create materialized view words as select at::date, to_tsvector('Häuser') from visits;`,
+	},
+	"SettingsThatWouldShapeTheDump": {
+		app:  `create table prices as select '¥100 or 5 €' as text;`,
+		last: `create role visitor; alter database app set client_encoding = 'SJIS'; alter database app set role visitor;`,
+	},
+	"FunctionsThatNeedARight": {
+		admin: `create function public.joined(text, variadic text[]) returns text language internal immutable as 'text_concat_ws';`,
+		app: `create table names (a text, whole text generated always as (joined(' ', a, a)) stored); insert into names values ('x');
+			create extension pg_trgm; select similarity('a', 'b');
+			create function alike(t text) returns bool language sql set pg_trgm.similarity_threshold = 0.2 as $$select t % 'word'$$;`,
+	},
+	"GrantsThatWerePassedOn": {
+		admin: `create role staff; create role lead in role staff; create role intern;`,
+		app: `create schema vault; grant usage on schema vault to staff; create function vault.open() returns int security definer return 1;
+			revoke all on function vault.open from public; grant execute on function vault.open to lead with grant option;`,
+		last: `set role lead; grant execute on function vault.open to intern;`,
+	},
 	"ForeignTable": {
 		admin: `create extension postgres_fdw; grant usage on foreign data wrapper postgres_fdw to app;`,
 		app: `create server other foreign data wrapper postgres_fdw options (host '/nowhere'); create user mapping for app server other;
@@ -100,7 +129,10 @@ func TestShapes(t *testing.T) {
 	all := map[string]func(*testing.T){}
 	var together []shape
 	for name, sh := range shapes {
-		together = append(together, sh)
+		// After this one, no other could be made.
+		if name != "SettingsThatWouldShapeTheDump" {
+			together = append(together, sh)
+		}
 		all[name] = func(t *testing.T) { comesBack(t, latest, sh) }
 	}
 	for _, version := range versions {
@@ -125,6 +157,42 @@ func TestLatin1(t *testing.T) {
 	source.sql(`create table bücher as select 'Größe' as maß; create index on bücher (maß); create table plain as select 1 n`)
 	b.save(source, "LANG=C.UTF-8").verified(report.ByRestore)
 	restored, _ := b.restore(17, "LANG=C.UTF-8")
+	same(t, source.rows(), restored.rows())
+}
+
+func TestAnotherLocale(t *testing.T) {
+	t.Parallel()
+	source, b := newServer(t, 17), newBucket(t)
+	source.admin(`\c postgres
+		drop database app; create database app owner app template template0 locale_provider icu icu_locale 'en-US'`)
+	source.sql(`create table names (n text) partition by range (n); create table early partition of names for values from (minvalue) to ('m');
+		create table late partition of names for values from ('m') to (maxvalue); insert into names values ('ada'), ('Zoe')`)
+	b.save(source).verified(report.ByRestore)
+	restored, j := b.restore(17)
+	j.notes("The locale was en-US")
+	same(t, source.rows(), restored.rows())
+}
+
+func TestBytesThatAreNoText(t *testing.T) {
+	t.Parallel()
+	source, b := newServer(t, 17), newBucket(t)
+	source.admin(`\c postgres
+		drop database app; create database app owner app template template0 encoding 'SQL_ASCII' locale 'C'`)
+	source.sql(`create table people as select 'Müller' as name`)
+	b.save(source).verified(report.ByRestore)
+	source.sql(`insert into people values (E'M\xfcller')`)
+	b.start("save", source).fails(report.ExitFinal, "TABLE DATA public people")
+}
+
+func TestRowsThatBreakARuleComeBack(t *testing.T) {
+	t.Parallel()
+	source, b := newServer(t, latest), newBucket(t)
+	source.sql(`create table parents (id int primary key); create table children (parent int references parents);
+		create table offers (ends timestamptz check (ends > now())); insert into offers values (now() + '10ms')`)
+	source.admin("set session_replication_role = replica; insert into children values (7)")
+	b.save(source).verified(report.ByRestore).notes("FK CONSTRAINT public children", "validity of the check offers_ends_check")
+	restored, j := b.restore(latest)
+	j.notes("FK CONSTRAINT public children")
 	same(t, source.rows(), restored.rows())
 }
 
@@ -178,6 +246,17 @@ func TestWithoutASuperuser(t *testing.T) {
 			b.save(source, noAdmin...).verified(report.ByRestore)
 			restored, _ := b.restore(17)
 			restored.wants("select id, has_table_privilege('clerk', 'items', 'select') from items; drop table items", "1|t")
+		},
+		"AUserForBackups": func(t *testing.T) {
+			source, b := newServer(t, 17), newBucket(t)
+			source.admin("create role shop; create role reader login noinherit in role shop password $p$" + password + `$p$; create database shop owner shop;
+				alter role reader set role shop; alter role reader set default_transaction_read_only = on; alter role shop set search_path = store`)
+			source.database, source.user = "shop", "reader"
+			source.admin("set role shop; create schema store; create table store.items as select 1 id")
+			b.save(source, noAdmin...).verified(report.ByRestore)
+			restored, j := b.restore(17)
+			j.notes("The source's owner was shop")
+			restored.wants("insert into items values (2); select count(*) from items", "2")
 		},
 		"RowSecurity": func(t *testing.T) {
 			source, b := newServer(t, latest), newBucket(t)

@@ -69,8 +69,12 @@ func (h *history) addRun(j job.Outcome) {
 	} else if h.lastSuccess = j.Ended; j.Ended.After(h.lastFailure) {
 		h.lastFailure, h.failure = time.Time{}, ""
 	}
-	if h.addReport(j.Report); j.Succeeded() && j.Report != nil {
+	switch h.addReport(j.Report); {
+	case !j.Succeeded():
+	case j.Report != nil:
 		h.note, h.restoreSeconds = j.Report.Note, j.Report.RestoreSeconds
+	case !j.AwaitsReport:
+		h.note, h.restoreSeconds = "The Job "+j.Name+" has left no report, so status.backups lacks its backup.", 0
 	}
 }
 

@@ -49,6 +49,7 @@ func TestRestoreFrom(t *testing.T) {
 		"NamesTheBackup":   {Args: []step{restored}, Want: names},
 		"RemembersIt":      {Args: []step{restored, remove(job), settle, patch(database, "status: {restoredFrom: null}"), settle}, Want: names},
 		"PodIsAMomentLate": {Args: []step{restoring, ends(name, 0), pod(name, "phase: Running"), settle, restored}, Want: names},
+		"PodGoesFirst":     {Args: []step{restoring, ends(name, 0), remove(kube.PodOf(job)), settle}, Want: want{Reason: "Available", Says: []string{"cannot say what was restored"}}},
 		"CannotPull":       {Args: []step{restoring, pod(name, cannotPull), settle}, Want: want{Reason: "ProviderError", Says: []string{"cannot pull the image"}}},
 		"SuperuserForTheJob": {
 			Args: []step{withDatabase(from), ordered(`target: other, costCenter: "4711"`), settle},

@@ -107,6 +107,7 @@ func pod(job, status string) step {
 func TestBackupsInTheStatus(t *testing.T) {
 	backedUp := steps(running, after(3*time.Hour), starts("a"), ends("a", 0, twoBackups, `"restoreSeconds": 7`, `"note": "Mind this."`), settle)
 	remembers := want{Reason: "Available", Says: []string{"Mind this."}, Has: ids{theOrder: `status: {lastRestoreSeconds: 7, ` + listed + `}`}}
+	lacksOne := want{Reason: "Available", Says: []string{"The Job b has left no report"}, Has: ids{theOrder: `status: {` + listed + `}`}, Lacks: ids{theOrder: "lastRestoreSeconds"}}
 	forgets := want{Reason: "Available", Lacks: ids{theOrder: "lastSuccessTime"}, Has: ids{theOrder: `status: {backupsOf: other-postgres in nightly-backup/nightly}`}}
 	other := steps(create("{"+ours+`, kind: PostgresDatabase, metadata: {namespace: shop, name: other}, spec: {costCenter: "4711"}}`), settle, after(time.Minute), spec("target: other"), settle)
 	run(t, cases{
@@ -116,7 +117,8 @@ func TestBackupsInTheStatus(t *testing.T) {
 		"AnOlderPod":    {Args: []step{running, starts("old"), ends("old", 10, `"backups": []`), backedUp, remove("Job/shop/a"), settle}, Want: remembers},
 		"AFailure":      {Args: []step{backedUp, starts("b"), ends("b", 10), settle}, Want: want{Reason: "BackupFailed", Ready: true, Has: remembers.Has}},
 		"OnHold":        {Args: []step{backedUp, breakAll, remove("Job/shop/a"), settle}, Want: want{Reason: "InvalidSettings", Ready: true, Has: remembers.Has}},
-		"Nonsense":      {Args: []step{backedUp, starts("b"), ends("b", 0, `"backups": ["x 99999999999999 1 1 Maybe"]`), settle}, Want: remembers},
+		"Nonsense":      {Args: []step{backedUp, starts("b"), ends("b", 0, `"backups": ["x 99999999999999 1 1 Maybe"]`), settle}, Want: lacksOne},
+		"PodGoesFirst":  {Args: []step{backedUp, starts("b"), ends("b", 0), remove("Pod/shop/b-x"), settle}, Want: lacksOne},
 		"OtherTarget":   {Args: []step{backedUp, other}, Want: forgets},
 		"ItsBackups":    {Args: []step{backedUp, other}, Want: want{Reason: "Available", Lacks: ids{theOrder: "0123abcd"}}},
 		"ItsFailure":    {Args: []step{running, after(3 * time.Hour), starts("a"), ends("a", 10), settle, other}, Want: forgets},

@@ -102,12 +102,13 @@ func (k *known) withRestore(p backend.Plan, faults *fault.List) backend.Plan {
 		restored = k.restore(&p, &said, faults)
 		p.Connection = nil
 	}
+	hasReport := said.Restored != nil || said.Note != ""
 	for i := range p.Resources {
 		r := &p.Resources[i]
 		if r.Key == k.backend.DatabaseKey && restored != "" {
 			r.Change(func(m *structpb.Struct) *structpb.Struct { return xr.Annotated(m, annotationRestored, restored) })
 		}
-		if r.Key == k.backend.DatabaseKey && said.Restored != nil {
+		if r.Key == k.backend.DatabaseKey && hasReport {
 			r.Change(func(m *structpb.Struct) *structpb.Struct {
 				return xr.Annotated(m, annotationReport, string(said.Encode()))
 			})
@@ -167,7 +168,7 @@ func (k *known) restore(p *backend.Plan, said *backups.Report, faults *fault.Lis
 	}
 	switch outcome := job.OutcomeOf(r.Observed.Raw, k.source.pods); {
 	case outcome.Succeeded() && !outcome.AwaitsReport:
-		*said = *cmp.Or(outcome.Report, &backups.Report{})
+		*said = *cmp.Or(outcome.Report, &backups.Report{Note: "The restore has ended, but its pod went before its report was read. So the order cannot say what was restored."})
 		return k.order.UID
 	case outcome.FoundData:
 		return k.order.UID + hadData

@@ -98,11 +98,12 @@ func Backup(r Repository, from Database, retentionDays int32, verify string) bat
 	for _, version := range r.Tools.versions() {
 		versions = append(versions, strconv.Itoa(int(version)))
 	}
-	scratch := xr.ReadBytes(r.Tools.Scratch)
+	scratch, memory := xr.ReadBytes(r.Tools.Scratch), xr.ReadBytes(r.Tools.Memory)
 	// Without the superuser's Secret, the application's user can still dump most databases.
 	return r.timed("save", from, append(from.admin(true),
 		variable(envRetention, strconv.Itoa(int(retentionDays))), variable(envVerify, verify), variable("TARGET", from.Secret),
-		variable("SCRATCH_BYTES", strconv.FormatInt(scratch.Value(), 10)), variable("CLIENT_VERSIONS", strings.Join(versions, ",")),
+		variable("SCRATCH_BYTES", strconv.FormatInt(scratch.Value(), 10)), variable("MEMORY_BYTES", strconv.FormatInt(memory.Value(), 10)),
+		variable("CLIENT_VERSIONS", strings.Join(versions, ",")),
 	)...)
 }
 

@@ -77,15 +77,23 @@ func openArchive(ctx context.Context, dump io.Reader, folder string) (*archive, 
 			a.entries = append(a.entries, entry{id: match[1], text: strings.TrimSuffix(line[len(match[0]):], "\n")})
 		}
 	}
+	// Such a dump can have any bytes, and the server would store them unchecked.
+	replaceStatement(start.Bytes(), "SET client_encoding = 'SQL_ASCII';", "SET client_encoding = 'UTF8';")
 	if err := os.WriteFile(a.path(startFile), start.Bytes(), 0o600); err != nil {
 		return nil, err
 	}
-	// pg_restore has no option for this. Spaces keep the length that the format has noted.
-	const emptyPath = "SELECT pg_catalog.set_config('search_path', '', false);"
-	if i := bytes.Index(start.Bytes(), []byte(emptyPath)); i >= 0 {
-		copy(start.Bytes()[i:], fmt.Sprintf("%-*s", len(emptyPath), "RESET search_path;"))
-	}
+	replaceStatement(start.Bytes(), "SELECT pg_catalog.set_config('search_path', '', false);", "RESET search_path;")
 	return a, os.WriteFile(a.path(pathFile), start.Bytes(), 0o600)
+}
+
+// replaceStatement changes one of the statements that every dump begins with, for which pg_restore has no option.
+// Spaces keep the length that the format has noted.
+func replaceStatement(start []byte, old, shorter string) {
+	// Further on, a comment or a row could have the same text.
+	const preamble = 1024
+	if i := bytes.Index(start[:min(len(start), preamble)], []byte(old)); i >= 0 {
+		copy(start[i:], fmt.Sprintf("%-*s", len(old), shorter))
+	}
 }
 
 // The pod's end removes the folder too.

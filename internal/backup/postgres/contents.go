@@ -3,9 +3,6 @@ package postgres
 import (
 	"context"
 	"errors"
-	"regexp"
-	"slices"
-	"strings"
 )
 
 // Contents are what a dump should hold, and what it lacks of its server. They are kept beside it, so never rename a field.
@@ -14,6 +11,10 @@ type Contents struct {
 	User     string   `json:"user"`
 	Database Database `json:"database"`
 	Tables   []Table  `json:"tables"`
+	// Unsaved are the unlogged tables of a standby, which has none of their rows.
+	Unsaved []string `json:"unsaved"`
+	// Defaults are the source's values of the settings that shape values, wherever they were set.
+	Defaults []Setting `json:"defaults"`
 	// Extensions and Collations must be on a server that restores the dump.
 	Extensions []string `json:"extensions"`
 	Collations []string `json:"collations"`
@@ -22,7 +23,7 @@ type Contents struct {
 	Memberships []Membership `json:"memberships"`
 	// Owners lists the objects of other roles than the database's owner.
 	Owners []Ownership `json:"owners"`
-	// SuperusersObjects are the tables, views and functions that a superuser owns.
+	// SuperusersObjects are the schemas, tables, views and functions that a superuser owns.
 	SuperusersObjects []string `json:"superusersObjects"`
 }
 
@@ -40,6 +41,7 @@ func (c *Contents) Rows() (total int64) {
 type Database struct {
 	Owner           string `json:"owner"`
 	Bytes           int64  `json:"bytes"`
+	Locale          string `json:"locale"`
 	Comment         string `json:"comment"`
 	ConnectionLimit int32  `json:"connectionLimit"`
 	// A later setting overrides an earlier one.
@@ -92,8 +94,9 @@ const thisDatabase = `(select oid from pg_database where datname = current_datab
 
 func readDatabase(ctx context.Context, s session) (d Database, err error) {
 	var errs [3]error
-	errs[0] = s.QueryRow(ctx, `select pg_get_userbyid(datdba)::text, pg_database_size(oid), coalesce(shobj_description(oid, 'pg_database'), ''), datconnlimit
-		from pg_database where oid = `+thisDatabase).Scan(&d.Owner, &d.Bytes, &d.Comment, &d.ConnectionLimit)
+	errs[0] = s.QueryRow(ctx, `select pg_get_userbyid(datdba)::text, pg_database_size(oid), coalesce(shobj_description(oid, 'pg_database'), ''), datconnlimit,
+			coalesce(to_jsonb(d) ->> 'datlocale', to_jsonb(d) ->> 'daticulocale', datcollate) || '/' || datctype
+		from pg_database d where oid = `+thisDatabase).Scan(&d.Owner, &d.Bytes, &d.Comment, &d.ConnectionLimit, &d.Locale)
 	d.Settings, errs[1] = all[Setting](ctx, s, `select coalesce(r.rolname::text, ''), setdatabase <> 0, split_part(item, '=', 1), substr(item, strpos(item, '=') + 1)
 		from pg_db_role_setting left join pg_roles r on r.oid = setrole, unnest(setconfig) with ordinality items (item, place)
 		where setdatabase in (0, `+thisDatabase+`) and (setrole = 0 or `+isOrdinary+`) order by setrole <> 0, setdatabase <> 0, setrole, place`)
@@ -103,7 +106,7 @@ func readDatabase(ctx context.Context, s session) (d Database, err error) {
 }
 
 func readContents(ctx context.Context, s session, c *Contents) error {
-	var errs [7]error
+	var errs [9]error
 	c.Database, errs[0] = readDatabase(ctx, s)
 	c.Extensions, errs[1] = texts(ctx, s, `select extname::text from pg_extension order by 1`)
 	c.Collations, errs[2] = texts(ctx, s, `select distinct collname::text from pg_collation c join pg_depend on refobjid = c.oid
@@ -132,37 +135,13 @@ func readContents(ctx context.Context, s session, c *Contents) error {
 	c.SuperusersObjects, errs[6] = texts(ctx, s, `select c.oid::regclass::text from `+relations+` join pg_roles r on r.oid = c.relowner
 			where r.rolsuper and r.rolname <> $1 and c.relkind in ('r', 'p', 'v', 'm', 'f') and `+isUsers+` and not `+isInExtension+`
 		union all select p.oid::regproc::text from pg_proc p join pg_namespace n on n.oid = pronamespace join pg_roles r on r.oid = proowner
-			where r.rolsuper and r.rolname <> $1 and `+isUsers+`
+			where r.rolsuper and r.rolname <> $1 and `+isUsers+` and prolang in (select oid from pg_language where lanpltrusted)
 			and not exists (select from pg_depend where classid = 'pg_proc'::regclass and objid = p.oid and deptype in ('e', 'i'))
+		union all select quote_ident(nspname) from pg_namespace n join pg_roles r on r.oid = nspowner
+			where r.rolsuper and r.rolname <> $1 and `+isUsers+` and nspname <> 'public'
+			and not exists (select from pg_depend where classid = 'pg_namespace'::regclass and objid = n.oid and deptype = 'e')
 		order by 1`, c.Database.Owner)
+	c.Defaults, errs[7] = all[Setting](ctx, s, `select '', true, name, reset_val from pg_settings where name = any($1)`, valueSettings)
+	c.Unsaved, errs[8] = texts(ctx, s, `select c.oid::regclass::text from `+relations+` where c.relkind = 'r' and c.relpersistence = 'u' and pg_is_in_recovery() order by 1`)
 	return errors.Join(errs[:]...)
-}
-
-var listItem = regexp.MustCompile(`"((?:[^"]|"")*)"|[^,\s]+`)
-
-// items splits a parameter whose value is a list of names.
-func (s Setting) items() (names []string) {
-	for _, match := range listItem.FindAllStringSubmatch(s.Value, -1) {
-		if strings.HasPrefix(match[0], `"`) {
-			names = append(names, strings.ReplaceAll(match[1], `""`, `"`))
-		} else {
-			names = append(names, strings.ToLower(match[0]))
-		}
-	}
-	return names
-}
-
-// searchPath returns the schemas in which the source's applications found a name.
-func (c *Contents) searchPath() []string {
-	path := []string{"$user"}
-	for _, s := range c.Database.Settings {
-		if isTheUsers := s.Role == "" || s.Role == c.User; isTheUsers && s.Name == "search_path" {
-			path = s.items()
-		}
-	}
-	if i := slices.Index(path, "$user"); i >= 0 {
-		path[i] = c.User
-	}
-	// A function may be older than the setting.
-	return append(path, "public")
 }

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -23,6 +24,8 @@ type Dump struct {
 	HasRows bool
 	// Contents are complete once the dump has been read.
 	Contents Contents
+	// LongestRow is in bytes, give or take one read. row is the length of the present one so far.
+	LongestRow, row int64
 
 	output   *process.Output
 	buffered *bufio.Reader
@@ -31,7 +34,7 @@ type Dump struct {
 	// past sees the same moment as the dump, and present sees what has been committed since.
 	past, present session
 	layout        layout
-	schemas       []string
+	names         []name
 	counted       chan error
 	stop          context.CancelFunc
 }
@@ -79,11 +82,17 @@ func (d *Dump) start(ctx context.Context, l login) (changed []string, err error)
 		return nil, err
 	}
 	d.Time = time.Now().UTC().Truncate(time.Second).Add(time.Second)
-	if d.output, err = process.Start(ctx,
+	args := []string{
 		// restic compresses, and finds more repeats in plain data.
-		func(ctx context.Context) *exec.Cmd {
-			return l.command(ctx, "pg_dump", "--format=custom", "--compress=0", "--snapshot="+snapshot)
-		},
+		"--format=custom", "--compress=0", "--snapshot=" + snapshot,
+		// The setting client_encoding would change characters. Under another collation, a row can belong in another partition.
+		"--encoding=" + d.past.PgConn().ParameterStatus("server_encoding"), "--load-via-partition-root",
+	}
+	if l.isSuperuser() {
+		args = append(args, "--role="+l.user.Name)
+	}
+	if d.output, err = process.Start(ctx,
+		func(ctx context.Context) *exec.Cmd { return l.command(ctx, "pg_dump", args...) },
 		func(err error) error { return report.Passingf(err, dumpFailed) },
 	); err != nil {
 		return nil, err
@@ -119,7 +128,7 @@ func (d *Dump) readPast(ctx context.Context, user string) (err error) {
 		d.layout, err = readLayout(ctx, d.past)
 	}
 	if err == nil {
-		d.schemas, err = texts(ctx, d.past, `select distinct n.oid || ' ' || n.nspname from `+relations+` where c.relkind = 'r' and `+isUsers)
+		d.names, err = all[name](ctx, d.past, unlockedNames)
 	}
 	return err
 }
@@ -165,27 +174,44 @@ func (d *Dump) count(ctx context.Context, c counter) error {
 // Read implements io.Reader.
 func (d *Dump) Read(p []byte) (int, error) {
 	n, err := d.buffered.Read(p)
+	if d.row += int64(n); bytes.IndexByte(p[:n], '\n') >= 0 {
+		d.LongestRow, d.row = max(d.LongestRow, d.row), 0
+	}
 	if err == io.EOF {
 		err = cmp.Or(d.finish(), err)
 	}
 	return n, err
 }
 
-// No lock keeps a schema from being renamed, and pg_dump then reads another table of the same name.
+// A name is that of a schema with tables, or of an enum's value.
+type name struct{ ID, Text string }
+
+// No lock keeps these from being renamed. pg_dump would then read another table of the same name, or write an unknown value.
+const unlockedNames = `select distinct 'schema ' || n.oid, 'the schema ' || n.nspname from ` + relations + ` where c.relkind = 'r' and ` + isUsers + `
+	union all select 'value ' || oid, 'the value ' || enumlabel from pg_enum`
+
 func (d *Dump) checkEnd(ctx context.Context) error {
 	if err := <-d.counted; err != nil {
 		return report.Passingf(err, "the database's rows could not be counted, and nothing is saved")
 	}
-	renamed, err := texts(ctx, d.present, `select name from unnest($1::text[]) was, substr(was, strpos(was, ' ') + 1) name, pg_namespace
-		where oid = split_part(was, ' ', 1)::oid and nspname <> name order by 1`, d.schemas)
-	switch {
-	case err != nil:
+	now, err := all[name](ctx, d.present, unlockedNames)
+	if err != nil {
 		return report.Passingf(err, dumpFailed)
-	case len(renamed) > 0:
-		return report.Passingf(nil, "a migration has renamed the schema %s during the dump, and nothing is saved", report.Some(renamed))
-	default:
-		return nil
 	}
+	was := map[string]string{}
+	for _, n := range d.names {
+		was[n.ID] = n.Text
+	}
+	var renamed []string
+	for _, n := range now {
+		if text, isOld := was[n.ID]; isOld && text != n.Text {
+			renamed = append(renamed, text)
+		}
+	}
+	if slices.Sort(renamed); len(renamed) > 0 {
+		return report.Passingf(nil, "a migration has renamed %s during the dump, and nothing is saved", report.Some(renamed))
+	}
+	return nil
 }
 
 // Close ends the dump, which frees its locks.
@@ -197,9 +223,6 @@ func (d *Dump) Close() {
 	if d.counted != nil {
 		<-d.counted
 	}
-	for _, s := range []session{d.past, d.present} {
-		if s.Conn != nil {
-			s.close()
-		}
-	}
+	d.past.close()
+	d.present.close()
 }

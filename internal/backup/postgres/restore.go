@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -26,11 +27,16 @@ type Receipt struct {
 	// Order tells this restore from any other.
 	Order  string        `json:"order"`
 	Backup report.Backup `json:"backup"`
-	// Note has sentences about the choice of the backup.
+	// Note has sentences about the backup, and about what now differs from its source.
 	Note string `json:"note"`
 	// Missing names what could not be restored, and NeedPasswords the roles that cannot log in yet.
 	Missing       []string `json:"missing"`
 	NeedPasswords []string `json:"needPasswords"`
+}
+
+// Notef adds a sentence to the note.
+func (r *Receipt) Notef(format string, args ...any) {
+	r.Note = strings.TrimSpace(r.Note + " " + fmt.Sprintf(format, args...))
 }
 
 // A Restorer is the admin's session outside the database to restore.
@@ -69,17 +75,14 @@ func (r *Restorer) Earlier(ctx context.Context, order string) (*Receipt, error) 
 	}
 }
 
-// ErrLacksExtension is in the error of a restore for which the server could not create an extension.
-var ErrLacksExtension = errors.New("an extension is missing")
+// errServerLacks is in the error of a restore that may have failed for want of an extension or a locale.
+var errServerLacks = errors.New("an extension or a locale is missing")
 
-// A Record waits for a backup's contents. They are nil if the backup has none.
-type Record func() (*Contents, error)
-
-// Restore fills the database, and completes the receipt. The folder is for temporary files.
-// After it, the Restorer can only be closed.
-func (r *Restorer) Restore(ctx context.Context, receipt *Receipt, dump io.Reader, record Record, folder string) error {
+// Restore fills the database, and completes the receipt. The contents are nil if the backup has no record.
+// The folder is for temporary files. Afterwards, the Restorer can only be closed.
+func (r *Restorer) Restore(ctx context.Context, receipt *Receipt, dump io.Reader, contents *Contents, folder string) error {
 	suffix := strings.ToLower(rand.Text()[:8])
-	err := r.fill(ctx, receipt, dump, record, folder, unfinishedPrefix+suffix)
+	err := r.fill(ctx, receipt, dump, contents, folder, unfinishedPrefix+suffix)
 	if err == nil {
 		err = r.swap(ctx, receipt, unfinishedPrefix+suffix, replacedPrefix+suffix)
 	}
@@ -132,7 +135,7 @@ func (r *Restorer) copyEmpty(ctx context.Context, name string) (empty Database, 
 	return empty, r.alone(ctx, "create database "+identifier(name)+" template "+identifier(s.Database)+" owner "+identifier(s.App.Name), s.Database)
 }
 
-func (r *Restorer) fill(ctx context.Context, receipt *Receipt, dump io.Reader, record Record, folder, name string) error {
+func (r *Restorer) fill(ctx context.Context, receipt *Receipt, dump io.Reader, contents *Contents, folder, name string) error {
 	s := r.server
 	empty, err := r.copyEmpty(ctx, name)
 	if err != nil {
@@ -146,43 +149,45 @@ func (r *Restorer) fill(ctx context.Context, receipt *Receipt, dump io.Reader, r
 	if version := r.admin.version(); a.version > version {
 		return report.Finalf(nil, "the backup needs PostgreSQL %d or later, and the database has %d. Order a database of that version", a.version, version)
 	}
-	l := &load{archive: a, appLogin: s.as(s.App, name), adminLogin: s.as(s.Admin, name)}
-	l.record = func() (*Contents, error) {
-		contents, err := record()
-		if contents != nil || err != nil {
-			return contents, err
-		}
-		receipt.Note = strings.TrimSpace(receipt.Note + " The backup has no record of roles and owners, so " + s.App.Name + " owns everything.")
-		if slices.ContainsFunc(a.entries, func(e entry) bool { return e.is("DATABASE PROPERTIES") }) {
-			l.missing = append(l.missing, "the database's settings")
-		}
-		return &Contents{User: s.App.Name, Database: empty}, nil
-	}
+	l := &load{archive: a, contents: contents, appLogin: s.as(s.App, name), adminLogin: s.as(s.Admin, name)}
+	l.noteDifferences(receipt, empty)
 	if l.admin, err = l.adminLogin.connect(ctx); err != nil {
 		return err
 	}
 	defer l.admin.close()
-	if l.app, err = l.appLogin.connect(ctx); err != nil {
-		return err
+	if err = l.run(ctx); err == nil {
+		err = l.restoreSettings(ctx, empty)
 	}
-	defer l.app.close()
-
-	err = l.run(ctx)
-	// The settings come last, since they would apply to the load.
-	if err == nil {
-		err = l.restoreDatabase(ctx, empty)
-	}
-	if err == nil {
-		err = l.restoreDatabase(ctx, l.contents.Database)
-	}
-	if err != nil && l.lacksExtension {
-		err = errors.Join(ErrLacksExtension, err)
+	if err != nil && l.serverLacks {
+		err = errors.Join(errServerLacks, err)
 	}
 	if err != nil {
 		return report.Passingf(err, "the server has broken off the restore")
 	}
 	receipt.Backup.Rows, receipt.Missing, receipt.NeedPasswords = l.rows, l.missing, l.needPasswords()
 	return nil
+}
+
+// noteDifferences also makes up the contents of a backup that has none.
+func (l *load) noteDifferences(receipt *Receipt, empty Database) {
+	app := l.appLogin.user.Name
+	if l.contents == nil {
+		l.contents = &Contents{User: app, Database: empty}
+		receipt.Notef("The backup has no record of roles and owners, so %s owns everything.", app)
+		if slices.ContainsFunc(l.archive.entries, func(e entry) bool { return e.is("DATABASE PROPERTIES") }) {
+			l.missing = append(l.missing, "the database's settings")
+		}
+	}
+	source := l.contents.Database
+	if l.isForeign() {
+		receipt.Notef("The source's owner was %s. Now %s owns everything, so only forced row security binds it.", source.Owner, app)
+	}
+	if source.Locale != empty.Locale {
+		receipt.Notef("The locale was %s and is now %s, so text may sort and compare differently.", source.Locale, empty.Locale)
+	}
+	for _, table := range l.contents.Unsaved {
+		l.missing = append(l.missing, "the rows of the standby's unlogged table "+table)
+	}
 }
 
 func (r *Restorer) swap(ctx context.Context, receipt *Receipt, filled, replaced string) error {
@@ -207,7 +212,7 @@ func (r *Restorer) swap(ctx context.Context, receipt *Receipt, filled, replaced 
 	}
 	// The restore is complete, whatever happens here.
 	if hasData, err := s.as(s.Admin, replaced).hasData(ctx); hasData {
-		receipt.Note = strings.TrimSpace(receipt.Note + " A table was made just as the restore ended. It is in the database " + replaced + ".")
+		receipt.Notef("A table was made just as the restore ended. It is in the database %s.", replaced)
 	} else if err == nil {
 		// This waits for a checkpoint of all that was restored. The server ends it by itself, so nobody reads the answer.
 		r.admin.PgConn().Exec(ctx, dropStatement(replaced))

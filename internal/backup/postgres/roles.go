@@ -48,9 +48,6 @@ func (l *load) createMissingRole(ctx context.Context, message string) bool {
 
 // createRoles gives them no rights yet, since the dump's functions are about to run.
 func (l *load) createRoles(ctx context.Context) error {
-	if err := l.awaitContents(); err != nil {
-		return err
-	}
 	existing, err := texts(ctx, l.admin, "select rolname::text from pg_roles")
 	for _, r := range l.contents.Roles {
 		if err == nil && !slices.Contains(existing, r.Name) {
@@ -143,66 +140,4 @@ func (l *load) needPasswords() (names []string) {
 		}
 	}
 	return names
-}
-
-// restoreDatabase gives the new database the settings and the rights of another.
-func (l *load) restoreDatabase(ctx context.Context, d Database) error {
-	type change struct{ subject, statement string }
-	name := identifier(l.appLogin.database)
-	changes := []change{
-		{"the rights to the database", "revoke all on database " + name + " from public"},
-		{"the database's connection limit", fmt.Sprint("alter database ", name, " connection limit ", d.ConnectionLimit)},
-		{"the database's comment", "comment on database " + name + " is " + literal(d.Comment)},
-	}
-	for _, g := range d.Grants {
-		changes = append(changes, change{"the right " + g.Privilege + " to the database", g.statement(name)})
-	}
-	for _, s := range d.Settings {
-		subject := "the setting " + s.Name
-		// If the new server lacked that library, nobody could log in.
-		if strings.HasSuffix(s.Name, "_preload_libraries") {
-			l.missing = append(l.missing, subject)
-			continue
-		}
-		changes = append(changes, change{subject, s.statement(name)})
-		if s.Role == l.contents.User && slices.Contains(l.predecessors(), s.Role) {
-			s.Role = l.appLogin.user.Name
-			changes = append(changes, change{subject, s.statement(name)})
-		}
-	}
-	for _, c := range changes {
-		if err := l.try(ctx, c.subject, c.statement); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (g Grant) statement(database string) string {
-	statement := "grant " + g.Privilege + " on database " + database + " to "
-	switch {
-	case g.Role == "":
-		return statement + "public"
-	case g.IsGrantable:
-		return statement + identifier(g.Role) + " with grant option"
-	default:
-		return statement + identifier(g.Role)
-	}
-}
-
-func (s Setting) statement(database string) string {
-	value := literal(s.Value)
-	// PostgreSQL quotes each item of these lists itself.
-	if isList := s.Name == "search_path" || s.Name == "temp_tablespaces"; isList && len(s.items()) > 0 {
-		value = joined(s.items(), literal)
-	}
-	set := " set " + identifier(s.Name) + " = " + value
-	switch {
-	case s.Role == "":
-		return "alter database " + database + set
-	case s.InDatabase:
-		return "alter role " + identifier(s.Role) + " in database " + database + set
-	default:
-		return "alter role " + identifier(s.Role) + set
-	}
 }

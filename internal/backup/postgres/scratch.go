@@ -69,8 +69,8 @@ func InScratch(ctx context.Context, folder string, limit int64, c *Contents, try
 		return cause
 	case strings.Contains(string(said), "terminated by signal 9"):
 		return report.Finalf(nil, report.OutOfMemory)
-	case errors.Is(err, ErrLacksExtension):
-		return unfitf("an extension does not work in the Job's image")
+	case errors.Is(err, errServerLacks):
+		return unfitf("an extension or a locale does not work in the Job's image")
 	default:
 		return err
 	}

@@ -42,6 +42,9 @@ type login struct {
 
 func (s *Server) as(user User, database string) login { return login{s, user, database} }
 
+// isSuperuser is false for the application's user, which may have its rights only through the setting role.
+func (l login) isSuperuser() bool { return l.user != l.App }
+
 type parameter struct{ keyword, variable, value string }
 
 func (l login) parameters() []parameter {
@@ -67,11 +70,12 @@ func (l login) command(ctx context.Context, program string, args ...string) *exe
 }
 
 // A database's owner decides its settings, so none of them may shape our session. A pooler refuses them at the start.
-const prepareSession = `set search_path = pg_catalog, pg_temp; reset role; set role none;
+const prepareSession = `set search_path = pg_catalog, pg_temp;
 	select set_config(name, value, false) from pg_settings join (values
 		('statement_timeout', '0'), ('lock_timeout', '0'), ('transaction_timeout', '0'), ('idle_in_transaction_session_timeout', '0'),
 		('idle_session_timeout', '0'), ('row_security', 'off'), ('default_transaction_read_only', 'off'), ('max_parallel_workers_per_gather', '0'),
-		('jit', 'off'), ('client_encoding', case getdatabaseencoding() when 'SQL_ASCII' then 'SQL_ASCII' else 'UTF8' end)
+		('jit', 'off'), ('DateStyle', 'ISO'), ('extra_float_digits', '3'),
+		('client_encoding', case getdatabaseencoding() when 'SQL_ASCII' then 'SQL_ASCII' else 'UTF8' end)
 	) wanted (name, value) using (name)`
 
 // A session is a connection.
@@ -87,11 +91,15 @@ func (l login) connect(ctx context.Context) (session, error) {
 		// The error could quote the password.
 		return session{}, report.Finalf(nil, "the database's Secret has a PGPORT, a PGSSLMODE or a CA that is not valid")
 	}
+	prepare := prepareSession
+	if l.isSuperuser() {
+		prepare = "set role none;" + prepare
+	}
 	var s session
 	// A new pod can be ahead of its NetworkPolicies, and a new password ahead of its server.
 	err = process.Retry(ctx, l.Patience, func(ctx context.Context) (err error) {
 		if s.Conn, err = pgx.ConnectConfig(ctx, config); err == nil {
-			err = s.exec(ctx, prepareSession)
+			err = s.exec(ctx, prepare)
 		}
 		return err
 	})
@@ -108,7 +116,12 @@ func (l login) connect(ctx context.Context) (session, error) {
 	}
 }
 
-func (s session) close() { _ = s.Close(context.Background()) }
+// close can be called on a session that has never connected.
+func (s session) close() {
+	if s.Conn != nil {
+		_ = s.Close(context.Background())
+	}
+}
 
 func (s session) exec(ctx context.Context, statements string) error {
 	_, err := s.Exec(ctx, statements)

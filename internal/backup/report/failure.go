@@ -48,4 +48,4 @@ func FailureOf(err error) *Failure {
 var ErrHasData error = &Failure{Cause: "the database has data", ExitCode: ExitHasData}
 
 // OutOfMemory is the cause if the kernel has killed a process.
-const OutOfMemory = "it has run out of memory. The platform team must raise the setting memory, to about six times the largest value in a row"
+const OutOfMemory = "it has run out of memory. The platform team must raise the setting memory, to about eight times the largest row"

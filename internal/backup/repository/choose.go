@@ -57,9 +57,13 @@ func (l *List) Latest(upTo time.Time) (chosen *Backup, note string, err error) {
 }
 
 // expired returns the snapshots to delete. The last backup with rows stays, in each degree of trust.
-func (l *List) expired(limit time.Time) (ids []string) {
+func (l *List) expired(limit time.Time, verify string) (ids []string) {
 	kept := map[string]bool{}
-	for _, isTrusted := range []func(*Backup) bool{(*Backup).isGood, (*Backup).isEligible, (*Backup).isIntact, func(*Backup) bool { return true }} {
+	isAsAsked := func(b *Backup) bool {
+		isEnough := b.Verified == verify || b.Verified == report.ByRestore
+		return b.isGood() && isEnough
+	}
+	for _, isTrusted := range []func(*Backup) bool{isAsAsked, (*Backup).isGood, (*Backup).isEligible, (*Backup).isIntact, func(*Backup) bool { return true }} {
 		if b := newest(l.Backups, func(b *Backup) bool { return b.HasRows && isTrusted(b) }); b != nil {
 			kept[b.ID] = true
 		}

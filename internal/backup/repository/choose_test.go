@@ -24,14 +24,17 @@ func listOf(backups ...string) *List {
 		run := tagRun + text
 		dump := snapshot{ID: text, Host: "backupschedule", Time: daysAgo(days), stored: daysAgo(days), Tags: map[string][]string{
 			"old": {"data"}, "oldEmpty": {"empty"}, "damaged": {"damaged"}, "repaired": {"data", run, "repaired"},
-			"good": {"data", run}, "empty": {"empty", run}, "failed": {"data", run}, "killed": {"data", run}, "future": {"data", run},
+			"good": {"data", run}, "read": {"data", run}, "empty": {"empty", run}, "failed": {"data", run}, "killed": {"data", run}, "future": {"data", run},
 		}[kind]}
-		record := snapshot{ID: "record of " + text, Host: "backupschedule-record", Time: dump.Time, Tags: []string{run, "verified=Read"}}
+		record := snapshot{ID: "record of " + text, Host: "backupschedule-record", Time: dump.Time, Tags: []string{run, "verified=Restore"}}
 		switch kind {
 		case "good", "empty", "repaired":
 			all = append(all, dump, record)
 		case "future":
 			dump.Time = daysAgo(-400)
+			all = append(all, dump, record)
+		case "read":
+			record.Tags = []string{run, "verified=Read"}
 			all = append(all, dump, record)
 		case "failed":
 			record.Tags = []string{run}
@@ -85,13 +88,20 @@ func TestExpired(t *testing.T) {
 		"LastWithRows":     {[]string{"good 40", "good 30", "empty 20", "empty 0"}, []string{"empty 20", "good 40", "record of empty 20", "record of good 40"}},
 		"OfRelease2":       {[]string{"old 40", "old 30", "empty 0"}, []string{"old 40"}},
 		"EachDegree":       {[]string{"good 50", "old 40", "killed 30", "damaged 20", "empty 0"}, nil},
+		"OnlyReadSince":    {[]string{"good 30", "read 20", "read 0"}, []string{"read 20", "record of read 20"}},
 		"FutureIsNotLast":  {[]string{"good 30", "future 20", "empty 0"}, nil},
 		"FutureExpires":    {[]string{"future 20", "good 0"}, []string{"future 20", "record of future 20"}},
 		"WhatIsNotGood":    {[]string{"failed 30", "killed 20", "damaged 15", "failed 1", "good 0"}, []string{"damaged 15", "failed 30", "killed 20", "record of failed 30"}},
 		"RecordsAndOthers": {[]string{"orphan 20", "orphan 1", "theirs 99", "good 0"}, []string{"record of orphan 20"}},
 	} {
-		if diff := cmp.Diff(tc.want, slices.Sorted(slices.Values(listOf(tc.backups...).expired(daysAgo(14))))); diff != "" {
+		if diff := cmp.Diff(tc.want, slices.Sorted(slices.Values(listOf(tc.backups...).expired(daysAgo(14), "Restore")))); diff != "" {
 			t.Errorf("%s: -want, +got:\n%s", name, diff)
 		}
+	}
+}
+
+func TestAnOrderThatAsksForReadKeepsNoOlderBackup(t *testing.T) {
+	if got := listOf("good 30", "read 0").expired(daysAgo(14), "Read"); len(got) != 2 {
+		t.Errorf("got %v", got)
 	}
 }

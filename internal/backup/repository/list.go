@@ -24,7 +24,9 @@ type Backup struct {
 	Bytes, Rows int64
 	Verified    string
 
-	HasRows, FollowsRepair, IsDamaged bool
+	HasRows, IsDamaged bool
+	// Repair is nil unless the run has repaired the repository first.
+	Repair *Repair
 	// IsMisdated is set if the snapshot claims a time after its upload. Time is then that of the upload.
 	IsMisdated bool
 
@@ -95,13 +97,16 @@ func newBackup(dump, record snapshot) Backup {
 		ID: dump.ID, Run: dump.value(tagRun), Time: dump.Time, Bytes: dump.Summary.Bytes, stored: cmp.Or(dump.stored, time.Now()),
 		// A damaged dump has lost its tags, and counts as having rows.
 		HasRows: !dump.has(tagEmpty), IsDamaged: dump.isDamaged(),
-		Record: record.ID, Target: record.value(tagTarget), FollowsRepair: record.has(tagAfterRepair),
+		Record: record.ID, Target: record.value(tagTarget),
 	}
 	if b.IsMisdated = b.Time.After(b.stored.Add(maxSkew)); b.IsMisdated {
 		b.Time = b.stored
 	}
 	b.Time = b.Time.UTC().Truncate(time.Second)
 	b.Rows, _ = strconv.ParseInt(record.value(tagRows), 10, 64)
+	if lost, err := strconv.Atoi(record.value(tagAfterRepair)); err == nil {
+		b.Repair = &Repair{Lost: lost}
+	}
 	if way := record.value(tagVerified); way == report.ByRestore || way == report.ByRead {
 		b.Verified = way
 	}
@@ -126,8 +131,11 @@ func (l *List) Good(target string) []report.Backup {
 // Damage words a repair, for as long as the repository has a trace of it.
 func (l *List) Damage() string {
 	var sentences, lost []string
-	if b := newest(l.Backups, func(b *Backup) bool { return b.FollowsRepair }); b != nil {
+	if b := newest(l.Backups, func(b *Backup) bool { return b.Repair != nil }); b != nil {
 		sentences = append(sentences, "The repository was damaged, and the run of "+b.Time.Format(time.RFC3339)+" has repaired it.")
+		if b.Repair.Lost > 0 {
+			sentences = append(sentences, fmt.Sprintf("%d of the older backups were lost entirely.", b.Repair.Lost))
+		}
 	}
 	for _, b := range l.Backups {
 		if b.IsDamaged {

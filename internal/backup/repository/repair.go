@@ -27,8 +27,15 @@ func asDamage(err error) error {
 	return err
 }
 
+// A Repair is what a run has done to a damaged repository.
+type Repair struct {
+	// Lost counts the backups of which no trace is left.
+	Lost int
+}
+
 // RepairFiles reads the whole repository, and makes restic forget what is lost. The next dump then stores that again.
-func (r *Repository) RepairFiles(ctx context.Context) (wasDamaged bool, err error) {
+// It returns nil if nothing is damaged.
+func (r *Repository) RepairFiles(ctx context.Context) (_ *Repair, err error) {
 	var out []byte
 	readAll := func() error {
 		return r.WhenUnlocked(ctx, func() (err error) {
@@ -37,42 +44,53 @@ func (r *Repository) RepairFiles(ctx context.Context) (wasDamaged bool, err erro
 		})
 	}
 	if err := readAll(); !errors.Is(err, ErrDamaged) {
-		return false, err
+		return nil, err
 	}
 	log.Println("The repository is damaged. Repairing it.")
 	list, err := r.List(ctx)
 	if err != nil {
-		return true, err
+		return nil, err
 	}
+	repair := &Repair{Lost: len(list.unreadable)}
 	for id := range list.unreadable {
 		if err := r.bucket.setAside(ctx, path.Join("snapshots", id)); err != nil {
-			return true, err
+			return repair, err
 		}
 	}
 	if err := r.change(ctx, "repair", "index"); err != nil {
-		return true, err
+		return repair, err
 	}
 	// The first check may have stopped at the index.
 	if err := readAll(); !errors.Is(err, ErrDamaged) {
-		return true, err
+		return repair, err
 	}
 	var summary struct {
 		BrokenPacks []string `json:"broken_packs"`
 	}
 	if json.Unmarshal(lastLine(out), &summary) != nil || len(summary.BrokenPacks) == 0 {
-		return true, nil //nolint:nilerr // The rest of the damage is in snapshots.
+		return repair, nil //nolint:nilerr // The rest of the damage is in snapshots.
 	}
-	return true, r.change(ctx, append([]string{"repair", "packs"}, summary.BrokenPacks...)...)
+	return repair, r.change(ctx, append([]string{"repair", "packs"}, summary.BrokenPacks...)...)
 }
 
 // MarkDamaged tags each snapshot that still lacks data. What is left of it stays until it expires.
-func (r *Repository) MarkDamaged(ctx context.Context) error {
+func (r *Repository) MarkDamaged(ctx context.Context, repair *Repair) error {
+	before, err := r.List(ctx)
+	if err != nil {
+		return err
+	}
 	if err := r.change(ctx, "repair", "snapshots"); err != nil {
 		return err
 	}
 	list, err := r.List(ctx)
 	if err != nil {
 		return err
+	}
+	// restic removes a snapshot whose list of files is lost.
+	for _, b := range before.Backups {
+		if !list.hasSnapshot(b.ID) {
+			repair.Lost++
+		}
 	}
 	var originals, copies []string
 	for _, s := range list.snapshots {

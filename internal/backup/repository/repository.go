@@ -45,7 +45,7 @@ type Repository struct {
 	key string
 	// misfits are keys that belong to another file config. Two runs that start at once leave one.
 	misfits []string
-	// ahead has the dump that ReadAhead has started on, by its ID.
+	// ahead has the reads that ReadAhead has started, by snapshot and file.
 	ahead map[string]*process.Output
 }
 

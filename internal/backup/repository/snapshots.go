@@ -29,7 +29,7 @@ const (
 	// These are on a dump.
 	tagData, tagEmpty = "data", "empty"
 	// These are on a record.
-	tagTarget, tagRows, tagVerified, tagAfterRepair = "target=", "rows=", "verified=", "after-repair"
+	tagTarget, tagRows, tagVerified, tagAfterRepair = "target=", "rows=", "verified=", "lost-in-repair="
 	// restic gives the first to a snapshot from which it has cut lost data. The second then replaces all tags.
 	tagRepaired, tagDamaged = "repaired", "damaged"
 )
@@ -106,8 +106,8 @@ func (r *Repository) SaveRecord(ctx context.Context, b *Backup, contents []byte)
 	if b.Verified != "" {
 		tags = append(tags, tagVerified+b.Verified)
 	}
-	if b.FollowsRepair {
-		tags = append(tags, tagAfterRepair)
+	if b.Repair != nil {
+		tags = append(tags, tagAfterRepair+strconv.Itoa(b.Repair.Lost))
 	}
 	return r.WhenUnlocked(ctx, func() (err error) {
 		// With the earlier time, restic's "latest" is always a dump.
@@ -154,24 +154,27 @@ func lastLine(text []byte) []byte {
 
 // ReadDump streams a backup's dump from the bucket. restic checks each part against its hash.
 func (r *Repository) ReadDump(ctx context.Context, b *Backup) (*process.Output, error) {
-	if ahead := r.ahead[b.ID]; ahead != nil {
-		return ahead, nil
-	}
 	return r.read(ctx, b, b.ID, dumpFile)
 }
 
-// ReadAhead starts on the dump that is most likely the latest: the upload before the last, which is its record.
-// It returns a function that ends the read.
+// ReadAhead starts on what is most likely the latest backup: the last two uploads. It returns a function that ends the reads.
 func (r *Repository) ReadAhead(ctx context.Context) (stop func()) {
 	stored, _ := r.bucket.list(ctx, "snapshots") // Whatever fails here fails again later.
 	ids := slices.SortedFunc(maps.Keys(stored), func(a, b string) int { return stored[b].Compare(stored[a]) })
+	ahead := map[string]*process.Output{}
 	if len(ids) >= 2 {
-		if dump, err := r.ReadDump(ctx, &Backup{ID: ids[1]}); err == nil {
-			r.ahead = map[string]*process.Output{ids[1]: dump}
-			return dump.Close
+		for id, file := range map[string]string{ids[0]: recordFile, ids[1]: dumpFile} {
+			if output, err := r.read(ctx, &Backup{ID: ids[1]}, id, file); err == nil {
+				ahead[id+file] = output
+			}
 		}
 	}
-	return func() {}
+	r.ahead = ahead
+	return func() {
+		for _, output := range ahead {
+			output.Close()
+		}
+	}
 }
 
 // ReadRecord returns the content of a backup's record.
@@ -186,6 +189,9 @@ func (r *Repository) ReadRecord(ctx context.Context, b *Backup) ([]byte, error) 
 
 // With no lock, a restore needs no right to write, and no killed run can hold it up.
 func (r *Repository) read(ctx context.Context, b *Backup, id, file string) (*process.Output, error) {
+	if output := r.ahead[id+file]; output != nil {
+		return output, nil
+	}
 	return process.Start(ctx,
 		func(ctx context.Context) *exec.Cmd { return r.restic(ctx, "dump", "--no-lock", id, file) },
 		func(err error) error {
@@ -193,13 +199,13 @@ func (r *Repository) read(ctx context.Context, b *Backup, id, file string) (*pro
 		})
 }
 
-// Expire deletes the backups that have expired, and every byte that only they needed.
-func (r *Repository) Expire(ctx context.Context, l *List, days int) error {
+// Expire deletes the backups that have expired, and every byte that only they needed. Verify is the way that the order asks for.
+func (r *Repository) Expire(ctx context.Context, l *List, days int, verify string) error {
 	if len(l.unreadable) > 0 {
 		return fmt.Errorf("%d snapshots cannot be read, and the last good backup may be among them", len(l.unreadable))
 	}
 	// A bucket refuses a pod whose clock is more than 15 minutes wrong.
-	expired := l.expired(time.Now().AddDate(0, 0, -days))
+	expired := l.expired(time.Now().AddDate(0, 0, -days), verify)
 	if len(expired) == 0 {
 		return nil
 	}

@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	policyv1 "k8s.io/api/policy/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/e2e/scenario"
@@ -42,12 +41,6 @@ func failingRuns(d database) {
 	if version := pbstruct.At(b.get(b.self()).Raw, "status", "serverVersion").GetNumberValue(); version != 18 {
 		d.t.Errorf("the server has the version %v", version)
 	}
-
-	b.startChanged("no-memory", func(p *corev1.PodSpec) {
-		little := corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("30Mi")}
-		p.Containers[0].Resources = corev1.ResourceRequirements{Requests: little, Limits: little}
-	})
-	b.await("BackupFailed", "The Job no-memory has failed", "setting memory")
 
 	set("foreign", "PGPASSWORD", "wrong")
 	fails("wrong-password", "refuses the password")
@@ -141,15 +134,13 @@ func (x toolbox) leaveLock(command string) {
 	check(x.t, err)
 }
 
-// damagedRepository loses the files with the dumps' data.
+// damagedRepository loses every file of data.
 func damagedRepository(b schedule, x toolbox) {
 	bucket := pbstruct.Text(b.get(b.ref(b.self().APIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName")
-	mc := func(args ...string) string {
-		return project.Must(b.s.Admin.Kubectl("", append([]string{"--namespace=minio", "exec", "deployment/minio", "--", "mc"}, args...)...))
-	}
-	mc(append([]string{"rm"}, strings.Fields(mc("find", "minio/"+bucket+"/"+b.folder+"/data", "--larger", "2KiB"))...)...)
+	_, err := b.s.Admin.Kubectl("", "--namespace=minio", "exec", "deployment/minio", "--", "mc", "rm", "--recursive", "--force", "minio/"+bucket+"/"+b.folder+"/data/")
+	check(b.t, err)
 	b.succeeds("repair")
-	b.await("Available", "The repository was damaged", "have lost data")
+	b.await("Available", "The repository was damaged", "4 of the older backups were lost")
 	if all := b.backups(); len(all) != 1 || pbstruct.Text(all[0], "verified") != "Restore" {
 		b.t.Errorf("the status has %v", all)
 	}

@@ -202,7 +202,7 @@ func expiry(d database) {
 	cronJob := d.ref("batch/v1", "CronJob", b.cronJob().Name)
 	d.must("delete", "backupschedule", name)
 	check(d.t, d.s.AwaitGone(cronJob))
-	x.has("damaged 13", "damaged 0", "damaged 0", "damaged 0", "data 0")
+	x.has("data 0")
 }
 
 func staysQuiet(b schedule) {
