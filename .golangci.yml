@@ -74,7 +74,7 @@ linters:
       - path: ^test/
         linters: [forcetypeassert]
       # The steps of a story are tests, though their names do not say so.
-      - path: ^test/(e2e/databases/|e2e/platform/|e2e/release/|e2e/scenario/ways|system/steps|system/install/|system/minio/|system/postgres/|system/tenants/|compat/)
+      - path: ^test/(backups/|e2e/databases/|e2e/platform/|e2e/release/|e2e/scenario/ways|system/steps|system/install/|system/minio/|system/postgres/|system/tenants/|compat/)
         linters: [thelper]
       # Tests and build tools read the files and start the programs that they are given.
       - path: (_test\.go$|^test/|^tools/)

@@ -39,7 +39,8 @@ func (c *installResticCommand) Run(p *Pod) error {
 		return report.Finalf(err, "the image in the setting resticImage lacks restic or %s", c.Certificates)
 	}
 	certificates = fmt.Append(certificates, "\n", c.CABundle)
-	return errors.Join(copyProgram(restic, filepath.Join(p.Scratch, "restic")), os.WriteFile(filepath.Join(p.Scratch, certificatesFile), certificates, 0o600))
+	err := os.WriteFile(filepath.Join(p.Scratch, certificatesFile), certificates, 0o600) //nolint:gosec // The path is our own.
+	return errors.Join(err, copyProgram(restic, filepath.Join(p.Scratch, "restic")))
 }
 
 //nolint:gosec // The paths are our own, and a program must be executable.

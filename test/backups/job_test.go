@@ -55,7 +55,7 @@ func (b *bucket) start(command string, s *server, variables ...string) *job {
 	}()
 	b.t.Cleanup(func() {
 		j.kill()
-		os.RemoveAll(j.scratch)
+		_ = os.RemoveAll(j.scratch)
 	})
 	return j
 }
@@ -68,7 +68,7 @@ func script(name string) string {
 func (j *job) killAll() {
 	_ = syscall.Kill(-j.cmd.Process.Pid, syscall.SIGKILL)
 	for {
-		if _, err := syscall.Wait4(-j.cmd.Process.Pid, nil, 0, nil); err == syscall.ECHILD { //nolint:errorlint // A system call wraps nothing.
+		if _, err := syscall.Wait4(-j.cmd.Process.Pid, nil, 0, nil); err == syscall.ECHILD {
 			return
 		}
 	}
@@ -146,7 +146,8 @@ func (j *job) fails(code int, words ...string) *job {
 // notes expects a note with some words. With none, it expects no note.
 func (j *job) notes(words ...string) *job {
 	j.t.Helper()
-	if isUnwanted := len(words) == 0 && j.report.Note != ""; isUnwanted || !hasAll(j.report.Note, words) {
+	isUnwanted := len(words) == 0 && j.report.Note != ""
+	if isUnwanted || !hasAll(j.report.Note, words) {
 		j.t.Errorf("got the note %q, want %q:\n%s", j.report.Note, words, j.log())
 	}
 	return j

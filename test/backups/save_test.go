@@ -14,7 +14,9 @@ import (
 )
 
 const (
-	someRows     = "create table orders as select generate_series(1, 100000) id;"
+	someRows = "create table orders as select generate_series(1, 100000) id;"
+	// With these, nothing but pg_dump has to wait for a lock on orders.
+	otherRows    = "create table other as select 1 n;"
 	dumpIsHeldUp = "pg_stat_activity where application_name = 'pg_dump' and wait_event_type = 'Lock'"
 )
 
@@ -25,11 +27,11 @@ func TestAMigrationSpoilsNoBackup(t *testing.T) {
 		"Refill":      "truncate orders; insert into orders select generate_series(1, 500)",
 		"Swap":        "create table new as select * from orders; alter table orders rename to old; alter table new rename to orders",
 		"SwapColumns": "alter table orders rename id to was; alter table orders add id int; update orders set id = was + 1",
-		"Drop":        "create table rest as select 1 n; drop table orders",
+		"Drop":        "drop table orders",
 	} {
 		all[name] = func(t *testing.T) {
 			source, b := newServer(t, latest), newBucket(t)
-			source.sql(someRows)
+			source.sql(otherRows + someRows)
 			send := source.session()
 			send("begin; " + migration + "; select 'done'")
 			source.await("pg_stat_activity where state = 'idle in transaction' and query like '%done%'")
@@ -178,7 +180,7 @@ func TestReadingOnly(t *testing.T) {
 func TestOutOfMemoryNamesTheSetting(t *testing.T) {
 	t.Parallel()
 	source, b := newServer(t, latest), newBucket(t)
-	source.sql(someRows)
+	source.sql(otherRows + someRows)
 	source.session()("begin; lock table orders")
 	source.await("pg_locks where mode = 'AccessExclusiveLock'")
 	file := filepath.Join(newFolder(), "pid")

@@ -75,7 +75,7 @@ func newServer(t tester, version int, settings ...string) *server {
 	s.stop = sync.OnceFunc(func() {
 		_ = cmd.Process.Signal(syscall.SIGQUIT)
 		_ = cmd.Wait()
-		os.RemoveAll(s.data)
+		_ = os.RemoveAll(s.data)
 	})
 	t.Cleanup(s.stop)
 	project.Check(project.Await(func() error { return s.command("postgres", "pg_isready").Run() }))

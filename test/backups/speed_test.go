@@ -1,6 +1,7 @@
 package backups
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -35,8 +36,7 @@ func piped(first, second *exec.Cmd) time.Duration {
 	first.Stdout, second.Stdin, first.Stderr, second.Stderr = writer, reader, os.Stderr, os.Stderr
 	project.Check(first.Start())
 	project.Check(second.Start())
-	reader.Close()
-	writer.Close()
+	project.Check(errors.Join(reader.Close(), writer.Close()))
 	project.Check(first.Wait())
 	project.Check(second.Wait())
 	return time.Since(began)

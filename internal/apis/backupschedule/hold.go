@@ -43,7 +43,8 @@ func refuse(k *known, reason xr.Reason, message string, faults fault.List) *xr.R
 func hold(k *known, condition xr.Condition) *xr.Result {
 	send := map[string]xr.Desired{}
 	for key, o := range k.found {
-		if isLiveCopy := k.isCopy(key) && !o.Terminating(); isLiveCopy || k.own(key) != nil {
+		isLiveCopy := k.isCopy(key) && !o.Terminating()
+		if isLiveCopy || k.own(key) != nil {
 			send[key] = xr.Desired{Manifest: k.held(key, o), Ready: o.Live(), Observed: o}
 		}
 	}

@@ -41,7 +41,8 @@ func plan(k *known) *planned {
 		check := k.planCheck(p, repository, database, isUsable)
 		r.Manifest = k.cronJob(repository, database, isUsable, check)
 		// The old images go on making backups until a pod has got the new ones.
-		if hasImages := check.hasPassed || check.HasImages; o != nil && !hasImages && changesImages(o, r.Manifest) {
+		hasImages := check.hasPassed || check.HasImages
+		if o != nil && !hasImages && changesImages(o, r.Manifest) {
 			r.Manifest = k.heldCronJob(o)
 		}
 	case o != nil:

@@ -177,7 +177,7 @@ func (d *Dump) Read(p []byte) (int, error) {
 	if d.row += int64(n); bytes.IndexByte(p[:n], '\n') >= 0 {
 		d.LongestRow, d.row = max(d.LongestRow, d.row), 0
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = cmp.Or(d.finish(), err)
 	}
 	return n, err

@@ -91,7 +91,8 @@ func (l *load) restoreSettings(ctx context.Context, empty Database) error {
 			return isItsOwn && s.Name == "role"
 		})
 		for _, s := range l.contents.applicationsSettings() {
-			if isNeeded := s.shapesValues() || s.Name == "search_path"; isNeeded && s.Role != "" {
+			isNeeded := s.shapesValues() || s.Name == "search_path"
+			if isNeeded && s.Role != "" {
 				source.Settings = append(source.Settings, Setting{Role: l.appLogin.user.Name, InDatabase: true, Name: s.Name, Value: s.Value})
 			}
 		}
@@ -146,7 +147,8 @@ func (g Grant) statement(database string) string {
 func (s Setting) statement(database string) string {
 	value := literal(s.Value)
 	// PostgreSQL quotes each item of these lists itself.
-	if isList := s.Name == "search_path" || s.Name == "temp_tablespaces"; isList && len(s.items()) > 0 {
+	isList := s.Name == "search_path" || s.Name == "temp_tablespaces"
+	if isList && len(s.items()) > 0 {
 		value = joined(s.items(), literal)
 	}
 	set := " set " + identifier(s.Name) + " = " + value
