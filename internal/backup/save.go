@@ -76,7 +76,10 @@ func (r *run) prepare(ctx context.Context) (err error) {
 // A client refuses a newer server, and writes what an older one cannot restore. The function picks the next run's by the report.
 func (r *run) checkClient(ctx context.Context) error {
 	client, err := postgres.ClientVersion(ctx)
+	const oldestServer = 10
 	switch server := r.out.ServerVersion; {
+	case server < oldestServer:
+		return report.Finalf(nil, "the server has version %d. Upgrade it to %d or later", server, oldestServer)
 	case err != nil || client == server:
 		return err
 	case client < server || slices.Contains(r.ClientVersions, server):

@@ -31,8 +31,10 @@ const largeObjects = "pg_catalog.pg_largeobject_metadata"
 
 // A standby has no rows of an unlogged table, and refuses to read it.
 func listTables(ctx context.Context, s session) ([]Table, error) {
-	tables, err := all[Table](ctx, s, `select c.oid::regclass::text, coalesce(pg_partition_root(c.oid), c.oid)::regclass::text, null::bigint
-		from `+relations+` where c.relkind = 'r' and `+isUsers+` and not `+isInExtension+`
+	tables, err := all[Table](ctx, s, `with recursive roots (member, root) as (select oid, oid from pg_class where not relispartition
+			union all select inhrelid, root from roots join pg_inherits on inhparent = member join pg_class p on p.oid = inhrelid where p.relispartition)
+		select c.oid::regclass::text, root::regclass::text, null::bigint
+		from `+relations+` join roots on member = c.oid where c.relkind = 'r' and `+isUsers+` and not `+isInExtension+`
 		and not (c.relpersistence = 'u' and pg_is_in_recovery()) order by c.relpages desc, c.oid`)
 	return append(tables, Table{Name: largeObjects, Root: largeObjects}), err
 }
