@@ -213,12 +213,13 @@ func (s *site) traceMinIO() {
 		"--namespace=minio", "exec", "deployment/minio", "--", "mc", "admin", "trace", "--verbose", "--json", "minio")
 }
 
-// onlyListedCalls reads what the keys of the schedules have called. Only the provider's key has a fixed name.
+// onlyListedCalls reads what the keys of the schedules have called. Only the provider's key and the test's own have fixed names.
 func (s *site) onlyListedCalls(t *testing.T) {
 	var seen []string
 	for line := range strings.Lines(string(project.Must(os.ReadFile(filepath.Join(s.Logs, "minio-trace.log"))))) {
 		call := regexp.MustCompile(`"api":"s3\.(\w+)"`).FindStringSubmatch(line)
-		if call != nil && strings.Contains(line, "Credential=") && !strings.Contains(line, "Credential=crossplane/") && !slices.Contains(seen, call[1]) {
+		isAdministrators := strings.Contains(line, "Credential=crossplane/") || strings.Contains(line, "Credential=root/")
+		if call != nil && strings.Contains(line, "Credential=") && !isAdministrators && !slices.Contains(seen, call[1]) {
 			seen = append(seen, call[1])
 		}
 	}
