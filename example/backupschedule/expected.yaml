@@ -24,7 +24,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cron-job
     objectbucket.fn.crossplane.io/backup-schedule: shop/shop-datenbank
-    objectbucket.fn.crossplane.io/repository: '{"bucket":"shop-datenbank-backup","path":"shop-datenbank","serviceAccount":"shop-datenbank-backup","tools":{"jobImage":"FUNCTION-IMAGE","postgresImages":{"14":"docker.io/library/postgres:14","15":"docker.io/library/postgres:15","16":"docker.io/library/postgres:16","17":"docker.io/library/postgres:17","18":"docker.io/library/postgres:18"},"resticImage":"docker.io/restic/restic:0.19.1","memory":"512Mi","scratch":"8Gi","timeoutMinutes":360,"user":65532}}'
+    objectbucket.fn.crossplane.io/repository: '{"bucket":"shop-datenbank-backup","path":"shop-datenbank","serviceAccount":"shop-datenbank-backup","tools":{"jobImage":"registry.example.com/platform/function-objectbucket:v0.1.0","postgresImages":{"14":"docker.io/library/postgres:14","15":"docker.io/library/postgres:15","16":"docker.io/library/postgres:16","17":"docker.io/library/postgres:17","18":"docker.io/library/postgres:18"},"resticImage":"docker.io/restic/restic:0.19.1","memory":"512Mi","scratch":"8Gi","timeoutMinutes":360,"user":65532}}'
     objectbucket.fn.crossplane.io/target: PostgresDatabase shop-postgres
   name: shop-datenbank-backup
   namespace: shop
@@ -161,7 +161,7 @@ spec:
           - command:
             - /backup
             - install
-            image: FUNCTION-IMAGE
+            image: registry.example.com/platform/function-objectbucket:v0.1.0
             name: program
             resources:
               limits:

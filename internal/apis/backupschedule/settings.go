@@ -34,8 +34,8 @@ const (
 	maxPodMetadata = 16 << 10
 	maxPullSecrets = 10
 
-	// unknownImage is what the commands show if they are not given the Composition.
-	unknownImage = "FUNCTION-IMAGE"
+	// unknownImage is what the commands show if they are not given the Composition. That has it too, until it is packaged.
+	unknownImage = "registry.example.com/platform/function-objectbucket:v0.1.0"
 )
 
 var (
