@@ -60,7 +60,8 @@ func (k *known) complete(r *xr.Resource, retains bool) {
 	r.Confirmed = r.Confirmed && r.Observed.Shows(r.Manifest) && !isTooWellKept
 	r.Blocked = r.Blocked || k.found[r.Key] != nil
 	// This comes last, because applications need not wait for it.
-	if needsAdmin := k.isBackedUp || k.awaitsRestore(); needsAdmin && r.Key == k.backend.DatabaseKey && k.backend.Admin != nil {
+	needsAdmin := k.isBackedUp || k.awaitsRestore()
+	if needsAdmin && r.Key == k.backend.DatabaseKey && k.backend.Admin != nil {
 		r.Change(k.backend.Admin.Enable)
 	}
 }
