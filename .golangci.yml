@@ -74,7 +74,7 @@ linters:
       - path: ^test/
         linters: [forcetypeassert]
       # The steps of a story are tests, though their names do not say so.
-      - path: ^test/(backups/|e2e/databases/|e2e/platform/|e2e/release/|e2e/scenario/ways|system/steps|system/install/|system/minio/|system/postgres/|system/tenants/|compat/)
+      - path: ^test/(suites/(backups|e2e/(databases|platform|release)|system/(install|minio|postgres|tenants)|compat)/|harness/(scenario/ways|system/steps))
         linters: [thelper]
       # Tests and build tools read the files and start the programs that they are given.
       - path: (_test\.go$|^test/|^tools/)

@@ -174,39 +174,39 @@ DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(T
 	go -C test test -count=1 -timeout 30m
 
 examples: build $(CROSSPLANE) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Render every example with the real CLI, and validate it.
-	$(DEEP_TEST) ./examples $(TESTFLAGS)
+	$(DEEP_TEST) ./suites/examples $(TESTFLAGS)
 
 provider: $(KUBE_TOOLS) $(MINIO_TOOLS) ## Test the MinIO provider against the real MinIO and a real API server.
 	PATH="$(OUT)/conda/kube/bin:$(OUT)/conda/minio/bin:$$PATH" go -C provider test -count=1 ./... $(TESTFLAGS)
 
 backups: $(BACKUP_TOOLS) $(RELEASE_2)/function-objectbucket ## Back up and restore with the Jobs' program, on real PostgreSQL, restic and MinIO (Linux).
 	$(GO_BUILD) -o $(BIN)/ ./cmd/backup
-	$(DEEP_TEST) -parallel 3 ./backups $(TESTFLAGS)
+	$(DEEP_TEST) -parallel 3 ./suites/backups $(TESTFLAGS)
 
 # Only ObjectBucket's histories have the flag -promise.
 histories: $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Check the promises over random histories.
-	$(DEEP_TEST) ./histories$(if $(findstring -promise,$(TESTFLAGS)),,/...) $(TESTFLAGS)
+	$(DEEP_TEST) ./suites/histories$(if $(findstring -promise,$(TESTFLAGS)),,/...) $(TESTFLAGS)
 
 policies: $(IAM_TOOLS) ## Judge the bucket policies and deploy/aws with an independent IAM evaluator.
-	$(DEEP_TEST) ./iam ./policies $(TESTFLAGS)
+	$(DEEP_TEST) ./harness/iam ./suites/policies $(TESTFLAGS)
 
 compat: build $(RELEASE_BINARIES) $(BIN)/apidiff ## Check that all that worked with a release still works.
-	$(DEEP_TEST) ./compat $(TESTFLAGS)
+	$(DEEP_TEST) ./suites/compat $(TESTFLAGS)
 
 manifests: $(BIN)/promtool $(KUBE_TOOLS) ## Test the alerts, Argo CD's Applications and the editors' schemas.
-	$(DEEP_TEST) ./manifests $(TESTFLAGS)
+	$(DEEP_TEST) ./suites/manifests $(TESTFLAGS)
 
 packages: build $(BIN)/pack $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS) ## Test make push, retargeting and go install.
-	$(DEEP_TEST) ./packages $(TESTFLAGS)
+	$(DEEP_TEST) ./suites/packages $(TESTFLAGS)
 
 workflow: build $(GITHUB_TOOLS) ## Run the scripts of the teams' pull-request workflow (Linux).
-	$(DEEP_TEST) ./workflow $(TESTFLAGS)
+	$(DEEP_TEST) ./suites/workflow $(TESTFLAGS)
 
 captures: $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Hold the function and the stand-in provider to the real one's objects in CAPTURES (Linux).
 	@test -d '$(CAPTURES)' || { echo 'Name a folder of captures: make captures CAPTURES=FOLDER. See docs/testing.md.' >&2; exit 1; }
-	CAPTURES='$(abspath $(CAPTURES))' $(DEEP_TEST) ./captures $(TESTFLAGS)
+	CAPTURES='$(abspath $(CAPTURES))' $(DEEP_TEST) ./suites/captures $(TESTFLAGS)
 
-# The folders of test/e2e that make e2e runs. The release test is the longest and mostly waits, so it starts first.
+# The folders of test/suites/e2e that make e2e runs. The release test is the longest and mostly waits, so it starts first.
 SCENARIOS ?= release orders platform databases tenants
 # Each gets only what it installs.
 SCENARIO_NEEDS_OF_databases := database-packages
@@ -215,7 +215,7 @@ SCENARIO_NEEDS_OF_platform := xpkg $(BIN)/function-go-templating
 SCENARIO_NEEDS_OF_release := xpkg $(RELEASE_1)/configuration-objectbucket.xpkg
 SCENARIO_NEEDS := $(foreach scenario,$(SCENARIOS),$(or $(SCENARIO_NEEDS_OF_$(scenario)),xpkg))
 e2e: build $(SCENARIO_NEEDS) $(CROSSPLANE) $(KUBE_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
-	$(DEEP_TEST) -parallel 8 $(SCENARIOS:%=./e2e/%) $(TESTFLAGS)
+	$(DEEP_TEST) -parallel 8 $(SCENARIOS:%=./suites/e2e/%) $(TESTFLAGS)
 
 # The packages that make system upgrades to, those with MinIO, and those with both backends for databases.
 next-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws
@@ -256,7 +256,7 @@ $(OUT)/database-crds: | $(BIN)/crossplane
 
 system-tools: $(CROSSPLANE) $(CLUSTER_TOOLS) $(POSTGRES_TOOLS)
 
-# The folders of test/system that make system runs. The longest start first.
+# The folders of test/suites/system that make system runs. The longest start first.
 STORIES ?= postgres minio tenants upgradedata install upgrade node traces
 # Each gets only the packages that it installs.
 STORY_NEEDS_OF_postgres := minio-packages
@@ -266,34 +266,34 @@ STORY_NEEDS_OF_upgrade := next-packages $(RELEASE_1)/configuration-objectbucket.
 STORY_NEEDS_OF_upgradedata := minio-packages $(RELEASE_2)/configuration-objectbucket.xpkg
 STORY_NEEDS := $(foreach story,$(STORIES),$(or $(STORY_NEEDS_OF_$(story)),xpkg))
 system-as-root: build $(STORY_NEEDS) system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
-	$(DEEP_TEST) -parallel 8 $(STORIES:%=./system/%) $(TESTFLAGS)
+	$(DEEP_TEST) -parallel 8 $(STORIES:%=./suites/system/%) $(TESTFLAGS)
 
 demo: ## Start a cluster, order a namespace, a bucket, a database and its backups, restore one, and open a shell (Debian, as root).
 	$(call as_root,--silent APIS=tenantnamespace$(COMMA)postgresdatabase$(COMMA)backupschedule)
 
 demo-as-root: minio-packages system-tools
-	go -C test build -o $(BIN)/ ./demo
+	go -C test build -o $(BIN)/ ./cmd/demo
 	$(BIN)/demo
 
 # A KUBECONFIG from the environment does not count: this creates real buckets.
 acceptance: ## Prove an installation on your own cluster and AWS account: give KUBECONFIG=FILE CONTEXT=NAME.
 	@test '$(origin KUBECONFIG), $(origin CONTEXT)' = 'command line, command line' || \
 		{ echo 'Name the cluster after the target: make acceptance KUBECONFIG=FILE CONTEXT=NAME' >&2; exit 1; }
-	@go -C test build -o $(BIN)/ ./acceptance
+	@go -C test build -o $(BIN)/ ./cmd/acceptance
 	@$(BIN)/acceptance --kubeconfig '$(KUBECONFIG)' --context '$(CONTEXT)' --group '$(GROUP)' $(ACCEPTANCEFLAGS)
 
 conformance: $(BIN)/crossplane $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Apply the examples with the real Terraform AWS provider, against moto.
-	$(DEEP_TEST) ./conformance $(TESTFLAGS)
+	$(DEEP_TEST) ./suites/conformance $(TESTFLAGS)
 
 terraform: build xpkg $(CROSSPLANE) $(KUBE_TOOLS) $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) ## Check convert on real OpenTofu state, and run the walk-through in docs/terraform.md (Linux).
-	$(DEEP_TEST) -parallel 2 ./terraform $(TESTFLAGS)
+	$(DEEP_TEST) -parallel 2 ./suites/terraform $(TESTFLAGS)
 
 bench: build $(PEERS) $(RELEASE_1)/function-objectbucket ## Compare CPU and memory with release 1, with the peers, and with a function that does nothing (Linux).
-	go -C test build -o $(BIN)/ ./bench ./bench/function-nothing
+	go -C test build -o $(BIN)/ ./cmd/bench ./cmd/function-nothing
 	$(BIN)/bench $(BENCHFLAGS)
 
 scale: xpkg minio-packages $(CROSSPLANE) $(KUBE_TOOLS) $(MINIO_TOOLS) $(PROVIDER_CRDS) ## Take 100 and 1,000 orders on each backend, and 20 and 200 tenants, to Ready, and report the cost (Linux).
-	go -C test build -o $(BIN)/ ./scale
+	go -C test build -o $(BIN)/ ./cmd/scale
 	PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) $(BIN)/scale $(SCALEFLAGS)
 
 FUZZTIME ?= 5m

@@ -1,4 +1,4 @@
-// Answers for package test/iam. The argument is the folder in which the evaluator is installed.
+// Answers for package test/harness/iam. The argument is the folder in which the evaluator is installed.
 // The first line of output lists S3's actions. Then each line of input is a batch of
 // requests, and gets one line of answers.
 import { createRequire } from 'node:module'

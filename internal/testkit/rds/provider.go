@@ -19,7 +19,7 @@ import (
 )
 
 // This file does what upjet does for the managed reconciler. That is controller.go
-// in memory, and Crossplane's own in test/standin.
+// in memory, and Crossplane's own in test/harness/standin.
 
 // AnnotationExternalName has the ID by which the provider finds a resource.
 const AnnotationExternalName = "crossplane.io/external-name"

@@ -13,7 +13,7 @@ import (
 )
 
 // This file has the habits of provider-aws-s3 v2.6.0 that the provider here and
-// the one in test/standin share. make captures holds them to the real one's objects.
+// the one in test/harness/standin share. make captures holds them to the real one's objects.
 
 // The provider's own times.
 const (

@@ -14,7 +14,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 )
 
-// What these statements allow is judged by an independent evaluator, in test/policies.
+// What these statements allow is judged by an independent evaluator, in test/suites/policies.
 
 var (
 	scope = Scope{

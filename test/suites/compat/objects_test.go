@@ -1,0 +1,189 @@
+package compat
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/test/harness/project"
+)
+
+// Under these settings, an order may use every option.
+const permissive = `
+installation: compat
+podIdentity: {roleArn: "arn:aws:iam::111122223333:role/pods", clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/c"}
+replicationRoleArn: arn:aws:iam::111122223333:role/replication
+trustedAccounts: ["111122223333", "444455556666"]
+allow: {forceDestroy: true, complianceLock: true}
+importable: ["*"]`
+
+// Release 1 refuses these settings, and has none of their options.
+const permissiveSinceRelease2 = `
+allow: {otherNamespaces: true}
+trustedOrganizations: [o-a1b2c3d4e5]
+allowedKmsKeys: ["arn:aws:kms:*:111122223333:key/*"]
+replicationTargets: ["arn:aws:s3:::theirs"]
+inventoryBuckets: {eu-central-1: inventories}
+policies:
+  a: &deny [{Effect: Deny, Principal: "*", Action: "s3:PutObjectAcl", Resource: "$(bucketArn)/*"}]
+  b-2: *deny`
+
+// A server is a function's program, on loopback.
+type server struct {
+	function func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
+	metrics  string
+}
+
+func serve(t *testing.T, program string) server {
+	t.Helper()
+	address, metrics := project.FreeAddress(), project.FreeAddress()
+	process := project.Start(filepath.Join(t.TempDir(), "log"), nil, program, "--insecure", "--address", address, "--metrics-address", metrics)
+	conn := project.Must(grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials())))
+	t.Cleanup(func() { _ = conn.Close(); process.Stop(syscall.SIGKILL) })
+	project.Check(project.Await(func() error { return project.Listening(address) }))
+	return server{metrics: "http://" + metrics + "/metrics", function: func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+		return project.Must(fnv1.NewFunctionRunnerServiceClient(conn).RunFunction(t.Context(), req))
+	}}
+}
+
+// ordersOf returns a way to make a cluster for each of a release's examples, and
+// for each order that its own tests call valid.
+func ordersOf(release project.Release) map[string]func() *simulator.Cluster {
+	orders := map[string]func() *simulator.Cluster{}
+	for _, example := range project.ExamplesIn(release.Source()) {
+		orders[filepath.Base(string(example))] = example.Cluster
+	}
+	project.Check(fs.WalkDir(os.DirFS(project.Path(release.Source())), "internal", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, "order/testdata/orders.yaml") {
+			return err
+		}
+		for i, v := range pbstruct.At(simulator.YAML(project.Text(release.Source(), path)), "cases").GetListValue().GetValues() {
+			if tc := v.GetStructValue(); pbstruct.Text(tc, "fault") == "" {
+				orders[fmt.Sprint("valid-", i)] = func() *simulator.Cluster { return clusterWith(release, pbstruct.Object(tc, "spec")) }
+			}
+		}
+		return nil
+	}))
+	return orders
+}
+
+func clusterWith(release project.Release, spec *structpb.Struct) *simulator.Cluster {
+	c := simulator.New()
+	c.EditSettings(simulator.YAML(permissive))
+	if release != project.Releases()[0] {
+		c.EditSettings(simulator.YAML(permissiveSinceRelease2))
+	}
+	c.EditSpec(spec)
+	if name := pbstruct.Text(spec, "existingBucket"); name != "" {
+		project.Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
+	}
+	return c
+}
+
+// runFor gives an order enough turns to become ready. It does not wait for rest,
+// which release 1 never reaches.
+func runFor(c *simulator.Cluster, s server) (reason string) {
+	c.Function = s.function
+	c.Restart()
+	for range 12 {
+		reason = c.Reconcile().GetConditions()[0].GetReason()
+		c.ProvideAll()
+	}
+	return reason
+}
+
+// stored lists what users depend on: each object's key, name, labels and tags, the
+// ConfigMap's data, and the order's status. With identity, it also tells an object
+// or a bucket from a later one of the same name.
+func stored(c *simulator.Cluster, identity bool) []string {
+	var lines []string
+	add := func(what string, fields *structpb.Value) {
+		for name, value := range fields.GetStructValue().GetFields() {
+			if value.GetStringValue() != "" {
+				lines = append(lines, what+" "+name+"="+value.GetStringValue())
+			}
+		}
+	}
+	add("status", pbstruct.At(c.Order, "status"))
+	for key, id := range c.Refs {
+		o := c.Composed(key)
+		lines = append(lines, key+" is "+id+" for "+simulator.BucketOf(o))
+		add(key+" label", pbstruct.At(o, "metadata", "labels"))
+		add(key+" tag", pbstruct.At(o, "spec", "forProvider", "tags"))
+		add(key+" data", pbstruct.At(o, "data"))
+		if identity {
+			lines = append(lines, key+" has the UID "+pbstruct.Text(o, "metadata", "uid"))
+			if b := c.S3.Get(simulator.BucketOf(o)); b != nil {
+				lines = append(lines, fmt.Sprint(key, " is for bucket number ", b.Serial))
+			}
+		}
+	}
+	return lines
+}
+
+func statusSchemaOf(release project.Release) *structpb.Struct {
+	version := pbstruct.At(simulator.YAML(project.Text(release.Source(), "package/configuration/definition.yaml")), "spec", "versions").GetListValue().GetValues()[0]
+	return pbstruct.Object(version.GetStructValue(), "schema", "openAPIV3Schema", "properties", "status")
+}
+
+// undeclared returns the fields that a schema lacks. With one of them, Crossplane cannot write any status.
+func undeclared(path string, object, schema *structpb.Struct) []string {
+	var fields []string
+	for name, v := range object.GetFields() {
+		if declared := pbstruct.At(schema, "properties", name); declared != nil {
+			fields = append(fields, undeclared(path+"."+name, v.GetStructValue(), declared.GetStructValue())...)
+		} else if name != "conditions" && pbstruct.At(schema, "additionalProperties") == nil {
+			fields = append(fields, path+"."+name)
+		}
+	}
+	return fields
+}
+
+func TestObjects(t *testing.T) {
+	today := serve(t, project.Tool("function-objectbucket"))
+	eachRelease(t, func(t *testing.T, release project.Release) {
+		old, composed, statusSchema := serve(t, release.Binary()), 0, statusSchemaOf(release)
+		for name, newCluster := range ordersOf(release) {
+			upgraded, rebuilt := newCluster(), newCluster()
+			was := runFor(upgraded, old)
+			if was != "Available" && was != "TakeOverRequired" {
+				t.Errorf("%s is %s under the release: give it the settings that it needs", name, was)
+				continue
+			}
+			composed++
+			for _, after := range []struct {
+				what    string
+				cluster *simulator.Cluster
+				want    []string
+			}{{"an upgrade", upgraded, stored(upgraded, true)}, {"a rebuild", rebuilt, stored(upgraded, false)}} {
+				runFor(after.cluster, today)
+				if now := after.cluster.Settle().GetConditions()[0]; now.GetReason() != was {
+					t.Errorf("%s was %s. After %s: %v", name, was, after.what, now)
+				}
+				for _, field := range undeclared("status", pbstruct.Object(after.cluster.Order, "status"), statusSchema) {
+					t.Errorf("%s: the function is upgraded first, and the release's XRD would refuse %s", name, field)
+				}
+				now := stored(after.cluster, true)
+				for _, lost := range slices.DeleteFunc(after.want, func(line string) bool { return slices.Contains(now, line) }) {
+					t.Errorf("%s: after %s, this is no longer true: %s", name, after.what, lost)
+				}
+			}
+		}
+		if t.Logf("the release composed %d orders", composed); composed <= len(project.ExamplesIn(release.Source())) {
+			t.Error("want its examples, and the valid orders of its tests")
+		}
+		remain(t, "metric", `(?m)^# TYPE (objectbucket|grpc)_.*`, project.Must(project.Get(old.metrics)), project.Must(project.Get(today.metrics)))
+	})
+}
