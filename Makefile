@@ -14,14 +14,7 @@ DATABASE_BACKENDS ?= cnpg
 GITOPS_USERS ?=
 PROVIDER_PACKAGE ?= xpkg.crossplane.io/crossplane-contrib/provider-aws-s3
 
-# A folder with the provider's CRDs, for the checks in test/.
-PROVIDER_CRDS ?= $(OUT)/provider-crds
-# A folder with the CRDs of PodIdentityAssociation and PodMonitor, for the checks in test/.
-TENANT_CRDS ?= $(OUT)/tenant-crds
-# A folder with the CRDs of RDS, EC2 and CloudNativePG, for the checks in test/.
-DATABASE_CRDS ?= $(OUT)/database-crds
-
-# XPKG_DIR is where make xpkg writes. TESTFLAGS go to go test in test/.
+# XPKG_DIR is where make xpkg writes.
 OUT := $(CURDIR)/_output
 XPKG_DIR ?= $(OUT)
 BIN := $(OUT)/bin
@@ -40,12 +33,10 @@ GO_BUILD := go $(BUILD)
 .DELETE_ON_ERROR:
 include tools/tools.mk
 
-.PHONY: help build test render lint generate golden verify xpkg push
-.PHONY: acceptance backups captures compat examples histories manifests packages policies workflow e2e system conformance terraform bench scale fuzz clean
-.PHONY: provider demo system-as-root demo-as-root next-packages minio-packages both-packages database-packages system-tools
+.PHONY: help build test render lint generate golden verify xpkg push clean
 
 help: ## List the targets.
-	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build the binary into _output/bin.
 	@$(GO_BUILD) -o $(BIN)/function-objectbucket .
@@ -150,164 +141,7 @@ endif
 		$(BIN)/crossplane xpkg push --package-files $(XPKG_DIR)/configuration-$$api.xpkg $(REGISTRY)/configuration-$$api:$(VERSION) || exit; \
 	done
 
-# The released commits, the oldest first. Add each new release here.
-export RELEASES := 1613540 c110390
-RELEASE_1 := $(OUT)/releases/$(firstword $(RELEASES))
-RELEASE_2 := $(OUT)/releases/$(word 2,$(RELEASES))
-RELEASE_BINARIES := $(RELEASES:%=$(OUT)/releases/%/function-objectbucket)
-
-$(RELEASE_BINARIES): $(OUT)/releases/%/function-objectbucket:
-	@git cat-file -e $* || { echo 'This needs the commit $*: run git fetch --unshallow.' >&2; exit 1; }
-	rm -rf $(@D) && mkdir -p $(@D)/source && git archive $* | tar -x -C $(@D)/source
-	cd $(@D)/source && $(GO_BUILD) -o $@ .
-
-$(RELEASE_1)/configuration-objectbucket.xpkg: $(RELEASE_1)/function-objectbucket | $(BIN)/pack $(BIN)/crossplane
-	$(MAKE) -C $(@D)/source xpkg BIN=$(BIN) XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(BIN)/pack --assume-old=$(BIN)/crossplane
-
-# With this version, today's packages are an upgrade.
-$(RELEASE_2)/configuration-objectbucket.xpkg: $(RELEASE_2)/function-objectbucket | $(BIN)/crossplane
-	mkdir -p $(@D)/bin && ln -sf $(BIN)/crossplane $(@D)/bin
-	$(MAKE) -C $(@D)/source xpkg BIN=$(@D)/bin XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(@D)/bin/crossplane \
-		VERSION=v0.0.2 BACKENDS=minio APIS=tenantnamespace,postgresdatabase,backupschedule
-
-DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(TENANT_CRDS)) DATABASE_CRDS=$(abspath $(DATABASE_CRDS)) \
-	go -C test test -count=1 -timeout 30m
-
-examples: build $(CROSSPLANE) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Render every example with the real CLI, and validate it.
-	$(DEEP_TEST) ./suites/examples $(TESTFLAGS)
-
-provider: $(KUBE_TOOLS) $(MINIO_TOOLS) ## Test the MinIO provider against the real MinIO and a real API server.
-	PATH="$(OUT)/conda/kube/bin:$(OUT)/conda/minio/bin:$$PATH" go -C provider test -count=1 ./... $(TESTFLAGS)
-
-backups: $(BACKUP_TOOLS) $(RELEASE_2)/function-objectbucket ## Back up and restore with the Jobs' program, on real PostgreSQL, restic and MinIO (Linux).
-	$(GO_BUILD) -o $(BIN)/ ./cmd/backup
-	$(DEEP_TEST) -parallel 3 ./suites/backups $(TESTFLAGS)
-
-# Only ObjectBucket's histories have the flag -promise.
-histories: $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Check the promises over random histories.
-	$(DEEP_TEST) ./suites/histories$(if $(findstring -promise,$(TESTFLAGS)),,/...) $(TESTFLAGS)
-
-policies: $(IAM_TOOLS) ## Judge the bucket policies and deploy/aws with an independent IAM evaluator.
-	$(DEEP_TEST) ./harness/iam ./suites/policies $(TESTFLAGS)
-
-compat: build $(RELEASE_BINARIES) $(BIN)/apidiff ## Check that all that worked with a release still works.
-	$(DEEP_TEST) ./suites/compat $(TESTFLAGS)
-
-manifests: $(BIN)/promtool $(KUBE_TOOLS) ## Test the alerts, Argo CD's Applications and the editors' schemas.
-	$(DEEP_TEST) ./suites/manifests $(TESTFLAGS)
-
-packages: build $(BIN)/pack $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS) ## Test make push, retargeting and go install.
-	$(DEEP_TEST) ./suites/packages $(TESTFLAGS)
-
-workflow: build $(GITHUB_TOOLS) ## Run the scripts of the teams' pull-request workflow (Linux).
-	$(DEEP_TEST) ./suites/workflow $(TESTFLAGS)
-
-captures: $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Hold the function and the stand-in provider to the real one's objects in CAPTURES (Linux).
-	@test -d '$(CAPTURES)' || { echo 'Name a folder of captures: make captures CAPTURES=FOLDER. See docs/testing.md.' >&2; exit 1; }
-	CAPTURES='$(abspath $(CAPTURES))' $(DEEP_TEST) ./suites/captures $(TESTFLAGS)
-
-# The folders of test/suites/e2e that make e2e runs. The release test is the longest and mostly waits, so it starts first.
-SCENARIOS ?= release orders platform databases tenants
-# Each gets only what it installs.
-SCENARIO_NEEDS_OF_databases := database-packages
-SCENARIO_NEEDS_OF_tenants := xpkg database-packages
-SCENARIO_NEEDS_OF_platform := xpkg $(BIN)/function-go-templating
-SCENARIO_NEEDS_OF_release := xpkg $(RELEASE_1)/configuration-objectbucket.xpkg
-SCENARIO_NEEDS := $(foreach scenario,$(SCENARIOS),$(or $(SCENARIO_NEEDS_OF_$(scenario)),xpkg))
-e2e: build $(SCENARIO_NEEDS) $(CROSSPLANE) $(KUBE_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
-	$(DEEP_TEST) -parallel 8 $(SCENARIOS:%=./suites/e2e/%) $(TESTFLAGS)
-
-# The packages that make system upgrades to, those with MinIO, and those with both backends for databases.
-next-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws
-minio-packages: VARIANT := VERSION=v0.1.0 BACKENDS=minio
-both-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws,minio DATABASE_BACKENDS=cnpg,rds
-database-packages: VARIANT := VERSION=v0.1.0 BACKENDS=aws APIS=tenantnamespace,postgresdatabase DATABASE_BACKENDS=cnpg,rds
-next-packages minio-packages both-packages database-packages: $(BIN)/pack $(BIN)/crossplane
-	$(MAKE) --no-print-directory xpkg $(VARIANT) XPKG_DIR=$(OUT)/$(@:-packages=) ARCHES=$$(go env GOARCH)
-
-# Under sudo, _output goes back to its user, who could otherwise not read the logs or build again.
-define as_root
-	@test "$$(id -u)" = 0 || { echo 'A kubelet needs root. Run: sudo env "PATH=$$PATH" make $@' >&2; exit 1; }
-	+@trap 'test -z "$$SUDO_UID" || chown -hR "$$SUDO_UID:$$SUDO_GID" $(OUT)' EXIT; trap 'exit 130' INT TERM; \
-		$(MAKE) --no-print-directory $(1) $@-as-root
-endef
-
-system: ## Install, use and upgrade the packages on a real cluster, with real pods, MinIO and PostgreSQL (Debian, as root).
-	$(call as_root,APIS=tenantnamespace$(COMMA)configmapsync$(COMMA)postgresdatabase$(COMMA)backupschedule)
-
-# One is in the EKS provider's package, and the other in the Prometheus Operator's Go module.
-OPERATOR_MODULE := github.com/prometheus-operator/prometheus-operator@v0.93.0
-$(OUT)/tenant-crds: | $(BIN)/crossplane
-	printf 'apiVersion: pkg.crossplane.io/v1\nkind: Provider\nmetadata: {name: eks}\nspec: {package: "%s:v2.6.0"}\n' '$(dir $(PROVIDER_PACKAGE))provider-aws-eks' | \
-		$(BIN)/crossplane xpkg get-crds - --flat --no-cache --crossplane-image= --output-dir $@.part
-	go -C / mod download $(OPERATOR_MODULE)
-	install -m 644 "$$(go env GOMODCACHE)/$(OPERATOR_MODULE)/example/prometheus-operator-crd/monitoring.coreos.com_podmonitors.yaml" $@.part
-	mv $@.part $@
-
-# These are in two more providers' packages, and in the Go module of the operator that make system runs.
-CNPG_MODULE := github.com/cloudnative-pg/cloudnative-pg
-$(OUT)/database-crds: | $(BIN)/crossplane
-	printf -- '---\napiVersion: pkg.crossplane.io/v1\nkind: Provider\nmetadata: {name: %s}\nspec: {package: "%s:v2.6.0"}\n' \
-		rds '$(dir $(PROVIDER_PACKAGE))provider-aws-rds' ec2 '$(dir $(PROVIDER_PACKAGE))provider-aws-ec2' | \
-		$(BIN)/crossplane xpkg get-crds - --flat --no-cache --crossplane-image= --output-dir $@.part
-	$(NEWER_GO) -C tools/cloudnative-pg mod download $(CNPG_MODULE)
-	install -m 644 "$$($(NEWER_GO) -C tools/cloudnative-pg list -m -f '{{.Dir}}' $(CNPG_MODULE))/config/crd/bases/postgresql.cnpg.io_clusters.yaml" $@.part
-	mv $@.part $@
-
-system-tools: $(CROSSPLANE) $(CLUSTER_TOOLS) $(POSTGRES_TOOLS)
-
-# The folders of test/suites/system that make system runs. The longest start first.
-STORIES ?= postgres minio tenants upgradedata install upgrade node traces
-# Each gets only the packages that it installs.
-STORY_NEEDS_OF_postgres := minio-packages
-STORY_NEEDS_OF_minio := minio-packages both-packages
-STORY_NEEDS_OF_install := xpkg next-packages
-STORY_NEEDS_OF_upgrade := next-packages $(RELEASE_1)/configuration-objectbucket.xpkg
-STORY_NEEDS_OF_upgradedata := minio-packages $(RELEASE_2)/configuration-objectbucket.xpkg
-STORY_NEEDS := $(foreach story,$(STORIES),$(or $(STORY_NEEDS_OF_$(story)),xpkg))
-system-as-root: build $(STORY_NEEDS) system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
-	$(DEEP_TEST) -parallel 8 $(STORIES:%=./suites/system/%) $(TESTFLAGS)
-
-demo: ## Start a cluster, order a namespace, a bucket, a database and its backups, restore one, and open a shell (Debian, as root).
-	$(call as_root,--silent APIS=tenantnamespace$(COMMA)postgresdatabase$(COMMA)backupschedule)
-
-demo-as-root: minio-packages system-tools
-	go -C test build -o $(BIN)/ ./cmd/demo
-	$(BIN)/demo
-
-# A KUBECONFIG from the environment does not count: this creates real buckets.
-acceptance: ## Prove an installation on your own cluster and AWS account: give KUBECONFIG=FILE CONTEXT=NAME.
-	@test '$(origin KUBECONFIG), $(origin CONTEXT)' = 'command line, command line' || \
-		{ echo 'Name the cluster after the target: make acceptance KUBECONFIG=FILE CONTEXT=NAME' >&2; exit 1; }
-	@go -C test build -o $(BIN)/ ./cmd/acceptance
-	@$(BIN)/acceptance --kubeconfig '$(KUBECONFIG)' --context '$(CONTEXT)' --group '$(GROUP)' $(ACCEPTANCEFLAGS)
-
-conformance: $(BIN)/crossplane $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Apply the examples with the real Terraform AWS provider, against moto.
-	$(DEEP_TEST) ./suites/conformance $(TESTFLAGS)
-
-terraform: build xpkg $(CROSSPLANE) $(KUBE_TOOLS) $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) ## Check convert on real OpenTofu state, and run the walk-through in docs/terraform.md (Linux).
-	$(DEEP_TEST) -parallel 2 ./suites/terraform $(TESTFLAGS)
-
-bench: build $(PEERS) $(RELEASE_1)/function-objectbucket ## Compare CPU and memory with release 1, with the peers, and with a function that does nothing (Linux).
-	go -C test build -o $(BIN)/ ./cmd/bench ./cmd/function-nothing
-	$(BIN)/bench $(BENCHFLAGS)
-
-scale: xpkg minio-packages $(CROSSPLANE) $(KUBE_TOOLS) $(MINIO_TOOLS) $(PROVIDER_CRDS) ## Take 100 and 1,000 orders on each backend, and 20 and 200 tenants, to Ready, and report the cost (Linux).
-	go -C test build -o $(BIN)/ ./cmd/scale
-	PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) $(BIN)/scale $(SCALEFLAGS)
-
-FUZZTIME ?= 5m
-# Go would spend a minute on shrinking each new input, and so most of the time.
-FUZZ := go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 20x -fuzz
-fuzz: ## Run each fuzz target for FUZZTIME.
-	$(FUZZ) FuzzCodec ./internal/server
-	$(FUZZ) FuzzRequest ./internal/apis/objectbucket
-	$(FUZZ) FuzzSettings ./internal/apis/objectbucket/settings
-	$(FUZZ) FuzzTenant ./internal/apis/tenantnamespace
-	$(FUZZ) FuzzDatabase ./internal/apis/postgresdatabase
-	$(FUZZ) FuzzSchedule ./internal/apis/backupschedule
-	$(FUZZ) FuzzPreview ./internal/commands
-	$(FUZZ) FuzzConvert ./internal/convert
-
 clean: ## Remove _output, with the tools in it.
 	rm -rf $(OUT)
+
+include test/test.mk

@@ -9,7 +9,7 @@ import (
 // A Release is a released commit. The Makefile unpacks and builds it.
 type Release string
 
-// Releases returns the Makefile's RELEASES, the oldest first.
+// Releases returns RELEASES of test/test.mk, the oldest first.
 func Releases() []Release {
 	var all []Release
 	for commit := range strings.FieldsSeq(os.Getenv("RELEASES")) {

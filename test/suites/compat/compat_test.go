@@ -59,7 +59,8 @@ func TestMakeTargets(t *testing.T) {
 			return project.Must(project.Run("", "make", "--no-print-directory", "-C", folder, "help"))
 		}
 		remain(t, "make target", `(?m)^  [a-z0-9]+ `, help(release.Source()), help("."))
-		remain(t, "make variable", `(?m)^[A-Z_]+ \?=`, project.Text(release.Source(), "Makefile"), project.Text("Makefile"))
+		remain(t, "make variable", `(?m)^[A-Z_]+ \?=`, project.Text(release.Source(), "Makefile"),
+			project.Text("Makefile")+project.Text("test/test.mk"))
 	})
 }
 
