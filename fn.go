@@ -22,7 +22,7 @@ import (
 var apis = []commands.API{
 	{
 		Type: objectbucket.Type, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare,
-		Mark: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
+		SignatureField: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
 		Backends: []commands.Backend{
 			{Label: "aws", Composition: "objectbucket-aws", SettingsKind: v1beta1.Kind, SettingsName: "objectbucket"},
 			{Label: "minio", Composition: "objectbucket-minio", SettingsKind: v1beta1.MinIOKind, SettingsName: "objectbucket-minio"},
@@ -30,17 +30,17 @@ var apis = []commands.API{
 	},
 	{
 		Type: tenantnamespace.Type, Run: tenantnamespace.Run, Composes: tenantnamespace.Composes, Compare: tenantnamespace.Compare,
-		ClusterScoped: true, Mark: "resourceTier", Reads: []string{objectbucket.Kind}, Provides: []string{xr.NamespaceType.Kind},
+		ClusterScoped: true, SignatureField: "resourceTier", Reads: []string{objectbucket.Kind}, Provides: []string{xr.NamespaceType.Kind},
 		Backends: []commands.Backend{{Composition: "tenantnamespace", SettingsKind: v1beta1.TenantNamespaceKind, SettingsName: "tenantnamespace"}},
 	},
 	{
 		Type: configmapsync.Type, Run: configmapsync.Run, Composes: configmapsync.Composes, Compare: configmapsync.Compare,
-		ClusterScoped: true, Reads: []string{"ConfigMap", "Namespace"}, Mark: "sourceName",
+		ClusterScoped: true, Reads: []string{"ConfigMap", "Namespace"}, SignatureField: "sourceName",
 		Backends: []commands.Backend{{Composition: "configmapsync", SettingsKind: v1beta1.ConfigMapSyncKind, SettingsName: "configmapsync"}},
 	},
 	{
 		Type: postgresdatabase.Type, Run: postgresdatabase.Run, Composes: postgresdatabase.Composes, Compare: postgresdatabase.Compare,
-		Mark: "costCenter", Tells: []string{"size", "version", "storageGi", "highAvailability"}, CommonKind: true, Ignores: []string{"Secret", "Job"},
+		SignatureField: "costCenter", DistinguishingFields: []string{"size", "version", "storageGi", "highAvailability"}, CommonKind: true, Ignores: []string{"Secret", "Job"},
 		Backends: []commands.Backend{
 			{Label: "cnpg", Composition: "postgresdatabase-cnpg", SettingsKind: v1beta1.CNPGKind, SettingsName: "postgresdatabase-cnpg"},
 			{Label: "rds", Composition: "postgresdatabase-aws", SettingsKind: v1beta1.RDSKind, SettingsName: "postgresdatabase-aws"},
@@ -48,7 +48,7 @@ var apis = []commands.API{
 	},
 	{
 		Type: backupschedule.Type, Run: backupschedule.Run, Composes: backupschedule.Composes, Compare: backupschedule.Compare,
-		Mark: "cronSchedule", CommonKind: true, Reads: []string{postgresdatabase.Type.Kind, objectbucket.Kind}, Provides: []string{objectbucket.Kind},
+		SignatureField: "cronSchedule", CommonKind: true, Reads: []string{postgresdatabase.Type.Kind, objectbucket.Kind}, Provides: []string{objectbucket.Kind},
 		Backends: []commands.Backend{{Composition: "backupschedule", SettingsKind: v1beta1.BackupScheduleKind, SettingsName: "backupschedule"}},
 	},
 }

@@ -26,11 +26,13 @@ type API struct {
 	Provides []string
 	// Ignores has the kinds of its resources that Compare does not read, so a cluster's orders can come without them.
 	Ignores []string
-	// Mark is a required field of its spec that other kinds seldom have. It gives away an order with a wrong kind.
-	Mark string
-	// Tells is for an API that has the main one's Mark. These fields tell their orders apart.
-	Tells []string
-	// CommonKind is set if other platforms have a kind of the same name. In another API group, only the Mark makes it an order.
+	// SignatureField is a required field of its spec that other kinds seldom have.
+	// It identifies an order that has a wrong kind.
+	SignatureField string
+	// DistinguishingFields tell its orders from the main API's, if both have the same SignatureField.
+	DistinguishingFields []string
+	// CommonKind is set if other platforms have a kind of the same name.
+	// In another API group, only the SignatureField makes it an order.
 	CommonKind bool
 	// Fleet has the kinds that kubectl get needs for its orders and their resources. Without it, an order's references tell them.
 	Fleet string

@@ -21,18 +21,18 @@ const (
 var apis = []API{
 	{
 		Type: objectbucket.Type, Run: objectbucket.Run, Composes: objectbucket.Composes, Compare: objectbucket.Compare,
-		Mark: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
+		SignatureField: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
 		Backends: []Backend{
 			{Label: "aws", Composition: "objectbucket-aws", SettingsKind: "Settings", SettingsName: "objectbucket"},
 			{Label: "minio", Composition: "objectbucket-minio", SettingsKind: "MinIOSettings", SettingsName: "objectbucket-minio"},
 		},
 	},
 	{
-		Type: tenantnamespace.Type, Run: tenantnamespace.Run, ClusterScoped: true, Mark: "resourceTier", Reads: []string{"ObjectBucket"}, Provides: []string{"Namespace"},
+		Type: tenantnamespace.Type, Run: tenantnamespace.Run, ClusterScoped: true, SignatureField: "resourceTier", Reads: []string{"ObjectBucket"}, Provides: []string{"Namespace"},
 		Backends: []Backend{{SettingsKind: "TenantNamespaceSettings", SettingsName: "tenantnamespace"}},
 	},
 	{
-		Type: configmapsync.Type, Run: configmapsync.Run, ClusterScoped: true, Mark: "sourceName", Reads: []string{"ConfigMap", "Namespace"},
+		Type: configmapsync.Type, Run: configmapsync.Run, ClusterScoped: true, SignatureField: "sourceName", Reads: []string{"ConfigMap", "Namespace"},
 		Backends: []Backend{{SettingsKind: "ConfigMapSyncSettings", SettingsName: "configmapsync"}},
 	},
 }

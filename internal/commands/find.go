@@ -94,9 +94,9 @@ func (f *finder) sort(s source) *API {
 		f.problems(s.file, s.Doubts)
 	case f.resembled(s.Struct) != nil:
 		like := f.resembled(s.Struct)
-		f.warn(s.at("kind"), "has a "+like.Mark+" like an order, but is not checked: if it is one, write the keys apiVersion, kind, metadata and spec, and the kind "+like.Kind)
+		f.warn(s.at("kind"), "has a "+like.SignatureField+" like an order, but is not checked: if it is one, write the keys apiVersion, kind, metadata and spec, and the kind "+like.Kind)
 	case f.mayBeOurs(s.Struct) != nil:
-		f.warn(s.at("kind"), "is not checked, because it has another API group and no "+f.mayBeOurs(s.Struct).Mark+": give the platform's Composition with --settings to tell its group")
+		f.warn(s.at("kind"), "is not checked, because it has another API group and no "+f.mayBeOurs(s.Struct).SignatureField+": give the platform's Composition with --settings to tell its group")
 	case f.holdsOrder(structpb.NewStructValue(s.Struct)):
 		f.warn(s.at(""), "has an order inside it, which is not checked: to check it, pipe in what is made from this file")
 	}

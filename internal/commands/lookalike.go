@@ -28,18 +28,18 @@ func (o *Options) apiOf(object *structpb.Struct) *API {
 		return nil
 	}
 	// Other projects have kinds that are near those of the further APIs, such as ConfigMapSyncer.
-	if api := o.apiNamed(t.Kind); api != nil && (api == main || o.isOurs(t) || t.Kind == api.Kind && (!api.CommonKind || t.APIVersion == "" || hasMark(object, api))) {
+	if api := o.apiNamed(t.Kind); api != nil && (api == main || o.isOurs(t) || t.Kind == api.Kind && (!api.CommonKind || t.APIVersion == "" || hasSignatureField(object, api))) {
 		return api
 	}
 	if pbstruct.At(object, "apiVersion") == nil && pbstruct.At(object, "metadata") == nil {
 		return nil
 	}
 	// The kind is missing, or is only a part of the main one. A part of another may be a Namespace or a ConfigMap.
-	switch marked, kind := o.markedIn(object), lettersOf(t.Kind); {
-	case marked == nil:
-	case kind == "" && (hasMark(object, main) || o.isOurs(t)):
-		return marked
-	case marked == main && strings.Contains(strings.ToLower(main.Kind), kind) && o.mayBeUsual(t):
+	switch bySignature, kind := o.apiBySignature(object), lettersOf(t.Kind); {
+	case bySignature == nil:
+	case kind == "" && (hasSignatureField(object, main) || o.isOurs(t)):
+		return bySignature
+	case bySignature == main && strings.Contains(strings.ToLower(main.Kind), kind) && o.mayBeUsual(t):
 		return main
 	}
 	return nil
@@ -54,24 +54,25 @@ func (o *Options) mayBeUsual(t xr.Type) bool {
 	return t.APIVersion == "" || t.Group() == o.main().Group()
 }
 
-func hasMark(object *structpb.Struct, api *API) bool {
-	return pbstruct.At(object, "spec", api.Mark) != nil
+func hasSignatureField(object *structpb.Struct, api *API) bool {
+	return pbstruct.At(object, "spec", api.SignatureField) != nil
 }
 
-// markedIn returns the API whose mark an object has, or nil. The main one is last, because other orders can have its mark too.
-func (o *Options) markedIn(object *structpb.Struct) *API {
+// apiBySignature returns the API whose signature field an object has, or nil.
+// The main one is last, because other orders can have its field too.
+func (o *Options) apiBySignature(object *structpb.Struct) *API {
 	for i := range slices.Backward(o.APIs) {
-		if api := &o.APIs[i]; hasMark(object, api) && (api.Tells == nil || o.tells(object, api)) {
+		if api := &o.APIs[i]; hasSignatureField(object, api) && (api.DistinguishingFields == nil || o.isDistinguished(object, api)) {
 			return api
 		}
 	}
 	return nil
 }
 
-func (o *Options) tells(object *structpb.Struct, api *API) bool {
+func (o *Options) isDistinguished(object *structpb.Struct, api *API) bool {
 	kind := lettersOf(xr.KindOf(object))
 	return kind != "" && strings.Contains(strings.ToLower(api.Kind), kind) || o.apiNamed(xr.KindOf(object)) == api ||
-		slices.ContainsFunc(api.Tells, func(field string) bool { return pbstruct.At(object, "spec", field) != nil })
+		slices.ContainsFunc(api.DistinguishingFields, func(field string) bool { return pbstruct.At(object, "spec", field) != nil })
 }
 
 // mayBeOurs returns the API with a common kind that an object has, unless the platform's group is known.
@@ -84,11 +85,11 @@ func (o *Options) mayBeOurs(object *structpb.Struct) *API {
 
 // resembled returns the API of an object that may as well be something else, or nil.
 func (o *Options) resembled(object *structpb.Struct) *API {
-	if spec := pbstruct.At(object, "Spec"); spec != nil && o.markedIn(object) == nil {
+	if spec := pbstruct.At(object, "Spec"); spec != nil && o.apiBySignature(object) == nil {
 		object = pbstruct.Set(object, spec, "spec")
 	}
-	api, t := o.markedIn(object), xr.TypeOf(object)
-	if api != nil && (hasMark(object, o.main()) && o.mayBeUsual(t) || api != o.main() && (o.isOurs(t) || o.apiNamed(t.Kind) == api)) {
+	api, t := o.apiBySignature(object), xr.TypeOf(object)
+	if api != nil && (hasSignatureField(object, o.main()) && o.mayBeUsual(t) || api != o.main() && (o.isOurs(t) || o.apiNamed(t.Kind) == api)) {
 		return api
 	}
 	return nil
@@ -148,13 +149,13 @@ func namesKind(text []byte, isIt func(kind string) bool) bool {
 }
 
 func (o *Options) hasFieldsOfOrder(text []byte) bool {
-	return bytes.Contains(text, []byte(o.main().Mark)) && bytes.Contains(text, []byte("apiVersion"))
+	return bytes.Contains(text, []byte(o.main().SignatureField)) && bytes.Contains(text, []byte("apiVersion"))
 }
 
 // looksLikeOrder is for text that is not parsed.
 func (o *Options) looksLikeOrder(text []byte) bool {
 	return o.namesOrderKind(text) && (o.hasFieldsOfOrder(text) || slices.ContainsFunc(o.APIs[1:], func(api API) bool {
-		return bytes.Contains(text, []byte(api.Kind)) && bytes.Contains(text, []byte(api.Mark))
+		return bytes.Contains(text, []byte(api.Kind)) && bytes.Contains(text, []byte(api.SignatureField))
 	}))
 }
 
@@ -167,7 +168,7 @@ func (o *Options) mayHaveOrder(text []byte) bool {
 // holdsOrder reports whether a value has a whole order somewhere inside it.
 func (o *Options) holdsOrder(v *structpb.Value) bool {
 	object := v.GetStructValue()
-	if pbstruct.At(object, "kind") != nil && o.markedIn(object) != nil && o.apiOf(object) != nil {
+	if pbstruct.At(object, "kind") != nil && o.apiBySignature(object) != nil && o.apiOf(object) != nil {
 		return true
 	}
 	for _, field := range object.GetFields() {
