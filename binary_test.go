@@ -21,7 +21,7 @@ import (
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -151,7 +151,7 @@ func call(conn *grpc.ClientConn, req *fnv1.RunFunctionRequest, options ...grpc.C
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	rsp, err := fnv1.NewFunctionRunnerServiceClient(conn).RunFunction(ctx, req, options...)
-	if err == nil && (!simulator.IsReady(rsp) || len(rsp.GetDesired().GetResources()) != len(hardenedKeys)) {
+	if err == nil && (!kube.IsReady(rsp) || len(rsp.GetDesired().GetResources()) != len(hardenedKeys)) {
 		return fmt.Errorf("not ready: %v", rsp.GetConditions())
 	}
 	return err

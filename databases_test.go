@@ -12,7 +12,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/internal/testkit/testpki"
 )
@@ -117,7 +116,7 @@ func onEachBackend(t *testing.T, test func(*testing.T, *liveDatabase)) {
 			c.Create(namespace("shop", ""))
 			c.Create(database)
 			c.Settle()
-			if got := simulator.ConditionOf(c.Objects[databaseID], "Provisioned"); got.Reason != "Available" {
+			if got := kube.ConditionOf(c.Objects[databaseID], "Provisioned"); got.Reason != "Available" {
 				t.Fatalf("the order says %v", got)
 			}
 			test(t, c)

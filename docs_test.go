@@ -14,7 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -77,7 +77,7 @@ func schemaFields(object *structpb.Struct, prefix string, into map[string]fieldD
 
 func schemaIn(t *testing.T, file string, path ...string) *structpb.Struct {
 	t.Helper()
-	version := pbstruct.At(simulator.YAML(testfile.Read(t, file)), "spec", "versions").GetListValue().GetValues()[0].GetStructValue()
+	version := pbstruct.At(kube.YAML(testfile.Read(t, file)), "spec", "versions").GetListValue().GetValues()[0].GetStructValue()
 	return pbstruct.Object(version, append([]string{"schema", "openAPIV3Schema"}, path...)...)
 }
 

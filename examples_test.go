@@ -12,7 +12,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
 )
 
@@ -66,7 +66,7 @@ func TestActivationPolicy(t *testing.T) {
 		plural := strings.NewReplacer("ys", "ies", "controlss", "controls").Replace(strings.ToLower(kind) + "s")
 		want = append(want, plural+".s3.aws.m.upbound.io")
 	}
-	for _, v := range pbstruct.At(simulator.YAML(testfile.Read(t, "package/configuration/activation.yaml")), "spec", "activate").GetListValue().GetValues() {
+	for _, v := range pbstruct.At(kube.YAML(testfile.Read(t, "package/configuration/activation.yaml")), "spec", "activate").GetListValue().GetValues() {
 		got = append(got, v.GetStringValue())
 	}
 	if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare)); diff != "" {

@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -18,7 +17,7 @@ import (
 func settledFleet(t *testing.T, orders ...string) func(without ...string) string {
 	t.Helper()
 	c, f := subject.NewTenantCluster(), &Function{log: logging.NewNopLogger()}
-	c.Inputs["ConfigMapSync"] = simulator.YAML(`{}`)
+	c.Inputs["ConfigMapSync"] = kube.YAML(`{}`)
 	c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		rsp, _ := f.RunFunction(t.Context(), req)
 		return rsp

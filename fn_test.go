@@ -13,6 +13,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
 )
@@ -25,14 +26,14 @@ type step func(*simulator.Cluster)
 
 func settle(c *simulator.Cluster) { c.Settle() }
 
-func spec(patch string) step { return func(c *simulator.Cluster) { c.EditSpec(simulator.YAML(patch)) } }
+func spec(patch string) step { return func(c *simulator.Cluster) { c.EditSpec(kube.YAML(patch)) } }
 
 func platform(patch string) step {
-	return func(c *simulator.Cluster) { c.EditSettings(simulator.YAML(patch)) }
+	return func(c *simulator.Cluster) { c.EditSettings(kube.YAML(patch)) }
 }
 
 func orderOf(patch string) step {
-	return func(c *simulator.Cluster) { c.Order = simulator.Merge(c.Order, simulator.YAML(patch)) }
+	return func(c *simulator.Cluster) { c.Order = kube.Merge(c.Order, kube.YAML(patch)) }
 }
 
 func TestRunFunction(t *testing.T) {
@@ -104,7 +105,7 @@ func TestRunFunction(t *testing.T) {
 			}
 			rsp := c.Ask()
 			got := want{
-				Fatal: simulator.IsFatal(rsp), Ready: simulator.IsReady(rsp),
+				Fatal: kube.IsFatal(rsp), Ready: kube.IsReady(rsp),
 				Reason: rsp.GetConditions()[0].GetReason(), Message: rsp.GetConditions()[0].GetMessage(),
 				Keys: slices.Sorted(maps.Keys(rsp.GetDesired().GetResources())),
 				ARN:  pbstruct.Text(rsp.GetDesired().GetComposite().GetResource(), "status", "arn"),

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -56,7 +57,7 @@ func orderWith(spec string) string {
 }
 
 func configWith(patch string) string {
-	return asYAML(pbstruct.SetObject(simulator.YAML(`kind: EnvironmentConfig`), simulator.Merge(simulator.YAML(platform), simulator.YAML(patch)), "data"))
+	return asYAML(pbstruct.SetObject(kube.YAML(`kind: EnvironmentConfig`), kube.Merge(kube.YAML(platform), kube.YAML(patch)), "data"))
 }
 
 func diff(t *testing.T, d DiffOptions, old, now, oldSettings, settings string) seen {
@@ -176,10 +177,10 @@ var edits = map[string]edit{
 // dump settles an order in the simulator, and returns what kubectl get would print.
 func dump(tc edit) string {
 	c := subject.NewCluster()
-	c.EditSettings(simulator.Merge(simulator.YAML(platform), simulator.YAML(tc.oldSettings)))
-	c.EditSpec(simulator.YAML("{" + tc.old + "}"))
+	c.EditSettings(kube.Merge(kube.YAML(platform), kube.YAML(tc.oldSettings)))
+	c.EditSpec(kube.YAML("{" + tc.old + "}"))
 	if strings.Contains(tc.old, "existingBucket") {
-		_ = c.S3.Put(simulator.KindBucket, bucket, simulator.YAML(`region: eu-central-1`))
+		_ = c.S3.Put(simulator.KindBucket, bucket, kube.YAML(`region: eu-central-1`))
 	}
 	c.Settle()
 	c.Ask()

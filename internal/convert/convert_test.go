@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
@@ -29,7 +30,7 @@ var (
 // and its name. Unless they say otherwise, all are about the bucket "media", which is always there.
 func stateOf(resources string) string {
 	all := []map[string]any{}
-	for address, values := range simulator.Merge(simulator.YAML(`aws_s3_bucket.x: {}`), simulator.YAML(resources)).GetFields() {
+	for address, values := range kube.Merge(kube.YAML(`aws_s3_bucket.x: {}`), kube.YAML(resources)).GetFields() {
 		if !strings.HasPrefix(address, "aws_") {
 			address = "aws_s3_bucket_" + address
 		}
@@ -37,8 +38,8 @@ func stateOf(resources string) string {
 		if !hasName {
 			address, name = address+".x", "x"
 		}
-		defaults := simulator.YAML(`{bucket: media, region: eu-central-1, tags: {cost-center: "4711"}}`)
-		all = append(all, map[string]any{"address": address, "mode": "managed", "type": resourceType, "name": name, "values": simulator.Merge(defaults, values.GetStructValue()).AsMap()})
+		defaults := kube.YAML(`{bucket: media, region: eu-central-1, tags: {cost-center: "4711"}}`)
+		all = append(all, map[string]any{"address": address, "mode": "managed", "type": resourceType, "name": name, "values": kube.Merge(defaults, values.GetStructValue()).AsMap()})
 	}
 	text, _ := json.Marshal(map[string]any{"format_version": "1.0", "values": map[string]any{"root_module": map[string]any{"resources": all}}})
 	return string(text)
@@ -68,7 +69,7 @@ func written(t *testing.T, r *Result) string {
 		t.Fatalf("got %d documents for %d buckets:\n%s", len(documents), len(r.buckets), &out)
 	}
 	for i, document := range documents[1:] {
-		c, spec := subject.NewCluster(), pbstruct.Object(simulator.YAML(document), "spec")
+		c, spec := subject.NewCluster(), pbstruct.Object(kube.YAML(document), "spec")
 		if pbstruct.At(spec, "takeOver") != nil || !pbstruct.IsTrue(spec, "retainOnDelete") {
 			t.Errorf("the order must start retained and without takeOver:\n%s", document)
 		}
@@ -80,7 +81,7 @@ func written(t *testing.T, r *Result) string {
 		if err := c.S3.Put(simulator.KindBucket, r.buckets[i].from.Name, pbstruct.Set(nil, pbstruct.At(spec, "region"), "region")); err != nil {
 			t.Fatal(err)
 		}
-		c.EditSettings(pbstruct.Object(simulator.YAML(documents[0]), "data"))
+		c.EditSettings(pbstruct.Object(kube.YAML(documents[0]), "data"))
 		c.EditSpec(pbstruct.Set(spec, structpb.NewBoolValue(true), "takeOver"))
 		if condition := c.Settle().GetConditions()[0]; strings.HasPrefix(condition.GetReason(), "Invalid") || strings.Contains(condition.GetMessage(), "basic actions") {
 			t.Errorf("the function refuses the order, or shortens its grants: %s\n%s", condition.GetMessage(), &out)
@@ -114,7 +115,7 @@ func run(t *testing.T, cases map[string]testCase) {
 				{pbstruct.Encode(r.buckets[0].Spec), `{costCenter: "4711", region: eu-central-1, existingBucket: media, retainOnDelete: true, versioning: {enabled: false, keepOldVersionsDays: 36500}}`, tc.want.spec},
 				{pbstruct.Encode(r.settings()), `{importable: [media]}`, tc.want.settings},
 			} {
-				if diff := cmp.Diff(simulator.Merge(simulator.YAML(part.base), simulator.YAML("{"+part.patch+"}")).AsMap(), part.got.AsMap()); diff != "" {
+				if diff := cmp.Diff(kube.Merge(kube.YAML(part.base), kube.YAML("{"+part.patch+"}")).AsMap(), part.got.AsMap()); diff != "" {
 					t.Errorf("%s\n-want, +got:\n%s", tc.reason, diff)
 				}
 			}

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func TestPolicy(t *testing.T) { run(t, policyCases) }
 
 // statements returns a policy resource. In it, ARN stands for the bucket.
 func statements(yaml string) string {
-	text, _ := json.Marshal(simulator.YAML(`Statement: [` + yaml + `]`).AsMap())
+	text, _ := json.Marshal(kube.YAML(`Statement: [` + yaml + `]`).AsMap())
 	return "policy: {policy: " + strconv.Quote(strings.ReplaceAll(string(text), "ARN", "arn:aws:s3:::media")) + "}"
 }
 

@@ -23,8 +23,8 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // oddities has what encoding/json knows and Kubernetes' types do not use.
@@ -134,7 +134,7 @@ func TestFaults(t *testing.T) {
 		`{Days: 1, key: ""}`: `spec.Days: unknown field: write days`,
 	} {
 		var faults fault.List
-		pbstruct.Decode(simulator.YAML(text), &target{}, "spec", pbstruct.RefuseUnknown, &faults)
+		pbstruct.Decode(kube.YAML(text), &target{}, "spec", pbstruct.RefuseUnknown, &faults)
 		if got := faults.Lines(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
 			t.Errorf("%s has the faults %q, want only %q", text, got, want)
 		}
@@ -143,9 +143,9 @@ func TestFaults(t *testing.T) {
 
 func TestSetAndWithoutLeaveTheOriginal(t *testing.T) {
 	const original = `{a: {b: 1, c: 2}, d: 3}`
-	s := simulator.YAML(original)
+	s := kube.YAML(original)
 	got := []*structpb.Struct{pbstruct.Set(s, structpb.NewNumberValue(9), "a", "b"), pbstruct.Without(s, "d"), s}
-	want := []*structpb.Struct{simulator.YAML(`{a: {b: 9, c: 2}, d: 3}`), simulator.YAML(`{a: {b: 1, c: 2}}`), simulator.YAML(original)}
+	want := []*structpb.Struct{kube.YAML(`{a: {b: 9, c: 2}, d: 3}`), kube.YAML(`{a: {b: 1, c: 2}}`), kube.YAML(original)}
 	if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
 		t.Errorf("-want, +got:\n%s", diff)
 	}

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // wireObject writes the fields of some YAML objects as one object, in this order.
@@ -19,7 +19,7 @@ func wireObject(tb testing.TB, parts ...string) []byte {
 	var wire []byte
 	for _, part := range parts {
 		var err error
-		wire, err = proto.MarshalOptions{Deterministic: true}.MarshalAppend(wire, simulator.YAML(part))
+		wire, err = proto.MarshalOptions{Deterministic: true}.MarshalAppend(wire, kube.YAML(part))
 		check(tb, err)
 	}
 	return wire

@@ -12,10 +12,10 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
-var object = simulator.YAML(`{kind: Bucket, managedFields: kept, spec: {metadata: {managedFields: kept}, n: [1, true, null]},
+var object = kube.YAML(`{kind: Bucket, managedFields: kept, spec: {metadata: {managedFields: kept}, n: [1, true, null]},
   metadata: {name: a, managedFields: [{manager: m, fieldsV1: {"f:spec": {}}}], labels: {managedFields: kept}}}`)
 
 func sampleRequest(tb testing.TB) []byte {
@@ -81,8 +81,8 @@ func TestCodecSkipsManagedFields(t *testing.T) {
 
 func TestCodecKeepsTheManagedFieldsOfAConfigMap(t *testing.T) {
 	state := &fnv1.State{Resources: map[string]*fnv1.Resource{
-		"a": {Resource: simulator.Merge(object, simulator.YAML(`kind: ConfigMap`))},
-		"b": {Resource: simulator.YAML(`{kind: ConfigMap, metadata: {name: has-none}}`)},
+		"a": {Resource: kube.Merge(object, kube.YAML(`kind: ConfigMap`))},
+		"b": {Resource: kube.YAML(`{kind: ConfigMap, metadata: {name: has-none}}`)},
 	}}
 	wire, err := proto.MarshalOptions{Deterministic: true}.Marshal(&fnv1.RunFunctionRequest{Observed: state})
 	if got := (&fnv1.RunFunctionRequest{}); err != nil || !takeShortcut(wire, got, newCache()) || !proto.Equal(got.GetObserved(), state) {

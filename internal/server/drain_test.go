@@ -8,7 +8,7 @@ import (
 	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/health/grpc_health_v1"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func TestDrainEnds(t *testing.T) {
@@ -37,7 +37,7 @@ func TestDrainEnds(t *testing.T) {
 			client: func(t *testing.T, s *testServer) {
 				t.Helper()
 				stream := s.call(t)
-				send(t, stream, &fnv1.RunFunctionRequest{Context: simulator.YAML("a: " + strings.Repeat("x", 200<<10))})
+				send(t, stream, &fnv1.RunFunctionRequest{Context: kube.YAML("a: " + strings.Repeat("x", 200<<10))})
 				_, err := stream.Header()
 				check(t, err)
 			},

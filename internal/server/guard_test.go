@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 type panicking struct {
@@ -26,7 +26,7 @@ func (panicking) RunFunction(context.Context, *fnv1.RunFunctionRequest) (*fnv1.R
 func TestPanicFailsOneRequest(t *testing.T) {
 	g := &guard{fn: panicking{}, log: logging.NewNopLogger(), metrics: newMetrics([]string{"ObjectBucket", "Other"})}
 	for _, kind := range []string{"ObjectBucket", "Other", "NotServed"} {
-		req := &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: simulator.YAML("kind: " + kind)}}}
+		req := &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: kube.YAML("kind: " + kind)}}}
 		if rsp, err := g.RunFunction(t.Context(), req); rsp != nil || status.Code(err) != codes.Internal {
 			t.Errorf("RunFunction(...) = %v, %v, want no response and Internal", rsp, err)
 		}

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -30,7 +30,7 @@ func TestEachQuestionHasItsOwnKey(t *testing.T) {
 	// Crossplane answers each with an object that repeats the question.
 	req := &fnv1.RunFunctionRequest{RequiredResources: map[string]*fnv1.Resources{}}
 	for key, q := range first.Requirements().GetResources() {
-		found := simulator.YAML(`for: "` + q.GetApiVersion()[:1] + "/" + q.GetNamespace() + "/" + q.GetMatchName() + `"`)
+		found := kube.YAML(`for: "` + q.GetApiVersion()[:1] + "/" + q.GetNamespace() + "/" + q.GetMatchName() + `"`)
 		req.RequiredResources[key] = &fnv1.Resources{Items: []*fnv1.Resource{{Resource: found}}}
 	}
 	second := xr.NewRequest(req).Lookups
@@ -44,8 +44,8 @@ func TestEachQuestionHasItsOwnKey(t *testing.T) {
 }
 
 func TestGate(t *testing.T) {
-	named := func(name string) *structpb.Struct { return simulator.YAML("name: " + name) }
-	live, terminating := new(xr.ReadObject(nil)), new(xr.ReadObject(simulator.YAML(`metadata: {deletionTimestamp: "2026"}`)))
+	named := func(name string) *structpb.Struct { return kube.YAML("name: " + name) }
+	live, terminating := new(xr.ReadObject(nil)), new(xr.ReadObject(kube.YAML(`metadata: {deletionTimestamp: "2026"}`)))
 	first := []string{"first"}
 	type want struct {
 		Sent  string

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 func checksSay(report string) step { return func(c *kube.Cluster) { c.CheckReport = report } }
@@ -54,7 +53,7 @@ func TestTheCheck(t *testing.T) {
 		"NoJobImage": {
 			Reason: "The function can be upgraded before its Composition.",
 			Args: []step{running, func(c *kube.Cluster) {
-				c.Inputs["BackupSchedule"] = simulator.YAML("environmentConfig: backupschedule")
+				c.Inputs["BackupSchedule"] = kube.YAML("environmentConfig: backupschedule")
 			}, settle},
 			Want: want{Reason: "InvalidSettings", Ready: true, Says: []string{"jobImage: is missing"}, Has: ids{cronJob: programImage("example.com/function:v1")}},
 		},

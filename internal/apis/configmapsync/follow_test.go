@@ -7,7 +7,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func TestCopiesOnlyTheContent(t *testing.T) {
@@ -62,7 +62,7 @@ func TestAKeyOfTheSourceGoesInOneStep(t *testing.T) {
 // A backup tool can leave a copy like this, and the Crossplane CLI renders one so.
 func TestACopyWithoutManagers(t *testing.T) {
 	w := newWorld(t).order(`targetNamespaces: [a]`)
-	w.Objects[copyIn("a")] = simulator.Merge(w.Objects[copyIn("a")], simulator.YAML(`{metadata: {managedFields: null}, data: {own: x}}`))
+	w.Objects[copyIn("a")] = kube.Merge(w.Objects[copyIn("a")], kube.YAML(`{metadata: {managedFields: null}, data: {own: x}}`))
 	w.Patch(sourceID, `{data: {logo: text}, binaryData: null}`)
 	sent := w.Reconcile(orderID).GetDesired().GetResources()["copy-a"].GetResource()
 	w.equal("what is sent first", [2]map[string]any{{"colour": "blue"}, {"logo": "AP8="}}, contentOf(sent))
@@ -93,7 +93,7 @@ func TestStatusSaysOnlyWhatIsObserved(t *testing.T) {
 		w.Step()
 		w.says(orderID, reason, words).equal("copies", copies, w.status("copies"))
 		w.equal("provisionedGeneration", nil, w.status("provisionedGeneration"))
-		w.equal("Ready", ready, simulator.ConditionOf(w.Objects[orderID], "Ready").Status)
+		w.equal("Ready", ready, kube.ConditionOf(w.Objects[orderID], "Ready").Status)
 		w.Settle()
 	}
 	step("Creating", "Creating the copy in a and b.", "0/2", "False")

@@ -5,7 +5,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 var causesOfAHold = map[string]struct {
@@ -32,7 +32,7 @@ func TestAHoldKeepsEveryCopy(t *testing.T) {
 			w.change(orderID, `spec: {targetNamespaces: [a, c], retainOnDelete: true}`).says(orderID, tc.reason, tc.words, "on hold").gone(copyIn("c"))
 			w.equal("provisionedGeneration", nil, w.status("provisionedGeneration"))
 			w.equal("lastSyncTime", synced, w.status("lastSyncTime"))
-			w.equal("Ready", "True", simulator.ConditionOf(w.Objects[orderID], "Ready").Status)
+			w.equal("Ready", "True", kube.ConditionOf(w.Objects[orderID], "Ready").Status)
 
 			w.change(orderID, `spec: {retainOnDelete: false}`).equal("onDelete", "Retain", w.status("onDelete"))
 			w.remove(orderID)
@@ -73,15 +73,15 @@ func TestRefusesAChain(t *testing.T) {
 func TestOnlyANewOrderIsFatal(t *testing.T) {
 	w := newWorld(t)
 	w.Create(orderYAML("sync", `targetNamespaces: [default]`))
-	w.equal("fatal with a faulty order", true, simulator.IsFatal(w.Reconcile(orderID)))
+	w.equal("fatal with a faulty order", true, kube.IsFatal(w.Reconcile(orderID)))
 
 	// Crossplane watches the source only after a result that is not fatal.
 	w.Patch(orderID, `spec: {targetNamespaces: [a]}`)
 	w.Delete(sourceID)
-	w.equal("fatal with a missing source", false, simulator.IsFatal(w.Reconcile(orderID)))
-	w.equal("Ready", "False", simulator.ConditionOf(w.Objects[orderID], "Ready").Status)
+	w.equal("fatal with a missing source", false, kube.IsFatal(w.Reconcile(orderID)))
+	w.equal("Ready", "False", kube.ConditionOf(w.Objects[orderID], "Ready").Status)
 	w.Delete(settingsID)
-	w.equal("fatal once it has a status", false, simulator.IsFatal(w.Reconcile(orderID)))
+	w.equal("fatal once it has a status", false, kube.IsFatal(w.Reconcile(orderID)))
 }
 
 func TestAnUnansweredLookUpChangesNothing(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func TestSkipsATargetAndGoesOn(t *testing.T) {
@@ -167,7 +167,7 @@ func TestRestore(t *testing.T) {
 func TestLeavesOtherStepsTheirConfigMaps(t *testing.T) {
 	w := newWorld(t)
 	run, earlier := w.Function, map[string]*fnv1.Resource{
-		"theirs": {Resource: simulator.YAML(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: c, name: app}, data: {own: x}}`), Ready: fnv1.Ready_READY_TRUE},
+		"theirs": {Resource: kube.YAML(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: c, name: app}, data: {own: x}}`), Ready: fnv1.Ready_READY_TRUE},
 	}
 	w.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		req.Desired = &fnv1.State{Resources: earlier}

@@ -14,7 +14,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -99,7 +98,7 @@ func (w *world) equal(what string, want, got any) {
 // says checks the reason and some words of an order's Provisioned.
 func (w *world) says(id, reason string, words ...string) *world {
 	w.t.Helper()
-	c := simulator.ConditionOf(w.Objects[id], "Provisioned")
+	c := kube.ConditionOf(w.Objects[id], "Provisioned")
 	w.equal("the reason of "+c.Message, reason, c.Reason)
 	for _, word := range words {
 		if !strings.Contains(c.Message, word) {
@@ -130,7 +129,7 @@ func (w *world) synced(namespaces ...string) *world {
 	w.equal("the current copies", namespaces, found)
 	w.equal("provisionedGeneration", pbstruct.At(o, "metadata", "generation").AsInterface(), w.status("provisionedGeneration"))
 	for _, condition := range []string{"Ready", "Synced"} {
-		w.equal(condition, "True", simulator.ConditionOf(o, condition).Status)
+		w.equal(condition, "True", kube.ConditionOf(o, condition).Status)
 	}
 	return w
 }
@@ -161,5 +160,5 @@ func (w *world) watch(ids ...string) func() {
 
 func (w *world) skipped(want string) {
 	w.t.Helper()
-	w.equal("status.skipped", simulator.YAML(`list: ` + want).AsMap()["list"], w.status("skipped"))
+	w.equal("status.skipped", kube.YAML(`list: ` + want).AsMap()["list"], w.status("skipped"))
 }

@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -13,16 +14,16 @@ func minioLegacy(b simulator.MinIOBucket) step {
 }
 
 func fromMinIOTemplate(c *simulator.Cluster) {
-	c.Adopt("bucket", simulator.YAML(`{apiVersion: minio.objectbucket.fn.crossplane.io/v1alpha1, kind: Bucket, metadata: {name: reports-a4f2},
+	c.Adopt("bucket", kube.YAML(`{apiVersion: minio.objectbucket.fn.crossplane.io/v1alpha1, kind: Bucket, metadata: {name: reports-a4f2},
   spec: {providerConfigRef: {kind: ClusterProviderConfig, name: minio-platform}, forProvider: {tags: {old: tag}, quotaGi: 1, forceDestroy: true}}}`))
 	c.Provide("bucket")
 }
 
 func TestMinIOImport(t *testing.T) {
 	rich := minioLegacy(simulator.MinIOBucket{
-		Tags: map[string]string{"old": "tag"}, HasPolicy: true, QuotaGi: 1, Lifecycle: []*structpb.Struct{simulator.YAML(`{id: tidy, expireAfterDays: 1}`)},
+		Tags: map[string]string{"old": "tag"}, HasPolicy: true, QuotaGi: 1, Lifecycle: []*structpb.Struct{kube.YAML(`{id: tidy, expireAfterDays: 1}`)},
 	})
-	locked := minioLegacy(simulator.MinIOBucket{Versioning: "Enabled", Locked: true, Retention: simulator.YAML(`{mode: Compliance, days: 9}`)})
+	locked := minioLegacy(simulator.MinIOBucket{Versioning: "Enabled", Locked: true, Retention: kube.YAML(`{mode: Compliance, days: 9}`)})
 	lists := func(says ...string) want { return want{ready: true, reason: "TakeOverRequired", says: says} }
 	runOnMinIO(t, map[string]scenario{
 		"Observed": {

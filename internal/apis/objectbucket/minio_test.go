@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/proto"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -184,7 +185,7 @@ func TestMinIOSettledOrderIsQuiet(t *testing.T) {
 			}
 		}
 		c.Pass(time.Hour)
-		if diff := cmp.Diff(objects, c.Objects, cmp.Comparer(simulator.Equal)); diff != "" || order != c.Order {
+		if diff := cmp.Diff(objects, c.Objects, cmp.Comparer(kube.Equal)); diff != "" || order != c.Order {
 			t.Errorf("%s: something is written: -before, +after:\n%s", name, diff)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -94,13 +95,13 @@ func TestMinIORights(t *testing.T) {
 
 // Without these, the real server lets a key do more than its level. A key without grants needs them too.
 func TestMinIOPolicyAlwaysHasItsDenials(t *testing.T) {
-	want := simulator.YAML(`Statement:
+	want := kube.YAML(`Statement:
 - {Effect: Deny, Action: ["s3:DeleteObjectVersion"], Resource: ["arn:aws:s3:::*"]}
 - {Effect: Deny, Action: ["s3:PutObject"], Resource: ["arn:aws:s3:::*"], Condition: {StringLike: {"s3:versionid": ["?*"]}, "Null": {"s3:x-amz-copy-source": ["true"]}}}
 - {Effect: Deny, Action: ["s3:*"], Resource: ["arn:aws:s3:::*"], Condition: {StringNotEquals: {"aws:principaltype": [User]}}}
 - {Effect: Deny, Action: ["admin:*"]}`).GetFields()["Statement"].GetListValue().AsSlice()
 	for name, then := range map[string]step{"Granted": steps(), "Ended": steps(spec(`{events: true, access: null}`), settle)} {
-		policy := simulator.YAML(onMinIO(access(appWrites), settle, then).MinIO.Users[appUser].Policy)
+		policy := kube.YAML(onMinIO(access(appWrites), settle, then).MinIO.Users[appUser].Policy)
 		got := pbstruct.At(policy, "Statement").GetListValue().AsSlice()
 		if diff := cmp.Diff(want, got[max(0, len(got)-len(want)):]); diff != "" {
 			t.Errorf("%s: -want, +got:\n%s", name, diff)

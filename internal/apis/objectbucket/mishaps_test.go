@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -57,7 +58,7 @@ func TestARemovedNotificationGoesFirst(t *testing.T) {
 
 // acceptLoss runs the command in the order's message.
 func acceptLoss(c *simulator.Cluster) {
-	message := simulator.ConditionOf(c.Order, "Provisioned").Message
+	message := kube.ConditionOf(c.Order, "Provisioned").Message
 	if command := regexp.MustCompile(`kubectl annotate --overwrite -n team-a objectbucket reports (\S+)=(\S+)`).FindStringSubmatch(message); command != nil {
 		c.Order = pbstruct.SetText(c.Order, command[2], "metadata", "annotations", command[1])
 	}
@@ -93,7 +94,7 @@ func TestALostBucket(t *testing.T) {
 		"NotReadSinceTheCreate": {
 			reason: "The provider notes its try before it changes the status. That can still be the one from before the bucket had a policy.",
 			args: []step{platform(installed), settle, pass(time.Minute), func(c *simulator.Cluster) {
-				c.Put(simulator.Merge(c.Composed("bucket"), simulator.YAML(`{status: {atProvider: {policy: "", versioning: {enabled: false}}},
+				c.Put(kube.Merge(c.Composed("bucket"), kube.YAML(`{status: {atProvider: {policy: "", versioning: {enabled: false}}},
 					metadata: {annotations: {crossplane.io/external-create-succeeded: "`+c.Now.Format(time.RFC3339)+`"}}}`)))
 			}, reconcile, settle},
 			want: want{ready: true, reason: "Available"},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -20,7 +21,7 @@ var heldKeys = []string{"bucket", "config-map"}
 
 func inAWS(kind, name, forProvider string) step {
 	return func(c *simulator.Cluster) {
-		if err := c.S3.Put(kind, name, simulator.YAML(forProvider)); err != nil {
+		if err := c.S3.Put(kind, name, kube.YAML(forProvider)); err != nil {
 			panic(err)
 		}
 	}
@@ -32,7 +33,7 @@ func legacy(tags string) step {
 
 func fromTemplate(c *simulator.Cluster) {
 	steps(providerConfig("ClusterProviderConfig", "old"), providerConfig("ClusterProviderConfig", "default"))(c)
-	c.Adopt("bucket", simulator.YAML(templateBucket))
+	c.Adopt("bucket", kube.YAML(templateBucket))
 	c.Provide("bucket")
 }
 
@@ -148,7 +149,7 @@ func TestLostTrack(t *testing.T) {
 		},
 		"StatusAndObjectGone": {
 			reason: "The order remembers its bucket when the Bucket forgets it.",
-			args:   []step{fromTemplate, settle, func(c *simulator.Cluster) { c.Patch("bucket", simulator.YAML(`status: null`)) }, reconcile, loseBucket},
+			args:   []step{fromTemplate, settle, func(c *simulator.Cluster) { c.Patch("bucket", kube.YAML(`status: null`)) }, reconcile, loseBucket},
 			want:   want{held: true, reason: "InvalidOrder", says: []string{"had the bucket reports-"}},
 		},
 		"ObjectGoneAndOtherImported": {

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
@@ -32,7 +33,7 @@ func checkRequest(t rapid.TB, req *fnv1.RunFunctionRequest) {
 		t.Fatalf("cannot send the response: %v", err)
 	}
 	for key, r := range simulator.ReadAll(req.GetObserved().GetResources()) {
-		if r.IsBucket() && r.MayDelete() && !simulator.IsFatal(rsp) && rsp.GetDesired().GetResources()[key] == nil {
+		if r.IsBucket() && r.MayDelete() && !kube.IsFatal(rsp) && rsp.GetDesired().GetResources()[key] == nil {
 			t.Fatalf("the response drops %s", key)
 		}
 	}
@@ -136,8 +137,8 @@ func FuzzRequest(f *testing.F) {
 	}
 	for _, xr := range orders {
 		c := subject.NewCluster()
-		c.Order = simulator.Merge(c.Order, simulator.YAML(testfile.Read(f, xr)))
-		c.EditSettings(pbstruct.At(simulator.YAML(testfile.Read(f, filepath.Join(filepath.Dir(xr), "settings.yaml"))), "data").GetStructValue())
+		c.Order = kube.Merge(c.Order, kube.YAML(testfile.Read(f, xr)))
+		c.EditSettings(pbstruct.At(kube.YAML(testfile.Read(f, filepath.Join(filepath.Dir(xr), "settings.yaml"))), "data").GetStructValue())
 		seed(c, reconcile, settle, fromTemplate, reconcile)
 	}
 	seed(newMinIOCluster(), reconcile, steps(access(appWrites, jobWrites), spec(`{objectLock: {mode: Governance, days: 1}, lifecycle: [{expireAfterDays: 9}]}`), recreate, settle),

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -189,7 +190,7 @@ func TestReplicationEndsBeforeVersioning(t *testing.T) {
 		"ByTheBaseline": steps(spec(`replication: null`), platform(`baseline: None`)),
 		"StatusTrails": func(c *simulator.Cluster) {
 			// Crossplane writes the references before the status.
-			c.EditSpec(simulator.YAML(`{replication: null, versioning: {enabled: false}}`))
+			c.EditSpec(kube.YAML(`{replication: null, versioning: {enabled: false}}`))
 			c.Reconcile()
 			before := c.Order
 			c.Reconcile()

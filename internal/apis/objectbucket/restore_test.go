@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -39,7 +40,7 @@ func meanwhile(all ...step) arrival {
 // asRelease1 takes from the backup's objects what release 1 did not write.
 func asRelease1(_ *simulator.Cluster, b simulator.Backup) {
 	for key, o := range b.Objects {
-		b.Objects[key] = simulator.Merge(o, simulator.YAML(`metadata: {annotations: {objectbucket.fn.crossplane.io/order: null, objectbucket.fn.crossplane.io/installation: null}}`))
+		b.Objects[key] = kube.Merge(o, kube.YAML(`metadata: {annotations: {objectbucket.fn.crossplane.io/order: null, objectbucket.fn.crossplane.io/installation: null}}`))
 	}
 }
 
@@ -147,7 +148,7 @@ func TestRestoredCopy(t *testing.T) {
 		"UnderAnotherName": {
 			reason: "The objects of another order in the namespace are left for that order.",
 			args: []step{production, restored(objects(), theOrder, meanwhile(func(c *simulator.Cluster) {
-				c.Order = simulator.Merge(c.Order, simulator.YAML(`metadata: {name: renamed}`))
+				c.Order = kube.Merge(c.Order, kube.YAML(`metadata: {name: renamed}`))
 				delete(c.Refs, "config-map")
 			}))},
 			want: want{fatal: true, reason: "InvalidOrder", says: []string{`belongs to the order "team-a/reports"`}},
@@ -161,9 +162,9 @@ func TestRestoredInPlace(t *testing.T) {
 	withReplica := steps(unnamed, spec(`{retainOnDelete: true, `+replicated+`}`), settle)
 	sameReplica := map[string]string{"replica-eu-west-1": `{metadata: {name: ` + replicaName + `}, spec: {managementPolicies: [Create, Observe, Update, LateInitialize]}}`}
 	siblings := func(c *simulator.Cluster) {
-		label, other := simulator.YAML(`metadata: {labels: {crossplane.io/composite: shop}}`), c.AddOrder("team-a", "media")
-		c.Order, other.Order = simulator.Merge(c.Order, label), simulator.Merge(other.Order, label)
-		other.EditSpec(simulator.YAML(someCORS))
+		label, other := kube.YAML(`metadata: {labels: {crossplane.io/composite: shop}}`), c.AddOrder("team-a", "media")
+		c.Order, other.Order = kube.Merge(c.Order, label), kube.Merge(other.Order, label)
+		other.EditSpec(kube.YAML(someCORS))
 		c.Settle()
 		b := other.Backup()
 		other.Lose()

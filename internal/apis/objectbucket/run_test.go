@@ -6,6 +6,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -60,7 +61,7 @@ spec:
 		"ExtendedXRD": {
 			reason: "A platform may add fields and choose the API group.",
 			args: []step{spec(`owner: someone`), func(c *simulator.Cluster) {
-				c.Order = simulator.Merge(c.Order, simulator.YAML(`{apiVersion: storage.acme.io/v1, metadata: {labels: {argocd: x}, annotations: {argocd: x}}}`))
+				c.Order = kube.Merge(c.Order, kube.YAML(`{apiVersion: storage.acme.io/v1, metadata: {labels: {argocd: x}, annotations: {argocd: x}}}`))
 			}},
 			want: want{reason: "Creating", has: map[string]string{"bucket": `{metadata: {labels: {argocd: null}, annotations: {argocd: null}}}`}},
 		},
@@ -221,8 +222,8 @@ func TestPipeline(t *testing.T) {
 	earlier := func(key string) step {
 		return func(c *simulator.Cluster) {
 			c.Earlier = &fnv1.State{
-				Composite: &fnv1.Resource{Resource: simulator.YAML(`{status: {theirs: kept}}`), Ready: fnv1.Ready_READY_TRUE},
-				Resources: map[string]*fnv1.Resource{key: {Resource: simulator.YAML(`{kind: Queue}`), Ready: fnv1.Ready_READY_TRUE}},
+				Composite: &fnv1.Resource{Resource: kube.YAML(`{status: {theirs: kept}}`), Ready: fnv1.Ready_READY_TRUE},
+				Resources: map[string]*fnv1.Resource{key: {Resource: kube.YAML(`{kind: Queue}`), Ready: fnv1.Ready_READY_TRUE}},
 			}
 		}
 	}
@@ -259,7 +260,7 @@ func TestTTL(t *testing.T) {
 	if got := c.Settle().GetMeta().GetTtl().AsDuration(); got != 30*time.Minute {
 		t.Errorf("a settled order has a TTL of %s, want 30m", got)
 	}
-	c.Order = simulator.Merge(c.Order, simulator.YAML(`status: {conditions: [{type: Responsive, status: "False"}]}`))
+	c.Order = kube.Merge(c.Order, kube.YAML(`status: {conditions: [{type: Responsive, status: "False"}]}`))
 	if got := c.Ask().GetMeta().GetTtl().AsDuration(); got != 30*time.Second {
 		t.Errorf("a settled order whose events Crossplane drops has a TTL of %s, want 30s", got)
 	}

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -79,23 +80,23 @@ func steps(all ...step) step {
 }
 
 func spec(patch string) step {
-	return func(c *simulator.Cluster) { c.EditSpec(simulator.YAML(patch)) }
+	return func(c *simulator.Cluster) { c.EditSpec(kube.YAML(patch)) }
 }
 
 func platform(patch string) step {
-	return func(c *simulator.Cluster) { c.EditSettings(simulator.YAML(patch)) }
+	return func(c *simulator.Cluster) { c.EditSettings(kube.YAML(patch)) }
 }
 
-func input(text string) step { return func(c *simulator.Cluster) { c.Input = simulator.YAML(text) } }
+func input(text string) step { return func(c *simulator.Cluster) { c.Input = kube.YAML(text) } }
 
 func patch(key, text string) step {
-	return func(c *simulator.Cluster) { c.Patch(key, simulator.YAML(text)) }
+	return func(c *simulator.Cluster) { c.Patch(key, kube.YAML(text)) }
 }
 
-func put(text string) step { return func(c *simulator.Cluster) { c.Put(simulator.YAML(text)) } }
+func put(text string) step { return func(c *simulator.Cluster) { c.Put(kube.YAML(text)) } }
 
 func adopt(key, text string) step {
-	return func(c *simulator.Cluster) { c.Adopt(key, simulator.YAML(text)) }
+	return func(c *simulator.Cluster) { c.Adopt(key, kube.YAML(text)) }
 }
 
 func provide(keys ...string) step { return func(c *simulator.Cluster) { c.Provide(keys...) } }
@@ -137,9 +138,9 @@ func (w want) check(rsp *fnv1.RunFunctionResponse) []string {
 			problems = append(problems, fmt.Sprintf("%s: -want, +got:\n%s\nProvisioned says: %s", what, diff, condition.GetMessage()))
 		}
 	}
-	differs("fatal", w.fatal, simulator.IsFatal(rsp))
+	differs("fatal", w.fatal, kube.IsFatal(rsp))
 	differs("on hold", w.held, strings.Contains(condition.GetMessage(), "The order is on hold."))
-	differs("ready", w.ready, simulator.IsReady(rsp) && (w.ready || !w.held))
+	differs("ready", w.ready, kube.IsReady(rsp) && (w.ready || !w.held))
 	differs("reason", w.reason, condition.GetReason())
 	differs("condition is true", w.reason == "Available", condition.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE)
 	differs("has events", w.fatal, len(rsp.GetResults()) > 0)
@@ -160,7 +161,7 @@ func (w want) check(rsp *fnv1.RunFunctionResponse) []string {
 		if differs(key+" is composed", text != absent, got != nil); text == absent {
 			continue
 		}
-		differs(key, simulator.Merge(got, simulator.YAML(text)).AsMap(), got.AsMap())
+		differs(key, kube.Merge(got, kube.YAML(text)).AsMap(), got.AsMap())
 	}
 	for key, text := range w.contains {
 		got, err := json.Marshal(resource(key).AsMap())
@@ -188,7 +189,7 @@ func (w want) checkHold(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionRespo
 
 // rolesIn returns the names of the roles that a BucketPolicy's forProvider lets in.
 func rolesIn(forProvider *structpb.Struct) []string {
-	doc := simulator.YAML(pbstruct.Text(forProvider, "policy"))
+	doc := kube.YAML(pbstruct.Text(forProvider, "policy"))
 	roles := map[string]bool{}
 	for _, s := range pbstruct.At(doc, "Statement").GetListValue().GetValues() {
 		if arn := pbstruct.Text(s.GetStructValue(), "Principal", "AWS"); arn != "" {

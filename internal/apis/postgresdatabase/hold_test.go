@@ -9,7 +9,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/scenario"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // Each fault is fatal for a new order, and changes nothing for one that runs.
@@ -29,7 +28,7 @@ func TestFaults(t *testing.T) {
 		"LessStorage":     {fault: spec(`storageGi: 9`), reason: "InvalidOrder", says: "write at least 10", onlyIfItExists: true},
 		"LowerVersion":    {fault: spec(`version: 16`), reason: "InvalidOrder", says: "keeps it: write 17", onlyIfItExists: true},
 		"HigherVersion":   {fault: spec(`version: 18`), reason: "InvalidOrder", says: "keeps it: write 17", onlyIfItExists: true},
-		"OtherBackend":    {fault: func(c *kube.Cluster) { c.Inputs["PostgresDatabase"] = simulator.YAML(`kind: RDSSettings`) }, reason: "InvalidOrder", says: "never changes its backend", onlyIfItExists: true},
+		"OtherBackend":    {fault: func(c *kube.Cluster) { c.Inputs["PostgresDatabase"] = kube.YAML(`kind: RDSSettings`) }, reason: "InvalidOrder", says: "never changes its backend", onlyIfItExists: true},
 		"NoSettings":      {fault: remove(theSettings), reason: "InvalidSettings", says: "postgresdatabase-cnpg is missing"},
 		"Typo":            {fault: platform(`storageclass: a`), reason: "InvalidSettings", says: "data.storageclass"},
 		"ImageOfAnother":  {fault: platform(`images: {"17": "pg:18.1"}`), reason: "InvalidSettings", says: "tag starts with 17"},

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -17,13 +16,13 @@ func grantFromTeamA(name, access string, isAllowed ...bool) step {
 		c.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: team-a}}`)
 		c.Create(`{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: objectbucket-aws}}`)
 		other := subject.NewCluster()
-		other.EditSpec(simulator.YAML(`access: [` + access + `]`))
+		other.EditSpec(kube.YAML(`access: [` + access + `]`))
 		for _, allowed := range isAllowed {
-			other.Input = simulator.YAML(fmt.Sprintf(`{installation: test, allow: {otherNamespaces: %t}, %s}`, allowed, podIdentity))
+			other.Input = kube.YAML(fmt.Sprintf(`{installation: test, allow: {otherNamespaces: %t}, %s}`, allowed, podIdentity))
 			other.Settle()
 			c.Delete("BucketPolicy/team-a/" + name)
 			if policy := other.Composed("policy"); policy != nil {
-				c.Put(simulator.Merge(policy, simulator.YAML(`metadata: {name: `+name+`, ownerReferences: null, finalizers: null}`)))
+				c.Put(kube.Merge(policy, kube.YAML(`metadata: {name: `+name+`, ownerReferences: null, finalizers: null}`)))
 			}
 			c.Settle()
 		}

@@ -12,7 +12,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // CRD is the name of the Cluster's CRD.
@@ -68,10 +67,10 @@ func (r *run) id(kind, suffix string) string {
 
 // metadata is that of an object of the Cluster, with more annotations.
 func (r *run) metadata(suffix, annotations string) string {
-	own := simulator.YAML(fmt.Sprintf(`{namespace: %s, name: %s-%s, labels: {cnpg.io/cluster: %[2]s}, annotations: {%[5]s},
+	own := kube.YAML(fmt.Sprintf(`{namespace: %s, name: %s-%s, labels: {cnpg.io/cluster: %[2]s}, annotations: {%[5]s},
 		ownerReferences: [{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, name: %[2]s, uid: %[4]s, controller: true}]}`,
 		r.namespace, r.name, suffix, pbstruct.Text(r.cluster, "metadata", "uid"), annotations))
-	return asJSON(simulator.Merge(own, pbstruct.Object(r.cluster, "spec", "inheritedMetadata")))
+	return asJSON(kube.Merge(own, pbstruct.Object(r.cluster, "spec", "inheritedMetadata")))
 }
 
 const (
@@ -130,7 +129,7 @@ func (r *run) server(serial string) string {
 		role := map[bool]string{true: "primary", false: "replica"}[serial == "1"]
 		r.c.Patch(podID, `metadata: {labels: {cnpg.io/podRole: instance, cnpg.io/instanceRole: `+role+`}}`)
 		return "Waiting for the instances to become active"
-	case !simulator.Equal(pbstruct.Items(pod, "spec", "containers")[0], simulator.YAML(container)), len(kube.Owners(pod)) == 0:
+	case !kube.Equal(pbstruct.Items(pod, "spec", "containers")[0], kube.YAML(container)), len(kube.Owners(pod)) == 0:
 		r.c.Delete(podID)
 		return "Primary instance is being restarted without a switchover"
 	case slices.Contains(r.MissingImages, image):
@@ -167,7 +166,7 @@ func (r *run) report(phase string) {
 		}
 	}
 	isReady := map[bool]string{true: "True", false: "False"}[phase == healthy]
-	r.c.Patch(simulator.IDOf(r.cluster), fmt.Sprintf(`status: {phase: %s, instances: %d, readyInstances: %d, conditions: [{type: Ready, status: "%s"}]}`, phase, instances, ready, isReady))
+	r.c.Patch(kube.IDOf(r.cluster), fmt.Sprintf(`status: {phase: %s, instances: %d, readyInstances: %d, conditions: [{type: Ready, status: "%s"}]}`, phase, instances, ready, isReady))
 }
 
 func asJSON(o *structpb.Struct) string {

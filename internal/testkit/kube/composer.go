@@ -10,7 +10,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // This file follows Crossplane 2.4.3.
@@ -32,7 +31,7 @@ func referenceTo(o *structpb.Struct) reference {
 
 func (c *Cluster) setCondition(id, conditionType string, isTrue bool, reason, message string) {
 	all := pbstruct.Items(c.Objects[id], "status", "conditions")
-	next := pbstruct.Encode(simulator.Condition{Type: conditionType, Status: map[bool]string{true: "True", false: "False"}[isTrue], Reason: reason, Message: message})
+	next := pbstruct.Encode(Condition{Type: conditionType, Status: map[bool]string{true: "True", false: "False"}[isTrue], Reason: reason, Message: message})
 	if i := slices.IndexFunc(all, func(o *structpb.Struct) bool { return pbstruct.Text(o, "type") == conditionType }); i >= 0 {
 		all[i] = next
 	} else {
@@ -55,7 +54,7 @@ func (c *Cluster) Reconcile(id string) *fnv1.RunFunctionResponse {
 	if c.OnResponse != nil {
 		c.OnResponse(req, rsp)
 	}
-	if !simulator.IsFatal(rsp) {
+	if !IsFatal(rsp) {
 		// The first apply that fails ends the pass, without the function's status.
 		if failed := c.compose(id, observed, rsp.GetDesired().GetResources()); failed != "" {
 			c.setCondition(id, "Synced", false, "ReconcileError", "cannot apply composed resource "+failed)
@@ -66,9 +65,9 @@ func (c *Cluster) Reconcile(id string) *fnv1.RunFunctionResponse {
 		if c.Asked != nil {
 			c.Asked[id] = rsp.GetRequirements()
 		}
-		c.setCondition(id, "Ready", simulator.IsReady(rsp), "", "")
+		c.setCondition(id, "Ready", IsReady(rsp), "", "")
 	}
-	c.setCondition(id, "Synced", !simulator.IsFatal(rsp), "", "")
+	c.setCondition(id, "Synced", !IsFatal(rsp), "", "")
 	for _, given := range rsp.GetConditions() {
 		c.setCondition(id, given.GetType(), given.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE, given.GetReason(), given.GetMessage())
 	}
@@ -82,7 +81,7 @@ func (c *Cluster) observe(order *structpb.Struct) (map[string]*fnv1.Resource, bo
 		if controller := ControllerOf(o); o == nil || controller != "" && controller != pbstruct.Text(order, "metadata", "uid") {
 			continue
 		}
-		key := pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey)
+		key := pbstruct.Text(o, "metadata", "annotations", AnnotationKey)
 		if key == "" {
 			return nil, false
 		}
@@ -96,13 +95,13 @@ func (c *Cluster) run(observed *fnv1.State) (*fnv1.RunFunctionRequest, *fnv1.Run
 	var asked *fnv1.Requirements
 	for range 6 {
 		req := &fnv1.RunFunctionRequest{Observed: observed, Input: c.Inputs[pbstruct.Text(observed.GetComposite().GetResource(), "kind")], RequiredResources: map[string]*fnv1.Resources{}}
-		for _, questions := range []*fnv1.Requirements{c.Asked[simulator.IDOf(observed.GetComposite().GetResource())], asked} {
+		for _, questions := range []*fnv1.Requirements{c.Asked[IDOf(observed.GetComposite().GetResource())], asked} {
 			for key, question := range questions.GetResources() {
 				req.RequiredResources[key] = c.fetch(question)
 			}
 		}
 		rsp := c.Function(req)
-		if simulator.IsFatal(rsp) || proto.Equal(rsp.GetRequirements(), asked) {
+		if IsFatal(rsp) || proto.Equal(rsp.GetRequirements(), asked) {
 			return req, rsp
 		}
 		asked = rsp.GetRequirements()
@@ -135,16 +134,16 @@ func (c *Cluster) compose(id string, observed, desired map[string]*fnv1.Resource
 	for _, key := range slices.Sorted(maps.Keys(observed)) {
 		// Crossplane forgets an object that it does not control, but does not delete it.
 		if o := observed[key].GetResource(); desired[key] == nil && ControllerOf(o) != "" {
-			c.Delete(simulator.IDOf(o))
+			c.Delete(IDOf(o))
 			// It deletes in the foreground, so the garbage collector takes the object's usage first.
-			c.Delete(simulator.IDOf(simulator.UsageOf(o)))
+			c.Delete("ProviderConfigUsage/" + pbstruct.Text(o, "metadata", "namespace") + "/" + pbstruct.Text(o, "metadata", "uid"))
 		}
 	}
 	keys := slices.Sorted(maps.Keys(desired))
 	var manifests, refs []*structpb.Struct
 	for _, key := range keys {
-		m := pbstruct.SetText(desired[key].GetResource(), key, "metadata", "annotations", simulator.AnnotationKey)
-		m = pbstruct.SetText(m, pbstruct.Text(order, "metadata", "name"), "metadata", "labels", simulator.LabelComposite)
+		m := pbstruct.SetText(desired[key].GetResource(), key, "metadata", "annotations", AnnotationKey)
+		m = pbstruct.SetText(m, pbstruct.Text(order, "metadata", "name"), "metadata", "labels", LabelComposite)
 		for _, field := range []string{"name", "namespace"} {
 			if kept := pbstruct.At(observed[key].GetResource(), "metadata", field); kept != nil {
 				m = pbstruct.Set(m, kept, "metadata", field)
@@ -170,7 +169,7 @@ func (c *Cluster) compose(id string, observed, desired map[string]*fnv1.Resource
 
 // apply is forced, and removes only what the same manager applied before. An order's manager depends only on its name.
 func (c *Cluster) apply(manager string, m *structpb.Struct) bool {
-	key := [2]string{manager, simulator.IDOf(m)}
+	key := [2]string{manager, IDOf(m)}
 	old, last := c.Objects[key[1]], c.applied[key]
 	others := slices.DeleteFunc(Owners(old), func(owner *structpb.Struct) bool {
 		return slices.ContainsFunc(slices.Concat(Owners(last), Owners(m)), func(ours *structpb.Struct) bool { return pbstruct.Text(ours, "uid") == pbstruct.Text(owner, "uid") })
@@ -179,7 +178,7 @@ func (c *Cluster) apply(manager string, m *structpb.Struct) bool {
 	if ControllerOf(withItems(nil, others, "metadata", "ownerReferences")) != "" {
 		return true
 	}
-	o := withItems(simulator.Merge(c.withUpdated(simulator.WithoutDropped(old, last, m), m), m), append(others, Owners(m)...), "metadata", "ownerReferences")
+	o := withItems(Merge(c.withUpdated(WithoutDropped(old, last, m), m), m), append(others, Owners(m)...), "metadata", "ownerReferences")
 	if pbstruct.Text(o, "kind") == "ConfigMap" {
 		o = afterApply(manager, old, m, o)
 	}

@@ -8,7 +8,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // This file has the API server's rules for ConfigMaps, and tracks who manages each of their keys.
@@ -48,7 +47,7 @@ func (all managers) add(manager string, path ...string) {
 func (all managers) release(k dataKey) {
 	for manager, fields := range all {
 		if all.has(manager, k) {
-			all[manager] = simulator.Merge(fields, pbstruct.Set(nil, structpb.NewNullValue(), "f:"+k.field, "f:"+k.key))
+			all[manager] = Merge(fields, pbstruct.Set(nil, structpb.NewNullValue(), "f:"+k.field, "f:"+k.key))
 		}
 	}
 }

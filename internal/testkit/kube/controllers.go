@@ -6,7 +6,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // Quotas stands in for Kubernetes' quota controller. Like that, it counts again only when spec.hard changes.
@@ -20,7 +19,7 @@ func (q *Quotas) Count(c *Cluster) {
 	for _, id := range c.IDs("ResourceQuota/") {
 		o := c.Objects[id]
 		hard := pbstruct.Object(o, "spec", "hard")
-		if simulator.Equal(hard, pbstruct.Object(o, "status", "hard")) {
+		if Equal(hard, pbstruct.Object(o, "status", "hard")) {
 			continue
 		}
 		used := &structpb.Struct{Fields: map[string]*structpb.Value{}}
@@ -57,7 +56,7 @@ func (c *Cluster) Install(names ...string) {
 // ProvideBuckets stands in for ObjectBucket's own run. It leaves one that has a condition alone.
 func ProvideBuckets(c *Cluster) {
 	for _, id := range c.IDs("ObjectBucket/") {
-		if simulator.ConditionOf(c.Objects[id], "Provisioned").Type == "" {
+		if ConditionOf(c.Objects[id], "Provisioned").Type == "" {
 			generation := pbstruct.At(c.Objects[id], "metadata", "generation")
 			c.Put(pbstruct.Set(c.Objects[id], generation, "status", "provisionedGeneration"))
 			c.setCondition(id, "Ready", true, "", "")

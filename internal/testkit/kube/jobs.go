@@ -8,16 +8,15 @@ import (
 	"time"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // StartJob does what the CronJob controller does at a scheduled time. It returns the Job's ID.
 func (c *Cluster) StartJob(cronJob, name string) string {
 	o := c.Objects[cronJob]
-	job := simulator.YAML(fmt.Sprintf("{apiVersion: batch/v1, kind: Job, metadata: {namespace: %s, name: %s}}", pbstruct.Text(o, "metadata", "namespace"), name))
-	c.Put(simulator.Merge(pbstruct.Object(o, "spec", "jobTemplate"), job))
+	job := YAML(fmt.Sprintf("{apiVersion: batch/v1, kind: Job, metadata: {namespace: %s, name: %s}}", pbstruct.Text(o, "metadata", "namespace"), name))
+	c.Put(Merge(pbstruct.Object(o, "spec", "jobTemplate"), job))
 	c.Patch(cronJob, fmt.Sprintf("status: {lastScheduleTime: %q, active: [{name: %s}]}", c.Now.Format(time.RFC3339), name))
-	return simulator.IDOf(job)
+	return IDOf(job)
 }
 
 // PodOf returns the ID of a Job's only pod.
@@ -26,7 +25,7 @@ func PodOf(job string) string { return "Pod" + strings.TrimPrefix(job, "Job") + 
 // SetPod gives a Job's pod a status, in YAML. It makes the pod if there is none.
 func (c *Cluster) SetPod(job, status string) {
 	o := c.Objects[job]
-	c.Put(simulator.Merge(pbstruct.Object(o, "spec", "template"), simulator.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Pod, status: %s, metadata: {
+	c.Put(Merge(pbstruct.Object(o, "spec", "template"), YAML(fmt.Sprintf(`{apiVersion: v1, kind: Pod, status: %s, metadata: {
 		namespace: %s, name: %s-x, uid: %s-x, labels: {batch.kubernetes.io/job-name: %[3]s},
 		ownerReferences: [{apiVersion: batch/v1, kind: Job, name: %[3]s, uid: %[4]s, controller: true}]}}`,
 		status, pbstruct.Text(o, "metadata", "namespace"), path.Base(job), pbstruct.Text(o, "metadata", "uid")))))

@@ -13,7 +13,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // A Cluster holds objects and orders alike.
@@ -54,17 +53,6 @@ func New() *Cluster {
 	}
 }
 
-func withItems(o *structpb.Struct, items []*structpb.Struct, path ...string) *structpb.Struct {
-	if len(items) == 0 {
-		return simulator.Merge(o, pbstruct.Set(nil, structpb.NewNullValue(), path...))
-	}
-	list := &structpb.ListValue{}
-	for _, item := range items {
-		list.Values = append(list.Values, structpb.NewStructValue(item))
-	}
-	return pbstruct.Set(o, structpb.NewListValue(list), path...)
-}
-
 // IDs returns the sorted IDs that start with a prefix, such as "Namespace/".
 func (c *Cluster) IDs(prefix string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.Objects)), func(id string) bool { return !strings.HasPrefix(id, prefix) })
@@ -72,34 +60,34 @@ func (c *Cluster) IDs(prefix string) []string {
 
 // Create adds an object from YAML, unless its name is taken or its namespace takes nothing. It returns the ID.
 func (c *Cluster) Create(manifest string) string {
-	o := simulator.YAML(manifest)
-	if c.Objects[simulator.IDOf(o)] == nil {
+	o := YAML(manifest)
+	if c.Objects[IDOf(o)] == nil {
 		c.Put(o)
 	}
-	return simulator.IDOf(o)
+	return IDOf(o)
 }
 
 // Patch applies a merge patch in YAML to an object, if it is there.
 func (c *Cluster) Patch(id, patch string) {
 	if o := c.Objects[id]; o != nil {
-		c.Put(simulator.Merge(o, simulator.YAML(patch)))
+		c.Put(Merge(o, YAML(patch)))
 	}
 }
 
 // Apply is a forced server-side apply of YAML, by someone other than Crossplane.
-func (c *Cluster) Apply(manager, manifest string) { c.apply(manager, simulator.YAML(manifest)) }
+func (c *Cluster) Apply(manager, manifest string) { c.apply(manager, YAML(manifest)) }
 
 // Put stores an object. It reports false for a new one whose namespace takes no such object.
 func (c *Cluster) Put(o *structpb.Struct) bool {
 	if pbstruct.Text(o, "kind") == "ConfigMap" {
-		o = afterUpdate(c.Objects[simulator.IDOf(o)], o)
+		o = afterUpdate(c.Objects[IDOf(o)], o)
 	}
 	c.trackUpdate(o)
 	return c.store(o)
 }
 
 func (c *Cluster) store(o *structpb.Struct) bool {
-	id := simulator.IDOf(o)
+	id := IDOf(o)
 	old := c.Objects[id]
 	if pbstruct.Text(o, "kind") == "ConfigMap" {
 		// Crossplane goes on after an invalid object, but not after a forbidden one.
@@ -120,20 +108,15 @@ func (c *Cluster) store(o *structpb.Struct) bool {
 	if pbstruct.Text(o, "kind") == "Namespace" {
 		o = pbstruct.SetText(o, pbstruct.Text(o, "metadata", "name"), "metadata", "labels", "kubernetes.io/metadata.name")
 	}
-	if simulator.Equal(old, o) {
+	if Equal(old, o) {
 		return true
 	}
-	if old == nil || !simulator.Equal(pbstruct.Without(old, "metadata", "status"), pbstruct.Without(o, "metadata", "status")) {
+	if old == nil || !Equal(pbstruct.Without(old, "metadata", "status"), pbstruct.Without(o, "metadata", "status")) {
 		o = pbstruct.Set(o, structpb.NewNumberValue(pbstruct.At(old, "metadata", "generation").GetNumberValue()+1), "metadata", "generation")
 	}
 	c.Objects[id] = o
 	c.Writes++
 	return true
-}
-
-// IsLive reports whether an object is there and is not being deleted.
-func IsLive(o *structpb.Struct) bool {
-	return o != nil && pbstruct.Text(o, "metadata", "deletionTimestamp") == ""
 }
 
 // Settle runs the orders, the controllers and the garbage collector until nothing changes.

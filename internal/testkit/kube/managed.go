@@ -4,14 +4,13 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // This file tracks the fields that a provider or a person has written into a managed resource.
 // Such a field stays when Crossplane leaves it out, unless Crossplane has applied another value since.
 
 func (c *Cluster) trackUpdate(o *structpb.Struct) {
-	id := simulator.IDOf(o)
+	id := IDOf(o)
 	old := c.Objects[id]
 	if pbstruct.At(old, "spec", "forProvider") == nil {
 		return
@@ -19,7 +18,7 @@ func (c *Cluster) trackUpdate(o *structpb.Struct) {
 	updated := agreeing(c.updated[id], o, false)
 	for _, path := range [][]string{{"spec"}, {"metadata", "annotations"}, {"metadata", "labels"}} {
 		if changed := differing(pbstruct.Object(o, path...), pbstruct.Object(old, path...)); len(changed.GetFields()) > 0 {
-			updated = simulator.Merge(updated, pbstruct.Set(nil, structpb.NewStructValue(changed), path...))
+			updated = Merge(updated, pbstruct.Set(nil, structpb.NewStructValue(changed), path...))
 		}
 	}
 	c.updated[id] = updated
@@ -27,16 +26,16 @@ func (c *Cluster) trackUpdate(o *structpb.Struct) {
 
 // withUpdated puts those fields back that a manifest does not take over.
 func (c *Cluster) withUpdated(o, manifest *structpb.Struct) *structpb.Struct {
-	id := simulator.IDOf(manifest)
+	id := IDOf(manifest)
 	if c.updated[id] == nil {
 		return o
 	}
 	c.updated[id] = agreeing(c.updated[id], manifest, true)
-	return simulator.Merge(o, c.updated[id])
+	return Merge(o, c.updated[id])
 }
 
 func isSame(a, b *structpb.Value) bool {
-	return a == b || b != nil && simulator.Equal(pbstruct.Set(nil, a, ""), pbstruct.Set(nil, b, ""))
+	return a == b || b != nil && Equal(pbstruct.Set(nil, a, ""), pbstruct.Set(nil, b, ""))
 }
 
 // agreeing returns the fields that have the same value in another object, and with orAbsent those that it lacks.

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -144,7 +145,7 @@ func (a *AWS) Edit(kind, id, patch string) {
 	a.change(func() {
 		for _, r := range a.resources {
 			if r.Kind == kind && r.ID == id {
-				r.Fields = simulator.Merge(r.Fields, simulator.YAML(patch))
+				r.Fields = kube.Merge(r.Fields, kube.YAML(patch))
 			}
 		}
 	})

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func TestWhatCreationRefuses(t *testing.T) {
@@ -118,7 +118,7 @@ func TestGroupsInUseGoAfterTheInstance(t *testing.T) {
 	}
 	b.Settle()
 	b.says(subnets, "InvalidDBSubnetGroupStateFault")
-	equal(t, "the error while Terraform tries again", "", simulator.ConditionOf(b.Objects[group], "Synced").Message)
+	equal(t, "the error while Terraform tries again", "", kube.ConditionOf(b.Objects[group], "Synced").Message)
 	b.poll()
 	b.poll()
 	b.says(settings, "InvalidDBParameterGroupState")

@@ -23,7 +23,7 @@ const (
 	isTerminating  = "cannot create object: unable to create new content in the namespace because it is being terminated"
 )
 
-var finalizer = simulator.YAML(`metadata: {finalizers: [finalizer.managedresource.crossplane.io]}`)
+var finalizer = kube.YAML(`metadata: {finalizers: [finalizer.managedresource.crossplane.io]}`)
 
 // acceptedPolicies are the sets that the reconciler works with, each sorted.
 var acceptedPolicies = []string{
@@ -76,8 +76,8 @@ func (p *Provider) work(c *kube.Cluster, id string) {
 	if op := j.running; op != nil && !p.isSlow {
 		if hasEnded, _ := op.Finish(c.Now); hasEnded {
 			j.running = nil
-			o := simulator.WithCondition(c.Objects[id], simulator.LastOperation(op.Verb, op.Err), c.Now)
-			c.Put(simulator.WithCondition(o, simulator.Synced(simulator.Failed(op.Verb, op.Err), 0), c.Now))
+			o := kube.WithCondition(c.Objects[id], simulator.LastOperation(op.Verb, op.Err), c.Now)
+			c.Put(kube.WithCondition(o, simulator.Synced(simulator.Failed(op.Verb, op.Err), 0), c.Now))
 			if op.Wakes {
 				j.due = c.Now
 			}
@@ -101,10 +101,10 @@ func (p *Provider) work(c *kube.Cluster, id string) {
 func (p *Provider) reconcile(c *kube.Cluster, o *structpb.Struct, j *job) {
 	config, usage := c.Objects[simulator.ConfigID(o)], simulator.UsageOf(o)
 	// Neither of these failures shows on the object.
-	if config == nil || c.Objects[simulator.IDOf(usage)] == nil && !c.Put(usage) {
+	if config == nil || c.Objects[kube.IDOf(usage)] == nil && !c.Put(usage) {
 		return
 	}
-	id := simulator.IDOf(o)
+	id := kube.IDOf(o)
 	status, err := p.step(c, o, config, j)
 	if o = c.Objects[id]; status == nil && err == nil {
 		c.Put(pbstruct.SetObject(o, pbstruct.Without(pbstruct.Object(o, "metadata"), "finalizers"), "metadata"))
@@ -113,12 +113,12 @@ func (p *Provider) reconcile(c *kube.Cluster, o *structpb.Struct, j *job) {
 	if status != nil {
 		o = pbstruct.SetObject(o, status, "status")
 	}
-	c.Put(simulator.WithCondition(o, simulator.Synced(err, pbstruct.Int(o, "metadata", "generation")), c.Now))
+	c.Put(kube.WithCondition(o, simulator.Synced(err, pbstruct.Int(o, "metadata", "generation")), c.Now))
 }
 
 // step returns the object's new status, or neither that nor an error if the object may go.
 func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*structpb.Struct, error) {
-	id, isDeleted := simulator.IDOf(o), simulator.IsTerminating(o)
+	id, isDeleted := kube.IDOf(o), kube.IsTerminating(o)
 	if policies := slices.Sorted(slices.Values(pbstruct.Texts(o, "spec", "managementPolicies"))); len(policies) > 0 && !slices.Contains(acceptedPolicies, strings.Join(policies, " ")) {
 		return nil, fmt.Errorf("`spec.managementPolicies` is set to a value(%v) which is not supported", policies)
 	}
@@ -150,7 +150,7 @@ func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*s
 	}
 	o = save(c, o, seen)
 
-	verb, ready := simulator.Update, simulator.Condition{Type: "Ready", Status: "False"}
+	verb, ready := simulator.Update, kube.Condition{Type: "Ready", Status: "False"}
 	switch {
 	case isDeleted:
 		verb, ready.Reason = simulator.Delete, "Deleting"
@@ -165,7 +165,7 @@ func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*s
 	}
 	j.hasFailed = err != nil
 	if o = pbstruct.SetObject(o, withObservation(o, seen, c.Now), "status"); ready.Reason != "" {
-		o = simulator.WithCondition(o, ready, c.Now)
+		o = kube.WithCondition(o, ready, c.Now)
 	}
 	return pbstruct.Object(o, "status"), simulator.Failed(verb, err)
 }
@@ -173,22 +173,22 @@ func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*s
 // publish writes the connection Secret, even with no details. It never removes a key.
 func publish(c *kube.Cluster, o *structpb.Struct, details map[string][]byte) error {
 	name, uid := pbstruct.Text(o, "spec", "writeConnectionSecretToRef", "name"), pbstruct.Text(o, "metadata", "uid")
-	if name == "" || simulator.IsTerminating(o) {
+	if name == "" || kube.IsTerminating(o) {
 		return nil
 	}
-	secret := simulator.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, type: %s, metadata: {namespace: %q, name: %q, ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q, controller: true}]}}`,
+	secret := kube.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, type: %s, metadata: {namespace: %q, name: %q, ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q, controller: true}]}}`,
 		connectionType, pbstruct.Text(o, "metadata", "namespace"), name, pbstruct.Text(o, "apiVersion"), pbstruct.Text(o, "kind"), pbstruct.Text(o, "metadata", "name"), uid))
 	for key, value := range details {
 		secret = pbstruct.SetText(secret, base64.StdEncoding.EncodeToString(value), "data", key)
 	}
-	switch old := c.Objects[simulator.IDOf(secret)]; {
+	switch old := c.Objects[kube.IDOf(secret)]; {
 	case old == nil:
 	case kube.ControllerOf(old) == "" && pbstruct.Text(old, "type") != connectionType, kube.ControllerOf(old) != "" && kube.ControllerOf(old) != uid:
 		return errors.New("cannot create or update connection secret: existing secret is not controlled by UID " + uid)
-	case simulator.Equal(pbstruct.Object(old, "data"), pbstruct.Object(secret, "data")):
+	case kube.Equal(pbstruct.Object(old, "data"), pbstruct.Object(secret, "data")):
 		return nil
 	default:
-		secret = simulator.Merge(old, secret)
+		secret = kube.Merge(old, secret)
 	}
 	if !c.Put(secret) {
 		return errors.New("cannot create or update connection secret: " + isTerminating)
@@ -199,23 +199,23 @@ func publish(c *kube.Cluster, o *structpb.Struct, details map[string][]byte) err
 // save stores what a read has changed in an object's spec and annotations, if the reconciler has a reason
 // to write it. Without LateInitialize, the only one is a missing finalizer.
 func save(c *kube.Cluster, o *structpb.Struct, seen Observation) *structpb.Struct {
-	if simulator.IsTerminating(o) {
+	if kube.IsTerminating(o) {
 		return o
 	}
 	if seen.Object != nil && (pbstruct.At(o, "metadata", "finalizers") == nil || seen.LateInitialized && simulator.May(o, "LateInitialize")) {
-		o = simulator.Merge(o, pbstruct.Without(seen.Object, "status"))
+		o = kube.Merge(o, pbstruct.Without(seen.Object, "status"))
 	}
-	c.Put(simulator.Merge(o, finalizer))
-	return c.Objects[simulator.IDOf(o)]
+	c.Put(kube.Merge(o, finalizer))
+	return c.Objects[kube.IDOf(o)]
 }
 
 // withObservation returns an object's status after a read. Ready means only that the read found something.
 func withObservation(o *structpb.Struct, seen Observation, now time.Time) *structpb.Struct {
 	if seen.Object != nil {
 		o = pbstruct.SetObject(o, pbstruct.Object(seen.Object, "status", "atProvider"), "status", "atProvider")
-		o = simulator.WithCondition(o, simulator.Condition{Type: "Ready", Status: "True", Reason: "Available"}, now)
-		if seen.IsUpToDate && !simulator.IsTerminating(o) {
-			o = simulator.WithCondition(o, simulator.LastOperation(simulator.Update, nil), now)
+		o = kube.WithCondition(o, kube.Condition{Type: "Ready", Status: "True", Reason: "Available"}, now)
+		if seen.IsUpToDate && !kube.IsTerminating(o) {
+			o = kube.WithCondition(o, simulator.LastOperation(simulator.Update, nil), now)
 		}
 	}
 	return pbstruct.Without(pbstruct.Object(o, "status"))

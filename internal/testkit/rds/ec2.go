@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 var descriptionPattern = regexp.MustCompile(`^[a-zA-Z0-9 ._\-:/()#,@\[\]+=&;{}!$*]{0,255}$`)
@@ -64,7 +64,7 @@ func checkRule(q *request, r, was *Resource) error {
 	case !descriptionPattern.MatchString(r.Text("description")):
 		return errors.New("InvalidParameterValue: Invalid rule description")
 	case q.first(IngressRule, q.Place, func(other *Resource) bool {
-		return other != was && simulator.Equal(only(other.Fields, permission...), only(r.Fields, permission...))
+		return other != was && kube.Equal(only(other.Fields, permission...), only(r.Fields, permission...))
 	}) != nil:
 		return errors.New("InvalidPermission.Duplicate: the specified rule already exists")
 	}

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // This file has RDS's subnet groups and parameter groups.
@@ -82,7 +82,7 @@ func parametersOf(fields *structpb.Struct) []parameter {
 }
 
 func withParameters(fields *structpb.Struct, list []parameter) *structpb.Struct {
-	return simulator.Merge(fields, pbstruct.Encode(parameters{append([]parameter{}, list...)}))
+	return kube.Merge(fields, pbstruct.Encode(parameters{append([]parameter{}, list...)}))
 }
 
 var staticParameters = []string{"max_connections", "shared_buffers", "shared_preload_libraries"}

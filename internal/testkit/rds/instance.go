@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // createTime is how long AWS takes for an instance that nobody waits for.
@@ -26,7 +26,7 @@ var (
 	namePattern  = regexp.MustCompile(`^[a-z](-?[a-z0-9])*$`)
 	classPattern = regexp.MustCompile(`^db\.[a-z]+[0-9][a-z]*\.(micro|small|medium|large|[0-9]*xlarge)$`)
 
-	instanceDefaults = simulator.YAML(`{
+	instanceDefaults = kube.YAML(`{
 		backupRetentionPeriod: 0, backupTarget: region, backupWindow: "02:11-02:41", caCertIdentifier: rds-ca-rsa2048-g1,
 		databaseInsightsMode: standard, dbSubnetGroupName: default, engineLifecycleSupport: open-source-rds-extended-support,
 		engineVersion: "18", licenseModel: postgresql-license, maintenanceWindow: "sun:03:20-sun:03:50", multiAz: false,
@@ -40,7 +40,7 @@ func majorOf(version string) int {
 }
 
 func createInstance(q *request, r *Resource) error {
-	r.Fields, r.Password = simulator.Merge(instanceDefaults, r.Fields), q.password
+	r.Fields, r.Password = kube.Merge(instanceDefaults, r.Fields), q.password
 	name := r.Text("identifier")
 	switch {
 	case q.instanceNamed(q.Place, name) != nil:
@@ -55,7 +55,7 @@ func createInstance(q *request, r *Resource) error {
 	}
 	r.ID, r.creating = q.newID("db-%026d"), q.now.Add(createTime)
 	major := strconv.Itoa(majorOf(r.Text("engineVersion")))
-	r.Fields = simulator.Merge(pbstruct.Encode(struct {
+	r.Fields = kube.Merge(pbstruct.Encode(struct {
 		Zone        string `json:"availabilityZone"`
 		Options     string `json:"optionGroupName"`
 		Parameters  string `json:"parameterGroupName"`
@@ -179,7 +179,7 @@ func updateInstance(q *request, r, was *Resource) error {
 	}
 	// These wait for the maintenance window. Until then each read shows the old value, and the provider writes again.
 	if !pbstruct.IsTrue(q.want, "applyImmediately") {
-		r.Fields = simulator.Merge(r.Fields, only(was.Fields, "allocatedStorage", "engineVersion", "engineVersionActual", "identifier", "instanceClass", "iops", "multiAz", "storageThroughput"))
+		r.Fields = kube.Merge(r.Fields, only(was.Fields, "allocatedStorage", "engineVersion", "engineVersionActual", "identifier", "instanceClass", "iops", "multiAz", "storageThroughput"))
 		r.optimizing = was.optimizing
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // The kinds.
@@ -50,7 +50,7 @@ var instanceLocals = strings.Fields("allowMajorVersionUpgrade applyImmediately d
 
 var schemas = map[string]*schema{
 	Instance: {
-		defaults: simulator.YAML(`{
+		defaults: kube.YAML(`{
 			allowMajorVersionUpgrade: false, applyImmediately: false, autoMinorVersionUpgrade: true, copyTagsToSnapshot: false,
 			deleteAutomatedBackups: true, deletionProtection: false, enabledCloudwatchLogsExports: [], finalSnapshotIdentifier: "",
 			iamDatabaseAuthenticationEnabled: false, maxAllocatedStorage: 0, monitoringInterval: 0, performanceInsightsEnabled: false,
@@ -66,21 +66,21 @@ var schemas = map[string]*schema{
 	},
 	SubnetGroup: {
 		isNamed:  true,
-		defaults: simulator.YAML(`{description: Managed by Terraform, tags: {}}`),
+		defaults: kube.YAML(`{description: Managed by Terraform, tags: {}}`),
 		computed: strings.Fields("region subnetIds"),
 		replaces: strings.Fields("region"),
 		create:   createSubnetGroup, update: updateSubnetGroup, delete: deleteSubnetGroup,
 	},
 	ParameterGroup: {
 		isNamed:  true,
-		defaults: simulator.YAML(`{description: Managed by Terraform, parameter: [], skipDestroy: false, tags: {}}`),
+		defaults: kube.YAML(`{description: Managed by Terraform, parameter: [], skipDestroy: false, tags: {}}`),
 		computed: strings.Fields("family region"),
 		replaces: strings.Fields("description family region"),
 		local:    strings.Fields("skipDestroy"),
 		create:   createParameterGroup, update: updateParameterGroup, delete: deleteParameterGroup,
 	},
 	SecurityGroup: {
-		defaults:  simulator.YAML(`{description: Managed by Terraform, revokeRulesOnDelete: false, tags: {}}`),
+		defaults:  kube.YAML(`{description: Managed by Terraform, revokeRulesOnDelete: false, tags: {}}`),
 		computed:  strings.Fields("name region vpcId"),
 		replaces:  strings.Fields("description name region vpcId"),
 		local:     strings.Fields("revokeRulesOnDelete"),
@@ -88,7 +88,7 @@ var schemas = map[string]*schema{
 		create:    createSecurityGroup, update: func(*request, *Resource, *Resource) error { return nil }, delete: deleteSecurityGroup,
 	},
 	IngressRule: {
-		defaults: simulator.YAML(`{cidrIpv4: "", description: "", fromPort: 0, referencedSecurityGroupId: "", tags: {}, toPort: 0}`),
+		defaults: kube.YAML(`{cidrIpv4: "", description: "", fromPort: 0, referencedSecurityGroupId: "", tags: {}, toPort: 0}`),
 		computed: strings.Fields("ipProtocol region securityGroupId"),
 		replaces: strings.Fields("region securityGroupId"),
 		create:   createRule, update: checkRule, delete: func(*request, *Resource) error { return nil },

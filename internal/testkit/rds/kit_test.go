@@ -10,7 +10,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 const (
@@ -84,7 +83,7 @@ func (b *bench) poll() {
 // says requires an error with some words, or for "" that the object is ready and has none.
 func (b *bench) says(id, words string) {
 	b.t.Helper()
-	synced, ready := simulator.ConditionOf(b.Objects[id], "Synced"), simulator.ConditionOf(b.Objects[id], "Ready")
+	synced, ready := kube.ConditionOf(b.Objects[id], "Synced"), kube.ConditionOf(b.Objects[id], "Ready")
 	if !strings.Contains(synced.Message, words) || words == "" && (synced.Status != "True" || ready.Status != "True") {
 		b.t.Fatalf("%s: want %q, got %+v and %+v", id, words, synced, ready)
 	}

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -109,7 +110,7 @@ func Generated(o, secret *structpb.Struct) *structpb.Struct {
 		return nil
 	}
 	if secret == nil {
-		secret = simulator.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {namespace: %q, name: %q, ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q}]}}`,
+		secret = kube.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {namespace: %q, name: %q, ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q}]}}`,
 			pbstruct.Text(o, "metadata", "namespace"), SecretName(o), APIVersionOf(Instance), Instance, pbstruct.Text(o, "metadata", "name"), pbstruct.Text(o, "metadata", "uid")))
 	}
 	return pbstruct.SetText(secret, base64.StdEncoding.EncodeToString([]byte(rand.Text())), "data", pbstruct.Text(o, "spec", "forProvider", "passwordSecretRef", "key"))
@@ -157,7 +158,7 @@ func (s *Session) Observe(o *structpb.Struct, now time.Time) (Observation, error
 		// So an edit that comes now is skipped.
 		return Observation{Exists: true, IsUpToDate: true}, nil
 	}
-	if s.t.deleted && simulator.IsTerminating(o) {
+	if s.t.deleted && kube.IsTerminating(o) {
 		return Observation{}, nil
 	}
 	var err error
@@ -183,12 +184,12 @@ func (s *Session) Observe(o *structpb.Struct, now time.Time) (Observation, error
 	s.changed = changesOf(s.from, s.want, s.password)
 
 	found := pbstruct.SetText(lateInitialized(o, s.from), s.from.id, "metadata", "annotations", AnnotationExternalName)
-	result := Observation{Exists: true, IsUpToDate: len(s.changed) == 0 || observesOnly(o), LateInitialized: !simulator.Equal(o, found)}
+	result := Observation{Exists: true, IsUpToDate: len(s.changed) == 0 || observesOnly(o), LateInitialized: !kube.Equal(o, found)}
 	result.Object = pbstruct.SetObject(found, simulator.Remembered(pbstruct.Object(o, "status", "atProvider"), s.from.fields), "status", "atProvider")
 	if pbstruct.Text(o, "kind") == Instance {
 		result.Details = detailsOf(s.from)
 	}
-	if result.IsUpToDate && !simulator.IsTerminating(o) {
+	if result.IsUpToDate && !kube.IsTerminating(o) {
 		s.t.failure = nil
 	}
 	return result, nil
@@ -310,7 +311,7 @@ func (op *Operation) Finish(now time.Time) (hasEnded, hasResult bool) {
 			op.p.AWS.awaitInstance(op.id)
 		}
 		// Only the next read puts the ID on the object.
-		op.t.state = &state{id: op.id, fields: simulator.Merge(op.from.fields, op.want), password: op.password}
+		op.t.state = &state{id: op.id, fields: kube.Merge(op.from.fields, op.want), password: op.password}
 	}
 	// After a repeated failure the provider counts on a retry that is already queued.
 	op.Wakes = op.Err == nil || op.t.failure == nil

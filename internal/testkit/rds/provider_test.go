@@ -6,7 +6,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 func TestTheExternalNameComesWhenCreationEnds(t *testing.T) {
@@ -14,8 +13,8 @@ func TestTheExternalNameComesWhenCreationEnds(t *testing.T) {
 	b.Slow(true)
 	b.Settle()
 	equal(t, "the name meanwhile", "", ExternalName(b.Objects[instance]))
-	equal(t, "Ready meanwhile", "Creating", simulator.ConditionOf(b.Objects[instance], "Ready").Reason)
-	equal(t, "Synced meanwhile", "True", simulator.ConditionOf(b.Objects[instance], "Synced").Status)
+	equal(t, "Ready meanwhile", "Creating", kube.ConditionOf(b.Objects[instance], "Ready").Reason)
+	equal(t, "Synced meanwhile", "True", kube.ConditionOf(b.Objects[instance], "Synced").Status)
 	b.Slow(false)
 	b.Settle()
 	equal(t, "the name", b.inAWS().ID, ExternalName(b.Objects[instance]))
@@ -202,7 +201,7 @@ func TestManagementPolicies(t *testing.T) {
 func TestNothingShowsWithoutAConfigOrAUsage(t *testing.T) {
 	b := newBench(t).addInstance(`spec: {providerConfigRef: {kind: ClusterProviderConfig, name: missing}}`)
 	b.Settle()
-	equal(t, "the conditions", 0, len(simulator.Conditions(b.Objects[instance])))
+	equal(t, "the conditions", 0, len(kube.Conditions(b.Objects[instance])))
 
 	// The namespace controller deletes the usages, and they cannot be made again.
 	b = running(t)
@@ -210,7 +209,7 @@ func TestNothingShowsWithoutAConfigOrAUsage(t *testing.T) {
 	b.Settle()
 	b.poll()
 	b.says(group, "")
-	equal(t, "the namespace hangs", true, b.Objects[namespace] != nil && simulator.IsTerminating(b.Objects[group]))
+	equal(t, "the namespace hangs", true, b.Objects[namespace] != nil && kube.IsTerminating(b.Objects[group]))
 }
 
 func TestAnotherAccountIsEmpty(t *testing.T) {
@@ -224,11 +223,11 @@ func TestAFailureHasANewRequestIDEachTimeAndPasses(t *testing.T) {
 	b := running(t)
 	b.AWS.Fail(Instance, "shop", "AccessDenied")
 	b.edit(instance, `multiAz: true`).says(instance, "AccessDenied")
-	first := simulator.ConditionOf(b.Objects[instance], "LastAsyncOperation")
+	first := kube.ConditionOf(b.Objects[instance], "LastAsyncOperation")
 	b.poll()
-	second := simulator.ConditionOf(b.Objects[instance], "LastAsyncOperation")
+	second := kube.ConditionOf(b.Objects[instance], "LastAsyncOperation")
 	equal(t, "the messages differ", true, first.Message != second.Message && strings.Contains(second.Message, "AccessDenied"))
-	equal(t, "Ready", "True", simulator.ConditionOf(b.Objects[instance], "Ready").Status)
+	equal(t, "Ready", "True", kube.ConditionOf(b.Objects[instance], "Ready").Status)
 	b.AWS.Fail(Instance, "shop", "")
 	b.Settle()
 	b.says(instance, "")

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -27,11 +28,11 @@ type state struct {
 // argumentsOf returns a managed resource's arguments. With existing, those of initProvider are left out.
 func argumentsOf(o *structpb.Struct, existing bool) (*structpb.Struct, error) {
 	s, initial := schemas[pbstruct.Text(o, "kind")], pbstruct.Object(o, "spec", "initProvider")
-	want := simulator.Merge(s.defaults, initial)
+	want := kube.Merge(s.defaults, initial)
 	if existing {
 		want = pbstruct.Without(s.defaults, slices.Collect(maps.Keys(initial.GetFields()))...)
 	}
-	want = pbstruct.Without(simulator.Merge(want, pbstruct.Object(o, "spec", "forProvider")), "autoGeneratePassword", "passwordSecretRef")
+	want = pbstruct.Without(kube.Merge(want, pbstruct.Object(o, "spec", "forProvider")), "autoGeneratePassword", "passwordSecretRef")
 	for name, v := range want.GetFields() {
 		switch {
 		case pbstruct.At(s.defaults, name) == nil && !slices.Contains(s.computed, name):
@@ -71,7 +72,7 @@ func (a *AWS) read(kind, account string, old *state, now time.Time) *state {
 			fields = pbstruct.SetText(fields, actual, "engineVersion")
 		}
 	}
-	fields = simulator.Merge(pbstruct.SetText(fields, r.ID, "id"), only(old.fields, schemas[kind].local...))
+	fields = kube.Merge(pbstruct.SetText(fields, r.ID, "id"), only(old.fields, schemas[kind].local...))
 	return &state{id: r.ID, fields: pbstruct.SetObject(fields, pbstruct.Object(fields, "tags"), "tagsAll"), password: old.password}
 }
 
@@ -80,7 +81,7 @@ func changesOf(s *state, want *structpb.Struct, password string) []string {
 	var changed []string
 	for name, v := range want.GetFields() {
 		switch has := pbstruct.At(s.fields, name); {
-		case isZero(v) && isZero(has), simulator.Equal(only(want, name), only(s.fields, name)):
+		case isZero(v) && isZero(has), kube.Equal(only(want, name), only(s.fields, name)):
 		// The provider ignores a lower version, and Terraform a disk that has grown by itself.
 		case name == "engineVersion" && compareVersions(v.GetStringValue(), has.GetStringValue()) <= 0:
 		case name == "allocatedStorage" && pbstruct.Int(want, name) < min(pbstruct.Int(s.fields, name), pbstruct.Int(want, "maxAllocatedStorage")):

@@ -14,7 +14,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // Absent in Want.Has says that there is no such object.
@@ -86,17 +85,17 @@ func (w Want) Check(c *kube.Cluster, order string) (problems []string) {
 		}
 	}
 	o := c.Objects[order]
-	message := simulator.ConditionOf(o, "Provisioned").Message
-	equal("the reason, with "+message, w.Reason, simulator.ConditionOf(o, "Provisioned").Reason)
-	equal("fatal", w.Fatal, simulator.ConditionOf(o, "Synced").Status == "False")
-	equal("ready", w.Ready || w.Reason == "Available", simulator.ConditionOf(o, "Ready").Status == "True")
+	message := kube.ConditionOf(o, "Provisioned").Message
+	equal("the reason, with "+message, w.Reason, kube.ConditionOf(o, "Provisioned").Reason)
+	equal("fatal", w.Fatal, kube.ConditionOf(o, "Synced").Status == "False")
+	equal("ready", w.Ready || w.Reason == "Available", kube.ConditionOf(o, "Ready").Status == "True")
 	for _, text := range w.Says {
 		if !strings.Contains(message, text) {
 			problems = append(problems, "the message lacks "+text+": "+message)
 		}
 	}
 	for id, part := range w.Has {
-		if got := c.Objects[id]; (got == nil) != (part == Absent) || got != nil && !pbstruct.Contains(got, simulator.YAML(part)) {
+		if got := c.Objects[id]; (got == nil) != (part == Absent) || got != nil && !pbstruct.Contains(got, kube.YAML(part)) {
 			problems = append(problems, id+": want "+part+", got:\n"+Show(got))
 		}
 	}
@@ -121,7 +120,7 @@ func Show(o *structpb.Struct) string {
 func StateOf(c *kube.Cluster, order string) change.State {
 	state := change.State{Order: c.Objects[order], Resources: map[string]*structpb.Struct{}}
 	for _, o := range c.Objects {
-		if key := pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey); key != "" && state.Order != nil {
+		if key := pbstruct.Text(o, "metadata", "annotations", kube.AnnotationKey); key != "" && state.Order != nil {
 			state.Resources[key] = o
 		}
 	}

@@ -9,10 +9,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
-
-// LabelComposite is on every composed object.
-const LabelComposite = "crossplane.io/composite"
 
 // An application is Crossplane's last apply of an object.
 type application struct {
@@ -26,12 +24,12 @@ type application struct {
 // fatal. Either way, the order gets its conditions.
 func (c *Cluster) Apply(rsp *fnv1.RunFunctionResponse) {
 	order := c.Order
-	synced := Condition{Type: "Synced", Status: "False", Reason: "ReconcileError", Generation: pbstruct.Int(order, "metadata", "generation")}
-	if !IsFatal(rsp) {
+	synced := kube.Condition{Type: "Synced", Status: "False", Reason: "ReconcileError", Generation: pbstruct.Int(order, "metadata", "generation")}
+	if !kube.IsFatal(rsp) {
 		c.applyResources(rsp.GetDesired().GetResources())
 		synced.Status, synced.Reason = "True", "ReconcileSuccess"
-		ready := Condition{Type: "Ready", Status: "False", Reason: "Creating", Generation: synced.Generation}
-		if IsReady(rsp) {
+		ready := kube.Condition{Type: "Ready", Status: "False", Reason: "Creating", Generation: synced.Generation}
+		if kube.IsReady(rsp) {
 			ready.Status, ready.Reason = "True", "Available"
 		}
 		status := pbstruct.Without(pbstruct.Object(rsp.GetDesired().GetComposite().GetResource(), "status"))
@@ -42,13 +40,13 @@ func (c *Cluster) Apply(rsp *fnv1.RunFunctionResponse) {
 	}
 	order = c.withCondition(order, synced)
 	for _, given := range rsp.GetConditions() {
-		condition := Condition{Type: given.GetType(), Status: "False", Reason: given.GetReason(), Message: given.GetMessage()}
+		condition := kube.Condition{Type: given.GetType(), Status: "False", Reason: given.GetReason(), Message: given.GetMessage()}
 		if given.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE {
 			condition.Status = "True"
 		}
 		order = c.withCondition(order, condition)
 	}
-	if !Equal(order, c.Order) {
+	if !kube.Equal(order, c.Order) {
 		c.Order = order
 		c.changes++
 	}
@@ -61,7 +59,7 @@ func (c *Cluster) applyResources(desired map[string]*fnv1.Resource) {
 		}
 		// Crossplane forgets an object that it does not control, but does not delete it.
 		if o := c.Composed(key); c.Controls(o) {
-			c.write(Merge(o, pbstruct.Set(nil, structpb.NewNullValue(), "metadata", "labels", LabelComposite)))
+			c.write(kube.Merge(o, pbstruct.Set(nil, structpb.NewNullValue(), "metadata", "labels", kube.LabelComposite)))
 			c.terminate(c.Refs[key])
 		}
 		delete(c.Refs, key)
@@ -76,24 +74,24 @@ func (c *Cluster) applyResources(desired map[string]*fnv1.Resource) {
 // the fields that others have set stay.
 func (c *Cluster) Adopt(key string, desired *structpb.Struct) {
 	seen := c.observed(key)
-	if last := c.applied[c.Refs[key]]; c.Controls(seen) && Equal(last.desired, desired) && sameButForStatus(last.result, seen) {
+	if last := c.applied[c.Refs[key]]; c.Controls(seen) && kube.Equal(last.desired, desired) && sameButForStatus(last.result, seen) {
 		return
 	}
-	o := Merge(desired, c.composedMetadata(key))
+	o := kube.Merge(desired, c.composedMetadata(key))
 	if seen != nil {
 		o = pbstruct.SetText(o, pbstruct.Text(seen, "metadata", "name"), "metadata", "name")
 	}
-	id := IDOf(o)
+	id := kube.IDOf(o)
 	old := c.Objects[id]
 	// The API server refuses a second controller.
 	if c.Refs[key] = id; controllerOf(old) != "" && !c.Controls(old) {
 		return
 	}
-	c.applied[id] = application{desired: desired, sent: o, result: c.write(Merge(WithoutDropped(old, c.applied[id].sent, o), o))}
+	c.applied[id] = application{desired: desired, sent: o, result: c.write(kube.Merge(kube.WithoutDropped(old, c.applied[id].sent, o), o))}
 }
 
 func sameButForStatus(a, b *structpb.Struct) bool {
-	return a != nil && !slices.ContainsFunc([]string{"metadata", "spec", "data"}, func(field string) bool { return !Equal(pbstruct.Object(a, field), pbstruct.Object(b, field)) })
+	return a != nil && !slices.ContainsFunc([]string{"metadata", "spec", "data"}, func(field string) bool { return !kube.Equal(pbstruct.Object(a, field), pbstruct.Object(b, field)) })
 }
 
 func (c *Cluster) composedMetadata(key string) *structpb.Struct {
@@ -112,8 +110,8 @@ func (c *Cluster) composedMetadata(key string) *structpb.Struct {
 	name := pbstruct.Text(c.Order, "metadata", "name")
 	return pbstruct.SetObject(nil, pbstruct.Encode(metadata{
 		Namespace:   pbstruct.Text(c.Order, "metadata", "namespace"),
-		Labels:      map[string]string{LabelComposite: cmp.Or(pbstruct.Text(c.Order, "metadata", "labels", LabelComposite), name)},
-		Annotations: map[string]string{AnnotationKey: key},
+		Labels:      map[string]string{kube.LabelComposite: cmp.Or(pbstruct.Text(c.Order, "metadata", "labels", kube.LabelComposite), name)},
+		Annotations: map[string]string{kube.AnnotationKey: key},
 		Owners:      []owner{{Kind: pbstruct.Text(c.Order, "kind"), Name: name, UID: pbstruct.Text(c.Order, "metadata", "uid"), Controller: true}},
 	}), "metadata")
 }

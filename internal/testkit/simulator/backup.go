@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // A Backup has an order and its objects, by resource key. As with Velero, they
@@ -19,14 +20,14 @@ type Backup struct {
 	refs map[string]string
 }
 
-var notRestored = YAML(`{status: null, metadata: {uid: null, generation: null, creationTimestamp: null, ownerReferences: null}}`)
+var notRestored = kube.YAML(`{status: null, metadata: {uid: null, generation: null, creationTimestamp: null, ownerReferences: null}}`)
 
 // Backup saves the order and its objects. It skips what is being deleted.
 func (c *Cluster) Backup() Backup {
 	b := Backup{Order: c.Order, Objects: map[string]*structpb.Struct{}, refs: maps.Clone(c.Refs)}
 	for key := range c.Refs {
-		if o := c.Composed(key); o != nil && !IsTerminating(o) {
-			b.Objects[key] = Merge(o, notRestored)
+		if o := c.Composed(key); o != nil && !kube.IsTerminating(o) {
+			b.Objects[key] = kube.Merge(o, notRestored)
 		}
 	}
 	return b
@@ -70,7 +71,7 @@ func (c *Cluster) RestoreOrder(b Backup) {
 
 // Restore creates one object of a backup, unless its name is taken. It reports whether it did.
 func (w *World) Restore(o *structpb.Struct) bool {
-	if w.Objects[IDOf(o)] != nil {
+	if w.Objects[kube.IDOf(o)] != nil {
 		return false
 	}
 	w.write(o)

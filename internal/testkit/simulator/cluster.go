@@ -11,9 +11,10 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
-var blankOrder = YAML(`{apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket, metadata: {generation: 1}, spec: {costCenter: "4711"}}`)
+var blankOrder = kube.YAML(`{apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket, metadata: {generation: 1}, spec: {costCenter: "4711"}}`)
 
 // A Cluster is a world as one order sees it. It does to that order what Crossplane's composer does.
 type Cluster struct {
@@ -56,7 +57,7 @@ func (c *Cluster) ID() string {
 
 // EditSpec applies a merge patch to the order's spec.
 func (c *Cluster) EditSpec(patch *structpb.Struct) {
-	if edited := Merge(c.Order, pbstruct.SetObject(nil, patch, "spec")); !Equal(edited, c.Order) {
+	if edited := kube.Merge(c.Order, pbstruct.SetObject(nil, patch, "spec")); !kube.Equal(edited, c.Order) {
 		c.Order = nextGeneration(edited)
 	}
 }
@@ -89,7 +90,7 @@ func (c *Cluster) observed(key string) *structpb.Struct {
 // Patch applies a merge patch to the object of a resource key, if it is there.
 func (c *Cluster) Patch(key string, patch *structpb.Struct) {
 	if o := c.Composed(key); o != nil {
-		c.write(Merge(o, patch))
+		c.write(kube.Merge(o, patch))
 	}
 }
 
@@ -97,7 +98,7 @@ func (c *Cluster) Patch(key string, patch *structpb.Struct) {
 func (c *Cluster) Reconcile() *fnv1.RunFunctionResponse {
 	rsp := c.Ask()
 	c.response, c.watched, c.nextRun = rsp, c.watches(), c.Now.Add(rsp.GetMeta().GetTtl().AsDuration())
-	if IsFatal(rsp) {
+	if kube.IsFatal(rsp) {
 		c.nextRun = c.Now.Add(backOff)
 	}
 	if c.OnResponse != nil {
@@ -118,7 +119,7 @@ func (c *Cluster) Ask() *fnv1.RunFunctionResponse {
 	for range 6 {
 		c.LastRequest = &fnv1.RunFunctionRequest{Observed: state, Desired: c.Earlier, Input: c.Input, RequiredResources: c.fetch()}
 		rsp := c.Function(c.LastRequest)
-		if IsFatal(rsp) || maps.EqualFunc(rsp.GetRequirements().GetResources(), c.asked.GetResources(), sameSelector) {
+		if kube.IsFatal(rsp) || maps.EqualFunc(rsp.GetRequirements().GetResources(), c.asked.GetResources(), sameSelector) {
 			return rsp
 		}
 		c.asked = rsp.GetRequirements()
@@ -156,18 +157,3 @@ func (w *World) apiVersionOf(kind string) string {
 
 // Restart makes Crossplane forget what the function asked for last time. It then runs the function again.
 func (c *Cluster) Restart() { c.asked, c.watched = nil, nil }
-
-// IsFatal reports whether a response has a fatal result.
-func IsFatal(rsp *fnv1.RunFunctionResponse) bool {
-	return slices.ContainsFunc(rsp.GetResults(), func(r *fnv1.Result) bool { return r.GetSeverity() == fnv1.Severity_SEVERITY_FATAL })
-}
-
-// IsReady reports whether Crossplane would call the order ready.
-func IsReady(rsp *fnv1.RunFunctionResponse) bool {
-	for _, r := range rsp.GetDesired().GetResources() {
-		if r.GetReady() != fnv1.Ready_READY_TRUE {
-			return false
-		}
-	}
-	return !IsFatal(rsp) && rsp.GetDesired().GetComposite().GetReady() != fnv1.Ready_READY_FALSE
-}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // This file has the habits of provider-aws-s3 v2.6.0 that the provider here and
@@ -45,7 +46,7 @@ func Stripped(kind string, forProvider *structpb.Struct) *structpb.Struct {
 			if v := pbstruct.At(item, path[1:]...); v == nil || v.GetStringValue() != "" {
 				return item
 			}
-			return Merge(item, pbstruct.Set(nil, structpb.NewNullValue(), path[1:]...))
+			return kube.Merge(item, pbstruct.Set(nil, structpb.NewNullValue(), path[1:]...))
 		})
 	}
 	return forProvider

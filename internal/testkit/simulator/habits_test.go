@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // A fixture is a cluster whose function sends what the test says, so that these
@@ -33,7 +34,7 @@ func newFixture() fixture {
 }
 
 func (f fixture) send(kind, forProvider string) {
-	o := YAML(`{apiVersion: ` + S3APIVersion + `, kind: ` + kind + `, metadata: {name: b},
+	o := kube.YAML(`{apiVersion: ` + S3APIVersion + `, kind: ` + kind + `, metadata: {name: b},
   spec: {providerConfigRef: {kind: ClusterProviderConfig, name: aws-platform}, forProvider: ` + forProvider + `}}`)
 	f.desired[kind] = &fnv1.Resource{Resource: o}
 }
@@ -47,7 +48,7 @@ func TestEmptyReferencesAreStripped(t *testing.T) {
 		"NoReference": {KindReplication, `rule: [{filter: {prefix: ""}, destination: {bucket: ""}}]`, `rule: [{filter: {prefix: ""}, destination: {}}]`},
 		"OtherKind":   {KindLifecycle, `rule: [{filter: [{prefix: ""}]}]`, `rule: [{filter: [{prefix: ""}]}]`},
 	} {
-		if diff := cmp.Diff(YAML(tc.want), Stripped(tc.kind, YAML(tc.sent)), protocmp.Transform()); diff != "" {
+		if diff := cmp.Diff(kube.YAML(tc.want), Stripped(tc.kind, kube.YAML(tc.sent)), protocmp.Transform()); diff != "" {
 			t.Errorf("%s: -want, +got:\n%s", name, diff)
 		}
 	}
@@ -81,7 +82,7 @@ func TestUsageComesBeforeEveryReconcile(t *testing.T) {
 		if gone := left == nil && f.S3.Get("b") == nil; gone != keepUsages {
 			t.Errorf("with usages kept: %t, the Bucket is gone: %t", keepUsages, gone)
 		}
-		for _, c := range Conditions(left) {
+		for _, c := range kube.Conditions(left) {
 			if c.Status != "True" {
 				t.Errorf("a condition shows that the Bucket hangs: %+v", c)
 			}
@@ -104,13 +105,13 @@ func TestSlowFailures(t *testing.T) {
 		began := f.Now
 		f.send(KindPolicy, bad)
 		f.Pass(tc.edit)
-		if failed := ConditionOf(f.Composed(KindPolicy), "LastAsyncOperation").Status == "False"; failed != (tc.edit > RetryTime) {
+		if failed := kube.ConditionOf(f.Composed(KindPolicy), "LastAsyncOperation").Status == "False"; failed != (tc.edit > RetryTime) {
 			t.Errorf("%s: after %s, the write has failed: %t", name, tc.edit, failed)
 		}
 		f.send(KindPolicy, good)
 		for f.Pass(0); f.inS3(KindPolicy) == nil && f.Now.Sub(began) < time.Hour; f.Pass(time.Minute) {
 			if tc.prompt && f.Now.Sub(began) == 5*time.Minute {
-				f.Patch(KindPolicy, YAML(`metadata: {annotations: {any: change}}`))
+				f.Patch(KindPolicy, kube.YAML(`metadata: {annotations: {any: change}}`))
 				f.Pass(0)
 				break
 			}
@@ -133,7 +134,7 @@ func TestTagsStayInTheStatus(t *testing.T) {
 
 func TestMissingProviderConfigIsSilent(t *testing.T) {
 	f := newFixture()
-	delete(f.Objects, IDOf(platformConfig))
+	delete(f.Objects, kube.IDOf(platformConfig))
 	f.send(KindEvents, `{bucket: b, eventbridge: true}`)
 	f.Settle()
 	if o := f.Composed(KindEvents); pbstruct.At(o, "status") != nil || pbstruct.At(o, "metadata", "finalizers") != nil {
@@ -149,9 +150,9 @@ func TestForbiddenCountsAsNotFound(t *testing.T) {
 	for policies, want := range map[string]string{`["*"]`: "BucketAlreadyOwnedByYou", `[Observe]`: "external resource does not exist"} {
 		f := newFixture()
 		f.S3.SetForbidden("b", true)
-		f.Patch(KindBucket, YAML(`spec: {managementPolicies: `+policies+`}`))
+		f.Patch(KindBucket, kube.YAML(`spec: {managementPolicies: `+policies+`}`))
 		f.Settle()
-		if got := ConditionOf(f.Composed(KindBucket), "Synced").Message; !strings.Contains(got, want) {
+		if got := kube.ConditionOf(f.Composed(KindBucket), "Synced").Message; !strings.Contains(got, want) {
 			t.Errorf("%s: Synced says %q, want %q", policies, got, want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func (m *MinIO) readBucket(o *structpb.Struct) external {
@@ -60,8 +61,8 @@ func (b MinIOBucket) configured(forProvider *structpb.Struct) (MinIOBucket, erro
 }
 
 func (b MinIOBucket) equal(other MinIOBucket) bool {
-	return maps.Equal(b.Tags, other.Tags) && b.Versioning == other.Versioning && slices.EqualFunc(b.Lifecycle, other.Lifecycle, Equal) &&
-		Equal(b.Retention, other.Retention) && b.HasPolicy == other.HasPolicy && b.QuotaGi == other.QuotaGi
+	return maps.Equal(b.Tags, other.Tags) && b.Versioning == other.Versioning && slices.EqualFunc(b.Lifecycle, other.Lifecycle, kube.Equal) &&
+		kube.Equal(b.Retention, other.Retention) && b.HasPolicy == other.HasPolicy && b.QuotaGi == other.QuotaGi
 }
 
 func (b MinIOBucket) atProvider(name string) *structpb.Struct {

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // This file is the stand-in for provider-objectbucket-minio. Unlike the AWS provider,
@@ -41,7 +42,7 @@ type external struct {
 
 func (w *World) reconcileOnMinIO(o *structpb.Struct, j *job) {
 	j.seen, j.due = o, w.Now.Add(MinIOPollInterval)
-	if IsTerminating(o) && !May(o, "Delete") {
+	if kube.IsTerminating(o) && !May(o, "Delete") {
 		w.remove(o)
 		return
 	}
@@ -66,7 +67,7 @@ func (w *World) syncWithMinIO(o *structpb.Struct) (*structpb.Struct, error) {
 	e := w.readMinIO(o)
 	o = w.withObservation(o, e)
 	switch {
-	case IsTerminating(o):
+	case kube.IsTerminating(o):
 		return w.deleteInMinIO(o, e)
 	case !e.exists && !May(o, "Create"):
 		return o, errors.New("observe failed: external resource does not exist")
@@ -74,7 +75,7 @@ func (w *World) syncWithMinIO(o *structpb.Struct) (*structpb.Struct, error) {
 		return o, Failed("observe", e.refusal)
 	}
 	if pbstruct.At(o, "metadata", "finalizers") == nil {
-		o = Merge(o, finalized)
+		o = kube.Merge(o, finalized)
 	}
 	if e.matches || !May(o, "Update") {
 		return o, nil
@@ -87,7 +88,7 @@ func (w *World) syncWithMinIO(o *structpb.Struct) (*structpb.Struct, error) {
 func (w *World) deleteInMinIO(o *structpb.Struct, e external) (*structpb.Struct, error) {
 	if e.exists && e.refusal == nil {
 		if err := e.delete(); err != nil {
-			return w.withCondition(o, Condition{Type: "Ready", Status: "False", Reason: "Deleting"}), Failed(Delete, err)
+			return w.withCondition(o, kube.Condition{Type: "Ready", Status: "False", Reason: "Deleting"}), Failed(Delete, err)
 		}
 		w.wrote(o)
 	}
@@ -110,7 +111,7 @@ func (w *World) readMinIO(o *structpb.Struct) external {
 
 // withObservation replaces atProvider, but for the time at which a bucket was found missing.
 func (w *World) withObservation(o *structpb.Struct, e external) *structpb.Struct {
-	at, ready := pbstruct.Without(nil), Condition{Type: "Ready", Status: "False", Reason: "Unavailable"}
+	at, ready := pbstruct.Without(nil), kube.Condition{Type: "Ready", Status: "False", Reason: "Unavailable"}
 	if e.exists {
 		at = pbstruct.Without(e.atProvider)
 	}
@@ -127,7 +128,7 @@ func (w *World) withObservation(o *structpb.Struct, e external) *structpb.Struct
 	case pbstruct.At(was, "lostAt") != nil:
 		at.Fields["lostAt"] = pbstruct.At(was, "lostAt")
 	}
-	if o = pbstruct.SetObject(o, at, "status", "atProvider"); IsTerminating(o) {
+	if o = pbstruct.SetObject(o, at, "status", "atProvider"); kube.IsTerminating(o) {
 		return o
 	}
 	return w.withCondition(o, ready)

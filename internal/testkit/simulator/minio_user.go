@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // UserOf returns the name in MinIO of a User.
@@ -33,7 +34,7 @@ func (w *World) readUser(o *structpb.Struct) external {
 	mayWrite := secret == nil || controls || hasKey && controllerOf(secret) == ""
 	e := external{exists: exists, matches: keyWorks && controls && u.Policy == policy, isUnusable: May(o, "Update") && (!keyWorks || !mayWrite)}
 	if u.HasComputableID {
-		e.atProvider = YAML(`keyIdIsComputable: true`)
+		e.atProvider = kube.YAML(`keyIdIsComputable: true`)
 	}
 	e.write = func() error {
 		// The rights come first, and a key that does not work is removed with its user.
@@ -49,7 +50,7 @@ func (w *World) readUser(o *structpb.Struct) external {
 			u.SecretKey, u.HasComputableID = "key-"+strconv.Itoa(w.MinIO.keys), false
 		}
 		w.MinIO.Users[name] = u
-		w.write(Merge(secret, secretFor(o, u.SecretKey)))
+		w.write(kube.Merge(secret, secretFor(o, u.SecretKey)))
 		return nil
 	}
 	e.delete = func() error {

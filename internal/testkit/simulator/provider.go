@@ -11,12 +11,13 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // backOff is how soon Crossplane and the provider try again after an error.
 const backOff = 30 * time.Second
 
-var finalized = YAML(`metadata: {finalizers: [finalizer.managedresource.crossplane.io]}`)
+var finalized = kube.YAML(`metadata: {finalizers: [finalizer.managedresource.crossplane.io]}`)
 
 // A job is what the provider remembers of one managed resource.
 type job struct {
@@ -101,7 +102,7 @@ func (w *World) work(id string) {
 			return
 		case pbstruct.Text(o, "kind") == "Usage":
 			// This is Crossplane's own controller.
-			w.write(w.withCondition(o, Condition{Type: "Ready", Status: "True", Reason: "Available"}))
+			w.write(w.withCondition(o, kube.Condition{Type: "Ready", Status: "True", Reason: "Available"}))
 			return
 		case !IsManaged(o):
 			delete(w.jobs, id)
@@ -123,7 +124,7 @@ func (w *World) work(id string) {
 // WakesProvider reports whether the provider reacts to a change. One of the status is none.
 func WakesProvider(before, after *structpb.Struct) bool {
 	return slices.ContainsFunc([]string{"generation", "annotations", "labels"}, func(field string) bool {
-		return !equalValues(pbstruct.At(before, "metadata", field), pbstruct.At(after, "metadata", field))
+		return !kube.EqualValues(pbstruct.At(before, "metadata", field), pbstruct.At(after, "metadata", field))
 	})
 }
 
@@ -140,7 +141,7 @@ func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
 		return
 	}
 	j.idle = sight{}
-	if IsTerminating(o) && (j.deleted || !May(o, "Delete")) {
+	if kube.IsTerminating(o) && (j.deleted || !May(o, "Delete")) {
 		w.remove(o)
 		return
 	}
@@ -156,7 +157,7 @@ func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
 		}
 	}
 	now.object = w.write(w.withCondition(o, Synced(err, pbstruct.Int(o, "metadata", "generation"))))
-	if err != nil || IsTerminating(o) {
+	if err != nil || kube.IsTerminating(o) {
 		return
 	}
 	j.due = w.Now.Add(PollInterval)
@@ -191,7 +192,7 @@ func prepared(o *structpb.Struct) *structpb.Struct {
 	if kind == KindBucket && May(o, "Update") && !hasProviderTags(o) {
 		forProvider = WithProviderTags(forProvider, S3APIVersion, kind, pbstruct.Text(o, "metadata", "name"), configName(o))
 	}
-	if forProvider = Stripped(kind, forProvider); Equal(forProvider, pbstruct.Object(o, "spec", "forProvider")) {
+	if forProvider = Stripped(kind, forProvider); kube.Equal(forProvider, pbstruct.Object(o, "spec", "forProvider")) {
 		return o
 	}
 	return pbstruct.SetObject(o, forProvider, "spec", "forProvider")
@@ -226,24 +227,24 @@ func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, e
 		o, forProvider = pbstruct.SetObject(o, late, "spec", "forProvider"), late
 	}
 
-	ready := Condition{Type: "Ready", Status: "True", Reason: "Available"}
+	ready := kube.Condition{Type: "Ready", Status: "True", Reason: "Available"}
 	verb := Update
 	switch {
-	case at == nil && IsTerminating(o):
+	case at == nil && kube.IsTerminating(o):
 		w.remove(o)
 		return nil, nil
 	case at == nil && !May(o, "Create"):
 		return o, errors.New("observe failed: external resource does not exist")
 	case at == nil:
 		verb, ready.Status, ready.Reason = Create, "False", "Creating"
-	case IsTerminating(o):
+	case kube.IsTerminating(o):
 		verb, ready.Status, ready.Reason = Delete, "False", "Deleting"
 	}
 	if pbstruct.At(o, "metadata", "finalizers") == nil {
-		o = Merge(o, finalized)
+		o = kube.Merge(o, finalized)
 	}
 	o = w.withCondition(o, ready)
-	if verb == Update && (!May(o, "Update") || Equal(bucket.Settings[kind], forProvider)) {
+	if verb == Update && (!May(o, "Update") || kube.Equal(bucket.Settings[kind], forProvider)) {
 		j.failure = nil
 		return w.withCondition(o, LastOperation(verb, nil)), nil
 	}
@@ -283,17 +284,17 @@ func Failed(verb Verb, err error) error {
 }
 
 // Synced is the condition after a reconcile.
-func Synced(err error, generation int) Condition {
+func Synced(err error, generation int) kube.Condition {
 	if err != nil {
-		return Condition{Type: "Synced", Status: "False", Reason: "ReconcileError", Message: err.Error(), Generation: generation}
+		return kube.Condition{Type: "Synced", Status: "False", Reason: "ReconcileError", Message: err.Error(), Generation: generation}
 	}
-	return Condition{Type: "Synced", Status: "True", Reason: "ReconcileSuccess", Generation: generation}
+	return kube.Condition{Type: "Synced", Status: "True", Reason: "ReconcileSuccess", Generation: generation}
 }
 
 // LastOperation is the condition after a write.
-func LastOperation(verb Verb, err error) Condition {
+func LastOperation(verb Verb, err error) kube.Condition {
 	if err != nil {
-		return Condition{Type: "LastAsyncOperation", Status: "False", Reason: FailureReason(verb), Message: err.Error()}
+		return kube.Condition{Type: "LastAsyncOperation", Status: "False", Reason: FailureReason(verb), Message: err.Error()}
 	}
-	return Condition{Type: "LastAsyncOperation", Status: "True", Reason: "Success"}
+	return kube.Condition{Type: "LastAsyncOperation", Status: "True", Reason: "Success"}
 }

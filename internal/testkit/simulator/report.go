@@ -8,21 +8,22 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // unwritten has what a read finds on any bucket. Unlike S3's, the model's
 // protections start empty, so that only a write can confirm them.
 var unwritten = map[string]*structpb.Struct{
-	KindAccessBlock: YAML(`{}`),
-	KindOwnership:   YAML(`{}`),
-	KindEncryption:  YAML(`{}`),
-	KindEvents:      YAML(`{eventbridge: false}`),
-	KindVersioning:  YAML(`{versioningConfiguration: {status: Disabled}}`),
+	KindAccessBlock: kube.YAML(`{}`),
+	KindOwnership:   kube.YAML(`{}`),
+	KindEncryption:  kube.YAML(`{}`),
+	KindEvents:      kube.YAML(`{eventbridge: false}`),
+	KindVersioning:  kube.YAML(`{versioningConfiguration: {status: Disabled}}`),
 }
 
 // blanks has, by kind, what Terraform reports for the fields that nobody set.
 // A list's one item stands for each of its items.
-var blanks = YAML(`
+var blanks = kube.YAML(`
 Bucket:
   accelerationStatus: ""
   forceDestroy: false
@@ -68,8 +69,8 @@ BucketReplicationConfiguration:
 `)
 
 var (
-	ownersGrant  = YAML(`{id: model, type: CanonicalUser, uri: "", permissions: [FULL_CONTROL]}`)
-	s3Encryption = YAML(`{applyServerSideEncryptionByDefault: {sseAlgorithm: AES256}}`)
+	ownersGrant  = kube.YAML(`{id: model, type: CanonicalUser, uri: "", permissions: [FULL_CONTROL]}`)
+	s3Encryption = kube.YAML(`{applyServerSideEncryptionByDefault: {sseAlgorithm: AES256}}`)
 )
 
 // AtProvider returns what the provider reads of a kind, or nil if it finds
@@ -85,7 +86,7 @@ func (b *Bucket) AtProvider(kind, name string) *structpb.Struct {
 	at = pbstruct.SetText(pbstruct.SetText(at, ExternalName(name, at), "id"), pbstruct.Text(b.Settings[KindBucket], "region"), "region")
 	switch kind {
 	case KindBucket:
-		at = Merge(at, pbstruct.Encode(b.summary(name)))
+		at = kube.Merge(at, pbstruct.Encode(b.summary(name)))
 	case KindPolicy:
 		at = pbstruct.SetText(at, normalised(pbstruct.Text(at, "policy")), "policy")
 	case KindEvents:
@@ -162,7 +163,7 @@ func (b *Bucket) summary(name string) summary {
 	for _, rule := range pbstruct.Items(b.Settings[KindReplication], "rule") {
 		shown := pbstruct.Without(rule, "deleteMarkerReplication", "sourceSelectionCriteria")
 		if pbstruct.At(rule, "sourceSelectionCriteria", "sseKmsEncryptedObjects") != nil {
-			shown = Merge(shown, YAML(`sourceSelectionCriteria: {sseKmsEncryptedObjects: {enabled: true}}`))
+			shown = kube.Merge(shown, kube.YAML(`sourceSelectionCriteria: {sseKmsEncryptedObjects: {enabled: true}}`))
 		}
 		s.Replication.Rules = append(s.Replication.Rules, shown)
 	}

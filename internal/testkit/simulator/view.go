@@ -7,10 +7,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
-
-// AnnotationKey has the resource key of a composed object.
-const AnnotationKey = "crossplane.io/composition-resource-name"
 
 // An Object is the tests' own view of an object. The product has its own, so
 // that a fault in one cannot hide in the other.
@@ -25,7 +23,7 @@ type Object struct {
 		ProviderConfigRef struct{ Kind, Name string }
 		ForProvider       *structpb.Struct
 	}
-	Status struct{ Conditions []Condition }
+	Status struct{ Conditions []kube.Condition }
 	Data   map[string]string
 	Raw    *structpb.Struct
 }
@@ -41,7 +39,7 @@ func Read(raw *structpb.Struct) *Object {
 	o.Metadata.Labels, o.Metadata.Annotations = texts(meta, "labels"), texts(meta, "annotations")
 	o.Spec.ProviderConfigRef.Kind, o.Spec.ProviderConfigRef.Name = configKind(raw), configName(raw)
 	o.Spec.ForProvider = pbstruct.Object(raw, "spec", "forProvider")
-	o.Status.Conditions = Conditions(raw)
+	o.Status.Conditions = kube.Conditions(raw)
 	return o
 }
 
@@ -63,10 +61,12 @@ func texts(s *structpb.Struct, key string) map[string]string {
 }
 
 // Condition returns the condition of a type, or the zero value.
-func (o *Object) Condition(conditionType string) Condition { return ConditionOf(o.Raw, conditionType) }
+func (o *Object) Condition(conditionType string) kube.Condition {
+	return kube.ConditionOf(o.Raw, conditionType)
+}
 
 // Terminating reports whether the object is being deleted.
-func (o *Object) Terminating() bool { return IsTerminating(o.Raw) }
+func (o *Object) Terminating() bool { return kube.IsTerminating(o.Raw) }
 
 // IsBucket reports whether the object is the provider's Bucket.
 func (o *Object) IsBucket() bool { return IsManaged(o.Raw) && o.Kind == KindBucket }

@@ -9,16 +9,17 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 var (
-	packagedInput  = YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: Settings, environmentConfig: objectbucket}`)
-	blankConfig    = YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}}`)
-	platformConfig = YAML(`{apiVersion: ` + ConfigAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)
+	packagedInput  = kube.YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: Settings, environmentConfig: objectbucket}`)
+	blankConfig    = kube.YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}}`)
+	platformConfig = kube.YAML(`{apiVersion: ` + ConfigAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)
 
-	minioInput          = YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: MinIOSettings, environmentConfig: objectbucket-minio}`)
+	minioInput          = kube.YAML(`{apiVersion: objectbucket.fn.crossplane.io/v1beta1, kind: MinIOSettings, environmentConfig: objectbucket-minio}`)
 	blankMinIOConfig    = pbstruct.SetText(blankConfig, "objectbucket-minio", "metadata", "name")
-	minioPlatformConfig = YAML(`{apiVersion: ` + MinIOAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: minio-platform}}`)
+	minioPlatformConfig = kube.YAML(`{apiVersion: ` + MinIOAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: minio-platform}}`)
 )
 
 // A World is what the orders of one control plane share.
@@ -68,7 +69,7 @@ func NewOnMinIO() *Cluster {
 func newCluster(managedAPI string, input, config, providerConfig *structpb.Struct) *Cluster {
 	w := &World{
 		Input:      input,
-		Objects:    map[string]*structpb.Struct{IDOf(config): config, IDOf(providerConfig): providerConfig},
+		Objects:    map[string]*structpb.Struct{kube.IDOf(config): config, kube.IDOf(providerConfig): providerConfig},
 		S3:         &S3{},
 		MinIO:      newMinIO(),
 		config:     config,
@@ -98,17 +99,17 @@ func (w *World) Clone() *World {
 
 // Settings returns the EnvironmentConfig's data, and whether there is an EnvironmentConfig.
 func (w *World) Settings() (*structpb.Struct, bool) {
-	config := w.Objects[IDOf(w.config)]
+	config := w.Objects[kube.IDOf(w.config)]
 	return pbstruct.Object(config, "data"), config != nil
 }
 
 // EditSettings applies a merge patch to the EnvironmentConfig's data.
 func (w *World) EditSettings(patch *structpb.Struct) {
-	w.Put(Merge(Merge(w.config, w.Objects[IDOf(w.config)]), pbstruct.SetObject(nil, patch, "data")))
+	w.Put(kube.Merge(kube.Merge(w.config, w.Objects[kube.IDOf(w.config)]), pbstruct.SetObject(nil, patch, "data")))
 }
 
 // DeleteSettings deletes the EnvironmentConfig.
-func (w *World) DeleteSettings() { delete(w.Objects, IDOf(w.config)) }
+func (w *World) DeleteSettings() { delete(w.Objects, kube.IDOf(w.config)) }
 
 // Put adds an object that no order composed.
-func (w *World) Put(o *structpb.Struct) { w.Objects[IDOf(o)] = o }
+func (w *World) Put(o *structpb.Struct) { w.Objects[kube.IDOf(o)] = o }

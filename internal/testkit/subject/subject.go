@@ -72,7 +72,7 @@ func newKube(kind string, run xr.Func, name, input string) *kube.Cluster {
 
 func serve(c *kube.Cluster, kind string, run xr.Func, name, input string) {
 	others := c.Function
-	c.Inputs[kind] = simulator.YAML(`{environmentConfig: ` + name + `, ` + input + `}`)
+	c.Inputs[kind] = kube.YAML(`{environmentConfig: ` + name + `, ` + input + `}`)
 	c.Create(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: ` + name + `}}`)
 	c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		if xr.KindOf(req.GetObserved().GetComposite().GetResource()) != kind {

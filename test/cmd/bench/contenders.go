@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -51,7 +52,7 @@ func nothing(base *request) contender {
 // ours gets the packaged input.
 func ours(base *request, settings string) contender {
 	req := withInput(base, simulator.New().Input)
-	config := simulator.YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}, data: {installation: e2e, ` + settings + `}}`)
+	config := kube.YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}, data: {installation: e2e, ` + settings + `}}`)
 	resources := 8
 	if strings.Contains(settings, "baseline: None") {
 		resources = 2
@@ -73,7 +74,7 @@ func templating(base *request, files ...string) contender {
 	for _, file := range files {
 		template.WriteString(project.Text("test/cmd/bench/testdata", file))
 	}
-	input := simulator.YAML(`{apiVersion: gotemplating.fn.crossplane.io/v1beta1, kind: GoTemplate, source: Inline}`)
+	input := kube.YAML(`{apiVersion: gotemplating.fn.crossplane.io/v1beta1, kind: GoTemplate, source: Inline}`)
 	return contender{
 		name: "go-templating", program: project.Tool("function-go-templating"), resources: 1 + 6*(len(files)-1),
 		request: withInput(base, pbstruct.SetText(input, template.String(), "inline", "template")),
@@ -81,7 +82,7 @@ func templating(base *request, files ...string) contender {
 }
 
 func patching(base *request, resources int) contender {
-	input := simulator.YAML(project.Text("test/cmd/bench/testdata/patches.yaml"))
+	input := kube.YAML(project.Text("test/cmd/bench/testdata/patches.yaml"))
 	list := pbstruct.At(input, "resources").GetListValue()
 	list.Values = list.GetValues()[:resources]
 	return contender{name: "patch-and-transform", program: project.Tool("function-patch-and-transform"), request: withInput(base, input), resources: resources}
@@ -100,7 +101,7 @@ func grown(name string, base *request, items, tenants int) contender {
 	c := ours(base, `trustedAccounts: ["444455556666"], tenants: [`+
 		repeat(`{namespaces: [team-%[1]d, team-%[1]d-*], providerConfigRef: {kind: ProviderConfig, name: default}, importable: [legacy-%[1]d-*]}`, tenants)+`]`)
 	xr := c.request.GetObserved().GetComposite()
-	xr.Resource = simulator.Merge(xr.GetResource(), simulator.YAML(fmt.Sprintf(`spec: {access: [%s], lifecycle: [%s], tags: {%s}}`,
+	xr.Resource = kube.Merge(xr.GetResource(), kube.YAML(fmt.Sprintf(`spec: {access: [%s], lifecycle: [%s], tags: {%s}}`,
 		repeat(`{roleArn: "arn:aws:iam::444455556666:role/r%d", level: Read, prefix: exports/}`, items),
 		repeat(`{prefix: p%d/, expireAfterDays: 30}`, items), repeat(`tag%d: value`, 2*items))))
 	c.name = name
@@ -132,7 +133,7 @@ func detailed(name string, base *request, tenants int) contender {
 // crowded is our function beside steps that compose small objects. Those grow most when they are decoded.
 func crowded(name string, base *request, objects int) contender {
 	c := ours(base, "")
-	small := &fnv1.Resource{Resource: simulator.YAML(`{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {a: b}}, data: {a: b}}`)}
+	small := &fnv1.Resource{Resource: kube.YAML(`{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {a: b}}, data: {a: b}}`)}
 	for i := range objects {
 		c.request.Observed.Resources[fmt.Sprint("other-", i)] = small
 	}
@@ -143,7 +144,7 @@ func crowded(name string, base *request, objects int) contender {
 // passedOn is our function after a step that fills the context, which makes the response large too.
 func passedOn(name string, base *request, items int) contender {
 	c := ours(base, "")
-	c.request.Context = simulator.YAML(`items: [` + repeat(`{name: item-%d, labels: {a: b}}`, items) + `]`)
+	c.request.Context = kube.YAML(`items: [` + repeat(`{name: item-%d, labels: {a: b}}`, items) + `]`)
 	c.name = name
 	return c
 }

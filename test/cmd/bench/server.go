@@ -15,7 +15,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/proto"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
@@ -52,7 +52,7 @@ func start(c contender) *server {
 	}
 
 	// A function that fails would be fast for the wrong reason.
-	if got := len(rsp.GetDesired().GetResources()); simulator.IsFatal(rsp) || got != c.resources {
+	if got := len(rsp.GetDesired().GetResources()); kube.IsFatal(rsp) || got != c.resources {
 		panic(fmt.Sprintf("%s composes %d resources, not %d: %v", c.name, got, c.resources, rsp.GetResults()))
 	}
 	s.marshal(orderings)

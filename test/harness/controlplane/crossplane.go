@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -57,7 +58,7 @@ func (p *Plane) startCrossplane(flags []string) {
 
 	// With no Service to reach it by, the Usage webhook is registered by URL.
 	webhooks := project.Objects(string(project.Must(os.ReadFile(filepath.Join(cluster, "webhookconfigurations/usage.yaml")))))[0]
-	pbstruct.At(webhooks, "webhooks").GetListValue().GetValues()[0].GetStructValue().Fields["clientConfig"] = structpb.NewStructValue(simulator.YAML(
+	pbstruct.At(webhooks, "webhooks").GetListValue().GetValues()[0].GetStructValue().Fields["clientConfig"] = structpb.NewStructValue(kube.YAML(
 		fmt.Sprintf(`{url: "https://%s/validate-no-usages", caBundle: %s}`, webhookAddress, base64.StdEncoding.EncodeToString(p.CA.PEM))))
 	project.Check(p.Admin.Apply(project.JSON(webhooks)))
 	project.Check(project.Await(func() error { return project.Listening(webhookAddress) }))

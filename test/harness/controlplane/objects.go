@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -45,7 +46,7 @@ func RefTo(r *simulator.Object) Ref {
 
 // With returns the object with some more fields, given as YAML.
 func (r Ref) With(fields string) *unstructured.Unstructured {
-	u := &unstructured.Unstructured{Object: simulator.YAML(fields).AsMap()}
+	u := &unstructured.Unstructured{Object: kube.YAML(fields).AsMap()}
 	u.SetAPIVersion(r.APIVersion)
 	u.SetKind(r.Kind)
 	u.SetNamespace(r.Namespace)
@@ -91,7 +92,7 @@ func (p *Plane) Composed(order *simulator.Object) (simulator.Objects, error) {
 		if err != nil {
 			return nil, err
 		}
-		all[r.Metadata.Annotations[simulator.AnnotationKey]] = r
+		all[r.Metadata.Annotations[kube.AnnotationKey]] = r
 	}
 	return all, nil
 }
@@ -103,7 +104,7 @@ func (p *Plane) Create(r Ref, fields string, options ...client.CreateOption) err
 
 // Patch applies a merge patch, given as YAML.
 func (p *Plane) Patch(r Ref, patch string) error {
-	return p.Client.Patch(context.Background(), r.With(""), client.RawPatch(types.MergePatchType, []byte(project.JSON(simulator.YAML(patch)))))
+	return p.Client.Patch(context.Background(), r.With(""), client.RawPatch(types.MergePatchType, []byte(project.JSON(kube.YAML(patch)))))
 }
 
 // Poll makes an object's controller look at it now.

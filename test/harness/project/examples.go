@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -55,7 +56,7 @@ func (e Example) Settings() string {
 
 // Cluster returns a simulated cluster with the example's order and settings.
 func (e Example) Cluster() *simulator.Cluster {
-	order := simulator.YAML(Text(string(e), "xr.yaml"))
+	order := kube.YAML(Text(string(e), "xr.yaml"))
 	if e == MinIOExample {
 		return clusterWith(subject.NewMinIOCluster(), order, e.Settings())
 	}
@@ -83,13 +84,13 @@ func RecipeCluster(name string) *simulator.Cluster {
 
 // clusterWith also has the team's ProviderConfig, and the bucket that the order imports.
 func clusterWith(c *simulator.Cluster, order *structpb.Struct, settingsFile string) *simulator.Cluster {
-	c.Order = simulator.Merge(c.Order, order)
+	c.Order = kube.Merge(c.Order, order)
 	if settingsFile != "" {
-		c.Put(simulator.YAML(Text(settingsFile)))
+		c.Put(kube.YAML(Text(settingsFile)))
 	}
-	c.Put(pbstruct.Set(simulator.YAML(Text("deploy/team-account/providerconfig.yaml")), pbstruct.At(c.Order, "metadata", "namespace"), "metadata", "namespace"))
+	c.Put(pbstruct.Set(kube.YAML(Text("deploy/team-account/providerconfig.yaml")), pbstruct.At(c.Order, "metadata", "namespace"), "metadata", "namespace"))
 	if name := pbstruct.Text(c.Order, "spec", "existingBucket"); name != "" {
-		Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
+		Check(c.S3.Put(simulator.KindBucket, name, kube.YAML(`region: eu-central-1`)))
 	}
 	return c
 }

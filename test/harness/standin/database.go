@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
@@ -28,7 +29,7 @@ type database struct {
 // Initialize adds the provider's tags, and then runs the password generator.
 func (d *database) Initialize(ctx context.Context, mg resource.Managed) error {
 	o := d.raw(mg)
-	if next := rds.Initialized(o); !simulator.Equal(o, next) {
+	if next := rds.Initialized(o); !kube.Equal(o, next) {
 		takeSpec(mg, next)
 		if err := d.client.Update(ctx, mg); err != nil {
 			return err

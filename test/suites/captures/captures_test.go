@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -83,20 +84,20 @@ func forProvider(o *structpb.Struct) *structpb.Struct {
 	return pbstruct.Object(o, "spec", "forProvider")
 }
 
-var providerTags = simulator.YAML(`tags: {crossplane-kind: null, crossplane-name: null, crossplane-providerconfig: null}`)
+var providerTags = kube.YAML(`tags: {crossplane-kind: null, crossplane-name: null, crossplane-providerconfig: null}`)
 
 // asSent returns a forProvider without what the provider has added to it.
 func asSent(o *structpb.Struct) *structpb.Struct {
 	if pbstruct.At(forProvider(o), "tags") == nil {
 		return forProvider(o)
 	}
-	return simulator.Merge(forProvider(o), providerTags)
+	return kube.Merge(forProvider(o), providerTags)
 }
 
 // failureOf returns the provider's error, or "".
 func failureOf(o *structpb.Struct) string {
 	for _, conditionType := range []string{"Synced", "LastAsyncOperation"} {
-		if c := simulator.ConditionOf(o, conditionType); c.Status == "False" {
+		if c := kube.ConditionOf(o, conditionType); c.Status == "False" {
 			return c.Message
 		}
 	}
@@ -108,11 +109,11 @@ func hasHalfIdentity(o *structpb.Struct) bool {
 }
 
 func isSilent(o *structpb.Struct) bool {
-	return simulator.IsManaged(o) && len(simulator.Conditions(o)) == 0
+	return simulator.IsManaged(o) && len(kube.Conditions(o)) == 0
 }
 
 func isHealthy(o *structpb.Struct) bool {
-	return simulator.ConditionOf(o, "Ready").Status == "True" && failureOf(o) == "" && !simulator.IsTerminating(o)
+	return kube.ConditionOf(o, "Ready").Status == "True" && failureOf(o) == "" && !kube.IsTerminating(o)
 }
 
 // configOf returns an empty ProviderConfig of the kind and name that a resource refers to.
@@ -121,6 +122,6 @@ func configOf(o *structpb.Struct) *structpb.Struct {
 	if kind == "ProviderConfig" {
 		namespace = pbstruct.Text(o, "metadata", "namespace")
 	}
-	return simulator.YAML(`{apiVersion: ` + simulator.ConfigAPIVersion + `, kind: ` + kind + `, spec: {credentials: {source: PodIdentity}},
+	return kube.YAML(`{apiVersion: ` + simulator.ConfigAPIVersion + `, kind: ` + kind + `, spec: {credentials: {source: PodIdentity}},
   metadata: {namespace: "` + namespace + `", name: "` + pbstruct.Text(o, "spec", "providerConfigRef", "name") + `"}}`)
 }

@@ -63,7 +63,7 @@ func (d database) newCluster(t *testing.T) *kube.Cluster {
 	c := subject.NewRDSCluster()
 	settings := d.settingsFor(t, "postgresdatabase-aws", d.namespace)
 	c.Put(settings)
-	c.Patch(simulator.IDOf(settings), "data: {"+editedSettings[d.capture.name]+"}")
+	c.Patch(kube.IDOf(settings), "data: {"+editedSettings[d.capture.name]+"}")
 	c.Put(configOf(d.managed[0]))
 	namespace := c.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: ` + d.namespace + `}}`)
 	for _, owner := range kube.Owners(d.managed[0]) {
@@ -75,9 +75,9 @@ func (d database) newCluster(t *testing.T) *kube.Cluster {
 }
 
 func (d database) newOrder(spec *structpb.Struct) *structpb.Struct {
-	head := simulator.YAML(`{apiVersion: platform.example.com/v1alpha1, kind: PostgresDatabase, spec: {costCenter: "4711"},
+	head := kube.YAML(`{apiVersion: platform.example.com/v1alpha1, kind: PostgresDatabase, spec: {costCenter: "4711"},
 		metadata: {namespace: ` + d.namespace + `, name: ` + d.name + `}}`)
-	return simulator.Merge(head, pbstruct.SetObject(nil, pbstruct.Without(spec, "crossplane"), "spec"))
+	return kube.Merge(head, pbstruct.SetObject(nil, pbstruct.Without(spec, "crossplane"), "spec"))
 }
 
 // asCaptured also has the Secrets and the Usage, which no capture lists.
@@ -85,15 +85,15 @@ func (d database) asCaptured(t *testing.T) *kube.Cluster {
 	t.Helper()
 	c := d.newCluster(t)
 	for _, o := range d.objects {
-		c.Objects[simulator.IDOf(o)] = o
+		c.Objects[kube.IDOf(o)] = o
 	}
 	for _, suffix := range []string{"password", "connection"} {
 		c.Create(`{apiVersion: v1, kind: Secret, metadata: {namespace: ` + d.namespace + `, name: ` + d.name + `-pg-` + suffix + `}, data: {password: c2VjcmV0LTEyMw==}}`)
 	}
 	for _, ref := range pbstruct.Items(d.order, "spec", "crossplane", "resourceRefs") {
 		if kind := pbstruct.Text(ref, "kind"); kind == "Secret" || kind == "Usage" {
-			c.Put(simulator.Merge(pbstruct.Without(ref, "name"), simulator.YAML(`metadata: {namespace: `+d.namespace+`, name: `+pbstruct.Text(ref, "name")+`,
-				annotations: {`+simulator.AnnotationKey+`: `+strings.ToLower(kind)+`, `+databaseDomain+`: `+d.namespace+`/`+d.name+`}}`)))
+			c.Put(kube.Merge(pbstruct.Without(ref, "name"), kube.YAML(`metadata: {namespace: `+d.namespace+`, name: `+pbstruct.Text(ref, "name")+`,
+				annotations: {`+kube.AnnotationKey+`: `+strings.ToLower(kind)+`, `+databaseDomain+`: `+d.namespace+`/`+d.name+`}}`)))
 		}
 	}
 	if d.order == nil {
@@ -108,13 +108,13 @@ func TestReplayDatabases(t *testing.T) {
 		t.Helper()
 		c := d.asCaptured(t)
 		for range 4 {
-			if rsp := c.Reconcile(d.id()); simulator.IsFatal(rsp) {
+			if rsp := c.Reconcile(d.id()); kube.IsFatal(rsp) {
 				t.Fatalf("the function refuses the order: %v", rsp.GetResults())
 			}
 		}
-		got := simulator.ConditionOf(c.Objects[d.id()], "Provisioned")
+		got := kube.ConditionOf(c.Objects[d.id()], "Provisioned")
 		for _, was := range d.managed {
-			checkDatabaseObject(t, was, c.Objects[simulator.IDOf(was)])
+			checkDatabaseObject(t, was, c.Objects[kube.IDOf(was)])
 			d.checkAdvice(t, was, got.Message)
 		}
 		if want := d.wantedReasons(); !slices.Contains(want, got.Reason) || strings.Contains(got.Message, "RequestID") {
@@ -126,8 +126,8 @@ func TestReplayDatabases(t *testing.T) {
 func (d database) wantedReasons() []string {
 	switch {
 	case d.order != nil:
-		return []string{simulator.ConditionOf(d.order, "Provisioned").Reason}
-	case slices.ContainsFunc(d.managed, simulator.IsTerminating):
+		return []string{kube.ConditionOf(d.order, "Provisioned").Reason}
+	case slices.ContainsFunc(d.managed, kube.IsTerminating):
 		return []string{"Creating", "ProviderError"}
 	default:
 		return []string{"Available"}
@@ -136,8 +136,8 @@ func (d database) wantedReasons() []string {
 
 func checkDatabaseObject(t *testing.T, was, now *structpb.Struct) {
 	t.Helper()
-	id := simulator.IDOf(was)
-	if wantsDeletion := hasHalfIdentity(was) || simulator.IsTerminating(was); simulator.IsTerminating(now) != wantsDeletion || now == nil {
+	id := kube.IDOf(was)
+	if wantsDeletion := hasHalfIdentity(was) || kube.IsTerminating(was); kube.IsTerminating(now) != wantsDeletion || now == nil {
 		t.Errorf("%s is being deleted: %t, want %t", id, !wantsDeletion, wantsDeletion)
 	}
 	if hasHalfIdentity(was) && simulator.May(now, "Delete") {
@@ -155,12 +155,12 @@ func checkDatabaseObject(t *testing.T, was, now *structpb.Struct) {
 func (d database) checkAdvice(t *testing.T, was *structpb.Struct, message string) {
 	t.Helper()
 	// A group that waits for its instance to go has no fault.
-	if simulator.IsTerminating(was) && len(d.ofKind(rds.Instance)) > 0 {
+	if kube.IsTerminating(was) && len(d.ofKind(rds.Instance)) > 0 {
 		return
 	}
 	for sign, want := range databaseAdvice {
 		if strings.Contains(failureOf(was), sign) && !strings.Contains(message, want) {
-			t.Errorf("%s says %s, and the order lacks %q: %s", simulator.IDOf(was), sign, want, message)
+			t.Errorf("%s says %s, and the order lacks %q: %s", kube.IDOf(was), sign, want, message)
 		}
 	}
 }
@@ -169,7 +169,7 @@ func (d database) checkAdvice(t *testing.T, was *structpb.Struct, message string
 func TestStandInForDatabases(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, d database) {
 		t.Helper()
-		if simulator.ConditionOf(d.order, "Provisioned").Reason != "Available" {
+		if kube.ConditionOf(d.order, "Provisioned").Reason != "Available" {
 			return
 		}
 		c, provider := d.newCluster(t), rds.New()
@@ -179,8 +179,8 @@ func TestStandInForDatabases(t *testing.T) {
 		c.Put(d.newOrder(pbstruct.Object(d.order, "spec")))
 		c.Settle()
 		for _, was := range d.managed {
-			if diff := cmp.Diff(setFields(was), setFields(c.Objects[simulator.IDOf(was)])); diff != "" {
-				t.Errorf("%s: -captured, +stand-in:\n%s", simulator.IDOf(was), diff)
+			if diff := cmp.Diff(setFields(was), setFields(c.Objects[kube.IDOf(was)])); diff != "" {
+				t.Errorf("%s: -captured, +stand-in:\n%s", kube.IDOf(was), diff)
 			}
 		}
 	})
@@ -196,7 +196,7 @@ func setFields(o *structpb.Struct) []string {
 			}
 		}
 	}
-	for _, c := range simulator.Conditions(o) {
+	for _, c := range kube.Conditions(o) {
 		lines = append(lines, c.Type+" is "+c.Status+": "+c.Reason)
 	}
 	// Whether a security group shows its rules yet depends on the time of the provider's last poll.

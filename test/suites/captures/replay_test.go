@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -53,9 +54,9 @@ func TestReplay(t *testing.T) {
 			t.Run(c.name+"/"+pbstruct.Text(order, "metadata", "name"), func(t *testing.T) {
 				cluster := c.clusterOf(order)
 				cluster.Put(c.settingsFor(t, "objectbucket", pbstruct.Text(order, "metadata", "namespace")))
-				cluster.EditSettings(simulator.YAML(editedSettings[c.name]))
+				cluster.EditSettings(kube.YAML(editedSettings[c.name]))
 				rsp := cluster.Ask()
-				if simulator.IsFatal(rsp) {
+				if kube.IsFatal(rsp) {
 					t.Fatalf("the function refuses the order: %v", rsp.GetResults())
 				}
 				checkResources(t, cluster, rsp)
@@ -78,7 +79,7 @@ func (c capture) clusterOf(order *structpb.Struct) *simulator.Cluster {
 			continue
 		}
 		cluster.Put(o)
-		cluster.Refs[pbstruct.Text(o, "metadata", "annotations", "crossplane.io/composition-resource-name")] = simulator.IDOf(o)
+		cluster.Refs[pbstruct.Text(o, "metadata", "annotations", "crossplane.io/composition-resource-name")] = kube.IDOf(o)
 		// The provider writes a condition only if it has found the ProviderConfig.
 		if simulator.IsManaged(o) && !isSilent(o) {
 			cluster.Put(configOf(o))
@@ -139,7 +140,7 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 	t.Helper()
 	got := rsp.GetConditions()[0]
 	reasons, words := []string{"Available", "TakeOverRequired"}, []string{}
-	if simulator.ConditionOf(cluster.Order, "Ready").Status != "True" || isWidened(t, cluster, rsp) {
+	if kube.ConditionOf(cluster.Order, "Ready").Status != "True" || isWidened(t, cluster, rsp) {
 		reasons = []string{"Creating", "Configuring"}
 	}
 	for key := range cluster.Refs {
@@ -157,7 +158,7 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 		}
 	}
 
-	if was := simulator.ConditionOf(cluster.Order, "Provisioned").Reason; strings.HasPrefix(was, "Invalid") {
+	if was := kube.ConditionOf(cluster.Order, "Provisioned").Reason; strings.HasPrefix(was, "Invalid") {
 		reasons = []string{was}
 	}
 

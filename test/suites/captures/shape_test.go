@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -31,7 +32,7 @@ func shapeOf(o *structpb.Struct) []string {
 	case failure != "":
 		lines = append(lines, "fails with: "+errorDetails.ReplaceAllString(failure, "$2$4 … $3$5"))
 	}
-	for _, c := range simulator.Conditions(o) {
+	for _, c := range kube.Conditions(o) {
 		if failure == "" || c.Type == "Ready" {
 			lines = append(lines, fmt.Sprintf("%s is %s: %s", c.Type, c.Status, c.Reason))
 		}

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -45,7 +46,7 @@ func TestStandIn(t *testing.T) {
 			switch {
 			case !simulator.IsManaged(o):
 			// These are moments on the way, which the end-to-end scenarios cover.
-			case simulator.IsTerminating(o) || !isHealthy(o) && !isSilent(o) && failureOf(o) == "":
+			case kube.IsTerminating(o) || !isHealthy(o) && !isSilent(o) && failureOf(o) == "":
 				left++
 			default:
 				all = append(all, replay{Plane: p, capture: c.name, captured: o})
@@ -91,7 +92,7 @@ func (c capture) renamed(prefix string) []*structpb.Struct {
 	}
 	var objects []*structpb.Struct
 	for _, o := range c.objects {
-		o = simulator.YAML(strings.NewReplacer(names...).Replace(project.JSON(o)))
+		o = kube.YAML(strings.NewReplacer(names...).Replace(project.JSON(o)))
 		namespace := structpb.NewStringValue(strings.ReplaceAll(simulator.BucketOf(o), ".", "-"))
 		objects = append(objects, pbstruct.Set(pbstruct.Set(o, namespace, "metadata", "namespace"), namespace, "spec", "providerConfigRef", "name"))
 	}
@@ -122,7 +123,7 @@ func (r replay) create(t *testing.T) {
 		check(t, r.Create(controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: ref.Namespace}, ""))
 		config := configOf(o)
 		if secret := secretName.FindStringSubmatch(failure); secret != nil {
-			config = simulator.Merge(config, simulator.YAML(`spec: {credentials: {source: Secret, secretRef: {namespace: default, key: k, name: `+secret[1]+`}}}`))
+			config = kube.Merge(config, kube.YAML(`spec: {credentials: {source: Secret, secretRef: {namespace: default, key: k, name: `+secret[1]+`}}}`))
 		}
 		if !isSilent(o) {
 			check(t, r.Create(refTo(config), project.JSON(config)))
@@ -132,7 +133,7 @@ func (r replay) create(t *testing.T) {
 	found := wasFound(o)
 	switch {
 	case found && !simulator.May(o, "Create"):
-		check(t, s3.Put(ref.Kind, bucket, simulator.Merge(forProvider(o), simulator.YAML(`tags: {from: before}`))))
+		check(t, s3.Put(ref.Kind, bucket, kube.Merge(forProvider(o), kube.YAML(`tags: {from: before}`))))
 	case hasHalfIdentity(o):
 		s3.InterruptLifecycle(bucket)
 	case found && ref.Kind != simulator.KindBucket && failure != "":
@@ -169,7 +170,7 @@ func (r replay) settle(t *testing.T) {
 // earlierSetting returns what S3 had when it refused an update.
 func earlierSetting(o *structpb.Struct) *structpb.Struct {
 	if pbstruct.Text(o, "kind") == simulator.KindPolicy {
-		return simulator.YAML(`policy: earlier`)
+		return kube.YAML(`policy: earlier`)
 	}
 	return pbstruct.Object(o, "status", "atProvider")
 }
@@ -187,7 +188,7 @@ func (r replay) compare(t *testing.T) {
 			check(t, r.Poll(refTo(r.captured)))
 		}
 		if diff := cmp.Diff(want, slices.DeleteFunc(r.shape(), isSummary)); diff != "" {
-			return fmt.Errorf("%s, %s: -captured, +stand-in:\n%s", r.capture, simulator.IDOf(r.captured), diff)
+			return fmt.Errorf("%s, %s: -captured, +stand-in:\n%s", r.capture, kube.IDOf(r.captured), diff)
 		}
 		return nil
 	}
@@ -230,7 +231,7 @@ func compareUsages(t *testing.T, owner replay, captured *structpb.Struct) {
 	usage, err := owner.Get(ref)
 	check(t, err)
 	shape := func(o *structpb.Struct) []string {
-		return slices.Sorted(slices.Values(fields("", structpb.NewStructValue(simulator.Merge(o, simulator.YAML(`metadata: {managedFields: null}`))), false)))
+		return slices.Sorted(slices.Values(fields("", structpb.NewStructValue(kube.Merge(o, kube.YAML(`metadata: {managedFields: null}`))), false)))
 	}
 	if diff := cmp.Diff(shape(captured), shape(usage.Raw)); diff != "" {
 		t.Errorf("a ProviderConfigUsage: -captured, +stand-in:\n%s", diff)

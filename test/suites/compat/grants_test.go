@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -30,7 +31,7 @@ func grantsOf(serviceAccounts, prefixLength int) string {
 func TestWiderLevels(t *testing.T) {
 	old, today := serve(t, project.Releases()[0].Binary()), serve(t, project.Tool("function-objectbucket"))
 	released := func(spec string) (c *simulator.Cluster, policy string) {
-		c = clusterWith(project.Releases()[0], simulator.YAML(spec))
+		c = clusterWith(project.Releases()[0], kube.YAML(spec))
 		if reason := runFor(c, old); reason != "Available" {
 			t.Fatalf("the order is %s under the release", reason)
 		}
@@ -51,7 +52,7 @@ func TestWiderLevels(t *testing.T) {
 		c, before := released(tc.spec)
 		bucket := pbstruct.Text(c.Order, "status", "bucketName")
 		earlier := len(c.S3.Get(bucket).Attempts)
-		c.EditSpec(simulator.YAML(tc.meanwhile))
+		c.EditSpec(kube.YAML(tc.meanwhile))
 		runFor(c, today)
 		condition := c.Settle().GetConditions()[0]
 

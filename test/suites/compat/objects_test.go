@@ -16,6 +16,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -69,7 +70,7 @@ func ordersOf(release project.Release) map[string]func() *simulator.Cluster {
 		if err != nil || !strings.HasSuffix(path, "order/testdata/orders.yaml") {
 			return err
 		}
-		for i, v := range pbstruct.At(simulator.YAML(project.Text(release.Source(), path)), "cases").GetListValue().GetValues() {
+		for i, v := range pbstruct.At(kube.YAML(project.Text(release.Source(), path)), "cases").GetListValue().GetValues() {
 			if tc := v.GetStructValue(); pbstruct.Text(tc, "fault") == "" {
 				orders[fmt.Sprint("valid-", i)] = func() *simulator.Cluster { return clusterWith(release, pbstruct.Object(tc, "spec")) }
 			}
@@ -81,13 +82,13 @@ func ordersOf(release project.Release) map[string]func() *simulator.Cluster {
 
 func clusterWith(release project.Release, spec *structpb.Struct) *simulator.Cluster {
 	c := simulator.New()
-	c.EditSettings(simulator.YAML(permissive))
+	c.EditSettings(kube.YAML(permissive))
 	if release != project.Releases()[0] {
-		c.EditSettings(simulator.YAML(permissiveSinceRelease2))
+		c.EditSettings(kube.YAML(permissiveSinceRelease2))
 	}
 	c.EditSpec(spec)
 	if name := pbstruct.Text(spec, "existingBucket"); name != "" {
-		project.Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
+		project.Check(c.S3.Put(simulator.KindBucket, name, kube.YAML(`region: eu-central-1`)))
 	}
 	return c
 }
@@ -134,7 +135,7 @@ func stored(c *simulator.Cluster, identity bool) []string {
 }
 
 func statusSchemaOf(release project.Release) *structpb.Struct {
-	version := pbstruct.At(simulator.YAML(project.Text(release.Source(), "package/configuration/definition.yaml")), "spec", "versions").GetListValue().GetValues()[0]
+	version := pbstruct.At(kube.YAML(project.Text(release.Source(), "package/configuration/definition.yaml")), "spec", "versions").GetListValue().GetValues()[0]
 	return pbstruct.Object(version.GetStructValue(), "schema", "openAPIV3Schema", "properties", "status")
 }
 

@@ -17,7 +17,7 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
@@ -126,7 +126,7 @@ func narrowed(path string, old, now *spec.Schema) []string {
 
 // otherKeywords returns a schema without the keywords that narrowed understands.
 func otherKeywords(s *spec.Schema) *structpb.Struct {
-	return pbstruct.Without(simulator.YAML(string(project.Must(json.Marshal(s)))),
+	return pbstruct.Without(kube.YAML(string(project.Must(json.Marshal(s)))),
 		"description", "type", "format", "nullable", "default", "pattern", "enum", "required", "properties", "items", "additionalProperties",
 		"maximum", "maxLength", "maxItems", "maxProperties", "minimum", "minLength", "minItems", "minProperties",
 		"x-kubernetes-list-type", "x-kubernetes-validations")
@@ -164,7 +164,7 @@ func subset[T comparable](some, all []T) bool {
 }
 
 func TestNarrowed(t *testing.T) {
-	old := simulator.YAML(`{type: object, properties: {
+	old := kube.YAML(`{type: object, properties: {
   a: {type: string, enum: [x, z], default: x, maxLength: 5},
   b: {type: array, items: {type: integer, minimum: 1}, x-kubernetes-validations: [{rule: old, message: m}]}}}`)
 	for patch, want := range map[string]string{
@@ -184,7 +184,7 @@ func TestNarrowed(t *testing.T) {
 		`properties: {a: {oneOf: [{enum: [x]}]}}`:                      ".a has a keyword that this test cannot judge",
 		`required: [a]`:                                                " requires a new field",
 	} {
-		if got := strings.Join(narrowed("", schemaOf(old), schemaOf(simulator.Merge(old, simulator.YAML(patch)))), "; "); got != want {
+		if got := strings.Join(narrowed("", schemaOf(old), schemaOf(kube.Merge(old, kube.YAML(patch)))), "; "); got != want {
 			t.Errorf("%s: got %q, want %q", patch, got, want)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/iam"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -44,7 +45,7 @@ func TestConformance(t *testing.T) {
 	// Valid for AWS, but not what the function planned.
 	const wrong = "wrong"
 	all[wrong] = settled("example", wrong)
-	all[wrong].Patch("public-access-block", simulator.YAML(`spec: {forProvider: {blockPublicPolicy: false}}`))
+	all[wrong].Patch("public-access-block", kube.YAML(`spec: {forProvider: {blockPublicPolicy: false}}`))
 
 	conforms := func(t *testing.T) {
 		t.Helper()
@@ -55,10 +56,10 @@ func TestConformance(t *testing.T) {
 		for name, c := range all {
 			rsp := c.Ask()
 			condition := rsp.GetConditions()[0]
-			if name == wrong && (simulator.IsReady(rsp) || condition.GetMessage() != "Waiting for public-access-block.") {
+			if name == wrong && (kube.IsReady(rsp) || condition.GetMessage() != "Waiting for public-access-block.") {
 				t.Errorf("the wrong resource passes: %v", condition)
 			}
-			if name != wrong && (!simulator.IsReady(rsp) || condition.GetReason() != "Available") {
+			if name != wrong && (!kube.IsReady(rsp) || condition.GetReason() != "Available") {
 				t.Errorf("Terraform's state does not make %s ready: %v", name, condition)
 			}
 		}
@@ -80,17 +81,17 @@ func TestConformance(t *testing.T) {
 	})
 
 	t.Run("ChangedOrSwitchedOff", func(t *testing.T) {
-		all["app-data"].EditSettings(simulator.YAML(`kmsKeys: null`))
-		all["app-data"].EditSpec(simulator.YAML(`{access: null, versioning: {enabled: false}}`))
-		all["browser-uploads"].EditSpec(simulator.YAML(`{events: null, cors: null}`))
-		all["archive"].EditSettings(simulator.YAML(`accessLogBuckets: null`))
-		all["archive"].EditSpec(simulator.YAML(`replication: null`))
-		all["plain"].EditSpec(simulator.YAML(`{forceDestroy: null, tags: {added: later}}`))
-		all["audit-logs"].EditSpec(simulator.YAML(`{encryption: null, policies: null, notifications: null, replication: null, metrics: null, inventory: Daily}`))
-		all["recordings"].EditSpec(simulator.YAML(`{network: null, notifications: null}`))
-		all["cdn-logs"].EditSpec(simulator.YAML(`notifications: [{targetArn: "arn:aws:sns:eu-central-1:111122223333:t", events: [Removed], prefix: "day=1 a/"}]`))
-		all["terraform-state"].EditSpec(simulator.YAML(`{versioning: {transitions: null}, replication: {storageClass: GLACIER_IR, prefix: a/}}`))
-		all["access-logs"].EditSpec(simulator.YAML(`replication: {prefix: null}`))
+		all["app-data"].EditSettings(kube.YAML(`kmsKeys: null`))
+		all["app-data"].EditSpec(kube.YAML(`{access: null, versioning: {enabled: false}}`))
+		all["browser-uploads"].EditSpec(kube.YAML(`{events: null, cors: null}`))
+		all["archive"].EditSettings(kube.YAML(`accessLogBuckets: null`))
+		all["archive"].EditSpec(kube.YAML(`replication: null`))
+		all["plain"].EditSpec(kube.YAML(`{forceDestroy: null, tags: {added: later}}`))
+		all["audit-logs"].EditSpec(kube.YAML(`{encryption: null, policies: null, notifications: null, replication: null, metrics: null, inventory: Daily}`))
+		all["recordings"].EditSpec(kube.YAML(`{network: null, notifications: null}`))
+		all["cdn-logs"].EditSpec(kube.YAML(`notifications: [{targetArn: "arn:aws:sns:eu-central-1:111122223333:t", events: [Removed], prefix: "day=1 a/"}]`))
+		all["terraform-state"].EditSpec(kube.YAML(`{versioning: {transitions: null}, replication: {storageClass: GLACIER_IR, prefix: a/}}`))
+		all["access-logs"].EditSpec(kube.YAML(`replication: {prefix: null}`))
 		for name, c := range all {
 			if name != wrong {
 				c.Settle()
@@ -110,7 +111,7 @@ func checkWrongResourcesFail(t *testing.T, aws *tofu.AWS) {
 		"NeverSettles": {"policy", `policy: '{"Statement": [{"Effect": "Deny", "Principal": "*", "Action": "s3:*", "Resource": "arn:aws:s3:::*/x"}]}'`, "the next plan is not empty"},
 	} {
 		c := settled("example", strings.ToLower(name))
-		c.Patch(tc.key, simulator.YAML(`spec: {forProvider: {`+tc.forProvider+`}}`))
+		c.Patch(tc.key, kube.YAML(`spec: {forProvider: {`+tc.forProvider+`}}`))
 		maps.DeleteFunc(c.Refs, func(key, _ string) bool { return key != "bucket" && key != tc.key })
 		if err := tofu.New(t, aws.URL).ApplyAndPlan(tofu.Orders{name: c}); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%s: got %v, want an error with %q", name, err, tc.want)

@@ -9,7 +9,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/tofu"
@@ -73,14 +72,14 @@ func (d *databases) apply(t *testing.T, turns int, orders ...string) {
 		t.Error(err)
 	}
 	for _, id := range orders {
-		if got := d.provisioned(id); got != "Available" || simulator.ConditionOf(d.Objects[id], "Ready").Status != "True" {
+		if got := d.provisioned(id); got != "Available" || kube.ConditionOf(d.Objects[id], "Ready").Status != "True" {
 			t.Fatalf("Terraform's state does not make %s ready: %s", id, got)
 		}
 	}
 }
 
 func (d *databases) provisioned(id string) string {
-	condition := simulator.ConditionOf(d.Objects[id], "Provisioned")
+	condition := kube.ConditionOf(d.Objects[id], "Provisioned")
 	return strings.TrimSpace(condition.Reason + " " + condition.Message)
 }
 

@@ -16,7 +16,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
@@ -26,12 +25,12 @@ const (
 )
 
 // onlyInACluster is what preview cannot know: the password, the IDs that AWS gives, and the policies once a resource exists.
-var onlyInACluster = simulator.YAML(`{data: null, stringData: null, spec: {managementPolicies: null, forProvider: {vpcSecurityGroupIds: null, securityGroupId: null}},
+var onlyInACluster = kube.YAML(`{data: null, stringData: null, spec: {managementPolicies: null, forProvider: {vpcSecurityGroupIds: null, securityGroupId: null}},
   metadata: {annotations: {crossplane.io/external-name: null, objectbucket.fn.crossplane.io/network: null, objectbucket.fn.crossplane.io/first-id: null}}}`)
 
 func TestDatabases(t *testing.T) {
 	address, crds := serve(t), []string{databaseXRD, project.DatabaseCRD("clusters", "postgresql.cnpg.io")}
-	activated := pbstruct.Texts(simulator.YAML(project.Text("package", databaseAPI, "activation.yaml")), "spec", "activate")
+	activated := pbstruct.Texts(kube.YAML(project.Text("package", databaseAPI, "activation.yaml")), "spec", "activate")
 	for _, name := range activated {
 		plural, group, _ := strings.Cut(name, ".")
 		crds = append(crds, project.DatabaseCRD(plural, group))
@@ -91,7 +90,7 @@ func TestDatabases(t *testing.T) {
 func knownToPreview(objects map[string]*structpb.Struct) map[string]*structpb.Struct {
 	all := map[string]*structpb.Struct{}
 	for key, o := range objects {
-		all[key] = simulator.Merge(o, onlyInACluster)
+		all[key] = kube.Merge(o, onlyInACluster)
 	}
 	return all
 }
@@ -104,7 +103,7 @@ func renderDatabase(t *testing.T, address string, c *kube.Cluster, example, comp
 		required := []string{project.Text(example, "settings.yaml")}
 		for _, id := range c.IDs("") {
 			// Without a Namespace, the objects get no second owner, as in preview.
-			if o := c.Objects[id]; pbstruct.Text(o, "kind") != "Namespace" && pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey) == "" {
+			if o := c.Objects[id]; pbstruct.Text(o, "kind") != "Namespace" && pbstruct.Text(o, "metadata", "annotations", kube.AnnotationKey) == "" {
 				required = append(required, project.JSON(o))
 			}
 		}
@@ -113,13 +112,13 @@ func renderDatabase(t *testing.T, address string, c *kube.Cluster, example, comp
 	c.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`)
 	writeRequired()
 	return project.Objects(renderUntilReady(t, address, func(o *structpb.Struct) *structpb.Struct {
-		c.Apply("crossplane", project.JSON(simulator.Merge(o, simulator.YAML(`{status: null, metadata: {uid: null}}`))))
+		c.Apply("crossplane", project.JSON(kube.Merge(o, kube.YAML(`{status: null, metadata: {uid: null}}`))))
 		for range 6 {
 			for _, run := range c.Controllers {
 				run(c)
 			}
 		}
 		writeRequired()
-		return c.Objects[simulator.IDOf(o)]
+		return c.Objects[kube.IDOf(o)]
 	}, filepath.Join(example, "xr.yaml"), composition, "example/functions.yaml", "--xrd", databaseXRD, "--required-resources", file))
 }

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -72,9 +73,9 @@ func renderBucket(t *testing.T, example project.Example, address string) string 
 	}
 	c := example.Cluster()
 	return renderUntilReady(t, address, func(o *structpb.Struct) *structpb.Struct {
-		key := pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey)
+		key := pbstruct.Text(o, "metadata", "annotations", kube.AnnotationKey)
 		c.Put(o)
-		c.Refs[key] = simulator.IDOf(o)
+		c.Refs[key] = kube.IDOf(o)
 		c.Provide(key)
 		return c.Composed(key)
 	}, args...)
@@ -112,10 +113,10 @@ func renderUntilReady(t *testing.T, address string, observe func(*structpb.Struc
 
 // byKey drops what Crossplane adds, and render's copy of an observed status.
 func byKey(objects []*structpb.Struct) map[string]*structpb.Struct {
-	added := simulator.YAML(`{status: null, metadata: {uid: null, ownerReferences: null, labels: {crossplane.io/composite: null}}}`)
+	added := kube.YAML(`{status: null, metadata: {uid: null, ownerReferences: null, labels: {crossplane.io/composite: null}}}`)
 	all := map[string]*structpb.Struct{}
 	for _, o := range objects {
-		all[pbstruct.Text(o, "metadata", "annotations", simulator.AnnotationKey)] = simulator.Merge(o, added)
+		all[pbstruct.Text(o, "metadata", "annotations", kube.AnnotationKey)] = kube.Merge(o, added)
 	}
 	return all
 }

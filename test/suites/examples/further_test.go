@@ -12,7 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
@@ -36,7 +36,7 @@ func surroundings() []string {
 func asStored(o *structpb.Struct) *structpb.Struct {
 	o = pbstruct.SetText(o, "uid-of-"+pbstruct.Text(o, "metadata", "name"), "metadata", "uid")
 	if pbstruct.Text(o, "kind") == "ObjectBucket" {
-		o = simulator.Merge(o, simulator.YAML(`status: {conditions: [{type: Ready, status: "True"}]}`))
+		o = kube.Merge(o, kube.YAML(`status: {conditions: [{type: Ready, status: "True"}]}`))
 	}
 	if hard := pbstruct.At(o, "spec", "hard"); hard != nil {
 		o = pbstruct.Set(pbstruct.Set(o, hard, "status", "hard"), hard, "status", "used")
@@ -76,7 +76,7 @@ func TestFurtherAPIs(t *testing.T) {
 			if out, err := validate(definition, strings.Join(withSchemas, "\n---\n")); err != nil {
 				t.Errorf("%v\n%s", err, out)
 			}
-			if _, err := validate(definition, project.JSON(simulator.Merge(objects[0], simulator.YAML(`status: {provisionedGeneration: soon}`)))); err == nil {
+			if _, err := validate(definition, project.JSON(kube.Merge(objects[0], kube.YAML(`status: {provisionedGeneration: soon}`)))); err == nil {
 				t.Error("a wrong status passes the same validation")
 			}
 		})

@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -26,7 +27,7 @@ const (
 )
 
 var (
-	awsPrepared = simulator.YAML(`
+	awsPrepared = kube.YAML(`
 installation: one
 regions: [eu-central-1, eu-west-1, eu-north-1]
 podIdentity: {roleArn: "arn:aws:iam::111122223333:role/pods", clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/c"}
@@ -45,11 +46,11 @@ baseline: Hardened
 tenants: null
 typo: null`)
 
-	templateConfig = simulator.YAML(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}}`)
-	templateBucket = simulator.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {name: reports-a4f2}, spec: {forProvider: {region: eu-central-1}}}`)
-	templateBlock  = simulator.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPublicAccessBlock, metadata: {name: reports-77c1},
+	templateConfig = kube.YAML(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}}`)
+	templateBucket = kube.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {name: reports-a4f2}, spec: {forProvider: {region: eu-central-1}}}`)
+	templateBlock  = kube.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPublicAccessBlock, metadata: {name: reports-77c1},
   spec: {forProvider: {region: eu-central-1, bucket: reports-a4f2, blockPublicAcls: true}}}`)
-	templateUsage = simulator.YAML(`{apiVersion: protection.crossplane.io/v1beta1, kind: Usage, metadata: {name: reports-9d3e}}`)
+	templateUsage = kube.YAML(`{apiVersion: protection.crossplane.io/v1beta1, kind: Usage, metadata: {name: reports-9d3e}}`)
 )
 
 func fromTemplate(key string, second *structpb.Struct) setUp {
@@ -71,7 +72,7 @@ var awsBeginnings = []beginning{
 	{"a replicated order without an installation", settled(`installation: null`, `{retainOnDelete: true, `+someGrants+`, `+replicated+`}`)},
 	{"a taken-over import", settled(``, `{existingBucket: legacy, takeOver: true, `+someGrants+`}`)},
 	{"a taken-over import without an installation", settled(`installation: null`, `{existingBucket: legacy, takeOver: true, `+someGrants+`}`)},
-	{"a new import", func(c *simulator.Cluster) { c.EditSpec(simulator.YAML(`existingBucket: legacy`)) }},
+	{"a new import", func(c *simulator.Cluster) { c.EditSpec(kube.YAML(`existingBucket: legacy`)) }},
 	{"no baseline", settled(`baseline: None`, `{versioning: {enabled: true}, `+someGrants+`}`)},
 	{"two orders with one label", withNeighbour(1, "team-a", "media", sharedLabel, withCORS, settled(``, ``))},
 	{"one name in two namespaces", withNeighbour(2, "team-b", "reports", nil, withCORS, settled(``, someGrants))},

@@ -5,15 +5,16 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 var (
 	// Another kind of composite has the order's name, and its Bucket came back from a backup.
-	foreignBucket = simulator.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {namespace: team-a, name: foreign,
+	foreignBucket = kube.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {namespace: team-a, name: foreign,
   labels: {crossplane.io/composite: reports}, annotations: {crossplane.io/composition-resource-name: bucket}},
   spec: {providerConfigRef: {name: aws-platform}, forProvider: {region: eu-central-1}}}`)
-	foreignLogging = simulator.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketLogging, metadata: {namespace: team-a, name: foreign,
+	foreignLogging = kube.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketLogging, metadata: {namespace: team-a, name: foreign,
   labels: {crossplane.io/composite: reports}, annotations: {crossplane.io/composition-resource-name: logging}},
   spec: {providerConfigRef: {name: aws-platform}, forProvider: {region: eu-central-1, bucket: foreign, targetBucket: logs}}}`)
 )

@@ -6,6 +6,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -37,7 +38,7 @@ var onAWS = &backend{
 	histories: 5000, schemas: project.ProviderSchemas,
 	newCluster: func() *simulator.Cluster {
 		c := subject.NewCluster()
-		project.Check(c.S3.Put(simulator.KindBucket, "legacy", simulator.YAML(`region: eu-central-1`)))
+		project.Check(c.S3.Put(simulator.KindBucket, "legacy", kube.YAML(`region: eu-central-1`)))
 		return c
 	},
 	prepared: awsPrepared, ownConfig: ownConfig(simulator.ConfigAPIVersion), beginnings: awsBeginnings, events: awsEvents,
@@ -79,5 +80,5 @@ var onMinIO = &backend{
 }
 
 func ownConfig(apiVersion string) *structpb.Struct {
-	return simulator.YAML(`{apiVersion: ` + apiVersion + `, kind: ProviderConfig, metadata: {name: own}}`)
+	return kube.YAML(`{apiVersion: ` + apiVersion + `, kind: ProviderConfig, metadata: {name: own}}`)
 }

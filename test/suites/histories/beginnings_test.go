@@ -3,6 +3,7 @@ package histories
 import (
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -24,21 +25,21 @@ type setUp func(reports *simulator.Cluster)
 
 func settled(settings, spec string) setUp {
 	return func(c *simulator.Cluster) {
-		c.EditSettings(simulator.YAML(settings))
-		c.EditSpec(simulator.YAML(spec))
+		c.EditSettings(kube.YAML(settings))
+		c.EditSpec(kube.YAML(spec))
 		c.Settle()
 	}
 }
 
-var sharedLabel = simulator.YAML(`metadata: {labels: {crossplane.io/composite: shop}}`)
+var sharedLabel = kube.YAML(`metadata: {labels: {crossplane.io/composite: shop}}`)
 
 // withNeighbour gives the order at an index of the world's orders a start too.
 func withNeighbour(i int, namespace, name string, metadata *structpb.Struct, spec string, first setUp) setUp {
 	return func(c *simulator.Cluster) {
 		other := c.AddOrder(namespace, name)
 		c.Orders[i], c.Orders = other, c.Orders[:len(c.Orders)-1]
-		c.Order, other.Order = simulator.Merge(c.Order, metadata), simulator.Merge(other.Order, metadata)
-		other.EditSpec(simulator.YAML(spec))
+		c.Order, other.Order = kube.Merge(c.Order, metadata), kube.Merge(other.Order, metadata)
+		other.EditSpec(kube.YAML(spec))
 		first(c)
 	}
 }

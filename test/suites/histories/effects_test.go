@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -57,7 +58,7 @@ func (h *history) checkAtRest(o *order) {
 			continue
 		}
 		// An object under another key may be a later step's, so only a reference makes it the order's.
-		if o.lostTrack && pbstruct.Text(raw, "metadata", "annotations", simulator.AnnotationKey) == "block" {
+		if o.lostTrack && pbstruct.Text(raw, "metadata", "annotations", kube.AnnotationKey) == "block" {
 			continue
 		}
 		what := pbstruct.Text(raw, "kind") + " of " + name
@@ -68,12 +69,12 @@ func (h *history) checkAtRest(o *order) {
 		managers[what] = id
 		// An object that the order can know of must be under its control by now.
 		tracked := slices.Contains(slices.Collect(maps.Values(o.Refs)), id)
-		h.require(oneManager, tracked || o.lostTrack || simulator.IsTerminating(raw), "%s manages a bucket of %s, which does not have that object", id, o.ID())
+		h.require(oneManager, tracked || o.lostTrack || kube.IsTerminating(raw), "%s manages a bucket of %s, which does not have that object", id, o.ID())
 		if tracked && pbstruct.Text(raw, "kind") == simulator.KindBucket {
 			buckets = append(buckets, simulator.Read(raw))
 		}
 	}
-	condition := simulator.ConditionOf(o.Order, "Provisioned")
+	condition := kube.ConditionOf(o.Order, "Provisioned")
 	h.require(oneManager, !strings.Contains(condition.Message, "by the order "+o.ID()), "%s is its own rival: %s", o.ID(), condition.Message)
 	h.checkProtection(o, buckets)
 	h.on.checkAccess(h, o)

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -29,8 +30,8 @@ func toWorld(name string, run func(*history)) event {
 }
 
 var (
-	sound      = simulator.YAML(`{costCenter: "4711", tags: null, forceDestroy: null, versioning: null, lifecycle: null, region: null}`)
-	foreignMap = simulator.YAML(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: team-a, name: reports-bucket}}`)
+	sound      = kube.YAML(`{costCenter: "4711", tags: null, forceDestroy: null, versioning: null, lifecycle: null, region: null}`)
+	foreignMap = kube.YAML(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: team-a, name: reports-bucket}}`)
 )
 
 func (h *history) putTeamConfigs() {
@@ -42,7 +43,7 @@ func (h *history) putTeamConfigs() {
 func each(label string, needsOrder bool, patches []string, run func(*history, *order, *structpb.Struct)) []event {
 	all := make([]event, len(patches))
 	for i, text := range patches {
-		patch := simulator.YAML(text)
+		patch := kube.YAML(text)
 		all[i] = event{label + " " + text, needsOrder, func(h *history, o *order) { run(h, o, patch) }}
 	}
 	return all

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
@@ -170,7 +171,7 @@ func (h *history) require(p promise, holds bool, format string, args ...any) {
 func (h *history) describe() {
 	for _, o := range h.orders {
 		if o.Order != nil {
-			c := simulator.ConditionOf(o.Order, "Provisioned")
+			c := kube.ConditionOf(o.Order, "Provisioned")
 			h.t.Logf("%s was %s: %s It had %v", o.ID(), c.Reason, c.Message, o.Refs)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -28,7 +29,7 @@ func (h *history) checkAvailableInMinIO(o *order) {
 		"versioning":             enabled == nil && !hardened || (b.Versioning == "Enabled") == (enabled == nil || enabled.GetBoolValue()),
 		"expiry of old versions": expires("oldVersionsAfterDays") == (hardened || pbstruct.At(spec, "versioning", "keepOldVersionsDays") != nil),
 		"expiry":                 expires("expireAfterDays") == (pbstruct.At(spec, "lifecycle") != nil),
-		"lock":                   lock == nil || b.Locked && simulator.Equal(lock, b.Retention),
+		"lock":                   lock == nil || b.Locked && kube.Equal(lock, b.Retention),
 		"quota":                  b.QuotaGi == pbstruct.Int(settings, "quotaGi"),
 		"options":                !pbstruct.IsTrue(spec, "events") && pbstruct.At(spec, "replication") == nil,
 		"ConfigMap":              configMap == nil || pbstruct.Text(configMap, "data", "BUCKET_NAME") == name && pbstruct.Text(configMap, "data", "AWS_ENDPOINT_URL_S3") == simulator.MinIOEndpoint,

@@ -5,6 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -15,7 +16,7 @@ const (
 )
 
 var (
-	minioPrepared = simulator.YAML(`
+	minioPrepared = kube.YAML(`
 installation: one
 regions: [eu-central-1, eu-west-1]
 allow: {forceDestroy: true, complianceLock: true}
@@ -24,13 +25,13 @@ baseline: Hardened
 tenants: null
 typo: null`)
 
-	minioTemplateBucket = simulator.YAML(`{apiVersion: ` + simulator.MinIOAPIVersion + `, kind: Bucket, metadata: {name: reports-a4f2},
+	minioTemplateBucket = kube.YAML(`{apiVersion: ` + simulator.MinIOAPIVersion + `, kind: Bucket, metadata: {name: reports-a4f2},
   spec: {providerConfigRef: {kind: ClusterProviderConfig, name: minio-platform}, forProvider: {tags: {old: tag}, forceDestroy: true}}}`)
 	// Another kind of composite has the order's name, and these came back from a backup.
-	minioForeignBucket = simulator.YAML(`{apiVersion: ` + simulator.MinIOAPIVersion + `, kind: Bucket, metadata: {namespace: team-a, name: foreign,
+	minioForeignBucket = kube.YAML(`{apiVersion: ` + simulator.MinIOAPIVersion + `, kind: Bucket, metadata: {namespace: team-a, name: foreign,
   labels: {crossplane.io/composite: reports}, annotations: {crossplane.io/composition-resource-name: bucket}},
   spec: {providerConfigRef: {name: minio-platform}, forProvider: {}}}`)
-	foreignUser = simulator.YAML(`{apiVersion: ` + simulator.MinIOAPIVersion + `, kind: User, metadata: {namespace: team-a, name: foreign,
+	foreignUser = kube.YAML(`{apiVersion: ` + simulator.MinIOAPIVersion + `, kind: User, metadata: {namespace: team-a, name: foreign,
   labels: {crossplane.io/composite: reports}, annotations: {crossplane.io/composition-resource-name: user-c}},
   spec: {providerConfigRef: {name: minio-platform}, forProvider: {policy: "{}"}, writeConnectionSecretToRef: {name: foreign}}}`)
 )
@@ -39,17 +40,17 @@ var minioBeginnings = []beginning{
 	{"a settled order", settled(``, twoKeys)},
 	{"an order that purges", settled(`quotaGi: 5`, `{forceDestroy: true, `+withExpiry+`, `+twoKeys+`}`)},
 	{"a locked order", settled(``, `{`+withLock+`, `+twoKeys+`}`)},
-	{"a new order", func(c *simulator.Cluster) { c.EditSpec(simulator.YAML(twoKeys)) }},
+	{"a new order", func(c *simulator.Cluster) { c.EditSpec(kube.YAML(twoKeys)) }},
 	{"an order on hold", func(c *simulator.Cluster) { settled(``, twoKeys)(c); settled(``, `events: true`)(c) }},
 	{"a retained order without an installation", settled(`installation: null`, `{retainOnDelete: true, `+twoKeys+`}`)},
 	{"a taken-over import", settled(``, `{existingBucket: legacy, takeOver: true, `+twoKeys+`}`)},
 	{"a taken-over import without an installation", settled(`installation: null`, `{existingBucket: legacy, takeOver: true, `+twoKeys+`}`)},
-	{"a new import", func(c *simulator.Cluster) { c.EditSpec(simulator.YAML(`{existingBucket: legacy, ` + twoKeys + `}`)) }},
+	{"a new import", func(c *simulator.Cluster) { c.EditSpec(kube.YAML(`{existingBucket: legacy, ` + twoKeys + `}`)) }},
 	{"no baseline", settled(`baseline: None`, `versioning: {enabled: true}`)},
 	{"two orders with one label", withNeighbour(1, "team-a", "media", sharedLabel, twoKeys, settled(``, twoKeys))},
 	{"one name in two namespaces", withNeighbour(2, "team-b", "reports", nil, twoKeys, settled(``, twoKeys))},
 	{"two imports of one bucket", withNeighbour(1, "team-a", "media", nil, `{existingBucket: legacy, `+twoKeys+`}`, func(c *simulator.Cluster) {
-		c.EditSpec(simulator.YAML(`{existingBucket: legacy, takeOver: true, ` + twoKeys + `}`))
+		c.EditSpec(kube.YAML(`{existingBucket: legacy, takeOver: true, ` + twoKeys + `}`))
 		c.Reconcile()
 		c.Settle()
 	})},
@@ -72,7 +73,7 @@ var minioEvents = [][]event{
 		`providerConfigRef: {kind: ProviderConfig, name: own}`, `rebindProviderConfig: true`, `tags: {A: c}`),
 	append(oddObjects(nil, minioForeignBucket, foreignUser),
 		toOrder("a User is deleted", func(_ *history, o *order) { o.Delete("user-a") }),
-		toOrder("a Secret is deleted", func(h *history, o *order) { delete(h.Objects, simulator.IDOf(h.SecretOf(o.Composed("user-a")))) }),
+		toOrder("a Secret is deleted", func(h *history, o *order) { delete(h.Objects, kube.IDOf(h.SecretOf(o.Composed("user-a")))) }),
 		toWorld("someone opens and fills every bucket", func(h *history) {
 			for name, b := range h.MinIO.Buckets {
 				b.HasPolicy, b.Lifecycle, b.Objects = true, nil, 1

@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -139,7 +140,7 @@ func (h *history) objectFor(namespace, name string) *structpb.Struct {
 
 // checkUsers requires that no user has more than its order lists, and that one without a grant is gone.
 func (h *history) checkUsers(o *order) {
-	message, first := simulator.ConditionOf(o.Order, "Provisioned").Message, o.Composed("bucket")
+	message, first := kube.ConditionOf(o.Order, "Provisioned").Message, o.Composed("bucket")
 	isHeld, manages := strings.Contains(message, "The order is on hold."), first != nil && simulator.May(first, "Update")
 	for _, name := range slices.Sorted(maps.Keys(h.MinIO.Users)) {
 		u := h.users[name]

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -21,7 +22,7 @@ func (h *history) checkResponse(c *simulator.Cluster, rsp *fnv1.RunFunctionRespo
 	h.require(ownBucketOnly, reason != "InvalidSettings" || !h.settingsAreSound(o), "%s is stopped by another tenant's fault", o.ID())
 
 	seen, desired := c.LastRequest.GetObserved().GetResources(), rsp.GetDesired().GetResources()
-	if simulator.IsFatal(rsp) {
+	if kube.IsFatal(rsp) {
 		for key, r := range seen {
 			h.require(holdsNotFatal, !simulator.IsManaged(r.GetResource()), "%s has %s, but gets a fatal result: %v", o.ID(), key, rsp.GetResults())
 		}
@@ -59,10 +60,10 @@ func (o *order) mayDrop(key string, r *simulator.Object) bool {
 
 func (h *history) checkResource(o *order, key string, sent, seen *structpb.Struct) {
 	kind, forProvider := pbstruct.Text(sent, "kind"), pbstruct.Object(sent, "spec", "forProvider")
-	if seen == nil || !simulator.Equal(forProvider, pbstruct.Object(seen, "spec", "forProvider")) || simulator.May(sent, "Update") != simulator.May(seen, "Update") {
+	if seen == nil || !kube.Equal(forProvider, pbstruct.Object(seen, "spec", "forProvider")) || simulator.May(sent, "Update") != simulator.May(seen, "Update") {
 		err := h.schemas.validate(sent)
 		h.require(validResources, err == nil, "%s fails the provider's schema: %v", key, err)
-		h.require(validResources, simulator.Equal(forProvider, simulator.Stripped(kind, forProvider)), "the provider would strip a value from %s", key)
+		h.require(validResources, kube.Equal(forProvider, simulator.Stripped(kind, forProvider)), "the provider would strip a value from %s", key)
 	}
 	if kind == simulator.KindBucket {
 		h.checkBucket(o, key, sent, seen)

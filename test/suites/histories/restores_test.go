@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -64,7 +65,7 @@ func (h *history) restoreCopy() {
 	}
 	b := from.Backup().In("team-b")
 	// Nothing in a template's objects says whose they are, until the function has run.
-	if simulator.ConditionOf(from.Order, "Provisioned").Reason == "" {
+	if kube.ConditionOf(from.Order, "Provisioned").Reason == "" {
 		return
 	}
 	// An order without references looks for objects only until it has its own

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/editor"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -14,7 +14,7 @@ func TestEveryKindHasTheHealthCheck(t *testing.T) {
 	config := project.Objects(project.Kustomize("argocd"))[0]
 	for _, folder := range append(project.FurtherAPIs(), "configuration") {
 		xrd := project.Text("package", folder, "definition.yaml")
-		key := "resource.customizations.health.platform.example.com_" + pbstruct.Text(simulator.YAML(xrd), "spec", "names", "kind")
+		key := "resource.customizations.health.platform.example.com_" + pbstruct.Text(kube.YAML(xrd), "spec", "names", "kind")
 		if pbstruct.Text(config, "data", key) != project.Text("deploy/argocd/objectbucket.lua") {
 			t.Errorf("argocd-cm lacks %s", key)
 		}
@@ -85,7 +85,7 @@ func TestSchemasOfFurtherAPIs(t *testing.T) {
 			settings: patches{`data: {baseline: None}`: "'baseline' not allowed"},
 		},
 	} {
-		composition := pbstruct.Text(simulator.YAML(project.Text("package", api, "composition.yaml")), "metadata", "name")
+		composition := pbstruct.Text(kube.YAML(project.Text("package", api, "composition.yaml")), "metadata", "name")
 		for _, part := range []struct {
 			schema, file string
 			patches
@@ -93,7 +93,7 @@ func TestSchemasOfFurtherAPIs(t *testing.T) {
 			validate := editor.Validator(project.Path("deploy/schemas", part.schema+".json"))
 			part.patches[`{}`] = ""
 			for patch, want := range part.patches {
-				if err := validate(simulator.Merge(project.Objects(project.Text(part.file))[0], simulator.YAML(patch))); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+				if err := validate(kube.Merge(project.Objects(project.Text(part.file))[0], kube.YAML(patch))); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 					t.Errorf("%s with %s gives %v, want %q", part.file, patch, err, want)
 				}
 			}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/argocd"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -30,7 +30,7 @@ func TestApplicationHealth(t *testing.T) {
 		healthy(`sync: {status: Synced}, operationState: {phase: Running}`):                           "Progressing",
 		healthy(`sync: {status: OutOfSync}, resources: [{status: OutOfSync, requiresPruning: true}]`): "Healthy",
 	} {
-		if got, _, err := argocd.Health("application.lua", simulator.YAML(object)); got != want {
+		if got, _, err := argocd.Health("application.lua", kube.YAML(object)); got != want {
 			t.Errorf("%s is %s, %v, want %s", object, got, err, want)
 		}
 	}
@@ -48,7 +48,7 @@ func TestPackageHealth(t *testing.T) {
 		installed + `, {type: Healthy, status: "True", observedGeneration: 1}`:  "Progressing",
 		installed + `, {type: Healthy, status: "True", observedGeneration: 2}`:  "Healthy",
 	} {
-		if got, _, err := argocd.Health("package.lua", simulator.YAML(`{metadata: {generation: 2}, status: {conditions: [`+conditions+`]}}`)); got != want {
+		if got, _, err := argocd.Health("package.lua", kube.YAML(`{metadata: {generation: 2}, status: {conditions: [`+conditions+`]}}`)); got != want {
 			t.Errorf("[%s] is %s, %v, want %s", conditions, got, err, want)
 		}
 	}
@@ -105,7 +105,7 @@ func TestApplications(t *testing.T) {
 		}
 		if slices.Contains(pbstruct.Texts(o, "spec", "syncPolicy", "syncOptions"), "CreateNamespace=true") {
 			created = append(created, pbstruct.Text(o, "spec", "destination", "namespace"))
-			objects = append(objects, simulator.YAML(`{apiVersion: v1, kind: Namespace}`))
+			objects = append(objects, kube.YAML(`{apiVersion: v1, kind: Namespace}`))
 		}
 		for _, synced := range objects {
 			group, kind := strings.Trim(filepath.Dir(pbstruct.Text(synced, "apiVersion")), "."), pbstruct.Text(synced, "kind")

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/editor"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -60,11 +60,11 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 
 // The function and the API server are held to the same table.
 func TestSchemaAcceptsEveryValidOrder(t *testing.T) {
-	base, valid := simulator.YAML(project.Text("example/xr.yaml")), 0
-	for _, v := range pbstruct.At(simulator.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
+	base, valid := kube.YAML(project.Text("example/xr.yaml")), 0
+	for _, v := range pbstruct.At(kube.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
 		if tc := v.GetStructValue(); pbstruct.Text(tc, "fault") == "" {
 			valid++
-			if err := validateOrder(simulator.Merge(base, tc)); err != nil {
+			if err := validateOrder(kube.Merge(base, tc)); err != nil {
 				t.Errorf("%s: %v", project.JSON(tc), err)
 			}
 		}
@@ -99,7 +99,7 @@ func TestSchemaRefusesBadOrders(t *testing.T) {
 		`spec: {access: [{roleArn: app, level: Read}]}`:               "'/spec/access/0/roleArn'",
 		`spec: {access: [{serviceAccount: app, level: Admin}]}`:       "'/spec/access/0/level'",
 	} {
-		if err := validateOrder(simulator.Merge(simulator.YAML(project.Text("example/xr.yaml")), simulator.YAML(patch))); err == nil || !strings.Contains(err.Error(), want) {
+		if err := validateOrder(kube.Merge(kube.YAML(project.Text("example/xr.yaml")), kube.YAML(patch))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", patch, err, want)
 		}
 	}
@@ -119,7 +119,7 @@ func TestSchemaRefusesBadSettings(t *testing.T) {
 		`tenants: [{namespaces: [a], allow: {purge: true}}]`:      "'purge' not allowed",
 		`policies: {a: [{Effect: Deny, Principal: "*", Act: b}]}`: "'Act' not allowed",
 	} {
-		config := simulator.Merge(simulator.YAML(project.Text("deploy/platform/settings.yaml")), simulator.YAML(`data: {`+data+`}`))
+		config := kube.Merge(kube.YAML(project.Text("deploy/platform/settings.yaml")), kube.YAML(`data: {`+data+`}`))
 		if err := validateSettings(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", data, err, want)
 		}

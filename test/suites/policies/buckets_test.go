@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/harness/iam"
@@ -36,9 +37,9 @@ func (b bucket) request(caller iam.Caller, action, key string) iam.Request {
 func order(spec string, moreSettings ...string) *simulator.Cluster {
 	c := subject.NewCluster()
 	for _, patch := range append([]string{settings}, moreSettings...) {
-		c.EditSettings(simulator.YAML(patch))
+		c.EditSettings(kube.YAML(patch))
 	}
-	c.EditSpec(simulator.YAML(spec))
+	c.EditSpec(kube.YAML(spec))
 	return c
 }
 
@@ -46,7 +47,7 @@ func order(spec string, moreSettings ...string) *simulator.Cluster {
 func provisioned(t *testing.T, c *simulator.Cluster) bucket {
 	t.Helper()
 	c.Settle()
-	if got := simulator.ConditionOf(c.Order, "Provisioned"); got.Status != "True" {
+	if got := kube.ConditionOf(c.Order, "Provisioned"); got.Status != "True" {
 		t.Fatalf("the order is not provisioned: %+v", got)
 	}
 	return inS3(t, c, "arn")

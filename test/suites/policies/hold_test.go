@@ -3,7 +3,7 @@ package policies
 import (
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/iam"
 )
 
@@ -88,11 +88,11 @@ func TestOnHold(t *testing.T) {
 			c := order(tc.before, platformPolicies)
 			provisioned(t, c)
 			// A rule without an action is a fault.
-			c.EditSpec(simulator.YAML(`lifecycle: [{prefix: a/}]`))
-			c.EditSpec(simulator.YAML(tc.edit))
-			c.EditSettings(simulator.YAML(tc.settings))
+			c.EditSpec(kube.YAML(`lifecycle: [{prefix: a/}]`))
+			c.EditSpec(kube.YAML(tc.edit))
+			c.EditSettings(kube.YAML(tc.settings))
 			c.Settle()
-			if got := simulator.ConditionOf(c.Order, "Provisioned"); got.Reason != "InvalidOrder" {
+			if got := kube.ConditionOf(c.Order, "Provisioned"); got.Reason != "InvalidOrder" {
 				t.Fatalf("the order is not on hold: %+v", got)
 			}
 			b := inS3(t, c, "arn")

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/iam"
 )
 
@@ -85,7 +85,7 @@ func TestBasicLevels(t *testing.T) {
 	}
 	c := order(`access: [` + strings.Join(grants, ", ") + `]`)
 	b := provisioned(t, c)
-	if message := simulator.ConditionOf(c.Order, "Provisioned").Message; !strings.Contains(message, "basic actions") || len(b.policy) > 20*1024 {
+	if message := kube.ConditionOf(c.Order, "Provisioned").Message; !strings.Contains(message, "basic actions") || len(b.policy) > 20*1024 {
 		t.Fatalf("want a policy within 20 KB and a message about the basic actions, got %d bytes and %q", len(b.policy), message)
 	}
 	b.checkRights(t, rights)
@@ -117,7 +117,7 @@ func TestPrefixes(t *testing.T) {
 func TestStarInPrefix(t *testing.T) {
 	c, app := order(`access: [{serviceAccount: app, level: Read, prefix: a/}]`), pod("team-a", "app")
 	provisioned(t, c)
-	c.EditSpec(simulator.YAML(`access: [{serviceAccount: app, level: Read, prefix: "a*"}]`))
+	c.EditSpec(kube.YAML(`access: [{serviceAccount: app, level: Read, prefix: "a*"}]`))
 	c.Settle()
 	inS3(t, c, "arn").check(t, []call{
 		{"it is no wildcard in a listing", app.With(keyPrefix, "ab/"), "s3:ListBucket", "", iam.NotGranted},

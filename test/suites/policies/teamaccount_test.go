@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/iam"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -48,7 +49,7 @@ func TestTeamAccountInheritsNothingOfThePlatforms(t *testing.T) {
 
 		c = ownAccount(tc.spec, project.Text("deploy/team-account/tenant.yaml"))
 		c.Settle()
-		if got := simulator.ConditionOf(c.Order, "Provisioned"); got.Reason != tc.reason || !strings.Contains(got.Message, tc.words) {
+		if got := kube.ConditionOf(c.Order, "Provisioned"); got.Reason != tc.reason || !strings.Contains(got.Message, tc.words) {
 			t.Errorf("%s: got %+v, want %s with %q", tc.spec, got, tc.reason, tc.words)
 		} else if got.Reason == "Available" && uses() {
 			t.Errorf("%s: the bucket still uses %s", tc.spec, tc.inherited)

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/harness/iam"
@@ -33,7 +34,7 @@ func TestTakeOver(t *testing.T) {
 	project.Must(old.Run("apply", "-refresh-only", "-auto-approve", "-no-color", "-parallelism=50"))
 	output := convert(t, old)
 	t.Log(output)
-	if diff := cmp.Diff(project.Objects(stale), project.Objects(output), cmp.Comparer(simulator.Equal)); diff != "" {
+	if diff := cmp.Diff(project.Objects(stale), project.Objects(output), cmp.Comparer(kube.Equal)); diff != "" {
 		t.Errorf("a refresh changes the orders: -before, +after:\n%s", diff)
 	}
 
@@ -49,9 +50,9 @@ func TestTakeOver(t *testing.T) {
 	for name, o := range orders {
 		before[name] = snapshotOf(aws, name)
 		c := subject.NewCluster()
-		project.Check(c.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
+		project.Check(c.S3.Put(simulator.KindBucket, name, kube.YAML(`region: eu-central-1`)))
 		c.EditSettings(pbstruct.Object(settings, "data"))
-		c.EditSpec(simulator.Merge(pbstruct.Object(o.order, "spec"), simulator.YAML(`takeOver: true`)))
+		c.EditSpec(kube.Merge(pbstruct.Object(o.order, "spec"), kube.YAML(`takeOver: true`)))
 		if condition := c.Settle().GetConditions()[0]; condition.GetReason() != "Available" {
 			t.Fatalf("%s: %v", name, condition)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -32,8 +33,8 @@ func TestWalkThrough(t *testing.T) {
 	w.Namespace(t, "team-a")
 	scenario.Check(t, w.Admin.Apply(strings.Replace(project.Text("deploy/platform/settings.yaml"), "CHANGE ME", "prod-eu-k7m2q", 1)))
 	s3 := w.Provider.S3
-	scenario.Check(t, s3.Put(simulator.KindBucket, bucket, simulator.YAML(`{region: eu-central-1, tags: {cost-center: "4711", project: apollo}}`)))
-	scenario.Check(t, s3.Put(simulator.KindVersioning, bucket, simulator.YAML(`versioningConfiguration: {status: Enabled}`)))
+	scenario.Check(t, s3.Put(simulator.KindBucket, bucket, kube.YAML(`{region: eu-central-1, tags: {cost-center: "4711", project: apollo}}`)))
+	scenario.Check(t, s3.Put(simulator.KindVersioning, bucket, kube.YAML(`versioningConfiguration: {status: Enabled}`)))
 	scenario.Check(t, s3.Put(simulator.KindPolicy, bucket, pbstruct.SetText(nil, inMoto.policy, "policy")))
 	s3.SetObjects(bucket, 1)
 	seeded := s3.Get(bucket)

@@ -6,20 +6,20 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
 )
 
-var base = simulator.YAML(`{metadata: {name: sync}, spec: {sourceNamespace: default, sourceName: app-config, targetNamespaces: [staging]}}`)
+var base = kube.YAML(`{metadata: {name: sync}, spec: {sourceNamespace: default, sourceName: app-config, targetNamespaces: [staging]}}`)
 
 // make system gives the same cases to the API server.
 func TestCases(t *testing.T) {
-	cases := pbstruct.Items(simulator.YAML(testfile.Read(t, "testdata/cases.yaml")), "cases")
+	cases := pbstruct.Items(kube.YAML(testfile.Read(t, "testdata/cases.yaml")), "cases")
 	if len(cases) == 0 {
 		t.Fatal("there are no cases")
 	}
 	for _, tc := range cases {
-		_, faults := Parse(simulator.Merge(base, pbstruct.Set(nil, pbstruct.At(tc, "spec"), "spec")), pbstruct.RefuseUnknown)
+		_, faults := Parse(kube.Merge(base, pbstruct.Set(nil, pbstruct.At(tc, "spec"), "spec")), pbstruct.RefuseUnknown)
 		field, fix, got := pbstruct.Text(tc, "field"), pbstruct.Text(tc, "function"), faults.String()
 		if len(faults.Lines()) != min(1, len(field)) || !strings.HasPrefix(got, field) || !strings.Contains(got, fix) {
 			t.Errorf("%v: got %q, want %q and %q", pbstruct.At(tc, "spec").AsInterface(), got, field, fix)
@@ -42,7 +42,7 @@ func TestLimits(t *testing.T) {
 		`metadata: {name: ` + strings.Repeat("a", 64) + `}`: "metadata.name",
 		`spec: {targetNamespace: [a]}`:                      "spec.targetNamespace",
 	} {
-		if _, faults := Parse(simulator.Merge(base, simulator.YAML(patch)), pbstruct.RefuseUnknown); strings.Join(faults.Fields(), ",") != want {
+		if _, faults := Parse(kube.Merge(base, kube.YAML(patch)), pbstruct.RefuseUnknown); strings.Join(faults.Fields(), ",") != want {
 			t.Errorf("%.80s: got %q, want a fault of %q", patch, faults.String(), want)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
@@ -35,7 +36,7 @@ func TestSharedTable(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases := pbstruct.At(simulator.YAML(string(text)), "cases").GetListValue().GetValues()
+	cases := pbstruct.At(kube.YAML(string(text)), "cases").GetListValue().GetValues()
 	if len(cases) == 0 {
 		t.Fatal("the table is empty")
 	}
@@ -65,12 +66,12 @@ func TestLimits(t *testing.T) {
 		{"spec.cors", 10, func(n int) string { return `cors: [` + repeat(`{origins: ["https://a%d"], methods: [GET]}`, n) + `]` }},
 	}
 	for _, tc := range cases {
-		expect(t, simulator.YAML(tc.spec(tc.limit)), "")
-		expect(t, simulator.YAML(tc.spec(tc.limit+1)), tc.field)
+		expect(t, kube.YAML(tc.spec(tc.limit)), "")
+		expect(t, kube.YAML(tc.spec(tc.limit+1)), tc.field)
 	}
-	expect(t, simulator.YAML(`access: [`+repeat("%d", pbstruct.MaxEntries+1)+`]`), "spec.access: has 10001 entries")
+	expect(t, kube.YAML(`access: [`+repeat("%d", pbstruct.MaxEntries+1)+`]`), "spec.access: has 10001 entries")
 
-	if got := faultsOf(simulator.YAML("{" + repeat("unknown%d: 1", 500) + "}")); len(got) != 51 || got[50] != "and 450 more" {
+	if got := faultsOf(kube.YAML("{" + repeat("unknown%d: 1", 500) + "}")); len(got) != 51 || got[50] != "and 450 more" {
 		t.Errorf("500 faults give %d lines that end in %q, want 50 and a count", len(got), got[len(got)-1])
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 // rulesOf returns the paths of a type's rules. Each permission in allow is one.
@@ -55,7 +55,7 @@ func TestEveryMinIORuleTakesEffect(t *testing.T) {
 		}
 	}
 	for _, input := range []string{`{` + rules + `}`, `tenants: [{namespaces: [team-a], ` + rules + `}]`} {
-		layers, faults := ReadInput(simulator.YAML(input), Scope{Namespace: "team-a", OnMinIO: true})
+		layers, faults := ReadInput(kube.YAML(input), Scope{Namespace: "team-a", OnMinIO: true})
 		if diff := cmp.Diff(want, layers.Effective(), cmpopts.IgnoreUnexported(Effective{})); diff != "" || faults.Any() {
 			t.Errorf("%s: -want, +got:\n%s\nfaults: %s", input, diff, faults.String())
 		}

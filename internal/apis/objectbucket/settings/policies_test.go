@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func TestStatements(t *testing.T) {
@@ -66,7 +66,7 @@ func TestStatements(t *testing.T) {
 		when(`Equals: {aws:PrincipalOrgID: o-a1b2c3d4e5}`):                                    `.Condition["Equals"]`,
 		when(`StringEquals: {aws:PrincipalOrgID: []}`):                                        `.Condition["StringEquals"]["aws:PrincipalOrgID"]`,
 	} {
-		_, faults := settings.ReadInput(simulator.YAML(`policies: {a: [{`+statement+`}]}`), settings.Scope{})
+		_, faults := settings.ReadInput(kube.YAML(`policies: {a: [{`+statement+`}]}`), settings.Scope{})
 		if got := faults.Lines(); want == "" && len(got) > 0 || want != "" && (len(got) != 1 || !strings.HasPrefix(got[0], `policies["a"][0]`+want)) {
 			t.Errorf("%s\nhas the faults %q, want only %q", statement, got, want)
 		}

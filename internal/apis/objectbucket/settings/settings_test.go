@@ -14,6 +14,7 @@ import (
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -53,8 +54,8 @@ func TestEffective(t *testing.T) {
 				ProviderConfigRef: v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "aws-platform"},
 			}
 			tc.want(want)
-			layers, inputFaults := settings.ReadInput(simulator.YAML(tc.args.input), settings.Scope{Namespace: "team-a"})
-			layers, dataFaults := layers.WithEnvironment(simulator.YAML("data: " + tc.args.data))
+			layers, inputFaults := settings.ReadInput(kube.YAML(tc.args.input), settings.Scope{Namespace: "team-a"})
+			layers, dataFaults := layers.WithEnvironment(kube.YAML("data: " + tc.args.data))
 			faults := fault.Join(inputFaults, dataFaults)
 			if diff := cmp.Diff(want, layers.Effective(), cmpopts.IgnoreUnexported(settings.Effective{})); diff != "" || faults.Any() {
 				t.Errorf("%s\nEffective(): -want, +got:\n%s\nfaults: %s", tc.reason, diff, faults.String())
@@ -69,7 +70,7 @@ func TestDefaultRegion(t *testing.T) {
 		`regions: [eu-west-1, eu-central-1]`: "eu-central-1",
 		`regions: [us-east-1, us-west-2]`:    "us-east-1",
 	} {
-		if layers, _ := settings.ReadInput(simulator.YAML(input), settings.Scope{}); layers.DefaultRegion() != want {
+		if layers, _ := settings.ReadInput(kube.YAML(input), settings.Scope{}); layers.DefaultRegion() != want {
 			t.Errorf("%s has the default region %s, want %s", input, layers.DefaultRegion(), want)
 		}
 	}
@@ -116,7 +117,7 @@ var badData = map[string]string{
 func TestFaults(t *testing.T) {
 	for data, want := range badData {
 		layers, _ := settings.ReadInput(nil, settings.Scope{CheckAllTenants: true})
-		_, faults := layers.WithEnvironment(simulator.YAML("data: " + data))
+		_, faults := layers.WithEnvironment(kube.YAML("data: " + data))
 		if got := faults.Lines(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
 			t.Errorf("%s has the faults %q, want only %q", data, got, want)
 		}
@@ -139,7 +140,7 @@ func TestWhomAFaultyTenantStops(t *testing.T) {
 		var stopped []string
 		for _, namespace := range []string{"team-a", "team-b", "shop"} {
 			layers, _ := settings.ReadInput(nil, settings.Scope{Namespace: namespace})
-			if _, faults := layers.WithEnvironment(simulator.YAML("data: {tenants: " + tenants + "}")); faults.Any() {
+			if _, faults := layers.WithEnvironment(kube.YAML("data: {tenants: " + tenants + "}")); faults.Any() {
 				stopped = append(stopped, namespace)
 			}
 		}
@@ -153,7 +154,7 @@ func TestWhomAFaultyTenantStops(t *testing.T) {
 func FuzzSettings(f *testing.F) {
 	onMinIO := []string{`{quotaGi: 5, baseline: None}`, `{quotaGi: -1}`, `{kind: MinIOSettings, allow: {otherNamespaces: true}}`, `{tenants: [{namespaces: ["*"], quotaGi: 1, tags: {a: ö}}]}`}
 	for _, data := range slices.AppendSeq(onMinIO, maps.Keys(badData)) {
-		seed, err := simulator.YAML("data: " + data).GetFields()["data"].MarshalJSON()
+		seed, err := kube.YAML("data: " + data).GetFields()["data"].MarshalJSON()
 		if err != nil {
 			f.Fatal(err)
 		}
@@ -167,7 +168,7 @@ func FuzzSettings(f *testing.F) {
 		for _, c := range []*simulator.Cluster{subject.NewCluster(), subject.NewMinIOCluster()} {
 			c.EditSettings(data)
 			first, second := c.Ask(), c.Ask()
-			if !simulator.IsFatal(first) && first.GetDesired().GetResources()["bucket"] == nil {
+			if !kube.IsFatal(first) && first.GetDesired().GetResources()["bucket"] == nil {
 				t.Errorf("neither a Bucket nor a fatal result: %v", first)
 			}
 			if !proto.Equal(first, second) {

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 func (w *world) wantStorage(gi int) {
@@ -41,7 +41,7 @@ func TestALostInstanceStaysLost(t *testing.T) {
 	w.poll()
 	w.want("ProviderError", "no longer has the instance")
 	w.delete(settingsID)
-	if simulator.ConditionOf(w.Objects[orderID], "Ready").Status == "True" || len(w.aws.All(rds.Instance)) > 0 {
+	if kube.ConditionOf(w.Objects[orderID], "Ready").Status == "True" || len(w.aws.All(rds.Instance)) > 0 {
 		t.Error("the order is Ready on hold, or has an empty instance")
 	}
 }

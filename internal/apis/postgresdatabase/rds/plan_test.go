@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 func (w *world) wantFields(kind, fields string) {
 	w.t.Helper()
-	if all := w.aws.All(kind); len(all) != 1 || !pbstruct.Contains(all[0].Fields, simulator.YAML(fields)) {
+	if all := w.aws.All(kind); len(all) != 1 || !pbstruct.Contains(all[0].Fields, kube.YAML(fields)) {
 		w.t.Fatalf("AWS has no %s with %s: %v", kind, fields, all)
 	}
 }

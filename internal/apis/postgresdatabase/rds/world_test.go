@@ -11,7 +11,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -89,13 +88,13 @@ func (w *world) poll() {
 }
 
 func (w *world) message() string {
-	return simulator.ConditionOf(w.Objects[orderID], "Provisioned").Message
+	return kube.ConditionOf(w.Objects[orderID], "Provisioned").Message
 }
 
 // want checks the order's reason, and that its message has some words.
 func (w *world) want(reason string, words ...string) {
 	w.t.Helper()
-	got := simulator.ConditionOf(w.Objects[orderID], "Provisioned").Reason
+	got := kube.ConditionOf(w.Objects[orderID], "Provisioned").Reason
 	if got != reason || slices.ContainsFunc(words, func(s string) bool { return !strings.Contains(w.message(), s) }) {
 		w.t.Fatalf("got %s: %s\nwant %s with %q", got, w.message(), reason, words)
 	}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
@@ -20,8 +21,8 @@ func namespaceRef(name string) controlplane.Ref {
 
 // restore creates an object in a namespace as a backup tool does, with a patch.
 func restore(o *simulator.Object, namespace, patch string) error {
-	raw := simulator.Merge(pbstruct.Without(o.Raw, "status"), simulator.YAML(`metadata: {namespace: `+namespace+`, uid: null, resourceVersion: null, ownerReferences: null, managedFields: null}`))
-	return w.Client.Create(context.Background(), &unstructured.Unstructured{Object: simulator.Merge(raw, simulator.YAML(patch)).AsMap()})
+	raw := kube.Merge(pbstruct.Without(o.Raw, "status"), kube.YAML(`metadata: {namespace: `+namespace+`, uid: null, resourceVersion: null, ownerReferences: null, managedFields: null}`))
+	return w.Client.Create(context.Background(), &unstructured.Unstructured{Object: kube.Merge(raw, kube.YAML(patch)).AsMap()})
 }
 
 // The original is not retained, so deleting a faithful copy would delete it.

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -71,10 +72,10 @@ func TestOnlyOurKindsAreActive(t *testing.T) {
 func TestAPIServerAgreesWithTheFunction(t *testing.T) {
 	t.Parallel()
 	w.Namespace(t, "schema")
-	ref, base := w.OrderNamed(t, "schema", "dry").Ref, simulator.YAML(`spec: {costCenter: "4711"}`)
-	for _, v := range pbstruct.At(simulator.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
+	ref, base := w.OrderNamed(t, "schema", "dry").Ref, kube.YAML(`spec: {costCenter: "4711"}`)
+	for _, v := range pbstruct.At(kube.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
 		tc := v.GetStructValue()
-		spec, fault := project.JSON(simulator.Merge(base, pbstruct.Without(tc, "fault", "beyondSchema"))), pbstruct.Text(tc, "fault")
+		spec, fault := project.JSON(kube.Merge(base, pbstruct.Without(tc, "fault", "beyondSchema"))), pbstruct.Text(tc, "fault")
 		err := w.Create(ref, spec, client.DryRunAll)
 		if wantRefusal := fault != "" && !pbstruct.IsTrue(tc, "beyondSchema"); (err != nil) != wantRefusal {
 			t.Errorf("%s\nthe function says %q, and the API server %v", spec, fault, err)

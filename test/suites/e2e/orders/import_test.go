@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
@@ -12,8 +13,8 @@ import (
 func legacyBucket(t *testing.T, name string) (writes int) {
 	t.Helper()
 	s3 := w.Provider.S3
-	check(t, s3.Put(simulator.KindBucket, name, simulator.YAML(`{region: eu-central-1, tags: {project: apollo}}`)))
-	check(t, s3.Put(simulator.KindPolicy, name, simulator.YAML(`policy: '{"Statement": [{"Sid": "OldPartner"}]}'`)))
+	check(t, s3.Put(simulator.KindBucket, name, kube.YAML(`{region: eu-central-1, tags: {project: apollo}}`)))
+	check(t, s3.Put(simulator.KindPolicy, name, kube.YAML(`policy: '{"Statement": [{"Sid": "OldPartner"}]}'`)))
 	return s3.Get(name).Writes
 }
 

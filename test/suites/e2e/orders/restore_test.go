@@ -5,17 +5,18 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
-var notRestored = simulator.YAML(`{status: null,
+var notRestored = kube.YAML(`{status: null,
   metadata: {uid: null, resourceVersion: null, generation: null, creationTimestamp: null, ownerReferences: null, managedFields: null}}`)
 
 // restore creates an object of a backup in a namespace, as Velero does, with a merge patch.
 func restore(o *simulator.Object, namespace, patch string) (controlplane.Ref, error) {
-	raw := simulator.Merge(simulator.Merge(o.Raw, notRestored), simulator.YAML(patch))
+	raw := kube.Merge(kube.Merge(o.Raw, notRestored), kube.YAML(patch))
 	raw = pbstruct.SetText(raw, namespace, "metadata", "namespace")
 	ref := controlplane.RefTo(simulator.Read(raw))
 	return ref, w.Create(ref, project.JSON(raw))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -33,7 +34,7 @@ func moveFromATemplate(t *testing.T, w *scenario.World) {
 	}
 	identify := func(o *scenario.Order) identity { return identity{uidOf(o.Composed()["bucket"]), o.InS3().Serial} }
 	before := map[*scenario.Order]identity{plain: identify(plain.AwaitReady()), pinned: identify(pinned.AwaitReady().Fill())}
-	check(t, w.Provider.S3.Put(simulator.KindPolicy, pinned.Bucket, simulator.YAML(`policy: '{"Statement": [{"Sid": "ByHand"}]}'`)))
+	check(t, w.Provider.S3.Put(simulator.KindPolicy, pinned.Bucket, kube.YAML(`policy: '{"Statement": [{"Sid": "ByHand"}]}'`)))
 
 	// The package takes over the XRD and the Composition. There are no settings yet.
 	_, err := w.Admin.Kubectl("", "apply", "-k", "deploy/packages")

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
@@ -21,14 +22,14 @@ func orderExamples(t *testing.T, w *scenario.World, examples []project.Example, 
 
 	var orders []*scenario.Order
 	for _, example := range examples {
-		xr := simulator.YAML(project.Text(string(example), "xr.yaml"))
+		xr := kube.YAML(project.Text(string(example), "xr.yaml"))
 		for _, field := range [][]string{{"metadata", "name"}, {"spec", "existingBucket"}} {
 			if name := pbstruct.Text(xr, field...); name != "" {
 				xr = pbstruct.Set(xr, structpb.NewStringValue(name+suffix), field...)
 			}
 		}
 		if name := pbstruct.Text(xr, "spec", "existingBucket"); name != "" {
-			check(t, w.Provider.S3.Put(simulator.KindBucket, name, simulator.YAML(`region: eu-central-1`)))
+			check(t, w.Provider.S3.Put(simulator.KindBucket, name, kube.YAML(`region: eu-central-1`)))
 		}
 		orders = append(orders, place(t, w, example, xr))
 	}
@@ -48,7 +49,7 @@ func orderRecipes(t *testing.T, w *scenario.World) []*scenario.Order {
 func place(t *testing.T, w *scenario.World, example project.Example, xr *structpb.Struct) *scenario.Order {
 	t.Helper()
 	if example.Settings() != "" {
-		xr = simulator.Merge(xr, simulator.YAML(`spec: {crossplane: {compositionRef: {name: `+applySettings(t, w, example)+`}}}`))
+		xr = kube.Merge(xr, kube.YAML(`spec: {crossplane: {compositionRef: {name: `+applySettings(t, w, example)+`}}}`))
 	}
 	o := w.OrderNamed(t, pbstruct.Text(xr, "metadata", "namespace"), pbstruct.Text(xr, "metadata", "name"))
 	w.Namespace(t, o.Namespace)

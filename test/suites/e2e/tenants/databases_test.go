@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -95,7 +95,7 @@ func paused(t *testing.T, order controlplane.Ref, spec string) controlplane.Ref 
 }
 
 func mergePatch(fields string) client.Patch {
-	return client.RawPatch(types.MergePatchType, []byte(project.JSON(simulator.YAML(fields))))
+	return client.RawPatch(types.MergePatchType, []byte(project.JSON(kube.YAML(fields))))
 }
 
 func setStatus(t *testing.T, order controlplane.Ref, status string) {

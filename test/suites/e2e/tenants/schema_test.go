@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -109,7 +109,7 @@ func TestEditsOfDatabases(t *testing.T) {
 		tc.try(t, order)
 		for edit, refuses := range tc.edits {
 			old := manifest(order, tc.spec)
-			says(t, fmt.Sprintf("diff, of {%s} to {%s}", tc.spec, edit), command(t, "diff", old, simulator.Merge(old, simulator.YAML(`spec: {`+edit+`}`))), refuses)
+			says(t, fmt.Sprintf("diff, of {%s} to {%s}", tc.spec, edit), command(t, "diff", old, kube.Merge(old, kube.YAML(`spec: {`+edit+`}`))), refuses)
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/history"
 )
 
@@ -54,9 +53,9 @@ func (h *story) changeTarget(t *rapid.T) {
 }
 
 func (h *story) createAsSomeoneElse(t *rapid.T) {
-	o := simulator.YAML(`{metadata: {namespace: shop, name: nightly-backup, ` + history.ForeignLabels + `}, ` + seeded.Pick(t, "object",
+	o := kube.YAML(`{metadata: {namespace: shop, name: nightly-backup, ` + history.ForeignLabels + `}, ` + seeded.Pick(t, "object",
 		`apiVersion: v1, kind: ServiceAccount`, `apiVersion: batch/v1, kind: CronJob`, `apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket`) + `}`)
-	switch id := simulator.IDOf(o); {
+	switch id := kube.IDOf(o); {
 	case history.IsForeign(h.Objects[id]):
 		h.Delete(id)
 	case h.Objects[id] == nil && len(pbstruct.Items(h.Objects[order], "spec", "crossplane", "resourceRefs")) == 0:

@@ -16,7 +16,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/harness/history"
 )
@@ -86,7 +85,7 @@ func daysOf(cronJob *structpb.Struct) int {
 }
 
 func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
-	if simulator.IsFatal(rsp) {
+	if kube.IsFatal(rsp) {
 		return
 	}
 	sent := map[string]*structpb.Struct{}
@@ -100,7 +99,7 @@ func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv
 		}
 	}
 	for _, r := range req.GetObserved().GetResources() {
-		if id := simulator.IDOf(r.GetResource()); sent[id] == nil && !slices.Contains(h.Checks(), id) {
+		if id := kube.IDOf(r.GetResource()); sent[id] == nil && !slices.Contains(h.Checks(), id) {
 			t.Fatalf("%s is left out, so Crossplane deletes it", id)
 		}
 	}
@@ -135,7 +134,7 @@ func (h *story) settle(t *rapid.T) {
 	if o == nil {
 		return
 	}
-	condition := simulator.ConditionOf(o, "Provisioned")
+	condition := kube.ConditionOf(o, "Provisioned")
 	h.outcomes[condition.Reason]++
 	if want := h.wantedReasons(); !slices.Contains(want, condition.Reason) {
 		t.Fatalf("want the reason %v, got %+v", want, condition)
@@ -181,7 +180,7 @@ func (h *story) wantedReasons() []string {
 // checkFailureShows holds that no backup fails in silence.
 func (h *story) checkFailureShows(t *rapid.T, outcome string) {
 	h.outcomes[outcome]++
-	condition, words := simulator.ConditionOf(h.Objects[order], "Provisioned"), "overdue"
+	condition, words := kube.ConditionOf(h.Objects[order], "Provisioned"), "overdue"
 	if outcome == "fails" {
 		words = fmt.Sprint("run-", h.runs, " has failed")
 	}

@@ -9,14 +9,13 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // A view is the cluster at one moment. It says what the manual promises for an order.
 type view map[string]*structpb.Struct
 
 func reasonOf(order *structpb.Struct) string {
-	return simulator.ConditionOf(order, "Provisioned").Reason
+	return kube.ConditionOf(order, "Provisioned").Reason
 }
 
 func makerOf(c *structpb.Struct) string {

@@ -6,7 +6,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 )
 
 // The histories must reach each of these, or a promise would hold only because nothing tried it.
@@ -28,7 +27,7 @@ func (h *history) count(situation string, holds bool) {
 // checkPass has the promises that hold for every pass of Crossplane.
 func (h *history) checkPass(before view, id string) {
 	order := h.Objects[id]
-	if synced := simulator.ConditionOf(order, "Synced"); synced.Reason == "ReconcileError" {
+	if synced := kube.ConditionOf(order, "Synced"); synced.Reason == "ReconcileError" {
 		h.t.Fatalf("one target has stopped %s: %s", id, synced.Message)
 	}
 	for other, was := range before {
@@ -41,7 +40,7 @@ func (h *history) checkPass(before view, id string) {
 	hold := before.holdOf(id)
 	// A new order with two faults is refused for the first that the function sees.
 	if reason := reasonOf(order); (hold != "") != (reason == "InvalidOrder" || reason == "InvalidSettings") {
-		h.t.Fatalf("%s says %v, and its hold should be %q", id, simulator.ConditionOf(order, "Provisioned"), hold)
+		h.t.Fatalf("%s says %v, and its hold should be %q", id, kube.ConditionOf(order, "Provisioned"), hold)
 	}
 	for _, name := range pbstruct.At(order, "status", "syncedNamespaces").GetListValue().GetValues() {
 		if c := before.copiesOf(id)[name.GetStringValue()]; c == nil || before.sourceOf(id) == nil || contentOf(c) != contentOf(before.sourceOf(id)) {

@@ -14,7 +14,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/harness/history"
 )
@@ -74,20 +73,20 @@ func TestHistories(t *testing.T) {
 }
 
 func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
-	if simulator.IsFatal(rsp) {
+	if kube.IsFatal(rsp) {
 		return
 	}
 	h.consented = h.consented || h.spec.takeOver && h.settings.importable && !h.settings.areFaulty
 	sent := map[string]*structpb.Struct{}
 	for _, r := range rsp.GetDesired().GetResources() {
-		id := simulator.IDOf(r.GetResource())
+		id := kube.IDOf(r.GetResource())
 		if sent[id] = r.GetResource(); history.IsForeign(h.Objects[id]) && (id != namespace || !h.consented) {
 			t.Fatalf("%s is someone else's, and is sent", id)
 		}
 	}
 	for _, r := range req.GetObserved().GetResources() {
 		o := r.GetResource()
-		id := simulator.IDOf(o)
+		id := kube.IDOf(o)
 		if mustStay := slices.Contains(guardrails, id) || id == namespace || id == providerConfig; mustStay && sent[id] == nil && kube.ControllerOf(o) != "" {
 			t.Fatalf("%s is left out, so Crossplane deletes it", id)
 		}
@@ -162,7 +161,7 @@ func (h *story) settle(t *rapid.T) {
 	h.mayLoseData = false
 
 	o, hasAccess := h.Objects[order], groupOf(h.Objects[binding]) != "" && !history.IsForeign(h.Objects[binding])
-	reason := simulator.ConditionOf(o, "Provisioned").Reason
+	reason := kube.ConditionOf(o, "Provisioned").Reason
 	switch {
 	case o == nil:
 		// A restored binding has no owner until an order has taken it in.
@@ -170,7 +169,7 @@ func (h *story) settle(t *rapid.T) {
 			t.Fatal("the order is gone, and the team still has access")
 		}
 		return
-	case strings.Contains(simulator.ConditionOf(o, "Synced").Message, "annotation"):
+	case strings.Contains(kube.ConditionOf(o, "Synced").Message, "annotation"):
 		// Someone has put an object in the place of one of ours. Crossplane itself stops at that.
 		return
 	case h.settings.areFaulty && reason != "InvalidSettings":

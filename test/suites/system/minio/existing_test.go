@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
@@ -33,10 +33,10 @@ func (s *site) findAgain(t *testing.T) {
 // restore brings an order back as Velero does, with its objects and its Secret, but with no status, UID or owner.
 func (s *site) restore(t *testing.T) {
 	o := s.World.Order(t, "restore", "r", app+`retainOnDelete: true, tags: {dropped: later}, lifecycle: [{prefix: dropped/, expireAfterDays: 1}]`).Await("Available").Fill()
-	serial, lost := o.Serial(), simulator.YAML(`{status: null, metadata: {uid: null, resourceVersion: null, ownerReferences: null, finalizers: null, managedFields: null}}`)
+	serial, lost := o.Serial(), kube.YAML(`{status: null, metadata: {uid: null, resourceVersion: null, ownerReferences: null, finalizers: null, managedFields: null}}`)
 	var backup []string
 	for _, object := range project.Objects(s.Kubectl(t, "-n restore get secrets,managed,objectbuckets -o json")) {
-		backup = append(backup, project.JSON(simulator.Merge(object, lost)))
+		backup = append(backup, project.JSON(kube.Merge(object, lost)))
 	}
 	o.Delete()
 	await(t, "the order's objects are gone", func() bool { return s.Kubectl(t, "-n restore get secrets,managed -o name") == "" })
@@ -44,7 +44,7 @@ func (s *site) restore(t *testing.T) {
 	s.World.Namespace(t, "restore-copy")
 	for _, manifest := range backup {
 		if strings.Contains(manifest, `"forProvider"`) {
-			copied := simulator.Merge(simulator.YAML(manifest), simulator.YAML(`metadata: {namespace: restore-copy}`))
+			copied := kube.Merge(kube.YAML(manifest), kube.YAML(`metadata: {namespace: restore-copy}`))
 			refused(t, s.Admin.Apply(project.JSON(copied)), "This is a copy")
 		}
 		check(t, second(s.Admin.Kubectl(manifest, "create", "-f", "-")))

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/cluster"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -24,7 +24,7 @@ func (s *site) badInput(t *testing.T) {
 	member := s.NewUser("member", "team-a")
 	order := func(spec string) string {
 		return `{"apiVersion": "` + controlplane.OrderAPIVersion + `", "kind": "ObjectBucket", "metadata": {"namespace": "team-a", "name": "bad"}, "spec": ` +
-			project.JSON(simulator.YAML(`{costCenter: "4711", `+spec+`}`)) + `}`
+			project.JSON(kube.YAML(`{costCenter: "4711", `+spec+`}`)) + `}`
 	}
 	for spec, field := range map[string]string{
 		`network: {cidrs: [203.0.113.0/24]}`:                                     "network",

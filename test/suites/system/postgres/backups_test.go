@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
@@ -64,7 +64,7 @@ func (s *site) lostNamespace(t *testing.T) {
 	m.loseNamespace()
 	m = s.team(t, "shop", "medium")
 	// A backup of the namespace brings the Secret back without its owner. It is no proof of data.
-	stale := project.JSON(simulator.Merge(secret.Raw, simulator.YAML(`metadata: {uid: null, resourceVersion: null, ownerReferences: null, managedFields: null}`)))
+	stale := project.JSON(kube.Merge(secret.Raw, kube.YAML(`metadata: {uid: null, resourceVersion: null, ownerReferences: null, managedFields: null}`)))
 	m.create(strings.NewReplacer("shop-postgres", "restored-postgres", "shop/shop", "shop/restored").Replace(stale))
 	// The target is new and empty, as after a sync from Git.
 	empty := m.order("shop", "")

@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -65,7 +66,7 @@ func (m *team) get(ref controlplane.Ref) *simulator.Object {
 
 // tryPatch merges a spec into an order's.
 func (m *team) tryPatch(order controlplane.Ref, spec string) error {
-	_, err := m.kubectl("patch", order.Kind, order.Name, "--type=merge", "--patch", project.JSON(simulator.YAML(`spec: {`+spec+`}`)))
+	_, err := m.kubectl("patch", order.Kind, order.Name, "--type=merge", "--patch", project.JSON(kube.YAML(`spec: {`+spec+`}`)))
 	return err
 }
 

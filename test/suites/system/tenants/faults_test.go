@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
 func (s *site) badInput(t *testing.T) {
 	order := func(name, spec string) string {
-		return project.JSON(simulator.YAML(fmt.Sprintf(`{apiVersion: %s, kind: TenantNamespace, metadata: {name: %s}, spec: {%s}}`, controlplane.OrderAPIVersion, name, spec)))
+		return project.JSON(kube.YAML(fmt.Sprintf(`{apiVersion: %s, kind: TenantNamespace, metadata: {name: %s}, spec: {%s}}`, controlplane.OrderAPIVersion, name, spec)))
 	}
 	// The command must agree with the API server.
 	judge := func(manifest string) (fromServer, fromCommand error) {

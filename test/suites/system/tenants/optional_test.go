@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -105,7 +106,7 @@ func (n *tenant) awaitAssociations(want ...string) {
 
 // confirmAssociations stands in for the provider, which would write this status.
 func (n *tenant) confirmAssociations(names ...string) {
-	status := project.JSON(simulator.YAML(`status: {atProvider: {roleArn: "` + podsRole + `"}, conditions: [
+	status := project.JSON(kube.YAML(`status: {atProvider: {roleArn: "` + podsRole + `"}, conditions: [
 		{type: Ready, status: "True", reason: Available, lastTransitionTime: "2026-01-01T00:00:00Z"},
 		{type: Synced, status: "True", reason: ReconcileSuccess, lastTransitionTime: "2026-01-01T00:00:00Z"}]}`))
 	for _, name := range names {
@@ -117,7 +118,7 @@ func (n *tenant) confirmAssociations(names ...string) {
 
 func (s *site) hasSpec(t *testing.T, ref controlplane.Ref, want string) {
 	t.Helper()
-	if diff := cmp.Diff(simulator.YAML(want).AsMap(), pbstruct.At(s.object(t, ref).Raw, "spec").AsInterface()); diff != "" {
+	if diff := cmp.Diff(kube.YAML(want).AsMap(), pbstruct.At(s.object(t, ref).Raw, "spec").AsInterface()); diff != "" {
 		t.Errorf("the spec of %v: -want, +got:\n%s", ref, diff)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/history"
 )
 
@@ -58,7 +58,7 @@ func (h *story) writeSettings(t *rapid.T) {
 	if s.newest == 18 {
 		images += fmt.Sprintf(`, "18": "pg:18.%d"`, s.minor)
 	}
-	h.Put(simulator.YAML(fmt.Sprintf(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: postgresdatabase-cnpg},
+	h.Put(kube.YAML(fmt.Sprintf(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: postgresdatabase-cnpg},
 		data: {images: {%s}, sizes: {small: {storageGi: %d}, medium: {}}, storageClass: %s}}`, images, s.smallGi, seeded.Pick(t, "class", "standard", "fast"))))
 	h.settings = s
 }

@@ -18,7 +18,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/test/harness/history"
 )
@@ -116,11 +115,11 @@ func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv
 	if strings.Contains(public, cnpg.PasswordPrefix) || strings.Contains(public, base64.StdEncoding.EncodeToString([]byte(cnpg.PasswordPrefix))) {
 		t.Fatalf("the password is in %s", public)
 	}
-	if simulator.IsFatal(rsp) {
+	if kube.IsFatal(rsp) {
 		return
 	}
 	for _, r := range req.GetObserved().GetResources() {
-		if id := simulator.IDOf(r.GetResource()); sent[id] == nil && id != usage {
+		if id := kube.IDOf(r.GetResource()); sent[id] == nil && id != usage {
 			t.Fatalf("%s is left out, so Crossplane deletes it", id)
 		}
 	}
@@ -168,10 +167,10 @@ func (h *story) settle(t *rapid.T) {
 	if o == nil {
 		return
 	}
-	reason := simulator.ConditionOf(o, "Provisioned").Reason
+	reason := kube.ConditionOf(o, "Provisioned").Reason
 	h.reasons[reason]++
 	if want := h.wantedReasons(); !strings.Contains(want, reason) {
-		t.Fatalf("want the reason %s, got %v", want, simulator.ConditionOf(o, "Provisioned"))
+		t.Fatalf("want the reason %s, got %v", want, kube.ConditionOf(o, "Provisioned"))
 	}
 	if kube.ControllerOf(has) != "" && h.spec.protect && h.Objects[usage] == nil {
 		t.Fatal("deletion protection has not got through")

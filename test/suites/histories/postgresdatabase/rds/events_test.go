@@ -171,7 +171,7 @@ func (h *history) copyNamespace(t *rapid.T) {
 	})
 	for _, id := range h.IDs("") {
 		if o := h.Objects[id]; pbstruct.Text(o, "metadata", "namespace") == "shop" && kube.IsLive(o) && pbstruct.Text(o, "kind") != "ProviderConfigUsage" && (!hasPolicy || !rds.IsManaged(o)) {
-			h.Put(simulator.Merge(pbstruct.Without(o, "status"), simulator.YAML(`metadata: {namespace: copy, ownerReferences: null}`)))
+			h.Put(kube.Merge(pbstruct.Without(o, "status"), kube.YAML(`metadata: {namespace: copy, ownerReferences: null}`)))
 		}
 	}
 	h.Reconcile("PostgresDatabase/copy/db")

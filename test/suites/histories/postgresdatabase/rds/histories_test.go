@@ -17,7 +17,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 	"example.com/platform/function-objectbucket/internal/testkit/seeded"
-	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -92,8 +91,8 @@ func (h *history) status(field string) string {
 	return pbstruct.Text(h.Objects[order], "status", field)
 }
 
-func (h *history) provisioned() simulator.Condition {
-	return simulator.ConditionOf(h.Objects[order], "Provisioned")
+func (h *history) provisioned() kube.Condition {
+	return kube.ConditionOf(h.Objects[order], "Provisioned")
 }
 
 // current returns the instance that the order's object manages, or nil.
@@ -107,7 +106,7 @@ func (h *history) fail(format string, args ...any) {
 	lines := []string{fmt.Sprintf(format, args...), fmt.Sprintf("%+v %+v", h.spec, h.settings)}
 	for _, id := range slices.Sorted(maps.Keys(h.Objects)) {
 		if o := h.Objects[id]; rds.IsManaged(o) || pbstruct.Text(o, "kind") == "PostgresDatabase" {
-			lines = append(lines, fmt.Sprintf("%s %q live: %t %v", id, rds.ExternalName(o), kube.IsLive(o), simulator.Conditions(o)))
+			lines = append(lines, fmt.Sprintf("%s %q live: %t %v", id, rds.ExternalName(o), kube.IsLive(o), kube.Conditions(o)))
 		}
 	}
 	h.t.Fatal(strings.Join(lines, "\n"))

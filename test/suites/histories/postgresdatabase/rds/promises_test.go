@@ -23,7 +23,7 @@ func (h *history) checkResponse(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunct
 	}
 	h.checkSecrecy(rsp)
 	observed, sent := simulator.ReadAll(req.GetObserved().GetResources()), simulator.ReadAll(rsp.GetDesired().GetResources())
-	if simulator.IsFatal(rsp) {
+	if kube.IsFatal(rsp) {
 		if observed["instance"] != nil {
 			h.fail("an order with an Instance gets a fatal result")
 		}
@@ -34,7 +34,7 @@ func (h *history) checkResponse(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunct
 			h.fail("%s is left out, so Crossplane deletes it", key)
 		}
 	}
-	isOriginal := simulator.IDOf(req.GetObserved().GetComposite().GetResource()) == order
+	isOriginal := kube.IDOf(req.GetObserved().GetComposite().GetResource()) == order
 	if !isOriginal {
 		return
 	}

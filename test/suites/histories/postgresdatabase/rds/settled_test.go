@@ -138,7 +138,7 @@ func (h *history) checkAvailable() {
 		h.fail("the order is Available, and AWS has no instance")
 		return
 	}
-	equal("Ready", "True", simulator.ConditionOf(h.Objects[order], "Ready").Status)
+	equal("Ready", "True", kube.ConditionOf(h.Objects[order], "Ready").Status)
 	equal("the class", h.settings.class(s.size), in.Text("instanceClass"))
 	equal("the standby", s.highAvailability, in.Is("multiAz"))
 	equal("the protection", s.protect, in.Is("deletionProtection"))
