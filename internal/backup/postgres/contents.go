@@ -136,7 +136,7 @@ func readContents(ctx context.Context, s session, c *Contents) error {
 			where r.rolsuper and r.rolname <> $1 and c.relkind in ('r', 'p', 'v', 'm', 'f') and `+isUsers+` and not `+isInExtension+`
 		union all select p.oid::regproc::text from pg_proc p join pg_namespace n on n.oid = pronamespace join pg_roles r on r.oid = proowner
 			where r.rolsuper and r.rolname <> $1 and `+isUsers+` and prolang in (select oid from pg_language where lanpltrusted)
-			and not exists (select from pg_depend where classid = 'pg_proc'::regclass and objid = p.oid and deptype in ('e', 'i'))
+			and not `+isDependentFunction+`
 		union all select quote_ident(nspname) from pg_namespace n join pg_roles r on r.oid = nspowner
 			where r.rolsuper and r.rolname <> $1 and `+isUsers+` and nspname <> 'public'
 			and not exists (select from pg_depend where classid = 'pg_namespace'::regclass and objid = n.oid and deptype = 'e')

@@ -38,7 +38,7 @@ func (l *load) pinFunctions(ctx context.Context) error {
 		from pg_proc p join pg_namespace n on n.oid = pronamespace join pg_language on pg_language.oid = prolang
 		where pg_get_userbyid(proowner) = current_user and prokind = 'f' and lanname not in ('c', 'internal')
 		and not exists (select from unnest(proconfig) item where item ^@ 'search_path=')
-		and not exists (select from pg_depend where classid = 'pg_proc'::regclass and objid = p.oid and deptype in ('e', 'i'))`)
+		and not `+isDependentFunction)
 	if err != nil || len(functions) == 0 {
 		return err
 	}

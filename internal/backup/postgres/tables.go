@@ -17,6 +17,9 @@ const (
 	relations     = `pg_class c join pg_namespace n on n.oid = c.relnamespace`
 )
 
+// isDependentFunction is about a function p that is part of an extension, or of another object such as a range type.
+const isDependentFunction = `exists (select from pg_depend where classid = 'pg_proc'::regclass and objid = p.oid and deptype in ('e', 'i'))`
+
 // A Table has rows of its own, which a partitioned table has not.
 type Table struct {
 	// Name is quoted. Root is the name of the partitioned table above it, or else its own.
