@@ -129,7 +129,7 @@ func Matches(pattern, value string) bool {
 		case p < len(pattern) && pattern[p] == '*':
 			p++
 			afterStar, taken = p, v
-		case p < len(pattern) && (pattern[p] == '?' || pattern[p] == value[v]):
+		case p < len(pattern) && pattern[p] == '?', p < len(pattern) && pattern[p] == value[v]:
 			p, v = p+1, v+1
 		case afterStar >= 0:
 			taken++

@@ -46,7 +46,8 @@ func (f *settingsFiles) forAPI(api *API) *apiSettings {
 		s := &settings{Backend: b, input: f.onlyInput(b.SettingsKind, inputs)}
 		s.config = f.configs[s.configName()]
 		p.backends = append(p.backends, s)
-		if s.isGiven() && (p.usual == nil || b.SettingsKind == defaultKind) {
+		isPreferred := p.usual == nil || b.SettingsKind == defaultKind
+		if s.isGiven() && isPreferred {
 			p.usual = s
 		}
 	}

@@ -62,9 +62,14 @@ func (w *walker) visit(f file, isNamed bool) bool {
 			w.warn(place{file: f.name}, "is a link to nothing, so it is not read")
 		}
 	case info.IsDir():
-		f.isHidden = f.isHidden || !isNamed && strings.HasPrefix(base, ".")
-		return base == ".git" && !isNamed || !w.isFirstVisit(f) || w.walk(f)
-	case isNamed || isManifest && info.Mode().IsRegular():
+		if !isNamed && base == ".git" {
+			return true
+		}
+		if !isNamed && strings.HasPrefix(base, ".") {
+			f.isHidden = true
+		}
+		return !w.isFirstVisit(f) || w.walk(f)
+	case isNamed, isManifest && info.Mode().IsRegular():
 		f.isStream = !info.Mode().IsRegular()
 		return !w.isFirstVisit(f) || w.yield(f)
 	}
@@ -96,7 +101,8 @@ func (w *walker) isFirstVisit(f file) bool {
 		name = absolute
 	}
 	wasHidden, visited := w.seen[name]
-	if visited && (f.isHidden || !wasHidden) {
+	isNowVisible := wasHidden && !f.isHidden
+	if visited && !isNowVisible {
 		return false
 	}
 	w.seen[name] = f.isHidden

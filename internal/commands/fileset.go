@@ -66,7 +66,10 @@ func (set *fileSet) read(t xr.Type) objects {
 			continue
 		}
 		name, text, err := set.load(f, mayWant)
-		if !mayWant(text) || f.name != "-" && isHelmTemplate(name, text) {
+		if !mayWant(text) {
+			continue
+		}
+		if f.name != "-" && isHelmTemplate(name, text) {
 			continue
 		}
 		if err != nil {

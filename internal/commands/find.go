@@ -24,7 +24,11 @@ type finder struct {
 }
 
 func (f *finder) mayWant(text []byte) bool {
-	return f.namesOrderKind(text) || f.hasFieldsOfOrder(text) || f.onResource != nil && bytes.Contains(text, []byte(xr.AnnotationKey))
+	return f.namesOrderKind(text) || f.hasFieldsOfOrder(text) || f.mayHaveWantedResource(text)
+}
+
+func (f *finder) mayHaveWantedResource(text []byte) bool {
+	return f.onResource != nil && bytes.Contains(text, []byte(xr.AnnotationKey))
 }
 
 func (f *finder) orders() iter.Seq2[source, *API] {
@@ -67,7 +71,7 @@ func (f *finder) textOf(file file) (string, []byte) {
 
 func (f *finder) cannotParse(at place, text []byte, why string) {
 	const maxUnread = 10
-	if f.mayHaveOrder(text) || f.onResource != nil && bytes.Contains(text, []byte(xr.AnnotationKey)) {
+	if f.mayHaveOrder(text) || f.mayHaveWantedResource(text) {
 		f.noteUnread(at.file)
 		f.fault(at, why)
 	} else if len(f.passedOver) < maxUnread {

@@ -27,8 +27,7 @@ func (o *Options) apiOf(object *structpb.Struct) *API {
 	if slices.ContainsFunc(foreignGroups, func(group string) bool { return strings.HasPrefix(t.APIVersion, group) }) {
 		return nil
 	}
-	// Other projects have kinds that are near those of the further APIs, such as ConfigMapSyncer.
-	if api := o.apiNamed(t.Kind); api != nil && (api == main || o.isOurs(t) || t.Kind == api.Kind && (!api.CommonKind || t.APIVersion == "" || hasSignatureField(object, api))) {
+	if api := o.apiNamed(t.Kind); api != nil && o.isMeantFor(object, api) {
 		return api
 	}
 	if pbstruct.At(object, "apiVersion") == nil && pbstruct.At(object, "metadata") == nil {
@@ -37,7 +36,7 @@ func (o *Options) apiOf(object *structpb.Struct) *API {
 	// The kind is missing, or is only a part of the main one. A part of another may be a Namespace or a ConfigMap.
 	switch bySignature, kind := o.apiBySignature(object), lettersOf(t.Kind); {
 	case bySignature == nil:
-	case kind == "" && (hasSignatureField(object, main) || o.isOurs(t)):
+	case kind == "" && hasSignatureField(object, main), kind == "" && o.isOurs(t):
 		return bySignature
 	case bySignature == main && strings.Contains(strings.ToLower(main.Kind), kind) && o.mayBeUsual(t):
 		return main
@@ -45,9 +44,23 @@ func (o *Options) apiOf(object *structpb.Struct) *API {
 	return nil
 }
 
+// isMeantFor reports whether an object whose kind is near an API's is an order of that API.
+func (o *Options) isMeantFor(object *structpb.Struct, api *API) bool {
+	t := xr.TypeOf(object)
+	if api == o.main() || o.isOurs(t) {
+		return true
+	}
+	// Other projects have kinds that are near those of the further APIs, such as ConfigMapSyncer.
+	if t.Kind != api.Kind {
+		return false
+	}
+	return !api.CommonKind || t.APIVersion == "" || hasSignatureField(object, api)
+}
+
 // isOurs reports whether a type is in the platform's API group, or the usual one.
 func (o *Options) isOurs(t xr.Type) bool {
-	return t.Group() == o.main().Group() || o.group != "" && t.Group() == o.group
+	inPlatformGroup := o.group != "" && t.Group() == o.group
+	return inPlatformGroup || t.Group() == o.main().Group()
 }
 
 func (o *Options) mayBeUsual(t xr.Type) bool {
@@ -62,17 +75,22 @@ func hasSignatureField(object *structpb.Struct, api *API) bool {
 // The main one is last, because other orders can have its field too.
 func (o *Options) apiBySignature(object *structpb.Struct) *API {
 	for i := range slices.Backward(o.APIs) {
-		if api := &o.APIs[i]; hasSignatureField(object, api) && (api.DistinguishingFields == nil || o.isDistinguished(object, api)) {
+		if api := &o.APIs[i]; hasSignatureField(object, api) && o.isDistinguished(object, api) {
 			return api
 		}
 	}
 	return nil
 }
 
+// isDistinguished reports whether an object is an API's rather than that of another with the same signature field.
 func (o *Options) isDistinguished(object *structpb.Struct, api *API) bool {
+	if api.DistinguishingFields == nil {
+		return true
+	}
 	kind := lettersOf(xr.KindOf(object))
-	return kind != "" && strings.Contains(strings.ToLower(api.Kind), kind) || o.apiNamed(xr.KindOf(object)) == api ||
-		slices.ContainsFunc(api.DistinguishingFields, func(field string) bool { return pbstruct.At(object, "spec", field) != nil })
+	hasPartOfKind := kind != "" && strings.Contains(strings.ToLower(api.Kind), kind)
+	hasField := func(field string) bool { return pbstruct.At(object, "spec", field) != nil }
+	return hasPartOfKind || o.apiNamed(xr.KindOf(object)) == api || slices.ContainsFunc(api.DistinguishingFields, hasField)
 }
 
 // mayBeOurs returns the API with a common kind that an object has, unless the platform's group is known.
@@ -88,8 +106,12 @@ func (o *Options) resembled(object *structpb.Struct) *API {
 	if spec := pbstruct.At(object, "Spec"); spec != nil && o.apiBySignature(object) == nil {
 		object = pbstruct.Set(object, spec, "spec")
 	}
-	api, t := o.apiBySignature(object), xr.TypeOf(object)
-	if api != nil && (hasSignatureField(object, o.main()) && o.mayBeUsual(t) || api != o.main() && (o.isOurs(t) || o.apiNamed(t.Kind) == api)) {
+	switch api, t := o.apiBySignature(object), xr.TypeOf(object); {
+	case api == nil:
+	case hasSignatureField(object, o.main()) && o.mayBeUsual(t):
+		return api
+	case api == o.main():
+	case o.isOurs(t) || o.apiNamed(t.Kind) == api:
 		return api
 	}
 	return nil
@@ -120,7 +142,10 @@ func isNear(a, b string, typos int) bool {
 	if a == "" || b == "" {
 		return len(a)+len(b) <= typos
 	}
-	return typos > 0 && (isNear(a[1:], b, typos-1) || isNear(a, b[1:], typos-1) || isNear(a[1:], b[1:], typos-1))
+	if typos <= 0 {
+		return false
+	}
+	return isNear(a[1:], b, typos-1) || isNear(a, b[1:], typos-1) || isNear(a[1:], b[1:], typos-1)
 }
 
 var (
@@ -154,15 +179,21 @@ func (o *Options) hasFieldsOfOrder(text []byte) bool {
 
 // looksLikeOrder is for text that is not parsed.
 func (o *Options) looksLikeOrder(text []byte) bool {
-	return o.namesOrderKind(text) && (o.hasFieldsOfOrder(text) || slices.ContainsFunc(o.APIs[1:], func(api API) bool {
+	if !o.namesOrderKind(text) {
+		return false
+	}
+	return o.hasFieldsOfOrder(text) || slices.ContainsFunc(o.APIs[1:], func(api API) bool {
 		return bytes.Contains(text, []byte(api.Kind)) && bytes.Contains(text, []byte(api.SignatureField))
-	}))
+	})
 }
 
 // mayHaveOrder is for text that cannot be parsed. Other kinds often have a label costCenter.
 func (o *Options) mayHaveOrder(text []byte) bool {
-	return o.namesOrderKind(text) && !slices.ContainsFunc(foreignGroups, func(group string) bool { return bytes.Contains(text, []byte(group)) }) ||
-		o.hasFieldsOfOrder(text) && !anyKind.Match(text)
+	isInText := func(group string) bool { return bytes.Contains(text, []byte(group)) }
+	if o.namesOrderKind(text) && !slices.ContainsFunc(foreignGroups, isInText) {
+		return true
+	}
+	return o.hasFieldsOfOrder(text) && !anyKind.Match(text)
 }
 
 // holdsOrder reports whether a value has a whole order somewhere inside it.

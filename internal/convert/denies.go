@@ -27,7 +27,8 @@ func isFalse(values []string) bool { return len(values) == 1 && strings.EqualFol
 
 // coversAllOf reports whether a statement names every action on some resources.
 func (s statement) coversAllOf(resources ...string) bool {
-	return (slices.Contains(s.Action, "s3:*") || slices.Contains(s.Action, "*")) && !slices.ContainsFunc(resources, func(r string) bool {
+	hasEveryAction := slices.Contains(s.Action, "s3:*") || slices.Contains(s.Action, "*")
+	return hasEveryAction && !slices.ContainsFunc(resources, func(r string) bool {
 		return !slices.ContainsFunc(s.Resource, func(pattern string) bool { return includes(pattern, r) })
 	})
 }

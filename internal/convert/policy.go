@@ -96,7 +96,7 @@ func (b *bucket) withVariable(resources []string) v1beta1.Values {
 	var all v1beta1.Values
 	for _, r := range resources {
 		switch rest, isOurs := strings.CutPrefix(r, b.arn()); {
-		case r == "*" || isOurs && rest == "*":
+		case r == "*", isOurs && rest == "*":
 			// A bucket's policy reaches no other bucket.
 			all = append(all, v1beta1.BucketARNVariable, v1beta1.BucketARNVariable+"/*")
 		case isOurs:

@@ -98,7 +98,8 @@ func (s statement) tests() map[test][]string {
 		for _, key := range slices.Sorted(maps.Keys(s.Condition[operator])) {
 			values := s.Condition[operator][key]
 			t := test{operator, strings.ToLower(key)}
-			if slices.Contains([]string{"StringLike", "ArnLike", "ArnEquals"}, operator) || operator == "StringEquals" && !strings.ContainsAny(strings.Join(values, ""), "*?") {
+			equalsPlainText := operator == "StringEquals" && !strings.ContainsAny(strings.Join(values, ""), "*?")
+			if slices.Contains([]string{"StringLike", "ArnLike", "ArnEquals"}, operator) || equalsPlainText {
 				t.operator = like
 			}
 			// A second test of a key must hold too, so it stays apart.
@@ -134,7 +135,9 @@ func (s statement) permissions() []permission {
 	for _, resource := range s.Resource {
 		onlyObjects, onlyBucket := strings.Contains(resource, "/"), !strings.ContainsAny(resource, "/*?")
 		for _, action := range s.Action {
-			if isIdle := onlyObjects && bucketAction.MatchString(action) || onlyBucket && objectAction.MatchString(action); !isIdle {
+			lacksBucket := onlyObjects && bucketAction.MatchString(action)
+			lacksObjects := onlyBucket && objectAction.MatchString(action)
+			if !lacksBucket && !lacksObjects {
 				all = append(all, permission{action, resource})
 			}
 		}
@@ -174,7 +177,10 @@ func implies(first, second map[test][]string) bool {
 
 // includes reports whether one pattern matches all that another does.
 func includes(wide, narrow string) bool {
-	return wide == narrow || !strings.ContainsAny(wide, "?$") && aws.Matches(wide, narrow)
+	if wide == narrow {
+		return true
+	}
+	return !strings.ContainsAny(wide, "?$") && aws.Matches(wide, narrow)
 }
 
 // summary words a statement for the list.

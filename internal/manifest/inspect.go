@@ -115,11 +115,17 @@ func (in *inspector) checkKeys(mapping *yaml.Node) {
 			continue
 		case given[key.Value]:
 			in.doubt(key, "the key %s is given twice: keep one, or put --- before the next object", fault.Quote(key.Value))
-		case key.Kind == yaml.ScalarNode && key.Style == 0 && (tag != "!!str" && tag != "!!timestamp" || oldBoolean.MatchString(key.Value)):
+		case key.Kind == yaml.ScalarNode && key.Style == 0 && !isReadAsString(tag, key.Value):
 			in.doubt(key, "the key %s is not read as a string: quote it", key.Value)
 		}
 		given[key.Value] = true
 	}
+}
+
+// isReadAsString is for a scalar without quotes.
+func isReadAsString(tag, value string) bool {
+	isText := tag == "!!str" || tag == "!!timestamp"
+	return isText && !oldBoolean.MatchString(value)
 }
 
 // firstOverridden returns a key that a merge brings although it is given already.

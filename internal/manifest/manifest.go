@@ -85,7 +85,8 @@ func objects(text []byte, mayWant func([]byte) bool, readAnyway int) iter.Seq[Ob
 		}
 		for whole := range documents(text) {
 			for d := range whole.items() {
-				if (len(d.text) <= readAnyway || mayWant(d.text)) && !d.read(yield) {
+				isWanted := len(d.text) <= readAnyway || mayWant(d.text)
+				if isWanted && !d.read(yield) {
 					return
 				}
 			}

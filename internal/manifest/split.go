@@ -45,7 +45,7 @@ func isBlank(rest []byte) bool {
 }
 
 func jsonValues(text []byte) ([]document, bool) {
-	if start := bytes.TrimSpace(text); len(start) == 0 || start[0] != '{' && start[0] != '[' {
+	if start := bytes.TrimSpace(text); !bytes.HasPrefix(start, []byte("{")) && !bytes.HasPrefix(start, []byte("[")) {
 		return nil, false
 	}
 	// The decoder would hold a copy of the whole value.
@@ -153,12 +153,15 @@ func (d document) yamlItems() (parts []document, isList bool) {
 	for line := range bytes.Lines(d.text) {
 		number++
 		content := bytes.TrimLeft(line, " ")
-		depth, isItem := len(line)-len(content), bytes.HasPrefix(content, []byte("- ")) || string(bytes.TrimSpace(content)) == "-"
+		depth := len(line) - len(content)
+		isItem := bytes.HasPrefix(content, []byte("- ")) || string(bytes.TrimSpace(content)) == "-"
+		isAtItemDepth := indent < 0 || depth == indent
+		inItem := inItems && indent >= 0
 		switch {
-		case inItems && isItem && (indent < 0 || depth == indent):
+		case inItems && isItem && isAtItemDepth:
 			indent, start = depth, at
 			parts = append(parts, document{text: line, line: number})
-		case inItems && indent >= 0 && (depth > indent || isBlank(content)):
+		case inItem && depth > indent, inItem && isBlank(content):
 			parts[len(parts)-1].text = d.text[start : at+len(line)]
 		case !isBlank(content):
 			after, startsItems := bytes.CutPrefix(line, []byte("items:"))

@@ -74,7 +74,10 @@ func encodeStruct(v reflect.Value, fields []field) *structpb.Value {
 	entries := make(map[string]*structpb.Value, len(fields))
 	for _, f := range fields {
 		fv := v.FieldByIndex(f.index)
-		if omitted := f.omitEmpty && isEmpty(fv) || f.omitZero && isZero(fv); !omitted {
+		switch {
+		case f.omitEmpty && isEmpty(fv):
+		case f.omitZero && isZero(fv):
+		default:
 			entries[f.name] = encode(fv)
 		}
 	}

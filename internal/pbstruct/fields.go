@@ -41,7 +41,8 @@ var ownForms = []reflect.Type{
 
 func infoOf(t reflect.Type) *typeInfo {
 	kind := t.Kind()
-	rare := kind == reflect.Array || kind == reflect.Interface || kind == reflect.Map && t.Key().Kind() != reflect.String
+	hasOtherKeys := kind == reflect.Map && t.Key().Kind() != reflect.String
+	rare := kind == reflect.Array || kind == reflect.Interface || hasOtherKeys
 	// Only a named type can have methods.
 	if !rare && kind != reflect.Struct && t.PkgPath() == "" {
 		return plain
@@ -64,7 +65,8 @@ func fieldsOf(t reflect.Type) (fields []field, rare bool) {
 	for f := range t.Fields() {
 		tag := strings.Split(f.Tag.Get("json"), ",")
 		embedded := tag[0] == "" && f.Anonymous
-		rare = rare || embedded && f.Type.Kind() == reflect.Pointer || slices.Contains(tag[1:], "string")
+		embedsPointer := embedded && f.Type.Kind() == reflect.Pointer
+		rare = rare || embedsPointer || slices.Contains(tag[1:], "string")
 		switch {
 		case embedded && f.Type.Kind() == reflect.Struct:
 			inner, innerIsRare := fieldsOf(f.Type)

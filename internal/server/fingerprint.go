@@ -66,7 +66,10 @@ func (h *hasher) list(message []byte, depth int) uint64 {
 }
 
 func nests(value []byte) bool {
-	return len(value) > 0 && (value[0] == valueStruct || value[0] == valueList)
+	if len(value) == 0 {
+		return false
+	}
+	return value[0] == valueStruct || value[0] == valueList
 }
 
 func (h *hasher) nested(value []byte, depth int) uint64 {

@@ -94,7 +94,8 @@ func (b *Bucket) add(r *tfjson.StateResource) error {
 		b.Unknown = append(b.Unknown, resource)
 		return nil
 	}
-	if isSecond || len(before) > 0 && !slices.Equal(before, b.outline(r.Type)) {
+	differs := len(before) > 0 && !slices.Equal(before, b.outline(r.Type))
+	if isSecond || differs {
 		b.Conflicts = append(b.Conflicts, resource)
 	}
 	return err

@@ -54,7 +54,8 @@ func (b *bucket) Observe(ctx context.Context, mg resource.Managed) (managed.Exte
 		return managed.ExternalObservation{ResourceExists: b.exists}, err
 	}
 	// A setting that cannot be read must not hold up a fix. Update reports it then.
-	if err == nil && (len(b.fixes) == 0 || !may(cr).ShouldUpdate()) {
+	willUpdate := len(b.fixes) > 0 && may(cr).ShouldUpdate()
+	if err == nil && !willUpdate {
 		err = b.unread.err()
 	}
 	return managed.ExternalObservation{ResourceExists: b.exists, ResourceUpToDate: b.exists && len(b.fixes) == 0, Diff: b.diff()}, err

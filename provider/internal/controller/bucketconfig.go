@@ -41,7 +41,8 @@ func (b *bucket) compare(ctx context.Context, want v1alpha1.BucketParameters, ve
 	}
 
 	have.ObjectLockEnabled, have.DefaultRetention, err = b.minio.ObjectLock(ctx, b.name)
-	if b.unread.add("read Object Lock", err) && want.ObjectLock != nil && (have.DefaultRetention == nil || *have.DefaultRetention != *want.ObjectLock) {
+	hasRetention := want.ObjectLock != nil && have.DefaultRetention != nil && *have.DefaultRetention == *want.ObjectLock
+	if b.unread.add("read Object Lock", err) && want.ObjectLock != nil && !hasRetention {
 		b.todo("set the default retention", func(ctx context.Context) error {
 			if !have.ObjectLockEnabled {
 				return errNoObjectLock

@@ -115,7 +115,8 @@ func (c *configs) keep(ctx context.Context, o client.Object) error {
 	if meta.WasDeleted(o) && !meta.FinalizerExists(o, inUseFinalizer) {
 		return nil
 	}
-	if meta.FinalizerExists(o, inUseFinalizer) && (!isSecret || watched(o)) {
+	needsLabel := isSecret && !watched(o)
+	if meta.FinalizerExists(o, inUseFinalizer) && !needsLabel {
 		return nil
 	}
 	c.keeping.Lock()

@@ -60,8 +60,8 @@ func mayWrite(u *v1alpha1.User, s *corev1.Secret) error {
 	return fmt.Errorf("the Secret %s exists and is not this User's: delete it, or use another name", s.Name)
 }
 
-// marked is whether a Secret goes with its User, and a change to it is noticed.
-func marked(u *v1alpha1.User, s *corev1.Secret) bool {
+// isOwnedAndWatched is whether a Secret goes with its User, and a change to it is noticed.
+func isOwnedAndWatched(u *v1alpha1.User, s *corev1.Secret) bool {
 	return metav1.IsControlledBy(s, u) && watched(s)
 }
 

@@ -99,7 +99,7 @@ func (u *user) read(ctx context.Context, cr *v1alpha1.User) (bool, error) {
 		if err := u.readKey(ctx, from, cr); err != nil {
 			return false, err
 		}
-		if u.keyWorks && marked(cr, u.secret) {
+		if u.keyWorks && isOwnedAndWatched(cr, u.secret) {
 			break
 		}
 	}
@@ -113,9 +113,8 @@ func (u *user) read(ctx context.Context, cr *v1alpha1.User) (bool, error) {
 	default:
 		setReady(cr, xpv2.Unavailable())
 	}
-	matches := u.keyWorks && (observing || marked(cr, u.secret)) &&
-		u.account.Policies == u.name && len(u.account.Groups) == 0 &&
-		u.hasPolicy(cr)
+	needsOwner := u.keyWorks && !observing && !isOwnedAndWatched(cr, u.secret)
+	matches := u.keyWorks && !needsOwner && u.account.Policies == u.name && len(u.account.Groups) == 0 && u.hasPolicy(cr)
 	cr.Status.AtProvider = v1alpha1.UserObservation{KeyIDIsComputable: u.account != nil && u.hasComputableID()}
 	if matches {
 		cr.Status.AtProvider.ConfirmedGeneration = cr.Generation
@@ -184,7 +183,8 @@ func (u *user) apply(ctx context.Context, cr *v1alpha1.User) error {
 	var failed failures
 	// An ID that the policy notes and no Secret has is from a try that did not end.
 	_, wasGivenOut := keyIn(u.secret, u.id)
-	if u.account == nil && (wasGivenOut || u.hasComputableID()) {
+	mayBeKnown := wasGivenOut || u.hasComputableID()
+	if u.account == nil && mayBeKnown {
 		u.id = minio.NewKeyID(u.name)
 	}
 	if !u.hasPolicy(cr) {
@@ -240,7 +240,7 @@ func (u *user) applyKey(ctx context.Context, cr *v1alpha1.User) error {
 
 	var failed failures
 	switch {
-	case u.keyWorks && !marked(cr, u.secret):
+	case u.keyWorks && !isOwnedAndWatched(cr, u.secret):
 		key, _ := keyIn(u.secret, u.id)
 		failed.add("adopt the Secret", u.secrets.write(ctx, cr, u.secret, key))
 	case !u.keyWorks && minio.KeyIDIn(u.policy) == u.id:

@@ -12,7 +12,8 @@ func (o *Order) CheckEdit(previous *Order) fault.List {
 	if was.ObjectLock != nil && now.ObjectLock == nil {
 		faults.Addf("spec.objectLock", "cannot be removed, because S3 keeps Object Lock for ever: you can lower its days")
 	}
-	if was.ExistingBucket != nil && (now.ExistingBucket == nil || *now.ExistingBucket != *was.ExistingBucket) {
+	keepsBucket := was.ExistingBucket != nil && now.ExistingBucket != nil && *now.ExistingBucket == *was.ExistingBucket
+	if was.ExistingBucket != nil && !keepsBucket {
 		faults.Addf("spec.existingBucket", "cannot be changed or removed: keep %s, and make a new order for another bucket", fault.Quote(*was.ExistingBucket))
 	}
 	return faults

@@ -57,7 +57,8 @@ func checkExpiry(field string, r LifecycleRule, rules []LifecycleRule, faults *f
 		if narrow.Prefix == r.Prefix || !strings.HasPrefix(narrow.Prefix, r.Prefix) {
 			continue
 		}
-		if days <= LastTransition(narrow.Transitions) || narrow.ExpireAfterDays != nil && days < *narrow.ExpireAfterDays {
+		expiresSooner := narrow.ExpireAfterDays != nil && days < *narrow.ExpireAfterDays
+		if expiresSooner || days <= LastTransition(narrow.Transitions) {
 			faults.Addf(field, "%d would delete the objects under %s sooner than rule %d says, because the earliest expiry wins: raise it or narrow this rule's prefix",
 				days, fault.Quote(narrow.Prefix), j)
 		}

@@ -20,7 +20,8 @@ func (o *Order) ListedGrants() ([]Grant, bool) {
 	for i, g := range grants {
 		var grantee fault.List
 		field := fault.Index("spec.access", i)
-		if checkGrantee("grantee", g, &grantee); grantee.Any() || g.Namespace == "" && o.faults.HasOwn(field+".namespace") {
+		lostNamespace := g.Namespace == "" && o.faults.HasOwn(field+".namespace")
+		if checkGrantee("grantee", g, &grantee); grantee.Any() || lostNamespace {
 			return nil, false
 		}
 		if !o.canRead(field) {
@@ -40,21 +41,22 @@ func (o *Order) ListedNotifications() []Notification {
 
 // DropsTarget reports whether the order surely has no notification for an ARN.
 func (o *Order) DropsTarget(arn string) bool {
-	all := o.Spec.Notifications
-	return (len(all) > 0 || o.canRead("spec.notifications")) &&
-		!slices.ContainsFunc(all, func(n Notification) bool { return n.TargetARN == arn || !targetPattern.MatchString(n.TargetARN) })
+	isKnown := len(o.Spec.Notifications) > 0 || o.canRead("spec.notifications")
+	mayMatch := func(n Notification) bool { return n.TargetARN == arn || !targetPattern.MatchString(n.TargetARN) }
+	return isKnown && !slices.ContainsFunc(o.Spec.Notifications, mayMatch)
 }
 
 // DropsPolicy reports whether the order surely lists no policy whose name passes a test.
 func (o *Order) DropsPolicy(isIt func(name string) bool) bool {
-	all := o.Spec.Policies
-	return (len(all) > 0 || o.canRead("spec.policies")) && !slices.ContainsFunc(all, func(name string) bool { return !IsPolicyName(name) || isIt(name) })
+	isKnown := len(o.Spec.Policies) > 0 || o.canRead("spec.policies")
+	mayMatch := func(name string) bool { return !IsPolicyName(name) || isIt(name) }
+	return isKnown && !slices.ContainsFunc(o.Spec.Policies, mayMatch)
 }
 
 // DropsCopying reports whether the order surely does not copy to someone else's bucket.
 func (o *Order) DropsCopying(bucketARN string) bool {
-	r := o.Spec.Replication
-	return o.canRead("spec.replication.bucketArn") && (r == nil || r.BucketARN != bucketARN)
+	copiesThere := o.Spec.Replication != nil && o.Spec.Replication.BucketARN == bucketARN
+	return o.canRead("spec.replication.bucketArn") && !copiesThere
 }
 
 // canRead reports whether a field has no fault, in it or around it.

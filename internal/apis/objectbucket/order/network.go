@@ -47,7 +47,10 @@ func (s *Spec) checkNetwork(faults *fault.List) {
 
 func isRange(cidr string) bool {
 	r, err := netip.ParsePrefix(cidr)
-	return err == nil && (r.Bits() >= widestIPv6 || r.Addr().Is4() && r.Bits() >= widestIPv4)
+	if r.Addr().Is4() {
+		return err == nil && r.Bits() >= widestIPv4
+	}
+	return err == nil && r.Bits() >= widestIPv6
 }
 
 func isPrivate(address netip.Addr) bool {

@@ -46,7 +46,7 @@ func checkNotifications(all []Notification, faults *fault.List) {
 
 // Overlaps reports whether two notifications match the same event of one object.
 func (n Notification) Overlaps(other Notification) bool {
-	return slices.ContainsFunc(n.Events, func(e string) bool { return slices.Contains(other.Events, e) }) &&
-		(strings.HasPrefix(n.Prefix, other.Prefix) || strings.HasPrefix(other.Prefix, n.Prefix)) &&
-		(strings.HasSuffix(n.Suffix, other.Suffix) || strings.HasSuffix(other.Suffix, n.Suffix))
+	prefixesOverlap := strings.HasPrefix(n.Prefix, other.Prefix) || strings.HasPrefix(other.Prefix, n.Prefix)
+	suffixesOverlap := strings.HasSuffix(n.Suffix, other.Suffix) || strings.HasSuffix(other.Suffix, n.Suffix)
+	return prefixesOverlap && suffixesOverlap && slices.ContainsFunc(n.Events, func(e string) bool { return slices.Contains(other.Events, e) })
 }

@@ -82,7 +82,8 @@ func (s *Spec) checkService(field string, g Grant, faults *fault.List) {
 	if g.Level != rule.level {
 		faults.Addf(field+".level", "%s is not valid for %s: write %s", g.Level, g.Service, rule.level)
 	}
-	if rule.addsFolder && g.Prefix != "" && (!strings.HasSuffix(g.Prefix, "/") || strings.Contains(g.Prefix, "AWSLogs")) {
+	isPlainFolder := strings.HasSuffix(g.Prefix, "/") && !strings.Contains(g.Prefix, "AWSLogs")
+	if rule.addsFolder && g.Prefix != "" && !isPlainFolder {
 		faults.Addf(field+".prefix", "%s is not valid, because %s adds AWSLogs/ to it: end it with a slash, and leave AWSLogs out", fault.Quote(g.Prefix), g.Service)
 	}
 	if rule.needsSSES3 && s.Encryption != nil {

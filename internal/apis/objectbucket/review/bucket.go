@@ -59,11 +59,12 @@ func Deletion(objects composed.Objects) change.List {
 // Bucket compares two Bucket objects, of which the old one may be nil.
 func (c *Comparison) Bucket(old, now *composed.Object, isImport bool) {
 	name, region := now.Bucket.Name, cmp.Or(now.Bucket.Sent.Region, cmp.Or(now.Backend, composed.AWS).Name)
-	isTakenOver := tags.HasInstallation(now.Bucket.Sent.Tags) && !c.IsEmpty && (old == nil || !tags.HasInstallation(old.Bucket.Sent.Tags))
+	wasOurs := old != nil && tags.HasInstallation(old.Bucket.Sent.Tags)
+	existed := old != nil || isImport
 	switch {
 	case c.IsEmpty:
 		c.Addf(change.NoRisk, "Creates the bucket %s in %s.", name, region)
-	case isTakenOver && (old != nil || isImport):
+	case existed && !wasOurs && tags.HasInstallation(now.Bucket.Sent.Tags):
 		c.Addf(change.EndsProtection, "Takes over the bucket %s, and replaces its configuration. To see what is replaced, read the status of the order without takeOver.", name)
 	case old == nil && now.ObservesOnly():
 		c.Addf(change.NoRisk, "Observes the bucket %s in %s, and changes nothing in it.", name, region)
@@ -100,7 +101,7 @@ func (c *Comparison) tags(old, now *composed.Object) {
 		switch {
 		case key == tags.Installation && had && has && before != value:
 			c.Addf(change.EndsProtection, "The setting installation changes, so a rebuilt cluster or a restore would no longer find the bucket.")
-		case tags.IsReserved(key) && key != tags.CostCenter && (!had || !has), had == has && before == value:
+		case tags.IsReserved(key) && key != tags.CostCenter && had != has, had == has && before == value:
 		case !has:
 			removed = append(removed, key)
 		case had:

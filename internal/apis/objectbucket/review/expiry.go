@@ -24,7 +24,13 @@ func (e Expiry) of(prefix string) int32 {
 	return earliest
 }
 
-func isSooner(days, than int32) bool { return days != 0 && (than == 0 || days < than) }
+// isSooner takes 0 for never.
+func isSooner(days, than int32) bool {
+	if days == 0 {
+		return false
+	}
+	return than == 0 || days < than
+}
 
 // Expiry compares when objects are deleted.
 func (c *Comparison) Expiry(old, now Expiry) {

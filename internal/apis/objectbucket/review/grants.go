@@ -64,8 +64,13 @@ func (c *Comparison) replacedGrant(risk change.Risk, was, is policy.Granted) {
 
 // includes reports whether one grant allows all that another does.
 func includes(wide, g policy.Granted) bool {
-	return wide.Grantee == g.Grantee && (wide.Level == g.Level || wide.Level == order.ReadWrite) && (g.IsBasic || !wide.IsBasic) &&
-		(wide.Prefix == g.Prefix || strings.HasPrefix(g.Prefix, wide.Prefix) && (g.Grantee.Service == "" || g.Level == order.Read))
+	coversLevel := wide.Level == g.Level || wide.Level == order.ReadWrite
+	coversActions := g.IsBasic || !wide.IsBasic
+	coversPrefix := strings.HasPrefix(g.Prefix, wide.Prefix)
+	if g.Grantee.Service != "" && g.Level != order.Read {
+		coversPrefix = wide.Prefix == g.Prefix
+	}
+	return wide.Grantee == g.Grantee && coversLevel && coversActions && coversPrefix
 }
 
 func rightOf(g policy.Granted) string {

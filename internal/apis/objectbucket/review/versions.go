@@ -19,8 +19,8 @@ func (c *Comparison) Versioning(was, is bool) {
 // is for more days in Compliance mode.
 func (c *Comparison) Lock(was, is order.ObjectLock, complianceWarning string) {
 	word := func(l order.ObjectLock) string { return Days(l.Days) + " in " + string(l.Mode) + " mode" }
-	warning := ""
-	if is.Mode == order.Compliance && (was.Mode != is.Mode || is.Days > was.Days) {
+	warning, isNewOrLonger := "", was.Mode != is.Mode || is.Days > was.Days
+	if is.Mode == order.Compliance && isNewOrLonger {
 		warning = " " + complianceWarning
 	}
 	switch {
@@ -28,7 +28,8 @@ func (c *Comparison) Lock(was, is order.ObjectLock, complianceWarning string) {
 	case was.Mode == "":
 		c.Addf(change.NoRisk, "New versions are locked for %s. Object Lock stays on for ever.%s", word(is), warning)
 	default:
-		isWeaker := is.Days < was.Days || was.Mode == order.Compliance && is.Mode != was.Mode
-		c.Addf(change.EndsProtection.If(isWeaker), "New versions are locked for %s instead of %s.%s", word(is), word(was), warning)
+		leavesCompliance := was.Mode == order.Compliance && is.Mode != was.Mode
+		risk := change.EndsProtection.If(is.Days < was.Days || leavesCompliance)
+		c.Addf(risk, "New versions are locked for %s instead of %s.%s", word(is), word(was), warning)
 	}
 }

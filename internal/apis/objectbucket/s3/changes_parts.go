@@ -144,13 +144,15 @@ func compareReplication(c *comparison, old, now replicationParameters) {
 	was, is := active(old), active(now)
 	wasTo, isTo := was.copying(), is.copying()
 	isSameBucket := wasTo.BucketARN == isTo.BucketARN && wasTo.Account == isTo.Account
-	copiesLess := wasTo.BucketARN != "" && (isTo.BucketARN == "" || wasTo.Account != "" && wasTo.Account != isTo.Account || !strings.HasPrefix(was.Filter.Prefix, is.Filter.Prefix))
-	sharesMore := isTo.Account != "" && (!isSameBucket || !strings.HasPrefix(is.Filter.Prefix, was.Filter.Prefix))
-	if wasTo.BucketARN != "" && (copiesLess || !isSameBucket) {
+	leavesAccount := wasTo.Account != "" && wasTo.Account != isTo.Account
+	copiesLess := isTo.BucketARN == "" || leavesAccount || !strings.HasPrefix(was.Filter.Prefix, is.Filter.Prefix)
+	wasCopiedBefore := isSameBucket && strings.HasPrefix(is.Filter.Prefix, was.Filter.Prefix)
+	stopsCopying := copiesLess || !isSameBucket
+	if wasTo.BucketARN != "" && stopsCopying {
 		c.Addf(change.EndsProtection.If(copiesLess), "Stops copying %s. The copies that exist stay.", was.sentence())
 	}
 	if isTo.BucketARN != "" && was.sentence() != is.sentence() {
-		c.Addf(change.WidensAccess.If(sharesMore), "Copies %s.", is.sentence())
+		c.Addf(change.WidensAccess.If(isTo.Account != "" && !wasCopiedBefore), "Copies %s.", is.sentence())
 	}
 	if old.Role != "" && now.Role != "" && old.Role != now.Role {
 		c.Addf(change.NoRisk, "S3 copies objects with the role %s instead of %s.", now.Role, old.Role)
@@ -177,10 +179,10 @@ func compareMetrics(c *comparison, old, now metricsParameters) {
 }
 
 func compareInventory(c *comparison, old, now inventoryParameters) {
-	switch {
+	switch isUnchanged := old.Enabled && old.Schedule == now.Schedule && old.Destination == now.Destination; {
 	case !now.Enabled && old.Enabled:
 		c.Addf(change.NoRisk, "The inventory ends.")
-	case now.Enabled && (!old.Enabled || old.Schedule != now.Schedule || old.Destination != now.Destination):
+	case now.Enabled && !isUnchanged:
 		c.Addf(change.NoRisk, "A %s inventory goes to %s.", strings.ToLower(now.Schedule.Frequency), aws.BucketOfARN(now.Destination.Bucket.ARN))
 	}
 }

@@ -25,7 +25,8 @@ type encryptionRule struct {
 // encrypts reports whether to compose the default encryption. Without the baseline,
 // a bucket keeps its own, unless the order needs another.
 func (b *bucket) encrypts() bool {
-	return b.protects(composed.KeyEncryption) || b.options.Encryption != nil || b.options.ServiceWithoutKMS() != "" && showsKMS(b.state())
+	mustLeaveKMS := b.options.ServiceWithoutKMS() != "" && showsKMS(b.state())
+	return b.protects(composed.KeyEncryption) || b.options.Encryption != nil || mustLeaveKMS
 }
 
 func encryptionWith(key string) encryptionParameters {
@@ -55,7 +56,8 @@ func planEncryption(b *bucket) *desired {
 	if own := b.options.Encryption; own != nil {
 		d.orderedKey = own.KMSKeyARN
 	}
-	if service := b.options.ServiceWithoutKMS(); service != "" && (b.in.Settings.KMSKeys[b.Region] != "" || !b.hardened()) {
+	mayExpectKMS := b.in.Settings.KMSKeys[b.Region] != "" || !b.hardened()
+	if service := b.options.ServiceWithoutKMS(); service != "" && mayExpectKMS {
 		d.notes = []string{"The bucket is encrypted with SSE-S3 and has no KMS key, because " + string(service) + " cannot write to KMS."}
 	}
 	return d
@@ -74,7 +76,10 @@ func (b *bucket) kmsKey() string {
 }
 
 // usesKMS reports whether new objects are encrypted with KMS.
-func (b *bucket) usesKMS() bool { return b.kmsKey() != "" || !b.encrypts() && showsKMS(b.state()) }
+func (b *bucket) usesKMS() bool {
+	keepsOwnKMS := !b.encrypts() && showsKMS(b.state())
+	return b.kmsKey() != "" || keepsOwnKMS
+}
 
 // An order on hold has no plan, so its objects must tell the order's key from the platform's.
 const annotationOrderedKey = xr.Domain + "ordered-key"

@@ -18,7 +18,8 @@ type notificationParameters struct {
 // does not show it. So this part looks before it writes, never writes over
 // someone's targets, and goes once it is off.
 func planNotification(b *bucket) *desired {
-	observed, events, targets := b.observed(composed.KeyNotification), b.options.Events, targetsFor(b.options.Notifications)
+	observed := b.observed(composed.KeyNotification)
+	events, targets := b.options.Events, targetsFor(b.options.Notifications)
 	wanted := events || len(targets) > 0
 	if observed == nil && !wanted {
 		return nil
@@ -26,7 +27,9 @@ func planNotification(b *bucket) *desired {
 	id := func(t target) string { return t.ID }
 	d := want(notificationParameters{events, listsOf(targets, observed)}, func(got notificationParameters) bool {
 		ours := slices.DeleteFunc(got.all(), func(t target) bool { return !t.isOurs() })
-		return (got.EventBridge == events || !events && len(ours) < len(got.all())) && sameIDs(idsOf(ours, id), idsOf(targets, id))
+		leftToOthers := !events && len(ours) < len(got.all())
+		eventsMatch := got.EventBridge == events || leftToOthers
+		return eventsMatch && sameIDs(idsOf(ours, id), idsOf(targets, id))
 	})
 	if wanted {
 		d.controls = []string{"S3.11"}
@@ -38,20 +41,23 @@ func planNotification(b *bucket) *desired {
 
 	inForce := targetsIn(observed.Status.AtProvider).all()
 	// A target that the order lists too only gets another ID.
-	isDone, others := d.confirms(observed.Status.AtProvider), othersAmong(slices.DeleteFunc(slices.Clone(inForce), func(t target) bool { return slices.ContainsFunc(targets, t.isLike) }))
+	isListed := func(t target) bool { return slices.ContainsFunc(targets, t.isLike) }
+	others := othersAmong(slices.DeleteFunc(slices.Clone(inForce), isListed))
+	isDone, hasOurs := d.confirms(observed.Status.AtProvider), slices.ContainsFunc(inForce, target.isOurs)
 	if !events && len(targets) > 0 && !isDone && observed.ObservesOnly() && pbstruct.IsTrue(observed.Status.AtProvider, "eventbridge") && !observed.IsSuspended(b.in.Order) {
 		others = append(others, "EventBridge")
 	}
-	switch {
-	case len(others) > 0 && (wanted || observed.MayDelete() || slices.ContainsFunc(inForce, target.isOurs)):
+	switch wouldWrite := wanted || observed.MayDelete() || hasOurs; {
+	case len(others) > 0 && wouldWrite:
 		if d.observes = true; !isDone {
-			b.refuseToReplace(others, len(targets) > 0 || slices.ContainsFunc(inForce, target.isOurs))
+			b.refuseToReplace(others, len(targets) > 0 || hasOurs)
 			d.controls, d.confirms = nil, confirmsAlways
 		}
 	case !wanted && !observed.MayDelete():
 		sent, _ := pbstruct.Read[notificationParameters](observed.Spec.ForProvider)
 		isOff := isDone && !sent.EventBridge && len(sent.all()) == 0 && !observed.ProviderIsBehind()
-		if len(others) > 0 || isOff || !observed.Manages() && len(inForce) == 0 {
+		isUnused := !observed.Manages() && len(inForce) == 0
+		if len(others) > 0 || isOff || isUnused {
 			return nil
 		}
 	case observed.ObservesOnly() && observed.Reported("bucket") == "" && !observed.FoundNothing():

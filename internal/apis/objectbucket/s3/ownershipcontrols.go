@@ -26,7 +26,8 @@ func planOwnershipControls(b *bucket) *desired {
 
 func replacesOwnershipControls(_ *bucket, state *composed.BucketState) string {
 	// The status does not say which account is the owner, but its grant is always there.
-	if len(state.ACL) == 0 || len(state.ACL) == 1 && state.ACL[0].URI == "" && slices.Contains(state.ACL[0].Permissions, "FULL_CONTROL") {
+	onlyOwner := len(state.ACL) == 1 && state.ACL[0].URI == "" && slices.Contains(state.ACL[0].Permissions, "FULL_CONTROL")
+	if len(state.ACL) == 0 || onlyOwner {
 		return ""
 	}
 	var grants []string

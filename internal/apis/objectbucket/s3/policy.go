@@ -77,7 +77,8 @@ func (b *bucket) statementsToSend(doc, denies policy.Document) policy.Document {
 		inForce = observed.Reported("policy")
 	}
 	hasDenies := containsAll(policy.IDsIn(inForce), denies.IDs())
-	caution := policy.Caution(!hasDenies || observed != nil && observed.WriteIsFailing())
+	isFailing, isNotLive := observed != nil && observed.WriteIsFailing(), observed != nil && !observed.Live()
+	caution := policy.Caution(!hasDenies || isFailing)
 	switch {
 	case observed != nil && inForce == "":
 		// Its status may have been lost: keep what was sent, and add nothing that S3 could refuse.
@@ -85,7 +86,7 @@ func (b *bucket) statementsToSend(doc, denies policy.Document) policy.Document {
 	case observed == nil && hasDenies && b.in.Objects[composed.KeyConfigMap] != nil:
 		// The order was ready before, so the Bucket's copy may be too old to judge by.
 		return doc
-	case !hasDenies || observed != nil && !observed.Live():
+	case !hasDenies || isNotLive:
 		return doc.Acceptable(inForce, caution)
 	default:
 		return doc.RemovalFirst(inForce, caution)

@@ -131,7 +131,8 @@ func WithoutTargets(o *composed.Object, listed []order.Notification, hasEnded fu
 	}
 	planned := targetsFor(listed)
 	rest := provenBy(inForce, slices.DeleteFunc(slices.Clone(sent), func(t target) bool {
-		return hasEnded(t.arn()) || len(planned) > 0 && !slices.ContainsFunc(planned, t.overlaps)
+		isUnlisted := len(planned) > 0 && !slices.ContainsFunc(planned, t.overlaps)
+		return hasEnded(t.arn()) || isUnlisted
 	}))
 	if len(rest) == len(sent) {
 		return o.Spec.ForProvider

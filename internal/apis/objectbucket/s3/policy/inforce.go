@@ -69,8 +69,11 @@ func (d Document) RemovalFirst(inForce string, caution Caution) Document {
 func (d Document) Acceptable(inForce string, caution Caution) Document {
 	named, ids := principalsIn(inForce), IDsIn(inForce)
 	isRisky := func(s Statement) bool {
-		return (s.Effect != Deny || s.Principal != everyone) && !slices.Contains(named, s.Principal.name) ||
-			caution == NewStatements && s.IsReviewed() && !slices.Contains(ids, s.Sid)
+		deniesEveryone := s.Effect == Deny && s.Principal == everyone
+		if !deniesEveryone && !slices.Contains(named, s.Principal.name) {
+			return true
+		}
+		return caution == NewStatements && s.IsReviewed() && !slices.Contains(ids, s.Sid)
 	}
 	safe := d.without(isRisky)
 	if !slices.ContainsFunc(d, func(s Statement) bool { return s.Effect == Deny && isRisky(s) }) {
@@ -81,7 +84,8 @@ func (d Document) Acceptable(inForce string, caution Caution) Document {
 	before := Document(statementsIn[Statement](inForce)).without(isRisky)
 	var limited Document
 	for _, s := range safe {
-		if s.Effect == Deny || slices.Contains(ids, s.Sid) || s.IsGrant() && slices.ContainsFunc(before, s.isWithin) {
+		wasGranted := s.IsGrant() && slices.ContainsFunc(before, s.isWithin)
+		if s.Effect == Deny || slices.Contains(ids, s.Sid) || wasGranted {
 			limited = append(limited, s)
 		} else {
 			limited = append(limited, before.without(func(old Statement) bool { return !old.IsGrant() || !old.isWithin(s) })...)
@@ -100,7 +104,8 @@ func principalsIn(text string) []string {
 		}
 		for _, name := range slices.Concat(named[kindAWS], named[kindService]) {
 			// S3 judges a grant to everyone by other rules than a deny.
-			if strings.ContainsAny(name, ":.") || name == everyone.name && s.Effect == Allow {
+			allowsEveryone := name == everyone.name && s.Effect == Allow
+			if strings.ContainsAny(name, ":.") || allowsEveryone {
 				all = append(all, name)
 			}
 		}

@@ -96,8 +96,10 @@ func (s Statement) prefix(bucketARN string) string {
 // isWithin reports whether another grant allows all that s does.
 func (s Statement) isWithin(wide Statement) bool {
 	within := func(narrow, wide string) bool {
-		start, isPattern := strings.CutSuffix(wide, "*")
-		return narrow == wide || (isPattern || wide == "") && strings.HasPrefix(narrow, start)
+		if start, isPattern := strings.CutSuffix(wide, "*"); isPattern || wide == "" {
+			return strings.HasPrefix(narrow, start)
+		}
+		return narrow == wide
 	}
 	return wide.IsGrant() && s.Principal == wide.Principal && s.Grantee() == wide.Grantee() &&
 		maps.EqualFunc(s.Condition["StringEquals"], wide.Condition["StringEquals"], slices.Equal) &&

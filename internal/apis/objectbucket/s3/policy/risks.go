@@ -18,7 +18,8 @@ func IsPublic(s v1beta1.Statement) bool {
 	if s.Effect != Allow {
 		return false
 	}
-	forAnyone := slices.Contains(s.Principal[kindAWS], "*") || len(s.Principal[kindService]) > 0 && !isForLogsOfOneAccount(s)
+	forAnySource := len(s.Principal[kindService]) > 0 && !isForLogsOfOneAccount(s)
+	forAnyone := slices.Contains(s.Principal[kindAWS], "*") || forAnySource
 	for operator, tests := range s.Condition {
 		for key, values := range tests {
 			if limits(strings.TrimPrefix(operator, "ForAnyValue:"), strings.ToLower(key), values) {
@@ -50,7 +51,8 @@ func limits(operator, key string, values list) bool {
 	isPositive := slices.Contains([]string{"StringEquals", "StringEqualsIgnoreCase", "StringLike", "ArnEquals", "ArnLike"}, operator)
 	return isPositive && slices.Contains(limitingKeys, key) && !slices.ContainsFunc(values, func(v string) bool {
 		// With its account fixed, an ARN may have wildcards.
-		return strings.Contains(v, "${") || v == "anonymous" || strings.ContainsAny(v, "*?") && !aws.IsAccount(aws.SplitARN(v).Account)
+		matchesAnyAccount := strings.ContainsAny(v, "*?") && !aws.IsAccount(aws.SplitARN(v).Account)
+		return strings.Contains(v, "${") || v == "anonymous" || matchesAnyAccount
 	})
 }
 
@@ -60,7 +62,8 @@ func isWide(cidr string) bool {
 		return false
 	}
 	r, err := netip.ParsePrefix(cidr)
-	return err != nil || r.Bits() < 8 || r.Addr().Is6() && r.Bits() < 32
+	isWideIPv6 := r.Addr().Is6() && r.Bits() < 32
+	return err != nil || r.Bits() < 8 || isWideIPv6
 }
 
 // providerActions are what the provider does to a bucket itself.
@@ -89,7 +92,8 @@ func LocksProviderOut(s v1beta1.Statement) string {
 
 // StopsPurging reports whether a statement could keep the provider from emptying a bucket.
 func StopsPurging(s v1beta1.Statement) bool {
-	return mayDeny(s, "s3:DeleteObject") || mayDeny(s, "s3:DeleteObjectVersion") || mayDeny(s, "s3:ListBucketVersions") && coversBucket(s)
+	stopsListing := mayDeny(s, "s3:ListBucketVersions") && coversBucket(s)
+	return mayDeny(s, "s3:DeleteObject") || mayDeny(s, "s3:DeleteObjectVersion") || stopsListing
 }
 
 func mayDeny(s v1beta1.Statement, action string) bool {
@@ -97,7 +101,8 @@ func mayDeny(s v1beta1.Statement, action string) bool {
 }
 
 func coversBucket(s v1beta1.Statement) bool {
-	return slices.Contains(s.Resource, v1beta1.BucketARNVariable) || len(s.NotResource) > 0 && !slices.Contains(s.NotResource, v1beta1.BucketARNVariable)
+	isNotExcepted := len(s.NotResource) > 0 && !slices.Contains(s.NotResource, v1beta1.BucketARNVariable)
+	return slices.Contains(s.Resource, v1beta1.BucketARNVariable) || isNotExcepted
 }
 
 // Security Hub's control S3.6 fails if another account may do one of these.
@@ -113,5 +118,6 @@ func (d Document) AllowsAdministration() bool {
 // covers reports whether a statement's Action or NotAction covers an action.
 func covers(actions, notActions list, action string) bool {
 	matches := func(pattern string) bool { return aws.Matches(strings.ToLower(pattern), strings.ToLower(action)) }
-	return slices.ContainsFunc(actions, matches) || len(notActions) > 0 && !slices.ContainsFunc(notActions, matches)
+	isNotExcepted := len(notActions) > 0 && !slices.ContainsFunc(notActions, matches)
+	return slices.ContainsFunc(actions, matches) || isNotExcepted
 }
