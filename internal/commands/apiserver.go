@@ -30,8 +30,8 @@ type orderObject struct {
 	Status   *structpb.Struct `json:"status"`
 }
 
-// machinery is what Crossplane adds to the XRD as spec.crossplane.
-type machinery struct {
+// crossplaneSpec is what Crossplane adds to the XRD as spec.crossplane.
+type crossplaneSpec struct {
 	Composition         *structpb.Struct   `json:"compositionRef"`
 	CompositionSelector *structpb.Struct   `json:"compositionSelector"`
 	Revision            *structpb.Struct   `json:"compositionRevisionRef"`
@@ -75,7 +75,7 @@ func asNewOrder(from *structpb.Struct, api *API, defaultNamespace string, faults
 		Crossplane *structpb.Struct `json:"crossplane"`
 	}
 	pbstruct.Decode(o.Spec, &spec, "spec", pbstruct.IgnoreUnknown, faults)
-	pbstruct.Decode(spec.Crossplane, &machinery{}, "spec.crossplane", pbstruct.RefuseUnknown, faults)
+	pbstruct.Decode(spec.Crossplane, &crossplaneSpec{}, "spec.crossplane", pbstruct.RefuseUnknown, faults)
 	if !apiVersionPattern.MatchString(o.APIVersion) {
 		faults.Addf("apiVersion", "%s is not valid: write the platform's group and version, such as platform.example.com/v1alpha1", fault.Quote(o.APIVersion))
 	}

@@ -37,7 +37,7 @@ func (f *finder) orders() iter.Seq2[source, *API] {
 			name, text := f.textOf(file)
 			for object := range manifest.Objects(text, f.mayWant) {
 				s := source{Object: object, file: name}
-				if api := f.sort(s); api != nil && !yield(s, api) {
+				if api := f.classify(s); api != nil && !yield(s, api) {
 					return
 				}
 			}
@@ -79,8 +79,8 @@ func (f *finder) cannotParse(at place, text []byte, why string) {
 	}
 }
 
-// sort returns the API of an order, and nil for any other object.
-func (f *finder) sort(s source) *API {
+// classify returns the API of an order, and nil for any other object.
+func (f *finder) classify(s source) *API {
 	if s.Broken != nil {
 		f.cannotParse(place{s.file, s.Broken.Line}, s.Text(), s.Broken.Text)
 		return nil

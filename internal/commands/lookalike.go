@@ -38,7 +38,7 @@ func (o *Options) apiOf(object *structpb.Struct) *API {
 	case bySignature == nil:
 	case kind == "" && hasSignatureField(object, main), kind == "" && o.isOurs(t):
 		return bySignature
-	case bySignature == main && strings.Contains(strings.ToLower(main.Kind), kind) && o.mayBeUsual(t):
+	case bySignature == main && strings.Contains(strings.ToLower(main.Kind), kind) && o.mayBeInDefaultGroup(t):
 		return main
 	}
 	return nil
@@ -63,7 +63,7 @@ func (o *Options) isOurs(t xr.Type) bool {
 	return inPlatformGroup || t.Group() == o.main().Group()
 }
 
-func (o *Options) mayBeUsual(t xr.Type) bool {
+func (o *Options) mayBeInDefaultGroup(t xr.Type) bool {
 	return t.APIVersion == "" || t.Group() == o.main().Group()
 }
 
@@ -108,7 +108,7 @@ func (o *Options) resembled(object *structpb.Struct) *API {
 	}
 	switch api, t := o.apiBySignature(object), xr.TypeOf(object); {
 	case api == nil:
-	case hasSignatureField(object, o.main()) && o.mayBeUsual(t):
+	case hasSignatureField(object, o.main()) && o.mayBeInDefaultGroup(t):
 		return api
 	case api == o.main():
 	case o.isOurs(t) || o.apiNamed(t.Kind) == api:

@@ -11,32 +11,32 @@ import (
 	"example.com/platform/function-objectbucket/internal/change"
 )
 
-// A fate is what deleting an order does to a bucket, from the safest.
-type fate int
+// A deletionEffect is what deleting an order does to a bucket, from the safest.
+type deletionEffect int
 
 const (
-	stays fate = iota
-	goesIfEmpty
-	goesWithObjects
+	retains deletionEffect = iota
+	deletesIfEmpty
+	deletesWithObjects
 )
 
-func fateOf(bucket *composed.Object) fate {
+func deletionEffectOf(bucket *composed.Object) deletionEffect {
 	switch {
 	case !bucket.MayDelete():
-		return stays
+		return retains
 	case bucket.Bucket.Sent.ForceDestroy:
-		return goesWithObjects
+		return deletesWithObjects
 	default:
-		return goesIfEmpty
+		return deletesIfEmpty
 	}
 }
 
-func (f fate) of(bucket string) string {
-	return [...]string{"keeps " + bucket, "deletes " + bucket + " once it is empty", "deletes " + bucket + " and all its objects"}[f]
+func (e deletionEffect) of(bucket string) string {
+	return [...]string{"keeps " + bucket, "deletes " + bucket + " once it is empty", "deletes " + bucket + " and all its objects"}[e]
 }
 
-func (f fate) inThePast() string {
-	return [...]string{"kept the bucket", "deleted the bucket once it was empty", "deleted the bucket and all its objects"}[f]
+func (e deletionEffect) inThePast() string {
+	return [...]string{"kept the bucket", "deleted the bucket once it was empty", "deleted the bucket and all its objects"}[e]
 }
 
 // Deletion says what deleting an order does to its buckets.
@@ -47,10 +47,10 @@ func Deletion(objects composed.Objects) change.List {
 		switch {
 		case bucket == nil || bucket.Bucket == nil:
 			changes.Addf(change.DeletesData, "The old order or its settings have faults, so it is not known whether its bucket is deleted.")
-		case fateOf(bucket) == stays && bucket.Manages():
-			changes.Addf(change.NoRisk, "Deleting the order %s. %s", stays.of("the bucket "+bucket.Bucket.Name), cmp.Or(bucket.Backend, composed.AWS).WhenRetained)
+		case deletionEffectOf(bucket) == retains && bucket.Manages():
+			changes.Addf(change.NoRisk, "Deleting the order %s. %s", retains.of("the bucket "+bucket.Bucket.Name), cmp.Or(bucket.Backend, composed.AWS).WhenRetained)
 		default:
-			changes.Addf(change.DeletesData.If(fateOf(bucket) != stays), "Deleting the order %s.", fateOf(bucket).of("the bucket "+bucket.Bucket.Name))
+			changes.Addf(change.DeletesData.If(deletionEffectOf(bucket) != retains), "Deleting the order %s.", deletionEffectOf(bucket).of("the bucket "+bucket.Bucket.Name))
 		}
 	}
 	return changes
@@ -73,11 +73,11 @@ func (c *Comparison) Bucket(old, now *composed.Object, isImport bool) {
 		c.Addf(change.NoRisk, "Finds the bucket %s in %s again.", name, region)
 	}
 
-	was := stays
+	was := retains
 	if old != nil {
-		was = fateOf(old)
+		was = deletionEffectOf(old)
 	}
-	if is := fateOf(now); old == nil {
+	if is := deletionEffectOf(now); old == nil {
 		c.Addf(change.EndsProtection.If(is > was), "Deleting the order %s.", is.of("the bucket"))
 	} else if is != was {
 		c.Addf(change.EndsProtection.If(is > was), "Deleting the order now %s. Before, it %s.", is.of("the bucket"), was.inThePast())
