@@ -23,7 +23,8 @@ var (
 // The suffix -an passes: S3 reserves it for buckets in an account's own
 // namespace, which exist and can be named, though we create none.
 func IsBucketName(name string) bool {
-	if len(name) > MaxBucketName || !bucketPattern.MatchString(name) || strings.Contains(name, "..") || HasReservedPrefix(name) {
+	if len(name) > MaxBucketName || !bucketPattern.MatchString(name) || strings.Contains(name, "..") ||
+		HasReservedPrefix(name) {
 		return false
 	}
 	if _, err := netip.ParseAddr(name); err == nil {

@@ -24,7 +24,8 @@ func (installCommand) Run(p *Pod) error {
 	}
 	// The Job mounts this file as /etc/passwd, because initdb refuses a user that has no name.
 	user := fmt.Sprintf("backup:x:%d:%d::%s:/bin/sh\n", os.Getuid(), os.Getgid(), p.Scratch)
-	return errors.Join(copyProgram(self, filepath.Join(p.Scratch, "backup")), os.WriteFile(filepath.Join(p.Scratch, "passwd"), []byte(user), 0o600))
+	return errors.Join(copyProgram(self, filepath.Join(p.Scratch, "backup")),
+		os.WriteFile(filepath.Join(p.Scratch, "passwd"), []byte(user), 0o600))
 }
 
 type installResticCommand struct {
@@ -39,7 +40,8 @@ func (c *installResticCommand) Run(p *Pod) error {
 		return report.Finalf(err, "the image in the setting resticImage lacks restic or %s", c.Certificates)
 	}
 	certificates = fmt.Append(certificates, "\n", c.CABundle)
-	err := os.WriteFile(filepath.Join(p.Scratch, certificatesFile), certificates, 0o600) //nolint:gosec // The path is our own.
+	//nolint:gosec // The path is our own.
+	err := os.WriteFile(filepath.Join(p.Scratch, certificatesFile), certificates, 0o600)
 	return errors.Join(err, copyProgram(restic, filepath.Join(p.Scratch, "restic")))
 }
 

@@ -1,4 +1,5 @@
-// Package backup is the program that runs in a BackupSchedule's Jobs, and in a restore's. Package job has their manifests.
+// Package backup is the program that runs in a BackupSchedule's Jobs, and in a restore's.
+// Package job has their manifests.
 package backup
 
 import (
@@ -68,7 +69,9 @@ func (p *Pod) awaitsAdmin() bool { return p.AdminUser != "" && p.AdminPassword =
 
 func (p *Pod) server() (*postgres.Server, error) {
 	app := postgres.User{Name: p.User, Password: p.Password}
-	s := &postgres.Server{Host: p.Host, Port: p.Port, Database: p.Database, SSLMode: p.SSLMode, App: app, Admin: app, Patience: p.Patience}
+	s := &postgres.Server{
+		Host: p.Host, Port: p.Port, Database: p.Database, SSLMode: p.SSLMode, App: app, Admin: app, Patience: p.Patience,
+	}
 	if p.AdminPassword != "" {
 		s.Admin = postgres.User{Name: p.AdminUser, Password: p.AdminPassword}
 	}

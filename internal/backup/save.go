@@ -73,7 +73,8 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	return r.repo.Prepare(ctx)
 }
 
-// A client refuses a newer server, and writes what an older one cannot restore. The function picks the next run's by the report.
+// A client refuses a newer server, and writes what an older one cannot restore.
+// The function picks the next run's by the report.
 func (r *run) checkClient(ctx context.Context) error {
 	client, err := postgres.ClientVersion(ctx)
 	const oldestServer = 10
@@ -135,7 +136,9 @@ func (r *run) save(ctx context.Context) error {
 			return err
 		}
 		defer dump.Close()
-		r.backup = repository.Backup{Run: strings.ToLower(rand.Text()[:10]), Time: dump.Time, Target: r.Target, HasRows: dump.HasRows}
+		r.backup = repository.Backup{
+			Run: strings.ToLower(rand.Text()[:10]), Time: dump.Time, Target: r.Target, HasRows: dump.HasRows,
+		}
 		if err := r.repo.SaveDump(ctx, &r.backup, dump); err != nil {
 			return err
 		}

@@ -81,7 +81,8 @@ func asNewOrder(from *structpb.Struct, api *API, defaultNamespace string, faults
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Metadata.Labels)) {
 		value := o.Metadata.Labels[key]
-		if problems := slices.Concat(validation.IsQualifiedName(key), validation.IsValidLabelValue(value)); len(problems) > 0 {
+		problems := slices.Concat(validation.IsQualifiedName(key), validation.IsValidLabelValue(value))
+		if len(problems) > 0 {
 			faults.Addf(fault.Key("metadata.labels", key), "%s is not valid: %s", fault.Quote(value), problems[0])
 		}
 	}

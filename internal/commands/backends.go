@@ -87,7 +87,8 @@ func backendLabelOf(order *structpb.Struct) string {
 	return pbstruct.Text(order, strings.Split(fieldBackend, ".")...)
 }
 
-// selectedBy returns the settings of the backend that an order selects, or nil. As in a cluster, a reference wins over a label.
+// selectedBy returns the settings of the backend that an order selects, or nil.
+// As in a cluster, a reference wins over a label.
 func (p *apiSettings) selectedBy(order *structpb.Struct) *settings {
 	name := pbstruct.Text(order, "spec", "crossplane", "compositionRef", "name")
 	return cmp.Or(p.find(func(b Backend) bool { return b.Composition == name }), p.labelled(backendLabelOf(order)))
@@ -125,9 +126,11 @@ func (j *judge) backendOf(s source, api *API) *settings {
 			labels = append(labels, b.Label)
 		}
 		j.warn(s.at(fieldBackend), fieldBackend+": "+fault.Quote(label)+" is not a packaged backend, so the order is checked for "+p.usual.Label+": write "+fault.OneOf(labels))
-	case label != "" && len(pbstruct.Object(s.Struct, "spec", "crossplane", "compositionSelector", "matchLabels").GetFields()) > 1:
+	case label != "" &&
+		len(pbstruct.Object(s.Struct, "spec", "crossplane", "compositionSelector", "matchLabels").GetFields()) > 1:
 		j.warn(s.at(fieldBackend), "spec.crossplane.compositionSelector.matchLabels: a team may set only backend here: remove the other labels")
-	case selected != nil && !selected.isGiven() && !selected.needsConfig && p.usual.isGiven() && j.isNew("backend "+selected.Label):
+	case selected != nil && !selected.isGiven() && !selected.needsConfig && p.usual.isGiven() &&
+		j.isNew("backend "+selected.Label):
 		j.warn(s.at("spec.crossplane"), "spec.crossplane: selects "+selected.Label+", which has no settings here, so its defaults apply: give the EnvironmentConfig "+selected.SettingsName+" with --settings")
 	}
 	return cmp.Or(selected, p.usual)

@@ -29,8 +29,8 @@ var (
 	fateNames = map[fate]string{created: " (new)", deleted: " (deleted)"}
 
 	// Names and prefixes from a pull request must not become links, mentions or HTML.
-	inMarkdown = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "~", `\~`, "$", `\$`, "|", `\|`,
-		"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "@&#8203;", "#", "#&#8203;", "://", ":&#8203;//")
+	inMarkdown = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "~", `\~`, "$",
+		`\$`, "|", `\|`, "<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "@&#8203;", "#", "#&#8203;", "://", ":&#8203;//")
 )
 
 // A style has the formats of a diff's lines.
@@ -41,11 +41,14 @@ type style struct {
 }
 
 func styleFor(d DiffOptions) style {
-	s := style{title: func(s section) string { return s.title + "\n" }, order: "  %s%s\n", change: "    %s\n", escape: printable}
+	s := style{
+		title: func(s section) string { return s.title + "\n" }, order: "  %s%s\n", change: "    %s\n", escape: printable,
+	}
 	switch {
 	case d.Markdown:
 		s.title = func(s section) string { return "### " + s.title + "\n\n" }
-		s.order, s.change, s.escape = "- **%s**%s\n", "  - %s\n", func(text string) string { return inMarkdown.Replace(printable(text)) }
+		s.order, s.change = "- **%s**%s\n", "  - %s\n"
+		s.escape = func(text string) string { return inMarkdown.Replace(printable(text)) }
 	case d.Colour:
 		s.title = func(s section) string { return fmt.Sprintf("\x1b[1;%dm%s\x1b[0m\n", s.colour, s.title) }
 		s.order = "  \x1b[1m%s\x1b[0m%s\n"

@@ -84,7 +84,8 @@ func (w *walker) walk(folder file) bool {
 	// A file that is also linked from outside a hidden folder counts as not hidden.
 	for _, hidden := range []bool{false, true} {
 		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), ".") == hidden && !w.visit(file{name: filepath.Join(folder.name, entry.Name()), isHidden: folder.isHidden}, false) {
+			if strings.HasPrefix(entry.Name(), ".") == hidden &&
+				!w.visit(file{name: filepath.Join(folder.name, entry.Name()), isHidden: folder.isHidden}, false) {
 				return false
 			}
 		}

@@ -40,7 +40,10 @@ type loaded struct {
 }
 
 func newFileSet(o *Options, paths []string, byKind map[string]*apiSettings, r *reporter) *fileSet {
-	return &fileSet{Options: o, reporter: r, paths: paths, byKind: byKind, streams: map[string]loaded{}, given: map[string]objects{}, all: map[string]objects{}}
+	return &fileSet{
+		Options: o, reporter: r, paths: paths, byKind: byKind, streams: map[string]loaded{}, given: map[string]objects{},
+		all: map[string]objects{},
+	}
 }
 
 func (set *fileSet) load(f file, mayWant func([]byte) bool) (string, []byte, error) {
@@ -113,7 +116,8 @@ func (set *fileSet) asStored(object *structpb.Struct, t xr.Type) *structpb.Struc
 	case api.ClusterScoped:
 		return inNamespace(object, "")
 	case pbstruct.At(object, "spec", "crossplane", "compositionRef") == nil:
-		object = pbstruct.Set(object, structpb.NewStringValue(set.byKind[api.Kind].of(object).Composition), "spec", "crossplane", "compositionRef", "name")
+		object = pbstruct.Set(object, structpb.NewStringValue(set.byKind[api.Kind].of(object).Composition), "spec",
+			"crossplane", "compositionRef", "name")
 	}
 	return inNamespace(object, cmp.Or(namespaceOf(object), set.Namespace))
 }

@@ -95,7 +95,8 @@ func (o *Options) isDistinguished(object *structpb.Struct, api *API) bool {
 
 // mayBeOurs returns the API with a common kind that an object has, unless the platform's group is known.
 func (o *Options) mayBeOurs(object *structpb.Struct) *API {
-	if api := o.apiNamed(xr.KindOf(object)); api != nil && api.CommonKind && api.Kind == xr.KindOf(object) && o.group == "" {
+	api := o.apiNamed(xr.KindOf(object))
+	if api != nil && api.CommonKind && api.Kind == xr.KindOf(object) && o.group == "" {
 		return api
 	}
 	return nil
@@ -131,7 +132,8 @@ func (o *Options) apiNamed(kind string) *API {
 }
 
 func lettersOf(kind string) string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFKC.String(kind), func(r rune) bool { return !unicode.IsLetter(r) }), ""))
+	words := strings.FieldsFunc(norm.NFKC.String(kind), func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.ToLower(strings.Join(words, ""))
 }
 
 // isNear reports whether some added, lost or wrong letters turn one word into another.
@@ -217,7 +219,8 @@ func isHelmTemplate(name string, text []byte) bool {
 	}
 	folder, _ := filepath.Abs(filepath.Dir(name))
 	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Join(filepath.Dir(folder), "Chart.yaml")); err == nil && filepath.Base(folder) == "templates" {
+		chart := filepath.Join(filepath.Dir(folder), "Chart.yaml")
+		if _, err := os.Stat(chart); err == nil && filepath.Base(folder) == "templates" {
 			return true
 		}
 	}

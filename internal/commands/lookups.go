@@ -88,7 +88,10 @@ func (set *fileSet) addLive(t xr.Type, to, composedAnew objects) {
 		}
 		if _, isComposed := composedAnew[namespace][name]; isComposed {
 			e.labels = maps.Clone(e.labels)
-			maps.DeleteFunc(e.labels, func(key, _ string) bool { _, wasOrdered := composed[namespace][name].labels[key]; return wasOrdered })
+			maps.DeleteFunc(e.labels, func(key, _ string) bool {
+				_, wasOrdered := composed[namespace][name].labels[key]
+				return wasOrdered
+			})
 		}
 		to.put(namespace, name, e)
 	})

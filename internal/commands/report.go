@@ -107,7 +107,8 @@ func (r *reporter) write(severity string, at place, text string) {
 	line := printable(at.String() + ": " + text)
 	switch {
 	case r.forGitHub:
-		line = fmt.Sprintf("::%s file=%s,line=%d::%s", severity, inProperty.Replace(at.file), max(at.line, 1), inMessage.Replace(printable(text)))
+		line = fmt.Sprintf("::%s file=%s,line=%d::%s", severity, inProperty.Replace(at.file), max(at.line, 1),
+			inMessage.Replace(printable(text)))
 	case severity == "warning":
 		line = printable(at.String() + ": warning: " + text)
 	}

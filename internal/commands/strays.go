@@ -47,7 +47,8 @@ func knownFields(api *API, b Backend, config source) int {
 	lines := (&settings{Backend: b, config: config}).try(api).SettingsFaults.Lines()
 	known := 0
 	for field := range pbstruct.Without(data, "kind").GetFields() {
-		if !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "data."+field+": unknown field") }) {
+		saysUnknown := func(line string) bool { return strings.HasPrefix(line, "data."+field+": unknown field") }
+		if !slices.ContainsFunc(lines, saysUnknown) {
 			known++
 		}
 	}
@@ -60,10 +61,12 @@ func (f *settingsFiles) anyConfig(name string, others []string) source {
 	case len(others) == 0:
 		return source{}
 	case len(others) > 1:
-		f.fault(f.configs[others[0]].at("metadata.name"), "metadata.name: no EnvironmentConfig is named "+name+": give only the one that holds the settings")
+		f.fault(f.configs[others[0]].at("metadata.name"),
+			"metadata.name: no EnvironmentConfig is named "+name+": give only the one that holds the settings")
 		return source{}
 	case others[0] != "":
-		f.warn(f.configs[others[0]].at("metadata.name"), "metadata.name: "+fault.Quote(others[0])+" is used here, but a cluster reads the EnvironmentConfig "+name+": rename it, or give your own Composition with --settings")
+		f.warn(f.configs[others[0]].at("metadata.name"),
+			"metadata.name: "+fault.Quote(others[0])+" is used here, but a cluster reads the EnvironmentConfig "+name+": rename it, or give your own Composition with --settings")
 	}
 	return f.configs[others[0]]
 }

@@ -39,7 +39,8 @@ func (s statement) transportDenied() (http, oldTLS bool) {
 	if len(tests) != 1 {
 		return false, false
 	}
-	return isFalse(tests[test{"Bool", "aws:securetransport"}]), slices.Equal(tests[test{"NumericLessThan", "s3:tlsversion"}], []string{"1.2"})
+	return isFalse(tests[test{"Bool", "aws:securetransport"}]),
+		slices.Equal(tests[test{"NumericLessThan", "s3:tlsversion"}], []string{"1.2"})
 }
 
 // convertNetwork reports whether a statement has become the order's network.

@@ -137,7 +137,8 @@ func granteesOf(who principal, tests map[test][]string) []order.Grant {
 // merged returns one grant for each grantee and prefix.
 func merged(grants, more []order.Grant) []order.Grant {
 	for _, g := range more {
-		i := slices.IndexFunc(grants, func(other order.Grant) bool { return other.Grantee("") == g.Grantee("") && other.Prefix == g.Prefix })
+		i := slices.IndexFunc(grants,
+			func(other order.Grant) bool { return other.Grantee("") == g.Grantee("") && other.Prefix == g.Prefix })
 		if i < 0 {
 			grants = append(grants, g)
 		} else if grants[i].Level != g.Level {

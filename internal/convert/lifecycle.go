@@ -20,7 +20,9 @@ const (
 
 func (b *bucket) convertVersioning() {
 	// A bucket whose versioning is off may have old versions from before.
-	b.Spec.Versioning = &order.Versioning{Enabled: new(b.from.Versioning.Enabled || b.from.Lock.Enabled), KeepOldVersionsDays: new(int32(forEver))}
+	b.Spec.Versioning = &order.Versioning{
+		Enabled: new(b.from.Versioning.Enabled || b.from.Lock.Enabled), KeepOldVersionsDays: new(int32(forEver)),
+	}
 	if b.from.Versioning.MFADelete {
 		b.add(toDo, "Turn MFA delete off, as the account's root user. With it, S3 refuses the order's versioning and lifecycle.")
 	}
@@ -52,8 +54,11 @@ func (b *bucket) convertLifecycle() {
 		}
 	}
 	// The earliest expiry wins in S3, so it goes first. What it overrides may then be refused.
-	slices.SortStableFunc(rules, func(x, y lifecycleRule) int { return cmp.Compare(x.Expiration.Get().Days, y.Expiration.Get().Days) })
-	for _, step := range []func(lifecycleRule){b.convertExpiry, b.convertOldExpiry, b.convertTransitions, b.convertOldTransitions} {
+	slices.SortStableFunc(rules,
+		func(x, y lifecycleRule) int { return cmp.Compare(x.Expiration.Get().Days, y.Expiration.Get().Days) })
+	for _, step := range []func(lifecycleRule){
+		b.convertExpiry, b.convertOldExpiry, b.convertTransitions, b.convertOldTransitions,
+	} {
 		for _, r := range rules {
 			step(r)
 		}
@@ -87,7 +92,8 @@ func (b *bucket) convertExpiry(r lifecycleRule) {
 }
 
 func (b *bucket) convertTransitions(r lifecycleRule) {
-	for _, t := range slices.SortedFunc(slices.Values(r.Transitions), func(x, y terraform.Step) int { return cmp.Compare(x.Days, y.Days) }) {
+	byDays := func(x, y terraform.Step) int { return cmp.Compare(x.Days, y.Days) }
+	for _, t := range slices.SortedFunc(slices.Values(r.Transitions), byDays) {
 		problem := "an order has no dates"
 		if t.Date == "" {
 			problem = b.try(func(d *draft) { addTransition(&d.ruleFor(r.prefix).Transitions, t.Days, t.StorageClass) })
@@ -99,7 +105,8 @@ func (b *bucket) convertTransitions(r lifecycleRule) {
 }
 
 func addTransition(to *order.Transitions, days int32, class string) {
-	if !slices.ContainsFunc(*to, func(t order.Transition) bool { return *t.AfterDays == days && t.StorageClass == class }) {
+	isSame := func(t order.Transition) bool { return *t.AfterDays == days && t.StorageClass == class }
+	if !slices.ContainsFunc(*to, isSame) {
 		*to = append(*to, order.Transition{AfterDays: &days, StorageClass: class})
 	}
 }
@@ -109,20 +116,25 @@ func (b *bucket) convertOldExpiry(r lifecycleRule) {
 	if e.Days == 0 && e.Spared == 0 {
 		return
 	}
-	if problem := b.tryForOldVersions(r, e, func(v *order.Versioning) { *v.KeepOldVersionsDays = min(*v.KeepOldVersionsDays, e.Days) }); problem != "" {
+	shorten := func(v *order.Versioning) { *v.KeepOldVersionsDays = min(*v.KeepOldVersionsDays, e.Days) }
+	if problem := b.tryForOldVersions(r, e, shorten); problem != "" {
 		b.add(changes, "%s no longer deletes old versions after %d days (%s).", r, e.Days, problem)
 	}
 }
 
 func (b *bucket) convertOldTransitions(r lifecycleRule) {
-	for _, t := range slices.SortedFunc(slices.Values(r.OldTransitions), func(x, y terraform.VersionStep) int { return cmp.Compare(x.Days, y.Days) }) {
-		if problem := b.tryForOldVersions(r, t, func(v *order.Versioning) { addTransition(&v.Transitions, t.Days, t.StorageClass) }); problem != "" {
+	byDays := func(x, y terraform.VersionStep) int { return cmp.Compare(x.Days, y.Days) }
+	for _, t := range slices.SortedFunc(slices.Values(r.OldTransitions), byDays) {
+		add := func(v *order.Versioning) { addTransition(&v.Transitions, t.Days, t.StorageClass) }
+		if problem := b.tryForOldVersions(r, t, add); problem != "" {
 			b.add(changes, "%s no longer moves old versions to %s (%s).", r, t.StorageClass, problem)
 		}
 	}
 }
 
-func (b *bucket) tryForOldVersions(r lifecycleRule, step terraform.VersionStep, edit func(*order.Versioning)) (problem string) {
+func (b *bucket) tryForOldVersions(
+	r lifecycleRule, step terraform.VersionStep, edit func(*order.Versioning),
+) (problem string) {
 	switch {
 	case r.prefix != "":
 		return fmt.Sprintf("an order cannot limit that to %q", r.prefix)
@@ -162,14 +174,16 @@ func (b *bucket) listCleaning(rules []lifecycleRule) {
 // listHiddenLimits is about limits by size, which a rule can have although it does not name them.
 func (b *bucket) listHiddenLimits() {
 	from := b.from.Lifecycle
-	moves := len(b.Spec.Versioning.Transitions) > 0 || slices.ContainsFunc(b.Spec.Lifecycle, func(r order.LifecycleRule) bool { return len(r.Transitions) > 0 })
+	moves := len(b.Spec.Versioning.Transitions) > 0 ||
+		slices.ContainsFunc(b.Spec.Lifecycle, func(r order.LifecycleRule) bool { return len(r.Transitions) > 0 })
 	switch {
 	case moves && from.MinimumSize == "varies_by_storage_class":
 		b.add(changes, "Objects under 128 KB no longer move to GLACIER or DEEP_ARCHIVE.")
 	case moves && from.MinimumSize == "":
 		b.add(notes, "Objects under 128 KB do not move. Rules from before September 2024 moved them to GLACIER and DEEP_ARCHIVE.")
 	}
-	expires := *b.Spec.Versioning.KeepOldVersionsDays != forEver || slices.ContainsFunc(b.Spec.Lifecycle, func(r order.LifecycleRule) bool { return r.ExpireAfterDays != nil })
+	expires := *b.Spec.Versioning.KeepOldVersionsDays != forEver ||
+		slices.ContainsFunc(b.Spec.Lifecycle, func(r order.LifecycleRule) bool { return r.ExpireAfterDays != nil })
 	if from.Inline && expires {
 		b.add(toDo, "Check that this configuration wrote the lifecycle rules. aws_s3_bucket also shows other people's rules, but without their size limits and spared versions. "+
 			"The order would then delete more. To see them whole, run: aws s3api get-bucket-lifecycle-configuration --bucket %s", b.from.Name)

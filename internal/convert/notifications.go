@@ -13,7 +13,10 @@ import (
 
 // events has S3's events that each of an order's events sends. The first stands for the others.
 var events = map[string][]string{
-	"Created":  {"s3:ObjectCreated:*", "s3:ObjectCreated:Put", "s3:ObjectCreated:Post", "s3:ObjectCreated:Copy", "s3:ObjectCreated:CompleteMultipartUpload"},
+	"Created": {
+		"s3:ObjectCreated:*", "s3:ObjectCreated:Put", "s3:ObjectCreated:Post", "s3:ObjectCreated:Copy",
+		"s3:ObjectCreated:CompleteMultipartUpload",
+	},
 	"Removed":  {"s3:ObjectRemoved:*", "s3:ObjectRemoved:Delete", "s3:ObjectRemoved:DeleteMarkerCreated"},
 	"Restored": {"s3:ObjectRestore:Completed"},
 }
@@ -46,7 +49,8 @@ func (b *bucket) convertNotifications() {
 			}
 		}
 		// The function compares the events as S3 has them.
-		staySame = staySame && staysAsItIs(t.Prefix) && staysAsItIs(t.Suffix) && !slices.ContainsFunc(t.Events, func(event string) bool { return events[eventFor(event)][0] != event })
+		staySame = staySame && staysAsItIs(t.Prefix) && staysAsItIs(t.Suffix) &&
+			!slices.ContainsFunc(t.Events, func(event string) bool { return events[eventFor(event)][0] != event })
 		if !staysAsItIs(t.Prefix) || !staysAsItIs(t.Suffix) {
 			b.add(changes, "The filter for %s is sent URL-encoded, as S3 wants it. It may then match keys that it misses now.", t.ARN())
 		}

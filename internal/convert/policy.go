@@ -86,7 +86,8 @@ func (b *bucket) tryReviewed(s statement) (problem string) {
 	reviewed.Sid = notInSid.ReplaceAllString(s.Sid, "")
 	reviewed.Sid = reviewed.Sid[:min(len(reviewed.Sid), 64)]
 	reviewed.Resource, reviewed.NotResource = b.withVariable(s.Resource), b.withVariable(s.NotResource)
-	if problem = b.try(func(d *draft) { d.Reviewed, d.Spec.Policies = append(d.Reviewed, reviewed), []string{b.name} }); problem == "" {
+	addPolicy := func(d *draft) { d.Reviewed, d.Spec.Policies = append(d.Reviewed, reviewed), []string{b.name} }
+	if problem = b.try(addPolicy); problem == "" {
 		b.add(notes, "No field of an order can say %s. It is in the setting policies, for the platform team to review.", s.name)
 	}
 	return problem

@@ -51,7 +51,8 @@ func inventoryBucket(i terraform.Inventory) string {
 func (b *bucket) convertInventory() {
 	for _, i := range b.from.Inventories {
 		target := b.shared.inventoryBuckets[b.from.Region]
-		if i.Enabled && b.Spec.Inventory == "" && inventoryBucket(i) == target && b.try(func(d *draft) { d.Spec.Inventory = i.Schedule.Get().Frequency }) == "" {
+		if i.Enabled && b.Spec.Inventory == "" && inventoryBucket(i) == target &&
+			b.try(func(d *draft) { d.Spec.Inventory = i.Schedule.Get().Frequency }) == "" {
 			b.add(changes, "The order writes the inventory %q to %s: a CSV list of all versions, with its own fields and no prefix.", partName, target)
 		}
 		if i.Name != partName || b.Spec.Inventory == "" {

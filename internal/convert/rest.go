@@ -10,7 +10,10 @@ import (
 func (b *bucket) convertCORS() {
 	var refused []string
 	for _, r := range b.from.CORS {
-		rule := order.CORSRule{Origins: set(r.Origins...), Methods: set(r.Methods...), Headers: set(r.Headers...), ExposeHeaders: set(r.ExposeHeaders...), MaxAgeSeconds: r.MaxAgeSeconds}
+		rule := order.CORSRule{
+			Origins: set(r.Origins...), Methods: set(r.Methods...), Headers: set(r.Headers...),
+			ExposeHeaders: set(r.ExposeHeaders...), MaxAgeSeconds: r.MaxAgeSeconds,
+		}
 		if problem := b.try(func(d *draft) { d.Spec.CORS = append(d.Spec.CORS, rule) }); problem != "" {
 			refused = append(refused, strings.Join(rule.Origins, ", ")+" ("+problem+")")
 		}

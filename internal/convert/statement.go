@@ -82,7 +82,8 @@ func (p principal) canonical() principal {
 
 // isPlain reports whether a statement names all that it covers.
 func (s statement) isPlain() bool {
-	return s.unreadable == nil && s.NotPrincipal == nil && len(s.NotAction)+len(s.NotResource) == 0 && len(s.Action) > 0 && len(s.Resource) > 0
+	return s.unreadable == nil && s.NotPrincipal == nil && len(s.NotAction)+len(s.NotResource) == 0 && len(s.Action) > 0 &&
+		len(s.Resource) > 0
 }
 
 // A test is one operator on one condition key.
@@ -150,12 +151,14 @@ func (s statement) permissions() []permission {
 func (s statement) beyond(who principal, others []statement) []permission {
 	tests := s.tests()
 	others = slices.DeleteFunc(slices.Clone(others), func(o statement) bool {
-		return !o.isPlain() || !slices.ContainsFunc(o.principals(), func(p principal) bool { return p.canonical() == who.canonical() }) || !implies(tests, o.tests())
+		isSame := func(p principal) bool { return p.canonical() == who.canonical() }
+		return !o.isPlain() || !slices.ContainsFunc(o.principals(), isSame) || !implies(tests, o.tests())
 	})
 	return slices.DeleteFunc(s.permissions(), func(p permission) bool {
+		coversAction := func(a string) bool { return includes(strings.ToLower(a), strings.ToLower(p.action)) }
+		coversResource := func(r string) bool { return includes(r, p.resource) }
 		return slices.ContainsFunc(others, func(o statement) bool {
-			return slices.ContainsFunc(o.Action, func(a string) bool { return includes(strings.ToLower(a), strings.ToLower(p.action)) }) &&
-				slices.ContainsFunc(o.Resource, func(r string) bool { return includes(r, p.resource) })
+			return slices.ContainsFunc(o.Action, coversAction) && slices.ContainsFunc(o.Resource, coversResource)
 		})
 	})
 }
@@ -193,5 +196,6 @@ func (s statement) summary() string {
 	if len(s.NotAction) > 0 {
 		actions = "all but " + strings.Join(s.NotAction, ", ")
 	}
-	return fmt.Sprintf("%s (%s %s for %s)", s.name, s.Effect, actions, cmp.Or(strings.Join(names, ", "), "all but some principals"))
+	return fmt.Sprintf("%s (%s %s for %s)", s.name, s.Effect, actions,
+		cmp.Or(strings.Join(names, ", "), "all but some principals"))
 }

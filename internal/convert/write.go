@@ -45,12 +45,16 @@ type environmentConfig struct {
 }
 
 func (o Options) order(name string, spec order.Spec) orderObject {
-	return orderObject{xr.Type{APIVersion: o.Group + "/v1alpha1", Kind: order.Kind}, metadata{Name: name, Namespace: o.Namespace}, spec}
+	return orderObject{
+		xr.Type{APIVersion: o.Group + "/v1alpha1", Kind: order.Kind}, metadata{Name: name, Namespace: o.Namespace}, spec,
+	}
 }
 
 func (o Options) environmentConfig(rules v1beta1.Rules) environmentConfig {
 	// Applying this would replace the platform's settings. With a stale version, the API server refuses that.
-	config := environmentConfig{Type: xr.EnvironmentConfigType, Metadata: metadata{Name: settingsName, ResourceVersion: "1"}}
+	config := environmentConfig{
+		Type: xr.EnvironmentConfigType, Metadata: metadata{Name: settingsName, ResourceVersion: "1"},
+	}
 	config.Data.Tenants = []v1beta1.Tenant{{Namespaces: []string{o.Namespace}, Rules: rules}}
 	return config
 }

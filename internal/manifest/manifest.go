@@ -149,8 +149,11 @@ func (o Object) unpack(value *structpb.Value, yield func(Object) bool) bool {
 		return yield(o)
 	}
 	// A forgotten --- can hide an object behind the list's own keys.
-	if len(o.Doubts) > 0 && !yield(Object{Struct: pbstruct.Without(o.Struct, "items"), Doubts: o.Doubts, doc: o.doc, tree: o.tree, path: o.path}) {
-		return false
+	if len(o.Doubts) > 0 {
+		list := Object{Struct: pbstruct.Without(o.Struct, "items"), Doubts: o.Doubts, doc: o.doc, tree: o.tree, path: o.path}
+		if !yield(list) {
+			return false
+		}
 	}
 	o.path = append(slices.Clip(o.path), step{key: "items"})
 	return o.unpackEach(items, yield)
@@ -159,7 +162,8 @@ func (o Object) unpack(value *structpb.Value, yield func(Object) bool) bool {
 func (o Object) unpackEach(items *structpb.ListValue, yield func(Object) bool) bool {
 	outer := slices.Clip(o.path)
 	for i, item := range items.GetValues() {
-		if o.path = append(outer, step{index: i, isIndex: true}); !o.unpack(item, yield) { //nolint:gocritic // Each item gets a path of its own.
+		o.path = append(outer, step{index: i, isIndex: true}) //nolint:gocritic // Each item gets a path of its own.
+		if !o.unpack(item, yield) {
 			return false
 		}
 	}

@@ -187,5 +187,6 @@ var anchor = regexp.MustCompile(`&([\w-]+)\s`)
 func hasAlias(text []byte) bool {
 	const tooMany = 100
 	anchors := anchor.FindAllSubmatch(text, tooMany)
-	return len(anchors) == tooMany || slices.ContainsFunc(anchors, func(m [][]byte) bool { return bytes.Contains(text, slices.Concat([]byte("*"), m[1])) })
+	return len(anchors) == tooMany ||
+		slices.ContainsFunc(anchors, func(m [][]byte) bool { return bytes.Contains(text, slices.Concat([]byte("*"), m[1])) })
 }

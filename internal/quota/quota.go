@@ -79,8 +79,8 @@ func (t Tally) WithoutSurplus() Tally {
 
 // A quota has two names for each of these.
 var shortNames = map[corev1.ResourceName]corev1.ResourceName{
-	corev1.ResourceCPU: corev1.ResourceRequestsCPU, corev1.ResourceMemory: corev1.ResourceRequestsMemory, "count/pods": corev1.ResourcePods,
-	"count/persistentvolumeclaims": corev1.ResourcePersistentVolumeClaims,
+	corev1.ResourceCPU: corev1.ResourceRequestsCPU, corev1.ResourceMemory: corev1.ResourceRequestsMemory,
+	"count/pods": corev1.ResourcePods, "count/persistentvolumeclaims": corev1.ResourcePersistentVolumeClaims,
 }
 
 // Excesses word the lines of quotas that have no room for a change. They leave out the use, which changes all the time.

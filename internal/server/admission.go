@@ -31,7 +31,9 @@ type admission struct {
 }
 
 func newAdmission(maxRequestSize int, timeout time.Duration) *admission {
-	return &admission{slots: semaphore.NewWeighted(receiveSlots), room: semaphore.NewWeighted(int64(maxRequestSize)), timeout: timeout}
+	return &admission{
+		slots: semaphore.NewWeighted(receiveSlots), room: semaphore.NewWeighted(int64(maxRequestSize)), timeout: timeout,
+	}
 }
 
 // admit receives a stream's request, and calls handle when there is room for it.

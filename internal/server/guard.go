@@ -22,10 +22,13 @@ type guard struct {
 	metrics *metrics
 }
 
-func (g *guard) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest) (rsp *fnv1.RunFunctionResponse, err error) {
+func (g *guard) RunFunction(
+	ctx context.Context, req *fnv1.RunFunctionRequest,
+) (rsp *fnv1.RunFunctionResponse, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			g.log.Info("Recovered from a panic", "order", xr.IDOf(req.GetObserved().GetComposite().GetResource()), "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			order := xr.IDOf(req.GetObserved().GetComposite().GetResource())
+			g.log.Info("Recovered from a panic", "order", order, "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			rsp, err = nil, status.Error(codes.Internal, "the function panicked and changed nothing: see its log")
 		}
 		g.metrics.count(req, rsp)

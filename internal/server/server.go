@@ -45,7 +45,8 @@ type Options struct {
 // Serve serves until the context ends, and then finishes the requests in flight.
 // It returns within 25 seconds of that, because Kubernetes kills a pod after 30.
 func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging.Logger, o Options) error {
-	return serve(ctx, fn, log, o, timeouts{receive: 10 * time.Second, handshake: 500 * time.Millisecond, drain: 24 * time.Second})
+	return serve(ctx, fn, log, o,
+		timeouts{receive: 10 * time.Second, handshake: 500 * time.Millisecond, drain: 24 * time.Second})
 }
 
 func serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, log logging.Logger, o Options, t timeouts) error {

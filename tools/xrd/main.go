@@ -71,9 +71,11 @@ func convert(in io.Reader, out io.Writer, composition string) error {
 		Kind:       "CompositeResourceDefinition",
 		Metadata:   named{crd.Name},
 		Spec: spec{
-			Scope:              crd.Spec.Scope,
-			Group:              crd.Spec.Group,
-			Names:              extv1.CustomResourceDefinitionNames{Kind: names.Kind, Plural: names.Plural, ShortNames: names.ShortNames, Categories: names.Categories},
+			Scope: crd.Spec.Scope,
+			Group: crd.Spec.Group,
+			Names: extv1.CustomResourceDefinitionNames{
+				Kind: names.Kind, Plural: names.Plural, ShortNames: names.ShortNames, Categories: names.Categories,
+			},
 			DefaultComposition: named{cmp.Or(composition, api)},
 		},
 	}

@@ -89,7 +89,8 @@ const (
 func Check(r Repository, of Database, asksVersion bool) batchv1.JobSpec {
 	// A new bucket's rights can take minutes to arrive.
 	const retries = 5
-	return r.spec("check", of, retries, variable("TARGET", of.Secret), variable("ASK_VERSION", strconv.FormatBool(asksVersion)))
+	return r.spec("check", of, retries, variable("TARGET", of.Secret),
+		variable("ASK_VERSION", strconv.FormatBool(asksVersion)))
 }
 
 // Backup returns a Job that saves a dump, verifies it, and then removes the expired ones.
@@ -101,8 +102,10 @@ func Backup(r Repository, from Database, retentionDays int32, verify string) bat
 	scratch, memory := xr.ReadBytes(r.Tools.Scratch), xr.ReadBytes(r.Tools.Memory)
 	// Without the superuser's Secret, the application's user can still dump most databases.
 	return r.timed("save", from, append(from.admin(true),
-		variable(envRetention, strconv.Itoa(int(retentionDays))), variable(envVerify, verify), variable("TARGET", from.Secret),
-		variable("SCRATCH_BYTES", strconv.FormatInt(scratch.Value(), 10)), variable("MEMORY_BYTES", strconv.FormatInt(memory.Value(), 10)),
+		variable(envRetention, strconv.Itoa(int(retentionDays))), variable(envVerify, verify),
+		variable("TARGET", from.Secret),
+		variable("SCRATCH_BYTES", strconv.FormatInt(scratch.Value(), 10)),
+		variable("MEMORY_BYTES", strconv.FormatInt(memory.Value(), 10)),
 		variable("CLIENT_VERSIONS", strings.Join(versions, ",")),
 	)...)
 }
@@ -132,8 +135,10 @@ func (r Repository) spec(command string, d Database, retries int32, own ...corev
 		PodFailurePolicy: &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{
 			// A drained node uses up no try.
 			{
-				Action:          batchv1.PodFailurePolicyActionIgnore,
-				OnPodConditions: []batchv1.PodFailurePolicyOnPodConditionsPattern{{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue}},
+				Action: batchv1.PodFailurePolicyActionIgnore,
+				OnPodConditions: []batchv1.PodFailurePolicyOnPodConditionsPattern{{
+					Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue,
+				}},
 			},
 			{
 				Action: batchv1.PodFailurePolicyActionFailJob,
@@ -173,7 +178,9 @@ func (d Database) admin(isOptional bool) []corev1.EnvVar {
 	if d.AdminSecret == "" {
 		return nil
 	}
-	return []corev1.EnvVar{variable("ADMIN_USER", "postgres"), fromSecret("ADMIN_PASSWORD", d.AdminSecret, "password", isOptional)}
+	return []corev1.EnvVar{
+		variable("ADMIN_USER", "postgres"), fromSecret("ADMIN_PASSWORD", d.AdminSecret, "password", isOptional),
+	}
 }
 
 // Kubernetes would expand $(NAME) in a value.
@@ -182,6 +189,8 @@ func variable(name, value string) corev1.EnvVar {
 }
 
 func fromSecret(name, secret, key string, isOptional bool) corev1.EnvVar {
-	selector := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key, Optional: &isOptional}
+	selector := &corev1.SecretKeySelector{
+		LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key, Optional: &isOptional,
+	}
 	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: selector}}
 }

@@ -86,8 +86,11 @@ func OutcomeOf(raw *structpb.Struct, pods []*structpb.Struct) Outcome {
 	j := xr.ReadObject(raw)
 	spec, _ := pbstruct.Read[batchv1.JobSpec](pbstruct.Object(raw, "spec"))
 	count := func(field string) float64 { return pbstruct.At(raw, "status", field).GetNumberValue() }
-	isEnding := len(j.Status.Conditions) > 0 || len(pbstruct.Object(raw, "status", "uncountedTerminatedPods").GetFields()) > 0
-	o := Outcome{Name: j.Metadata.Name, Subject: SubjectOf(&spec), Created: Time(j.Metadata.Created), Needs: mainOf(&spec).Resources}
+	isEnding := len(j.Status.Conditions) > 0 ||
+		len(pbstruct.Object(raw, "status", "uncountedTerminatedPods").GetFields()) > 0
+	o := Outcome{
+		Name: j.Metadata.Name, Subject: SubjectOf(&spec), Created: Time(j.Metadata.Created), Needs: mainOf(&spec).Resources,
+	}
 	o.HasStarted = count("ready")+count("succeeded")+count("failed") > 0 || isEnding
 	o.HasHadPod = o.HasStarted || count("active") > 0
 	isPodLive := false

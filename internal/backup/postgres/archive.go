@@ -140,7 +140,10 @@ func (a *archive) run(ctx context.Context, p pass) ([]rejection, error) {
 		return nil, err
 	}
 	// Only with --verbose does an error name its entry.
-	args := []string{"--verbose", "--no-owner", "--no-tablespaces", "--dbname", p.login.database, "--use-list", a.path(listFile), fmt.Sprint("--jobs=", max(p.jobs, 1))}
+	args := []string{
+		"--verbose", "--no-owner", "--no-tablespaces", "--dbname", p.login.database, "--use-list", a.path(listFile),
+		fmt.Sprint("--jobs=", max(p.jobs, 1)),
+	}
 	if p.section != "" {
 		args = append(args, "--section", p.section)
 	}

@@ -5,7 +5,8 @@ import (
 	"errors"
 )
 
-// Contents are what a dump should hold, and what it lacks of its server. They are kept beside it, so never rename a field.
+// Contents are what a dump should hold, and what it lacks of its server.
+// They are kept beside it, so never rename a field.
 type Contents struct {
 	// User is the role that applications log in as.
 	User     string   `json:"user"`

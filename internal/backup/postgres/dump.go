@@ -85,7 +85,8 @@ func (d *Dump) start(ctx context.Context, l login) (changed []string, err error)
 	args := []string{
 		// restic compresses, and finds more repeats in plain data.
 		"--format=custom", "--compress=0", "--snapshot=" + snapshot,
-		// The setting client_encoding would change characters. Under another collation, a row can belong in another partition.
+		// The setting client_encoding would change characters.
+		// Under another collation, a row can belong in another partition.
 		"--encoding=" + d.past.PgConn().ParameterStatus("server_encoding"), "--load-via-partition-root",
 	}
 	if l.isSuperuser() {
@@ -186,7 +187,8 @@ func (d *Dump) Read(p []byte) (int, error) {
 // A name is that of a schema with tables, or of an enum's value.
 type name struct{ ID, Text string }
 
-// No lock keeps these from being renamed. pg_dump would then read another table of the same name, or write an unknown value.
+// No lock keeps these from being renamed.
+// pg_dump would then read another table of the same name, or write an unknown value.
 const unlockedNames = `select distinct 'schema ' || n.oid, 'the schema ' || n.nspname from ` + relations + ` where c.relkind = 'r' and ` + isUsers + `
 	union all select 'value ' || oid, 'the value ' || enumlabel from pg_enum`
 

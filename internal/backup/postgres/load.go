@@ -45,7 +45,8 @@ func comesLast(e entry) bool { return e.is("ROW SECURITY", "MATERIALIZED VIEW DA
 
 func isOrdinaryEntry(e entry) bool {
 	// An extension brings its own comment, which only its owner could set.
-	isNeedless := e.is("DATABASE", "COMMENT - DATABASE", "SECURITY LABEL - DATABASE", "ACL - DATABASE", "COMMENT - EXTENSION")
+	isNeedless := e.is("DATABASE", "COMMENT - DATABASE", "SECURITY LABEL - DATABASE", "ACL - DATABASE",
+		"COMMENT - EXTENSION")
 	return !isNeedless && !isRight(e) && !isFoundation(e) && !comesLast(e)
 }
 
@@ -93,7 +94,8 @@ func (l *load) layFoundation(ctx context.Context) error {
 		return err
 	}
 	// A schema that someone has made by hand will do.
-	rejections = slices.DeleteFunc(rejections, func(r rejection) bool { return r.is("SCHEMA") && strings.Contains(r.message, "already exists") })
+	rejections = slices.DeleteFunc(rejections,
+		func(r rejection) bool { return r.is("SCHEMA") && strings.Contains(r.message, "already exists") })
 	if rejections, err = l.archive.run(ctx, pass{login: l.adminLogin, entries: entriesOf(rejections)}); err != nil {
 		return err
 	}

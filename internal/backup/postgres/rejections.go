@@ -104,7 +104,8 @@ func (l *load) settle(rejections []rejection) error {
 	}
 	for _, r := range rejections {
 		// A materialized view's rows can be made again.
-		isOptional := r.is("EXTENSION", "COLLATION", "MATERIALIZED VIEW DATA") || outOfReach.MatchString(r.message) || brokenRule.MatchString(r.message)
+		isOptional := r.is("EXTENSION", "COLLATION", "MATERIALIZED VIEW DATA") || outOfReach.MatchString(r.message) ||
+			brokenRule.MatchString(r.message)
 		switch {
 		case strings.Contains(r.message, "No space left"):
 			return report.Finalf(nil, "the database's disk is full")

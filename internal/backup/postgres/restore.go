@@ -54,7 +54,8 @@ func (s *Server) NewRestorer(ctx context.Context) (*Restorer, error) {
 // Close ends the session.
 func (r *Restorer) Close() { r.admin.close() }
 
-// Earlier returns the receipt if an order's restore has already ended, or report.ErrHasData if the database is not empty.
+// Earlier returns the receipt if an order's restore has already ended,
+// or report.ErrHasData if the database is not empty.
 func (r *Restorer) Earlier(ctx context.Context, order string) (*Receipt, error) {
 	// This comes first, since another pod's swap can fall between the two questions.
 	hasData, err := r.server.as(r.server.Admin, r.server.Database).hasData(ctx)
@@ -80,7 +81,9 @@ var errServerLacks = errors.New("an extension or a locale is missing")
 
 // Restore fills the database, and completes the receipt. The contents are nil if the backup has no record.
 // The folder is for temporary files. Afterwards, the Restorer can only be closed.
-func (r *Restorer) Restore(ctx context.Context, receipt *Receipt, dump io.Reader, contents *Contents, folder string) error {
+func (r *Restorer) Restore(
+	ctx context.Context, receipt *Receipt, dump io.Reader, contents *Contents, folder string,
+) error {
 	suffix := strings.ToLower(rand.Text()[:8])
 	err := r.fill(ctx, receipt, dump, contents, folder, unfinishedPrefix+suffix)
 	if err == nil {
@@ -132,10 +135,13 @@ func (r *Restorer) copyEmpty(ctx context.Context, name string) (empty Database, 
 	if inside.close(); err != nil {
 		return empty, err
 	}
-	return empty, r.alone(ctx, "create database "+identifier(name)+" template "+identifier(s.Database)+" owner "+identifier(s.App.Name), s.Database)
+	return empty, r.alone(ctx,
+		"create database "+identifier(name)+" template "+identifier(s.Database)+" owner "+identifier(s.App.Name), s.Database)
 }
 
-func (r *Restorer) fill(ctx context.Context, receipt *Receipt, dump io.Reader, contents *Contents, folder, name string) error {
+func (r *Restorer) fill(
+	ctx context.Context, receipt *Receipt, dump io.Reader, contents *Contents, folder, name string,
+) error {
 	s := r.server
 	empty, err := r.copyEmpty(ctx, name)
 	if err != nil {
@@ -206,7 +212,8 @@ func (r *Restorer) swap(ctx context.Context, receipt *Receipt, filled, replaced 
 	// The statements of one message are one transaction. Its commit waits for the disk, and so for all earlier ones.
 	if err := r.alone(ctx, "alter database "+identifier(s.Database)+" rename to "+identifier(replaced)+
 		"; alter database "+identifier(filled)+" rename to "+identifier(s.Database)+
-		"; drop role if exists "+receiptRole+"; create role "+receiptRole+"; comment on role "+receiptRole+" is "+literal(string(text)),
+		"; drop role if exists "+receiptRole+"; create role "+receiptRole+"; comment on role "+receiptRole+" is "+
+		literal(string(text)),
 		s.Database, filled); err != nil {
 		return report.Passingf(err, "the restored database could not take the empty one's place")
 	}

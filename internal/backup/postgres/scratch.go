@@ -39,7 +39,9 @@ const (
 )
 
 // InScratch calls try with a scratch server that can hold some contents. The server is gone when it returns.
-func InScratch(ctx context.Context, folder string, limit int64, c *Contents, try func(context.Context, *Server) error) error {
+func InScratch(
+	ctx context.Context, folder string, limit int64, c *Contents, try func(context.Context, *Server) error,
+) error {
 	folder, err := os.MkdirTemp(folder, "trial")
 	if err != nil {
 		return err
@@ -124,9 +126,10 @@ func (s scratch) start(ctx context.Context) (server *Server, stop func(), err er
 	}
 	args := []string{"-D", data, "-k", s.folder, "-p", "5432"}
 	for _, setting := range []string{
-		"listen_addresses=", "fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=128MB", "min_wal_size=32MB",
-		"shared_buffers=32MB", "maintenance_work_mem=32MB", "max_parallel_workers=0", "autovacuum=off", "jit=off", "restart_after_crash=off",
-		"log_checkpoints=off", "log_min_messages=log", "log_min_error_statement=panic",
+		"listen_addresses=", "fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0",
+		"max_wal_size=128MB", "min_wal_size=32MB", "shared_buffers=32MB", "maintenance_work_mem=32MB",
+		"max_parallel_workers=0", "autovacuum=off", "jit=off", "restart_after_crash=off", "log_checkpoints=off",
+		"log_min_messages=log", "log_min_error_statement=panic",
 	} {
 		args = append(args, "-c", setting)
 	}
@@ -139,7 +142,10 @@ func (s scratch) start(ctx context.Context) (server *Server, stop func(), err er
 	if err := errors.Join(cmd.Start(), log.Close()); err != nil {
 		return nil, nil, err
 	}
-	server = &Server{Host: s.folder, Database: "app", SSLMode: "disable", App: User{Name: "app"}, Admin: User{Name: "postgres"}, Patience: 30 * time.Second}
+	server = &Server{
+		Host: s.folder, Database: "app", SSLMode: "disable", App: User{Name: "app"}, Admin: User{Name: "postgres"},
+		Patience: 30 * time.Second,
+	}
 	return server, func() {
 		_ = cmd.Process.Signal(syscall.SIGQUIT)
 		_ = cmd.Wait()
@@ -170,7 +176,8 @@ func prepareScratch(ctx context.Context, server *Server, c *Contents) error {
 		if err != nil {
 			return err
 		}
-		if lacks := slices.DeleteFunc(slices.Clone(needed.names), func(name string) bool { return slices.Contains(has, name) }); len(lacks) > 0 {
+		lacks := slices.DeleteFunc(slices.Clone(needed.names), func(name string) bool { return slices.Contains(has, name) })
+		if len(lacks) > 0 {
 			return unfitf("the image in the setting postgresImages lacks the %s %s", needed.kind, report.Some(lacks))
 		}
 	}

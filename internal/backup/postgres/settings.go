@@ -9,7 +9,9 @@ import (
 )
 
 // valueSettings change how a value is read, or what a generated column or a materialized view computes.
-var valueSettings = []string{"TimeZone", "DateStyle", "lc_monetary", "lc_numeric", "lc_time", "default_text_search_config"}
+var valueSettings = []string{
+	"TimeZone", "DateStyle", "lc_monetary", "lc_numeric", "lc_time", "default_text_search_config",
+}
 
 // An application's own settings have a dot.
 func (s Setting) shapesValues() bool {
@@ -93,7 +95,8 @@ func (l *load) restoreSettings(ctx context.Context, empty Database) error {
 		for _, s := range l.contents.applicationsSettings() {
 			isNeeded := s.shapesValues() || s.Name == "search_path"
 			if isNeeded && s.Role != "" {
-				source.Settings = append(source.Settings, Setting{Role: l.appLogin.user.Name, InDatabase: true, Name: s.Name, Value: s.Value})
+				source.Settings = append(source.Settings,
+					Setting{Role: l.appLogin.user.Name, InDatabase: true, Name: s.Name, Value: s.Value})
 			}
 		}
 	}

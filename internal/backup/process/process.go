@@ -17,7 +17,8 @@ import (
 
 // Command returns a command with more variables. Its errors go to the log.
 func Command(ctx context.Context, variables []string, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // The programs are fixed, and no shell reads the arguments.
+	//nolint:gosec // The programs are fixed, and no shell reads the arguments.
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), variables...), os.Stderr
 	// restic needs a moment to remove its lock. Kubernetes allows 30 seconds.
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, 20*time.Second

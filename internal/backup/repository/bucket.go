@@ -37,10 +37,13 @@ type bucket struct {
 }
 
 func newBucket(l Location) (*bucket, error) {
-	b := &bucket{Location: l, keys: credentials.NewChainCredentials([]credentials.Provider{&credentials.EnvAWS{}, &credentials.IAM{}})}
+	b := &bucket{
+		Location: l, keys: credentials.NewChainCredentials([]credentials.Provider{&credentials.EnvAWS{}, &credentials.IAM{}}),
+	}
 	server, err := url.Parse(l.Endpoint)
 	if err == nil {
-		b.client, err = minio.New(server.Host, &minio.Options{Creds: b.keys, Secure: server.Scheme != "http", Region: l.Region, MaxRetries: 4})
+		b.client, err = minio.New(server.Host,
+			&minio.Options{Creds: b.keys, Secure: server.Scheme != "http", Region: l.Region, MaxRetries: 4})
 	}
 	if err != nil {
 		return nil, report.Finalf(err, "the bucket's endpoint is not valid")
@@ -62,7 +65,8 @@ func (b *bucket) explain(err error) error {
 // list returns when each file of a folder was stored, by the bucket's clock.
 func (b *bucket) list(ctx context.Context, folder string) (map[string]time.Time, error) {
 	files := map[string]time.Time{}
-	for o := range b.client.ListObjectsIter(ctx, b.Bucket, minio.ListObjectsOptions{Prefix: path.Join(b.Path, folder) + "/"}) {
+	inFolder := minio.ListObjectsOptions{Prefix: path.Join(b.Path, folder) + "/"}
+	for o := range b.client.ListObjectsIter(ctx, b.Bucket, inFolder) {
 		if o.Err != nil {
 			return nil, b.explain(o.Err)
 		}
@@ -76,7 +80,8 @@ func (b *bucket) create(ctx context.Context, file string, content []byte) error 
 	// A bucket with Object Lock needs the checksum.
 	options := minio.PutObjectOptions{SendContentMd5: true}
 	options.SetMatchETagExcept("*")
-	_, err := b.client.PutObject(ctx, b.Bucket, path.Join(b.Path, file), bytes.NewReader(content), int64(len(content)), options)
+	_, err := b.client.PutObject(ctx, b.Bucket, path.Join(b.Path, file), bytes.NewReader(content),
+		int64(len(content)), options)
 	if minio.ToErrorResponse(err).Code == minio.PreconditionFailed {
 		return nil
 	}

@@ -43,7 +43,8 @@ func (l *List) Latest(upTo time.Time) (chosen *Backup, note string, err error) {
 	}
 	switch {
 	case chosen != nil && chosen != &candidates[0]:
-		return chosen, "The later backup " + short(candidates[0].ID) + " was passed over, because it is " + candidates[0].state() + ".", nil
+		return chosen, "The later backup " + short(candidates[0].ID) + " was passed over, because it is " +
+			candidates[0].state() + ".", nil
 	case chosen != nil:
 		return chosen, "", nil
 	case len(candidates) > 0:
@@ -63,7 +64,9 @@ func (l *List) expired(limit time.Time, verify string) (ids []string) {
 		isEnough := b.Verified == verify || b.Verified == report.ByRestore
 		return b.isGood() && isEnough
 	}
-	for _, isTrusted := range []func(*Backup) bool{isAsAsked, (*Backup).isGood, (*Backup).isEligible, (*Backup).isIntact, func(*Backup) bool { return true }} {
+	for _, isTrusted := range []func(*Backup) bool{
+		isAsAsked, (*Backup).isGood, (*Backup).isEligible, (*Backup).isIntact, func(*Backup) bool { return true },
+	} {
 		if b := newest(l.Backups, func(b *Backup) bool { return b.HasRows && isTrusted(b) }); b != nil {
 			kept[b.ID] = true
 		}

@@ -94,7 +94,8 @@ func newList(all []snapshot, unreadable map[string]time.Time) *List {
 
 func newBackup(dump, record snapshot) Backup {
 	b := Backup{
-		ID: dump.ID, Run: dump.value(tagRun), Time: dump.Time, Bytes: dump.Summary.Bytes, stored: cmp.Or(dump.stored, time.Now()),
+		ID: dump.ID, Run: dump.value(tagRun), Time: dump.Time, Bytes: dump.Summary.Bytes,
+		stored: cmp.Or(dump.stored, time.Now()),
 		// A damaged dump has lost its tags, and counts as having rows.
 		HasRows: !dump.has(tagEmpty), IsDamaged: dump.isDamaged(),
 		Record: record.ID, Target: record.value(tagTarget),
@@ -132,7 +133,8 @@ func (l *List) Good(target string) []report.Backup {
 func (l *List) Damage() string {
 	var sentences, lost []string
 	if b := newest(l.Backups, func(b *Backup) bool { return b.Repair != nil }); b != nil {
-		sentences = append(sentences, "The repository was damaged, and the run of "+b.Time.Format(time.RFC3339)+" has repaired it.")
+		sentences = append(sentences,
+			"The repository was damaged, and the run of "+b.Time.Format(time.RFC3339)+" has repaired it.")
 		if b.Repair.Lost > 0 {
 			sentences = append(sentences, fmt.Sprintf("%d of the older backups were lost entirely.", b.Repair.Lost))
 		}
@@ -158,7 +160,8 @@ func (l *List) String() string {
 		if b.Record != "" || !b.HasRows {
 			rows = strconv.FormatInt(b.Rows, 10)
 		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", short(b.ID), b.Time.Format(time.RFC3339), rows, cmp.Or(b.Target, "?"), b.state())
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", short(b.ID), b.Time.Format(time.RFC3339), rows,
+			cmp.Or(b.Target, "?"), b.state())
 	}
 	_ = table.Flush()
 	return text.String()

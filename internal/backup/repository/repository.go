@@ -147,7 +147,10 @@ func (r *Repository) create(ctx context.Context) error {
 // A cache would hide a file that the bucket has lost.
 func (r *Repository) restic(ctx context.Context, args ...string) *exec.Cmd {
 	o := r.options
-	variables := []string{"RESTIC_REPOSITORY=" + o.URL(), "AWS_DEFAULT_REGION=" + o.Region, "RESTIC_KEY_HINT=" + r.key, "TMPDIR=" + o.Scratch, "TZ=UTC"}
+	variables := []string{
+		"RESTIC_REPOSITORY=" + o.URL(), "AWS_DEFAULT_REGION=" + o.Region, "RESTIC_KEY_HINT=" + r.key,
+		"TMPDIR=" + o.Scratch, "TZ=UTC",
+	}
 	flags := []string{"--no-cache", "--insecure-no-password=" + strconv.FormatBool(os.Getenv("RESTIC_PASSWORD") == "")}
 	cmd := process.Command(ctx, variables, filepath.Join(o.Scratch, "restic"), append(flags, args...)...)
 	cmd.Dir = o.Scratch

@@ -119,11 +119,13 @@ func (r *Repository) SaveRecord(ctx context.Context, b *Backup, contents []byte)
 // ErrRefused is in an error of restic, which a damaged repository may have caused.
 var ErrRefused = errors.New("restic has failed")
 
-func (r *Repository) save(ctx context.Context, content io.Reader, host, file string, at time.Time, tags ...string) (id string, size int64, err error) {
+func (r *Repository) save(
+	ctx context.Context, content io.Reader, host, file string, at time.Time, tags ...string,
+) (id string, size int64, err error) {
 	var out bytes.Buffer
 	// restic's own check of what it uploads is needless, since the run reads everything back.
-	cmd := r.restic(ctx, "backup", "--json", "--quiet", "--force", "--no-extra-verify", "--stdin", "--stdin-filename", file,
-		"--host", host, "--time", at.UTC().Format(time.DateTime), "--tag", strings.Join(tags, ","))
+	cmd := r.restic(ctx, "backup", "--json", "--quiet", "--force", "--no-extra-verify", "--stdin", "--stdin-filename",
+		file, "--host", host, "--time", at.UTC().Format(time.DateTime), "--tag", strings.Join(tags, ","))
 	cmd.Stdout = &out
 	// restic would try an upload for 15 minutes, while the dump keeps every table locked.
 	const stallsPerPatience = 6
@@ -157,7 +159,8 @@ func (r *Repository) ReadDump(ctx context.Context, b *Backup) (*process.Output, 
 	return r.read(ctx, b, b.ID, dumpFile)
 }
 
-// ReadAhead starts on what is most likely the latest backup: the last two uploads. It returns a function that ends the reads.
+// ReadAhead starts on what is most likely the latest backup: the last two uploads.
+// It returns a function that ends the reads.
 func (r *Repository) ReadAhead(ctx context.Context) (stop func()) {
 	stored, _ := r.bucket.list(ctx, "snapshots") // Whatever fails here fails again later.
 	ids := slices.SortedFunc(maps.Keys(stored), func(a, b string) int { return stored[b].Compare(stored[a]) })
@@ -199,7 +202,8 @@ func (r *Repository) read(ctx context.Context, b *Backup, id, file string) (*pro
 		})
 }
 
-// Expire deletes the backups that have expired, and every byte that only they needed. Verify is the way that the order asks for.
+// Expire deletes the backups that have expired, and every byte that only they needed.
+// Verify is the way that the order asks for.
 func (r *Repository) Expire(ctx context.Context, l *List, days int, verify string) error {
 	if len(l.unreadable) > 0 {
 		return fmt.Errorf("%d snapshots cannot be read, and the last good backup may be among them", len(l.unreadable))

@@ -41,7 +41,8 @@ const cloudFrontLogs = "c4c1ede66af53448b93c283ce9448c4ba468c9432aa01d700d387863
 // describeACL words what an ACL gives to others. If the owner is not known, it is the
 // only account with full control, unless that is one of AWS's.
 func describeACL(canned, owner string, grants []grant) []string {
-	full := slices.DeleteFunc(slices.Clone(grants), func(g grant) bool { return g.permission != "FULL_CONTROL" || strings.Contains(g.grantee, "/") })
+	full := slices.DeleteFunc(slices.Clone(grants),
+		func(g grant) bool { return g.permission != "FULL_CONTROL" || strings.Contains(g.grantee, "/") })
 	if owner == "" && len(full) == 1 && full[0].grantee != cloudFrontLogs {
 		owner = full[0].grantee
 	}

@@ -28,7 +28,8 @@ func collect(resources []*tfjson.StateResource) (*State, error) {
 			return nil, err
 		}
 		if earlier := buckets[b.Name]; earlier != nil {
-			b.Resources, b.Conflicts = slices.Concat(earlier.Resources, b.Resources), slices.Concat(earlier.Conflicts, b.Resources)
+			b.Resources, b.Conflicts = slices.Concat(earlier.Resources, b.Resources),
+				slices.Concat(earlier.Conflicts, b.Resources)
 		}
 		buckets[b.Name] = b
 	}
@@ -51,7 +52,8 @@ func collect(resources []*tfjson.StateResource) (*State, error) {
 			state.Strays = append(state.Strays, Stray{resource, name, false})
 		}
 	}
-	state.Buckets = slices.SortedFunc(maps.Values(buckets), func(a, b *Bucket) int { return strings.Compare(a.Name, b.Name) })
+	state.Buckets = slices.SortedFunc(maps.Values(buckets),
+		func(a, b *Bucket) int { return strings.Compare(a.Name, b.Name) })
 	return state, nil
 }
 

@@ -112,7 +112,8 @@ func (in inlineReplication) split() Replication {
 		to := r.Destination.Get()
 		to.Account, to.Encryption = to.AccountID, Block[ReplicaKey]{{to.Key}}
 		out.Rules = append(out.Rules, ReplicationRule{
-			Switch: r.Switch, Scope: r.Scope, ID: r.ID, DeleteMarkers: Block[Switch]{{r.DeleteMarkers}}, Destination: Block[Destination]{to.Destination},
+			Switch: r.Switch, Scope: r.Scope, ID: r.ID, DeleteMarkers: Block[Switch]{{r.DeleteMarkers}},
+			Destination: Block[Destination]{to.Destination},
 		})
 	}
 	return out

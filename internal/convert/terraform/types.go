@@ -187,7 +187,8 @@ func (s *Size) selects() bool { return s != nil && s.isSet }
 
 // MaySpareEmpty reports whether the rule may be only for objects that are not empty.
 func (s Scope) MaySpareEmpty() bool {
-	return slices.ContainsFunc([]*Size{s.Filter.Get().LargerThan, s.Filter.Get().And.Get().LargerThan}, func(size *Size) bool { return size != nil && size.isInDoubt })
+	return slices.ContainsFunc([]*Size{s.Filter.Get().LargerThan, s.Filter.Get().And.Get().LargerThan},
+		func(size *Size) bool { return size != nil && size.isInDoubt })
 }
 
 // KeyPrefix returns the start of the selected keys, and whether nothing else selects.

@@ -58,7 +58,9 @@ func (b *bucket) Observe(ctx context.Context, mg resource.Managed) (managed.Exte
 	if err == nil && !willUpdate {
 		err = b.unread.err()
 	}
-	return managed.ExternalObservation{ResourceExists: b.exists, ResourceUpToDate: b.exists && len(b.fixes) == 0, Diff: b.diff()}, err
+	return managed.ExternalObservation{
+		ResourceExists: b.exists, ResourceUpToDate: b.exists && len(b.fixes) == 0, Diff: b.diff(),
+	}, err
 }
 
 func (b *bucket) Create(ctx context.Context, mg resource.Managed) (managed.ExternalCreation, error) {

@@ -14,7 +14,9 @@ var errNoObjectLock = errors.New("the bucket has no Object Lock, and MinIO turns
 // compare reads the rest of the bucket's configuration into have, and notes a fix
 // for each setting that differs. The tags come first, because they say whose bucket
 // it is. Anonymous access comes next, because it is the most urgent.
-func (b *bucket) compare(ctx context.Context, want v1alpha1.BucketParameters, versioning minio.Versioning, have *v1alpha1.BucketObservation) {
+func (b *bucket) compare(
+	ctx context.Context, want v1alpha1.BucketParameters, versioning minio.Versioning, have *v1alpha1.BucketObservation,
+) {
 	if !maps.Equal(have.Tags, want.Tags) {
 		b.todo("set the tags", func(ctx context.Context) error { return b.setTags(ctx, want, have.Tags) })
 	}
@@ -26,13 +28,15 @@ func (b *bucket) compare(ctx context.Context, want v1alpha1.BucketParameters, ve
 	}
 
 	if want.Versioning != "" && versioning != (minio.Versioning{Status: want.Versioning}) {
-		b.todo("set versioning", func(ctx context.Context) error { return b.minio.SetVersioning(ctx, b.name, want.Versioning) })
+		b.todo("set versioning",
+			func(ctx context.Context) error { return b.minio.SetVersioning(ctx, b.name, want.Versioning) })
 	}
 
 	rules, err := b.minio.Lifecycle(ctx, b.name)
 	have.LifecycleRuleIDs = rules.IDs()
 	if b.unread.add("read the lifecycle rules", err) && !rules.Matches(want.Lifecycle) {
-		b.todo("set the lifecycle rules", func(ctx context.Context) error { return b.minio.SetLifecycle(ctx, b.name, want.Lifecycle) })
+		b.todo("set the lifecycle rules",
+			func(ctx context.Context) error { return b.minio.SetLifecycle(ctx, b.name, want.Lifecycle) })
 	}
 
 	have.QuotaBytes, err = b.minio.Quota(ctx, b.name)

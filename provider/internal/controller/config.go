@@ -36,7 +36,9 @@ func namespacedConfig(pc *v1alpha1.ProviderConfig) config {
 }
 
 func clusterConfig(pc *v1alpha1.ClusterProviderConfig) config {
-	return config{pc, pc.Spec.Server, client.ObjectKey{Namespace: pc.Spec.SecretRef.Namespace, Name: pc.Spec.SecretRef.Name}}
+	return config{
+		pc, pc.Spec.Server, client.ObjectKey{Namespace: pc.Spec.SecretRef.Namespace, Name: pc.Spec.SecretRef.Name},
+	}
 }
 
 // kept returns a config that has its finalizer. Adding that reads the config from

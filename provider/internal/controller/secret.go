@@ -54,7 +54,8 @@ func mayWrite(u *v1alpha1.User, s *corev1.Secret) error {
 	if _, isKey := keyIn(s, id); owner == nil && isKey && minio.IsKeyIDOf(externalName(u), id) {
 		return nil
 	}
-	if owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String() && owner.Kind == v1alpha1.UserKind && owner.Name == u.Name {
+	if owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String() && owner.Kind == v1alpha1.UserKind &&
+		owner.Name == u.Name {
 		return fmt.Errorf("waiting for Kubernetes to delete the Secret %s of an earlier User with this name", s.Name)
 	}
 	return fmt.Errorf("the Secret %s exists and is not this User's: delete it, or use another name", s.Name)
@@ -69,7 +70,9 @@ func isOwnedAndWatched(u *v1alpha1.User, s *corev1.Secret) bool {
 func (k secrets) write(ctx context.Context, u *v1alpha1.User, read *corev1.Secret, key minio.Key) error {
 	s := read.DeepCopy()
 	if s == nil {
-		s = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: u.Namespace, Name: secretKey(u).Name}, Type: resource.SecretTypeConnection}
+		s = &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: u.Namespace, Name: secretKey(u).Name}, Type: resource.SecretTypeConnection,
+		}
 	}
 	s.Data = map[string][]byte{idField: []byte(key.ID), secretField: []byte(key.Secret)}
 	watch(s)

@@ -82,8 +82,8 @@ func Setup(ctx context.Context, mgr manager.Manager, o Options) error {
 	timings, states := managed.NewMRMetricRecorder(), statemetrics.NewMRStateMetrics()
 	metrics.Registry.MustRegister(timings, states)
 	limit := ratelimiter.NewGlobal(o.MaxReconcileRate)
-	// Crossplane gives a provider the core events API, and not events.k8s.io.
-	events := newsOnly{event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-objectbucket-minio"))} //nolint:staticcheck // See above.
+	//nolint:staticcheck // Crossplane gives a provider the core events API, and not events.k8s.io.
+	events := newsOnly{event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-objectbucket-minio"))}
 
 	for _, k := range []kind{bucketKind(), userKind(secrets{kube: mgr.GetClient(), live: mgr.GetAPIReader()})} {
 		kube := &quietClient{Client: mgr.GetClient(), live: mgr.GetAPIReader(), available: k.available}
@@ -96,7 +96,9 @@ func Setup(ctx context.Context, mgr manager.Manager, o Options) error {
 			// nothing about a creation needs to be saved.
 			managed.WithDeterministicExternalName(true),
 			managed.WithCreationGracePeriod(0),
-			managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(context.Context, client.Object) error { return nil })),
+			managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(context.Context, client.Object) error {
+				return nil
+			})),
 			managed.WithPollInterval(o.Poll),
 			managed.WithPollJitterHook(o.Poll/10),
 			managed.WithLogger(o.Log.WithValues("kind", k.name)),
@@ -109,14 +111,17 @@ func Setup(ctx context.Context, mgr manager.Manager, o Options) error {
 			Watches(k.object, urgent{&handler.EnqueueRequestForObject{}}, edited).
 			Watches(&v1alpha1.ProviderConfig{}, enqueueBy(kube, k.list, configIndex), edited).
 			Watches(&v1alpha1.ClusterProviderConfig{}, enqueueBy(kube, k.list, configIndex), edited).
-			WithOptions(controller.Options{MaxConcurrentReconciles: min(o.MaxReconcileRate, maxWorkers), RateLimiter: backoff(), UsePriorityQueue: new(true)})
+			WithOptions(controller.Options{
+				MaxConcurrentReconciles: min(o.MaxReconcileRate, maxWorkers), RateLimiter: backoff(), UsePriorityQueue: new(true),
+			})
 		if k.watchesSecret {
 			b = b.Watches(&corev1.Secret{}, urgent{enqueueBy(kube, k.list, secretIndex)})
 		}
 		if err := b.Complete(ratelimiter.NewReconciler(k.name, urgentOnce(r), limit)); err != nil {
 			return fmt.Errorf("cannot set up the %s controller: %w", k.name, err)
 		}
-		if err := mgr.Add(statemetrics.NewMRStateRecorder(mgr.GetClient(), o.Log, states, k.list(), min(o.Poll, 10*time.Second))); err != nil {
+		recorder := statemetrics.NewMRStateRecorder(mgr.GetClient(), o.Log, states, k.list(), min(o.Poll, 10*time.Second))
+		if err := mgr.Add(recorder); err != nil {
 			return fmt.Errorf("cannot set up the %s metrics: %w", k.name, err)
 		}
 	}

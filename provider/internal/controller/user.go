@@ -248,7 +248,8 @@ func (u *user) applyKey(ctx context.Context, cr *v1alpha1.User) error {
 		key := minio.Key{ID: u.id, Secret: minio.NewSecretKey()}
 		// A key costs MinIO 64 MiB. If a quota or a webhook refuses the Secret, each retry would make one.
 		trial := secrets{kube: client.NewDryRunClient(u.secrets.kube)}
-		if failed.add("write the Secret", trial.write(ctx, cr, u.secret, key)) && failed.add("create the user", u.minio.AddUser(ctx, key)) {
+		if failed.add("write the Secret", trial.write(ctx, cr, u.secret, key)) &&
+			failed.add("create the user", u.minio.AddUser(ctx, key)) {
 			failed.add("attach the policy", u.minio.AttachOnly(ctx, u.id, u.name))
 			failed.add("write the Secret", u.secrets.write(ctx, cr, u.secret, key))
 		}

@@ -20,7 +20,8 @@ var ErrNoBucket = errors.New("the bucket does not exist")
 
 // MakeBucket creates a bucket.
 func (c *Client) MakeBucket(ctx context.Context, bucket string, objectLock bool) error {
-	return c.explain(c.s3.MakeBucket(ctx, bucket, s3.MakeBucketOptions{Region: c.config.Region, ObjectLocking: objectLock}))
+	return c.explain(c.s3.MakeBucket(ctx, bucket,
+		s3.MakeBucketOptions{Region: c.config.Region, ObjectLocking: objectLock}))
 }
 
 // Versioning is the state of a bucket's versioning.
@@ -94,7 +95,8 @@ type quota struct {
 // Quota returns a bucket's quota in bytes, or 0.
 func (c *Client) Quota(ctx context.Context, bucket string) (int64, error) {
 	var q quota
-	err := c.admin(ctx, call{method: http.MethodGet, path: "get-bucket-quota", query: url.Values{"bucket": {bucket}}, into: &q})
+	err := c.admin(ctx,
+		call{method: http.MethodGet, path: "get-bucket-quota", query: url.Values{"bucket": {bucket}}, into: &q})
 	return cmp.Or(q.Size, q.Quota), ignore(err, "XMinioAdminNoSuchQuotaConfiguration")
 }
 
@@ -108,5 +110,6 @@ func (c *Client) SetQuota(ctx context.Context, bucket string, size int64) error 
 	if err != nil {
 		return err
 	}
-	return c.admin(ctx, call{method: http.MethodPut, path: "set-bucket-quota", query: url.Values{"bucket": {bucket}}, body: body})
+	return c.admin(ctx,
+		call{method: http.MethodPut, path: "set-bucket-quota", query: url.Values{"bucket": {bucket}}, body: body})
 }

@@ -74,7 +74,8 @@ func (c *Client) redact(text string, keys ...string) string {
 
 // notMinIO leaves the body out. A proxy's page may repeat the URL, or have a time.
 func (c *Client) notMinIO(status int) error {
-	return fmt.Errorf("%w at %s: something else answered with HTTP %d %s", errUnreachable, c.config.Endpoint, status, http.StatusText(status))
+	return fmt.Errorf("%w at %s: something else answered with HTTP %d %s", errUnreachable, c.config.Endpoint, status,
+		http.StatusText(status))
 }
 
 // unreachable never quotes err. Go's text has the URL, which may have an access

@@ -68,7 +68,9 @@ func rules(want []v1alpha1.LifecycleRule) Lifecycle {
 				// S3 does not allow this beside Days, which removes such markers anyway.
 				DeleteMarker: r.ExpireAfterDays == 0,
 			},
-			NoncurrentVersionExpiration: lifecycle.NoncurrentVersionExpiration{NoncurrentDays: lifecycle.ExpirationDays(r.OldVersionsAfterDays)},
+			NoncurrentVersionExpiration: lifecycle.NoncurrentVersionExpiration{
+				NoncurrentDays: lifecycle.ExpirationDays(r.OldVersionsAfterDays),
+			},
 		})
 	}
 	return l

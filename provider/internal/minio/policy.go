@@ -14,18 +14,21 @@ const noSuchPolicy = "XMinioAdminNoSuchPolicy"
 // Policy returns a canned policy's document, or "" if it does not exist.
 func (c *Client) Policy(ctx context.Context, name string) (string, error) {
 	var info struct{ Policy json.RawMessage }
-	err := c.admin(ctx, call{method: http.MethodGet, path: "info-canned-policy", query: url.Values{"name": {name}, "v": {"2"}}, into: &info})
+	err := c.admin(ctx,
+		call{method: http.MethodGet, path: "info-canned-policy", query: url.Values{"name": {name}, "v": {"2"}}, into: &info})
 	return string(info.Policy), ignore(err, noSuchPolicy)
 }
 
 // SetPolicy creates or replaces a canned policy.
 func (c *Client) SetPolicy(ctx context.Context, name, document string) error {
-	return c.admin(ctx, call{method: http.MethodPut, path: "add-canned-policy", query: url.Values{"name": {name}}, body: []byte(document)})
+	return c.admin(ctx,
+		call{method: http.MethodPut, path: "add-canned-policy", query: url.Values{"name": {name}}, body: []byte(document)})
 }
 
 // RemovePolicy removes a canned policy, if it exists.
 func (c *Client) RemovePolicy(ctx context.Context, name string) error {
-	return ignore(c.admin(ctx, call{method: http.MethodDelete, path: "remove-canned-policy", query: url.Values{"name": {name}}}), noSuchPolicy)
+	return ignore(c.admin(ctx,
+		call{method: http.MethodDelete, path: "remove-canned-policy", query: url.Values{"name": {name}}}), noSuchPolicy)
 }
 
 // SamePolicy is whether two documents mean the same. MinIO shuffles lists, drops

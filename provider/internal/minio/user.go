@@ -66,17 +66,22 @@ func (c *Client) AddUser(ctx context.Context, key Key) error {
 	if err != nil {
 		return err
 	}
-	return c.admin(ctx, call{method: http.MethodPut, path: "add-user", query: url.Values{"accessKey": {key.ID}}, body: body, user: key.ID})
+	return c.admin(ctx,
+		call{method: http.MethodPut, path: "add-user", query: url.Values{"accessKey": {key.ID}}, body: body, user: key.ID})
 }
 
 // RemoveUser removes a user, if it exists, and its service accounts.
 func (c *Client) RemoveUser(ctx context.Context, id string) error {
-	return ignore(c.admin(ctx, call{method: http.MethodDelete, path: "remove-user", query: url.Values{"accessKey": {id}}, user: id}), noSuchUser)
+	return ignore(c.admin(ctx,
+		call{method: http.MethodDelete, path: "remove-user", query: url.Values{"accessKey": {id}}, user: id}), noSuchUser)
 }
 
 // EnableUser lets a disabled user sign in again.
 func (c *Client) EnableUser(ctx context.Context, id string) error {
-	return c.admin(ctx, call{method: http.MethodPut, path: "set-user-status", query: url.Values{"accessKey": {id}, "status": {"enabled"}}, user: id})
+	return c.admin(ctx, call{
+		method: http.MethodPut, path: "set-user-status",
+		query: url.Values{"accessKey": {id}, "status": {"enabled"}}, user: id,
+	})
 }
 
 // LeaveGroup takes a user out of a group.

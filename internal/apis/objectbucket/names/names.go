@@ -27,7 +27,11 @@ func (s Source) Bucket() string {
 	if s.Prefix != "" {
 		readable = s.Prefix + "-" + readable
 	}
-	return fit(readable, installation.Hash(installation.Scope(s.Installation, s.UID), s.Namespace, s.Name))
+	return fit(readable, s.hash())
+}
+
+func (s Source) hash(more ...string) string {
+	return installation.Hash(append([]string{installation.Scope(s.Installation, s.UID), s.Namespace, s.Name}, more...)...)
 }
 
 // NewReplica returns the name of a bucket's new replica in a region. The platform's
@@ -44,8 +48,7 @@ func (s Source) Replica(bucket, region string) string { return s.replica("", buc
 
 // A replica's name builds on its bucket's, so that pinning a bucket pins its replicas too.
 func (s Source) replica(prefix, bucket, region string) string {
-	readable := prefix + strings.TrimSuffix(bucket, "-"+installation.Hash(installation.Scope(s.Installation, s.UID), s.Namespace, s.Name))
-	return fit(readable, region+"-"+installation.Hash(installation.Scope(s.Installation, s.UID), s.Namespace, s.Name, bucket, region))
+	return fit(prefix+strings.TrimSuffix(bucket, "-"+s.hash()), region+"-"+s.hash(bucket, region))
 }
 
 var replicaEnd = regexp.MustCompile(`-[a-z]{2,4}(-[a-z]+)?-(north|south|east|west|central)[a-z]*-[0-9]{1,2}-[a-z2-7]{14}$`)
@@ -56,7 +59,8 @@ func IsReplica(name string) bool { return replicaEnd.MatchString(name) }
 
 // IsReplicaIn reports whether a name has the form of a replica's in a region.
 func IsReplicaIn(name, region string) bool {
-	return len(name) > installation.HashLength && strings.HasSuffix(name[:len(name)-installation.HashLength], "-"+region+"-")
+	hashStart := len(name) - installation.HashLength
+	return hashStart > 0 && strings.HasSuffix(name[:hashStart], "-"+region+"-")
 }
 
 // UserObject returns the name of the User object that an order has for a service account.

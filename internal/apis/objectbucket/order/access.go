@@ -29,7 +29,8 @@ type Grantee struct {
 // Grantee returns whom a grant lets in, if its order is in a namespace.
 func (g Grant) Grantee(namespace string) Grantee {
 	who := Grantee{
-		ServiceAccount: g.ServiceAccount, RoleARN: g.RoleARN, UserARN: g.UserARN, OrganizationPath: g.OrganizationPath, Service: g.Service, SourceARN: g.SourceARN,
+		ServiceAccount: g.ServiceAccount, RoleARN: g.RoleARN, UserARN: g.UserARN, OrganizationPath: g.OrganizationPath,
+		Service: g.Service, SourceARN: g.SourceARN,
 		Account: cmp.Or(g.Account, aws.SplitARN(cmp.Or(g.RoleARN, g.UserARN, g.SourceARN)).Account, g.SourceAccount),
 	}
 	if g.ServiceAccount != "" {
@@ -101,7 +102,8 @@ func checkGrantee(field string, g Grant, faults *fault.List) {
 		faults.Addf(field+".sourceAccount", "is only for a service: remove it")
 	case g.ServiceAccount != "":
 		require(len(validation.IsDNS1123Subdomain(g.ServiceAccount)) == 0, "serviceAccount", g.ServiceAccount, "write the name of a service account, without its namespace")
-		require(g.Namespace == "" || len(validation.IsDNS1123Label(g.Namespace)) == 0, "namespace", g.Namespace, "write the name of one namespace")
+		require(g.Namespace == "" || len(validation.IsDNS1123Label(g.Namespace)) == 0, "namespace", g.Namespace,
+			"write the name of one namespace")
 	case g.RoleARN != "":
 		require(aws.IsRoleARN(g.RoleARN) && len(g.RoleARN) <= maxIdentityARN, "roleArn", g.RoleARN, "write one role's ARN, such as arn:aws:iam::111122223333:role/name")
 	case g.UserARN != "":

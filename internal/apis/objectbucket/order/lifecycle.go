@@ -97,7 +97,8 @@ func checkTransitions(list string, transitions []Transition, faults *fault.List)
 		before, t, field := transitions[sound[n-1]], transitions[sound[n]], fault.Index(list, sound[n])
 		from := storageClasses[before.StorageClass]
 		if storageClasses[t.StorageClass].depth <= from.depth {
-			faults.Addf(field+".storageClass", "%s cannot follow %s: classes only go down: %s", t.StorageClass, before.StorageClass, classOrder)
+			faults.Addf(field+".storageClass", "%s cannot follow %s: classes only go down: %s", t.StorageClass,
+				before.StorageClass, classOrder)
 		} else if earliest := *before.AfterDays + max(1, from.minStay); *t.AfterDays < earliest {
 			faults.Addf(field+".afterDays", "%d is too soon after the move to %s: write %d or more", *t.AfterDays, before.StorageClass, earliest)
 		}

@@ -33,9 +33,11 @@ func checkNotifications(all []Notification, faults *fault.List) {
 		if len(n.Events) == 0 {
 			faults.Addf(field+".events", "is missing: list Created, Removed or Restored")
 		}
-		checkSet(field+".events", n.Events, len(objectEvents), func(e string) bool { return slices.Contains(objectEvents, e) }, "write Created, Removed or Restored", faults)
+		isEvent := func(e string) bool { return slices.Contains(objectEvents, e) }
+		checkSet(field+".events", n.Events, len(objectEvents), isEvent, "write Created, Removed or Restored", faults)
 		checkPrefix(field+".prefix", n.Prefix, faults)
-		if strings.Contains(n.Suffix, "*") || strings.ContainsFunc(n.Suffix, unicode.IsControl) || utf8.RuneCountInString(n.Suffix) > maxSuffix {
+		if strings.Contains(n.Suffix, "*") || strings.ContainsFunc(n.Suffix, unicode.IsControl) ||
+			utf8.RuneCountInString(n.Suffix) > maxSuffix {
 			faults.Addf(field+".suffix", "%s is not valid: write the literal end of the keys, such as .jpg, in at most %d characters and with no * or control character", fault.Quote(n.Suffix), maxSuffix)
 		}
 		if j := slices.IndexFunc(all[:i], n.Overlaps); j >= 0 {
@@ -48,5 +50,6 @@ func checkNotifications(all []Notification, faults *fault.List) {
 func (n Notification) Overlaps(other Notification) bool {
 	prefixesOverlap := strings.HasPrefix(n.Prefix, other.Prefix) || strings.HasPrefix(other.Prefix, n.Prefix)
 	suffixesOverlap := strings.HasSuffix(n.Suffix, other.Suffix) || strings.HasSuffix(other.Suffix, n.Suffix)
-	return prefixesOverlap && suffixesOverlap && slices.ContainsFunc(n.Events, func(e string) bool { return slices.Contains(other.Events, e) })
+	return prefixesOverlap && suffixesOverlap &&
+		slices.ContainsFunc(n.Events, func(e string) bool { return slices.Contains(other.Events, e) })
 }

@@ -39,7 +39,8 @@ func (r *Replication) check(faults *fault.List) {
 	}
 	checkPrefix(field+".prefix", r.Prefix, faults)
 	if _, known := storageClasses[r.StorageClass]; !known && r.StorageClass != "" && r.StorageClass != "STANDARD" {
-		faults.Addf(field+".storageClass", "%s is not valid: write one of STANDARD, %s", fault.Quote(r.StorageClass), classOrder)
+		faults.Addf(field+".storageClass", "%s is not valid: write one of STANDARD, %s",
+			fault.Quote(r.StorageClass), classOrder)
 	}
 	if r.KMSKeyARN == "" {
 		return

@@ -32,11 +32,13 @@ func deletionEffectOf(bucket *composed.Object) deletionEffect {
 }
 
 func (e deletionEffect) of(bucket string) string {
-	return [...]string{"keeps " + bucket, "deletes " + bucket + " once it is empty", "deletes " + bucket + " and all its objects"}[e]
+	deletes := "deletes " + bucket
+	return [...]string{"keeps " + bucket, deletes + " once it is empty", deletes + " and all its objects"}[e]
 }
 
 func (e deletionEffect) inThePast() string {
-	return [...]string{"kept the bucket", "deleted the bucket once it was empty", "deleted the bucket and all its objects"}[e]
+	words := []string{"kept the bucket", "deleted the bucket once it was empty", "deleted the bucket and all its objects"}
+	return words[e]
 }
 
 // Deletion says what deleting an order does to its buckets.
@@ -48,9 +50,11 @@ func Deletion(objects composed.Objects) change.List {
 		case bucket == nil || bucket.Bucket == nil:
 			changes.Addf(change.DeletesData, "The old order or its settings have faults, so it is not known whether its bucket is deleted.")
 		case deletionEffectOf(bucket) == retains && bucket.Manages():
-			changes.Addf(change.NoRisk, "Deleting the order %s. %s", retains.of("the bucket "+bucket.Bucket.Name), cmp.Or(bucket.Backend, composed.AWS).WhenRetained)
+			changes.Addf(change.NoRisk, "Deleting the order %s. %s", retains.of("the bucket "+bucket.Bucket.Name),
+				cmp.Or(bucket.Backend, composed.AWS).WhenRetained)
 		default:
-			changes.Addf(change.DeletesData.If(deletionEffectOf(bucket) != retains), "Deleting the order %s.", deletionEffectOf(bucket).of("the bucket "+bucket.Bucket.Name))
+			changes.Addf(change.DeletesData.If(deletionEffectOf(bucket) != retains), "Deleting the order %s.",
+				deletionEffectOf(bucket).of("the bucket "+bucket.Bucket.Name))
 		}
 	}
 	return changes
@@ -80,10 +84,12 @@ func (c *Comparison) Bucket(old, now *composed.Object, isImport bool) {
 	if is := deletionEffectOf(now); old == nil {
 		c.Addf(change.EndsProtection.If(is > was), "Deleting the order %s.", is.of("the bucket"))
 	} else if is != was {
-		c.Addf(change.EndsProtection.If(is > was), "Deleting the order now %s. Before, it %s.", is.of("the bucket"), was.inThePast())
+		c.Addf(change.EndsProtection.If(is > was), "Deleting the order now %s. Before, it %s.", is.of("the bucket"),
+			was.inThePast())
 	}
 	if ref := now.Spec.ProviderConfigRef; old != nil && old.Spec.ProviderConfigRef != ref {
-		c.Addf(change.NoRisk, "The provider uses the %s %s, not the %s %s.", ref.Kind, ref.Name, old.Spec.ProviderConfigRef.Kind, old.Spec.ProviderConfigRef.Name)
+		c.Addf(change.NoRisk, "The provider uses the %s %s, not the %s %s.", ref.Kind, ref.Name,
+			old.Spec.ProviderConfigRef.Kind, old.Spec.ProviderConfigRef.Name)
 	}
 	c.tags(old, now)
 }

@@ -18,14 +18,17 @@ func (c *Comparison) Grants(old, now []policy.Granted) {
 	byName := func(a, b policy.Granted) int {
 		return cmp.Or(strings.Compare(nameOf(a.Grantee), nameOf(b.Grantee)), strings.Compare(a.Prefix, b.Prefix))
 	}
-	removed, added := slices.SortedFunc(slices.Values(change.OnlyIn(old, now)), byName), slices.SortedFunc(slices.Values(change.OnlyIn(now, old)), byName)
+	removed := slices.SortedFunc(slices.Values(change.OnlyIn(old, now)), byName)
+	added := slices.SortedFunc(slices.Values(change.OnlyIn(now, old)), byName)
 	for _, g := range added {
 		risk := change.WidensAccess.If(!slices.ContainsFunc(old, func(was policy.Granted) bool { return includes(was, g) }))
 		// A grant replaces one of its prefix, or else any other of its grantee.
-		i := slices.IndexFunc(removed, func(was policy.Granted) bool { return was.Grantee == g.Grantee && was.Prefix == g.Prefix })
+		i := slices.IndexFunc(removed,
+			func(was policy.Granted) bool { return was.Grantee == g.Grantee && was.Prefix == g.Prefix })
 		if i < 0 {
 			i = slices.IndexFunc(removed, func(was policy.Granted) bool {
-				return was.Grantee == g.Grantee && !slices.ContainsFunc(added, func(other policy.Granted) bool { return byName(was, other) == 0 })
+				return was.Grantee == g.Grantee &&
+					!slices.ContainsFunc(added, func(other policy.Granted) bool { return byName(was, other) == 0 })
 			})
 		}
 		if i < 0 {

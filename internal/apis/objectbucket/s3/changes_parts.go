@@ -113,7 +113,8 @@ func compareNotification(c *comparison, old, now notificationParameters) {
 }
 
 func (t target) isWithin(wide target) bool {
-	return t.arn() == wide.arn() && containsAll(wide.Events, t.Events) && strings.HasPrefix(t.Prefix, wide.Prefix) && strings.HasSuffix(t.Suffix, wide.Suffix)
+	return t.arn() == wide.arn() && containsAll(wide.Events, t.Events) && strings.HasPrefix(t.Prefix, wide.Prefix) &&
+		strings.HasSuffix(t.Suffix, wide.Suffix)
 }
 
 func (t target) sentence() string {
@@ -162,7 +163,9 @@ func compareReplication(c *comparison, old, now replicationParameters) {
 func (r replicationRule) sentence() string {
 	to := r.copying()
 	words := []string{review.ObjectsUnder(r.Filter.Prefix), " to ", aws.BucketOfARN(to.BucketARN)}
-	for _, part := range [][]string{{" in the account ", to.Account}, {", as ", r.Destination.StorageClass}, {", with the KMS key ", to.KMSKeyARN}} {
+	for _, part := range [][]string{
+		{" in the account ", to.Account}, {", as ", r.Destination.StorageClass}, {", with the KMS key ", to.KMSKeyARN},
+	} {
 		if part[1] != "" {
 			words = append(words, part...)
 		}
@@ -183,6 +186,7 @@ func compareInventory(c *comparison, old, now inventoryParameters) {
 	case !now.Enabled && old.Enabled:
 		c.Addf(change.NoRisk, "The inventory ends.")
 	case now.Enabled && !isUnchanged:
-		c.Addf(change.NoRisk, "A %s inventory goes to %s.", strings.ToLower(now.Schedule.Frequency), aws.BucketOfARN(now.Destination.Bucket.ARN))
+		c.Addf(change.NoRisk, "A %s inventory goes to %s.", strings.ToLower(now.Schedule.Frequency),
+			aws.BucketOfARN(now.Destination.Bucket.ARN))
 	}
 }

@@ -37,12 +37,14 @@ func comparePolicy(c *comparison, before, after policyParameters) {
 func (c *comparison) reviewed(old, now policy.Document, arn string) {
 	for _, s := range now {
 		if !slices.Contains(old.IDs(), s.Sid) {
-			c.Addf(change.WidensAccess.If(s.Effect == policy.Allow && !slices.ContainsFunc(old, s.HasFewerActions)), "%s %s.", policyOf(s, c.after.Policies), s.Sentence(arn))
+			allowsMore := s.Effect == policy.Allow && !slices.ContainsFunc(old, s.HasFewerActions)
+			c.Addf(change.WidensAccess.If(allowsMore), "%s %s.", policyOf(s, c.after.Policies), s.Sentence(arn))
 		}
 	}
 	for _, s := range old {
 		if !slices.Contains(now.IDs(), s.Sid) && !slices.ContainsFunc(now, s.HasFewerActions) {
-			c.Addf(change.EndsProtection.If(s.Effect == policy.Deny), "This ends: %s %s.", policyOf(s, c.before.Policies), s.Sentence(arn))
+			c.Addf(change.EndsProtection.If(s.Effect == policy.Deny), "This ends: %s %s.", policyOf(s, c.before.Policies),
+				s.Sentence(arn))
 		}
 	}
 }

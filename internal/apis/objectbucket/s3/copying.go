@@ -52,8 +52,12 @@ func StopInS3(o *composed.Object, hasEnded func(Copying) bool) *structpb.Struct 
 	case sent.Status == statusDisabled && sent.Destination.Bucket == to.Bucket:
 		return o.Spec.ForProvider
 	}
-	off := replicationRule{ID: inForce.ID, Status: statusDisabled, Priority: 1, DeleteMarkers: switchable{statusDisabled}, Destination: destination{Bucket: to.Bucket, Account: to.Account}}
-	return pbstruct.Set(pbstruct.SetText(o.Spec.ForProvider, role, "role"), pbstruct.At(pbstruct.Encode(replicationParameters{Rules: []replicationRule{off}}), "rule"), "rule")
+	off := replicationRule{
+		ID: inForce.ID, Status: statusDisabled, Priority: 1, DeleteMarkers: switchable{statusDisabled},
+		Destination: destination{Bucket: to.Bucket, Account: to.Account},
+	}
+	rules := pbstruct.At(pbstruct.Encode(replicationParameters{Rules: []replicationRule{off}}), "rule")
+	return pbstruct.Set(pbstruct.SetText(o.Spec.ForProvider, role, "role"), rules, "rule")
 }
 
 // WithoutCopying returns the forProvider of one of our replications with its rule switched off.
@@ -70,7 +74,8 @@ func HasStoppedCopying(manifest *structpb.Struct) bool {
 // CopyingWith returns the forProvider of one of our replications with another key for the copies.
 func CopyingWith(forProvider *structpb.Struct, key string) *structpb.Struct {
 	// The ID changes too, so that the planned rule is not taken for confirmed.
-	return setInRule(setInRule(forProvider, key, "destination", "encryptionConfiguration", "replicaKmsKeyId"), contentID("replica", key), "id")
+	withKey := setInRule(forProvider, key, "destination", "encryptionConfiguration", "replicaKmsKeyId")
+	return setInRule(withKey, contentID("replica", key), "id")
 }
 
 func setInRule(forProvider *structpb.Struct, value string, path ...string) *structpb.Struct {

@@ -36,7 +36,8 @@ func planCORS(b *bucket) *desired {
 		rules[i].ID = contentID("order", rules[i])
 	}
 	id := func(r corsRule) string { return r.ID }
-	d := want(corsParameters{Rules: rules}, func(got corsParameters) bool { return sameIDs(idsOf(got.Rules, id), idsOf(rules, id)) })
+	confirms := func(got corsParameters) bool { return sameIDs(idsOf(got.Rules, id), idsOf(rules, id)) }
+	d := want(corsParameters{Rules: rules}, confirms)
 	d.notInBucket = len(b.state().CORSRules) == 0
 	return d
 }

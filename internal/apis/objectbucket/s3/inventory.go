@@ -34,15 +34,18 @@ func planInventory(b *bucket) *desired {
 	}
 	p.Schedule.Frequency = b.options.Inventory
 	// S3 puts each list under its bucket's name, so it needs no prefix.
-	p.Destination.Bucket.ARN, p.Destination.Bucket.Format = aws.BucketARN(b.Region, b.in.Settings.InventoryBuckets[b.Region]), "CSV"
+	p.Destination.Bucket.ARN = aws.BucketARN(b.Region, b.in.Settings.InventoryBuckets[b.Region])
+	p.Destination.Bucket.Format = "CSV"
 	return want(p, func(got inventoryParameters) bool {
-		return got.Name == p.Name && got.Enabled && got.Versions == p.Versions && got.Schedule == p.Schedule && got.Destination == p.Destination && sameIDs(got.Fields, p.Fields)
+		return got.Name == p.Name && got.Enabled && got.Versions == p.Versions && got.Schedule == p.Schedule &&
+			got.Destination == p.Destination && sameIDs(got.Fields, p.Fields)
 	})
 }
 
 // InventoryOnlyTo returns an inventory's forProvider, switched off unless it goes to a bucket.
 func InventoryOnlyTo(o *composed.Object, bucket string) *structpb.Struct {
-	if sent, _ := pbstruct.Read[inventoryParameters](o.Spec.ForProvider); sent.Name != partName || aws.BucketOfARN(sent.Destination.Bucket.ARN) == bucket {
+	sent, _ := pbstruct.Read[inventoryParameters](o.Spec.ForProvider)
+	if sent.Name != partName || aws.BucketOfARN(sent.Destination.Bucket.ARN) == bucket {
 		return o.Spec.ForProvider
 	}
 	return pbstruct.Set(o.Spec.ForProvider, structpb.NewBoolValue(false), "enabled")

@@ -67,15 +67,15 @@ func planLifecycle(b *bucket) *desired {
 		rules = append(rules, orderedRule(r))
 	}
 	// A bucket that is found again may still be deleting by its earlier order's rules.
-	if len(rules) == 1 && b.observed(composed.KeyLifecycle) == nil && !slices.Contains(lifecycleIDs(b.state()), abortRule.ID) {
+	if len(rules) == 1 && b.observed(composed.KeyLifecycle) == nil &&
+		!slices.Contains(lifecycleIDs(b.state()), abortRule.ID) {
 		return nil
 	}
 	slices.SortFunc(rules, func(x, y lifecycleRule) int { return strings.Compare(x.ID, y.ID) })
 
 	fact := func(r lifecycleRule) string { return r.ID + r.Status }
-	d := want(lifecycleParameters{Rules: rules, MinimumObjectSize: "all_storage_classes_128K"}, func(got lifecycleParameters) bool {
-		return sameIDs(idsOf(got.Rules, fact), idsOf(rules, fact))
-	}, "S3.13")
+	confirms := func(got lifecycleParameters) bool { return sameIDs(idsOf(got.Rules, fact), idsOf(rules, fact)) }
+	d := want(lifecycleParameters{Rules: rules, MinimumObjectSize: "all_storage_classes_128K"}, confirms, "S3.13")
 	d.notInBucket = len(b.state().LifecycleRules) == 0
 	return d
 }

@@ -44,7 +44,8 @@ func planNotification(b *bucket) *desired {
 	isListed := func(t target) bool { return slices.ContainsFunc(targets, t.isLike) }
 	others := othersAmong(slices.DeleteFunc(slices.Clone(inForce), isListed))
 	isDone, hasOurs := d.confirms(observed.Status.AtProvider), slices.ContainsFunc(inForce, target.isOurs)
-	if !events && len(targets) > 0 && !isDone && observed.ObservesOnly() && pbstruct.IsTrue(observed.Status.AtProvider, "eventbridge") && !observed.IsSuspended(b.in.Order) {
+	if !events && len(targets) > 0 && !isDone && observed.ObservesOnly() &&
+		pbstruct.IsTrue(observed.Status.AtProvider, "eventbridge") && !observed.IsSuspended(b.in.Order) {
 		others = append(others, "EventBridge")
 	}
 	switch wouldWrite := wanted || observed.MayDelete() || hasOurs; {

@@ -10,7 +10,8 @@ import (
 // later. A change to this annotation makes it look at once.
 const annotationBucketCreated = xr.Domain + "bucket-created"
 
-// createdAfter returns when the Bucket object was made or its bucket replaced, if that was after a part. Else it returns "".
+// createdAfter returns when the Bucket object was made or its bucket replaced, if that was after a part.
+// Else it returns "".
 func (b *bucket) createdAfter(part *composed.Object) string {
 	if o := b.observed(composed.KeyBucket); o.BucketExists() {
 		if made := max(o.Metadata.Created, b.in.Objects.LostAt(o)); made > part.Metadata.Created {

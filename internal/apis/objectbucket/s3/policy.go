@@ -20,7 +20,8 @@ type policyParameters struct {
 func planPolicy(b *bucket) *desired {
 	o, denies := b.options, policy.RequireTLS(b.arn())
 	// A bucket that is found again may still have the grants of its earlier order.
-	if !b.protects(composed.KeyPolicy) && len(o.Access)+len(o.Policies) == 0 && o.Network == nil && !containsAll(policy.IDsIn(b.state().Policy), denies.IDs()) {
+	if !b.protects(composed.KeyPolicy) && len(o.Access)+len(o.Policies) == 0 && o.Network == nil &&
+		!containsAll(policy.IDsIn(b.state().Policy), denies.IDs()) {
 		return nil
 	}
 	doc, text, notes := b.document(denies)
@@ -34,7 +35,8 @@ func planPolicy(b *bucket) *desired {
 	if now := b.statementsToSend(doc, denies); !slices.Equal(now.IDs(), doc.IDs()) {
 		d.interim = pbstruct.Encode(policyParameters{Policy: now.String()})
 	}
-	if observed := b.observed(composed.KeyPolicy); observed != nil && observed.WriteIsFailing() && doc.Revokes(observed.Reported("policy")) {
+	if observed := b.observed(composed.KeyPolicy); observed != nil && observed.WriteIsFailing() &&
+		doc.Revokes(observed.Reported("policy")) {
 		d.notes = append(d.notes, "The earlier policy stays in force until S3 accepts a new one, so a removed grant still works.")
 	}
 	return d
@@ -44,7 +46,8 @@ func planPolicy(b *bucket) *desired {
 func (b *bucket) document(denies policy.Document) (doc policy.Document, text string, notes []string) {
 	o, s := b.options, b.in.Settings
 	reviewed := policy.Reviewed(b.arn(), s.Policies, o.Policies)
-	rest := slices.Concat(denies, policy.RequireTLSOfUnsigned(b.arn(), reviewed), policy.LimitNetwork(b.arn(), o.Network, s.ReplicationRoleARN), reviewed)
+	rest := slices.Concat(denies, policy.RequireTLSOfUnsigned(b.arn(), reviewed),
+		policy.LimitNetwork(b.arn(), o.Network, s.ReplicationRoleARN), reviewed)
 	if len(o.Access) > 0 {
 		scope := policy.Scope{BucketARN: b.arn(), Namespace: b.in.Order.Namespace, PodsIn: s.PodIdentityIn, Shared: s.Shared}
 		doc = slices.Concat(rest, policy.Grants(scope, o.Access, policy.Full))
@@ -102,8 +105,13 @@ func replacesPolicy(_ *bucket, state *composed.BucketState) string {
 
 // PolicyBeside returns a BucketPolicy for an order on hold, which has no plan.
 func PolicyBeside(first *composed.Object, missing composed.Missing, doc string) *structpb.Struct {
-	id := composed.Identity{Name: first.Bucket.Name, Region: first.Bucket.Sent.Region, ProviderConfig: first.Spec.ProviderConfigRef}
-	meta := xr.Meta{Name: missing.NameFor(composed.PolicyType, first.Metadata.Name), Annotations: composed.Annotations(first.NamedOrder(), first.NamedInstallation(), id.Name)}
+	id := composed.Identity{
+		Name: first.Bucket.Name, Region: first.Bucket.Sent.Region, ProviderConfig: first.Spec.ProviderConfigRef,
+	}
+	meta := xr.Meta{
+		Name:        missing.NameFor(composed.PolicyType, first.Metadata.Name),
+		Annotations: composed.Annotations(first.NamedOrder(), first.NamedInstallation(), id.Name),
+	}
 	meta.Labels = granteeLabels(doc, first.Metadata.Namespace)
 	return manifestOf(composed.PolicyType, meta, id, xr.NeverDelete, pbstruct.Encode(policyParameters{Policy: doc}))
 }

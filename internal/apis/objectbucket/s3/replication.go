@@ -97,9 +97,13 @@ func (b *bucket) replicationRule(r *order.Replication) replicationRule {
 	}
 
 	// Deletions are not copied: a replica should survive a mistake in the first bucket.
-	rule := replicationRule{Status: statusEnabled, Priority: 1, Filter: prefixFilter{r.Prefix}, DeleteMarkers: switchable{statusDisabled}, Destination: to}
+	rule := replicationRule{
+		Status: statusEnabled, Priority: 1, Filter: prefixFilter{r.Prefix}, DeleteMarkers: switchable{statusDisabled},
+		Destination: to,
+	}
 	if key != "" {
-		rule.Sources, rule.Destination.Encryption = &sourceSelection{KMSEncrypted: switchable{statusEnabled}}, &replicaEncryption{KMSKey: key}
+		rule.Sources = &sourceSelection{KMSEncrypted: switchable{statusEnabled}}
+		rule.Destination.Encryption = &replicaEncryption{KMSKey: key}
 	}
 	rule.ID = contentID("replica", rule)
 	return rule
@@ -134,5 +138,6 @@ func replacesReplication(_ *bucket, state *composed.BucketState) string {
 	if state.Replication.Role == "" {
 		return ""
 	}
-	return "the replication rules" + backend.Listed(idsOf(state.Replication.Rules, func(r composed.ReplicationRule) string { return "to " + r.Destination.ARN }))
+	to := func(r composed.ReplicationRule) string { return "to " + r.Destination.ARN }
+	return "the replication rules" + backend.Listed(idsOf(state.Replication.Rules, to))
 }

@@ -41,7 +41,9 @@ func (t target) overlaps(other target) bool {
 	return t.arn() == other.arn() && filter(t).Overlaps(filter(other))
 }
 
-var eventNames = map[string]string{"Created": "s3:ObjectCreated:*", "Removed": "s3:ObjectRemoved:*", "Restored": "s3:ObjectRestore:Completed"}
+var eventNames = map[string]string{
+	"Created": "s3:ObjectCreated:*", "Removed": "s3:ObjectRemoved:*", "Restored": "s3:ObjectRestore:Completed",
+}
 
 func targetsFor(notifications []order.Notification) []target {
 	all := make([]target, len(notifications))
@@ -95,7 +97,8 @@ func listsOf(targets []target, o *composed.Object) targetLists {
 	list := func(sent, reported []target, arn func(target) string) []target {
 		own := slices.DeleteFunc(append([]target{}, targets...), func(t target) bool { return arn(t) == "" })
 		isEmptied := sent != nil && len(sent) == 0
-		// Late initialisation has copied these, and their owner has removed them since. Left out, they would stay in the spec.
+		// Late initialisation has copied these, and their owner has removed them since.
+		// Left out, they would stay in the spec.
 		hasLeftovers := len(sent) > 0 && len(reported) == 0
 		hadOurs := slices.ContainsFunc(slices.Concat(sent, reported), target.isOurs)
 		if len(own) == 0 && !isEmptied && !hasLeftovers && !hadOurs {

@@ -31,7 +31,8 @@ func planVersioning(b *bucket) *desired {
 func (b *bucket) versioned() bool {
 	o := b.options
 	// S3 refuses to suspend versioning until the replication is deleted.
-	replicates := o.Replication != nil || b.observed(composed.KeyReplication) != nil || b.in.Leaving[b.key(composed.KeyReplication)] != nil
+	replicates := o.Replication != nil || b.observed(composed.KeyReplication) != nil ||
+		b.in.Leaving[b.key(composed.KeyReplication)] != nil
 	return o.ObjectLock != nil || replicates || b.state().ObjectLockEnabled || b.in.WantsVersions(o)
 }
 

@@ -38,7 +38,8 @@ func (d Document) Contents(bucketARN string) Contents {
 		case s.IsReviewed():
 			c.Reviewed = append(c.Reviewed, s)
 		case s.Effect == Deny:
-			c.Network = slices.Concat(c.Network, s.Condition["StringNotEquals"][keyEndpoint], s.Condition["NotIpAddress"][keyAddress])
+			c.Network = slices.Concat(c.Network, s.Condition["StringNotEquals"][keyEndpoint],
+				s.Condition["NotIpAddress"][keyAddress])
 		case slices.ContainsFunc(s.Resource, func(r string) bool { return r != bucketARN }):
 			c.Grants = append(c.Grants, s.granted(bucketARN))
 		}
@@ -67,7 +68,8 @@ func (s Statement) granted(bucketARN string) Granted {
 	}
 	if g.Grantee.Service == "" {
 		g.IsBasic = slices.Equal(s.Action, Basic.objects[g.Level])
-	} else if folder := strings.Index(g.Prefix, "AWSLogs/"); folder >= 0 && services[g.Grantee.Service].paths[0] == logsOfAccount {
+	} else if folder := strings.Index(g.Prefix, "AWSLogs/"); folder >= 0 &&
+		services[g.Grantee.Service].paths[0] == logsOfAccount {
 		g.Prefix = g.Prefix[:folder]
 	}
 	if g.Grantee.ServiceAccount != "" {

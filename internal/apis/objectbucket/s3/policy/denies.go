@@ -28,13 +28,16 @@ func RequireTLSOfUnsigned(bucketARN string, reviewed Document) Document {
 }
 
 func denyWeakTransport(bucketARN, label string, callers condition) Document {
-	deny := func(what string, c condition) Statement {
-		return identified(label+what, Statement{Effect: Deny, Principal: everyone, Action: list{"s3:*"}, Resource: list{bucketARN, bucketARN + "/*"}, Condition: c})
-	}
+	resources := list{bucketARN, bucketARN + "/*"}
 	return Document{
-		deny("PlainHTTP", callers.with("Bool", "aws:SecureTransport", "false")),
-		deny("OldTLS", callers.with("NumericLessThan", "s3:TlsVersion", "1.2")),
+		denyAll(label+"PlainHTTP", resources, callers.with("Bool", "aws:SecureTransport", "false")),
+		denyAll(label+"OldTLS", resources, callers.with("NumericLessThan", "s3:TlsVersion", "1.2")),
 	}
+}
+
+func denyAll(label string, on list, c condition) Statement {
+	return identified(label,
+		Statement{Effect: Deny, Principal: everyone, Action: list{"s3:*"}, Resource: on, Condition: c})
 }
 
 // LimitNetwork denies every request for an object from outside a network, which may
@@ -50,5 +53,5 @@ func LimitNetwork(bucketARN string, n *order.Network, replicationRole string) Do
 	if replicationRole != "" {
 		c = c.with("ArnNotEquals", keyPrincipal, replicationRole)
 	}
-	return Document{identified("DenyOtherNetworks", Statement{Effect: Deny, Principal: everyone, Action: list{"s3:*"}, Resource: list{bucketARN + "/*"}, Condition: c})}
+	return Document{denyAll("DenyOtherNetworks", list{bucketARN + "/*"}, c)}
 }

@@ -50,7 +50,9 @@ func (in Scope) who(g order.Grantee) Statement {
 	case g.ServiceAccount != "":
 		pods := in.PodsIn(g.Namespace)
 		s.Principal = principal{kindAWS, pods.RoleARN}
-		s.Condition = condition{"StringEquals": {tagCluster: {pods.ClusterARN}, tagNamespace: {g.Namespace}, tagServiceAccount: {g.ServiceAccount}}}
+		s.Condition = condition{
+			"StringEquals": {tagCluster: {pods.ClusterARN}, tagNamespace: {g.Namespace}, tagServiceAccount: {g.ServiceAccount}},
+		}
 	case g.OrganizationPath != "":
 		// S3 calls a grant to everyone public unless it names one organization, without a wildcard.
 		id, units, _ := strings.Cut(g.OrganizationPath, "/")
@@ -59,7 +61,8 @@ func (in Scope) who(g order.Grantee) Statement {
 			s.Condition = s.Condition.with("ForAnyValue:StringLike", keyUnits, g.OrganizationPath+"*")
 		}
 		roles, clusters := in.Shared()
-		s.Condition = s.Condition.with("ArnNotEquals", keyPrincipal, roles...).with("StringNotEquals", tagCluster, clusters...)
+		s.Condition = s.Condition.with("ArnNotEquals", keyPrincipal, roles...)
+		s.Condition = s.Condition.with("StringNotEquals", tagCluster, clusters...)
 	case g.Service != "":
 		s.Principal, s.Condition = services[g.Service].who(g)
 	default:
@@ -81,7 +84,8 @@ func (s Statement) Grantee() order.Grantee {
 	case s.Principal.kind == kindService:
 		return serviceIn(s)
 	case s.Principal == everyone:
-		return order.Grantee{OrganizationPath: cmp.Or(strings.TrimSuffix(s.Condition.value("ForAnyValue:StringLike", keyUnits), "*"), equal(keyOrganization))}
+		units := strings.TrimSuffix(s.Condition.value("ForAnyValue:StringLike", keyUnits), "*")
+		return order.Grantee{OrganizationPath: cmp.Or(units, equal(keyOrganization))}
 	case equal(tagServiceAccount) != "":
 		return order.Grantee{ServiceAccount: equal(tagServiceAccount), Namespace: equal(tagNamespace)}
 	case named.Resource == "root":
@@ -103,7 +107,8 @@ func (l Levels) statements(in Scope, who Statement, g order.Grant) Document {
 	objects.Action, objects.Resource = l.objects[g.Level], list{in.BucketARN + "/" + prefix + "*"}
 	if l.location {
 		// Each action applies only to its own kind of resource. A third statement would take much more room.
-		objects.Action, objects.Resource = append(slices.Clip(objects.Action), "s3:GetBucketLocation"), list{in.BucketARN, objects.Resource[0]}
+		objects.Action = append(slices.Clip(objects.Action), "s3:GetBucketLocation")
+		objects.Resource = list{in.BucketARN, objects.Resource[0]}
 	}
 	doc := Document{identified("Allow"+string(g.Level), objects)}
 	if g.Level == order.Write {

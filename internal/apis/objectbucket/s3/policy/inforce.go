@@ -91,7 +91,8 @@ func (d Document) Acceptable(inForce string, caution Caution) Document {
 			limited = append(limited, before.without(func(old Statement) bool { return !old.IsGrant() || !old.isWithin(s) })...)
 		}
 	}
-	return sorted(append(limited, before.without(func(old Statement) bool { return old.Effect != Deny || !old.IsReviewed() })...))
+	earlierDenies := before.without(func(old Statement) bool { return old.Effect != Deny || !old.IsReviewed() })
+	return sorted(append(limited, earlierDenies...))
 }
 
 // principalsIn returns those that a policy names. S3 shows a deleted role by its ID, which does not count.

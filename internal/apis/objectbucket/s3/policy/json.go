@@ -27,7 +27,8 @@ func ParseOurs(text, bucketARN string) (Document, bool) {
 	doc := Document(e.Statement)
 	ids := doc.IDs()
 	hasOthers := slices.ContainsFunc(doc, func(s Statement) bool { return !ownID.MatchString(s.Sid) && !s.IsReviewed() })
-	return doc, !hasOthers && !slices.ContainsFunc(RequireTLS(bucketARN), func(s Statement) bool { return !slices.Contains(ids, s.Sid) })
+	isMissing := func(s Statement) bool { return !slices.Contains(ids, s.Sid) }
+	return doc, !hasOthers && !slices.ContainsFunc(RequireTLS(bucketARN), isMissing)
 }
 
 // The kinds of principal.

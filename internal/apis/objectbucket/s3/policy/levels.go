@@ -17,7 +17,9 @@ type Levels struct {
 
 func levels(read, write, remove, listing list, location bool) Levels {
 	return Levels{
-		objects: map[order.Level]list{order.Read: read, order.Write: write, order.ReadWrite: slices.Concat(read, write, remove)},
+		objects: map[order.Level]list{
+			order.Read: read, order.Write: write, order.ReadWrite: slices.Concat(read, write, remove),
+		},
 		listing: listing, location: location,
 	}
 }
@@ -33,7 +35,10 @@ var (
 
 	// Full has all that the levels allow.
 	Full = levels(
-		list{"s3:GetObject", "s3:GetObjectVersion", "s3:GetObjectTagging", "s3:GetObjectVersionTagging", "s3:GetObjectAttributes", "s3:GetObjectVersionAttributes", "s3:RestoreObject"},
+		list{
+			"s3:GetObject", "s3:GetObjectVersion", "s3:GetObjectTagging", "s3:GetObjectVersionTagging", "s3:GetObjectAttributes",
+			"s3:GetObjectVersionAttributes", "s3:RestoreObject",
+		},
 		list{"s3:PutObject", "s3:AbortMultipartUpload", "s3:ListMultipartUploadParts", "s3:PutObjectTagging"},
 		list{"s3:DeleteObject", "s3:DeleteObjectTagging"},
 		list{"s3:ListBucket", "s3:ListBucketVersions"}, true)

@@ -35,7 +35,10 @@ func forBucket(given v1beta1.Statement, bucketARN string) Statement {
 		}
 		return filled
 	}
-	s := Statement{Effect: given.Effect, Action: given.Action, NotAction: given.NotAction, Resource: fill(given.Resource), NotResource: fill(given.NotResource)}
+	s := Statement{
+		Effect: given.Effect, Action: given.Action, NotAction: given.NotAction, Resource: fill(given.Resource),
+		NotResource: fill(given.NotResource),
+	}
 	for operator, tests := range given.Condition {
 		for key, values := range tests {
 			s.Condition = s.Condition.with(operator, key, fill(values)...)

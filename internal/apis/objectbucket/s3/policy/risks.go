@@ -34,12 +34,14 @@ var folderOfAccount = regexp.MustCompile(`^[^*?]*/AWSLogs/[0-9]{12}/`)
 
 // AWS's log services write only to the folder of their source's account.
 func isForLogsOfOneAccount(s v1beta1.Statement) bool {
-	return slices.Equal(s.Action, list{putObject}) && len(s.Resource) > 0 && !slices.ContainsFunc(s.Resource, func(r string) bool { return !folderOfAccount.MatchString(r) })
+	return slices.Equal(s.Action, list{putObject}) && len(s.Resource) > 0 &&
+		!slices.ContainsFunc(s.Resource, func(r string) bool { return !folderOfAccount.MatchString(r) })
 }
 
 var limitingKeys = []string{
-	"aws:principalorgid", "aws:principalaccount", "aws:principalarn", "aws:sourceaccount", "aws:sourcearn", "aws:sourceorgid",
-	"aws:sourceowner", "aws:sourcevpc", "aws:sourcevpce", "s3:dataaccesspointaccount", "s3:dataaccesspointarn",
+	"aws:principalorgid", "aws:principalaccount", "aws:principalarn", "aws:sourceaccount", "aws:sourcearn",
+	"aws:sourceorgid", "aws:sourceowner", "aws:sourcevpc", "aws:sourcevpce", "s3:dataaccesspointaccount",
+	"s3:dataaccesspointarn",
 }
 
 // limits reports whether a test holds only for known callers. One that is negated,
@@ -48,8 +50,9 @@ func limits(operator, key string, values list) bool {
 	if operator == "IpAddress" && key == "aws:sourceip" {
 		return !slices.ContainsFunc(values, isWide)
 	}
-	isPositive := slices.Contains([]string{"StringEquals", "StringEqualsIgnoreCase", "StringLike", "ArnEquals", "ArnLike"}, operator)
-	return isPositive && slices.Contains(limitingKeys, key) && !slices.ContainsFunc(values, func(v string) bool {
+	positive := []string{"StringEquals", "StringEqualsIgnoreCase", "StringLike", "ArnEquals", "ArnLike"}
+	isLimiting := slices.Contains(positive, operator) && slices.Contains(limitingKeys, key)
+	return isLimiting && !slices.ContainsFunc(values, func(v string) bool {
 		// With its account fixed, an ARN may have wildcards.
 		matchesAnyAccount := strings.ContainsAny(v, "*?") && !aws.IsAccount(aws.SplitARN(v).Account)
 		return strings.Contains(v, "${") || v == "anonymous" || matchesAnyAccount
@@ -72,11 +75,13 @@ var providerActions = []string{
 	"s3:GetAccelerateConfiguration", "s3:GetBucketAcl", "s3:GetBucketRequestPayment", "s3:GetBucketWebsite",
 	"s3:GetBucketTagging", "s3:PutBucketTagging", "s3:ListTagsForResource", "s3:TagResource", "s3:UntagResource",
 	"s3:GetBucketCORS", "s3:PutBucketCORS", "s3:GetBucketLogging", "s3:PutBucketLogging",
-	"s3:GetBucketNotification", "s3:PutBucketNotification", "s3:GetBucketObjectLockConfiguration", "s3:PutBucketObjectLockConfiguration",
-	"s3:GetBucketOwnershipControls", "s3:PutBucketOwnershipControls", "s3:GetBucketPublicAccessBlock", "s3:PutBucketPublicAccessBlock",
-	"s3:GetBucketVersioning", "s3:PutBucketVersioning", "s3:GetEncryptionConfiguration", "s3:PutEncryptionConfiguration",
-	"s3:GetInventoryConfiguration", "s3:PutInventoryConfiguration", "s3:GetLifecycleConfiguration", "s3:PutLifecycleConfiguration",
-	"s3:GetMetricsConfiguration", "s3:PutMetricsConfiguration", "s3:GetReplicationConfiguration", "s3:PutReplicationConfiguration",
+	"s3:GetBucketNotification", "s3:PutBucketNotification", "s3:GetBucketObjectLockConfiguration",
+	"s3:PutBucketObjectLockConfiguration", "s3:GetBucketOwnershipControls", "s3:PutBucketOwnershipControls",
+	"s3:GetBucketPublicAccessBlock", "s3:PutBucketPublicAccessBlock", "s3:GetBucketVersioning", "s3:PutBucketVersioning",
+	"s3:GetEncryptionConfiguration", "s3:PutEncryptionConfiguration", "s3:GetInventoryConfiguration",
+	"s3:PutInventoryConfiguration", "s3:GetLifecycleConfiguration", "s3:PutLifecycleConfiguration",
+	"s3:GetMetricsConfiguration", "s3:PutMetricsConfiguration", "s3:GetReplicationConfiguration",
+	"s3:PutReplicationConfiguration",
 }
 
 // LocksProviderOut returns an action on the bucket that a statement could deny to the
@@ -106,12 +111,15 @@ func coversBucket(s v1beta1.Statement) bool {
 }
 
 // Security Hub's control S3.6 fails if another account may do one of these.
-var administration = []string{"s3:DeleteBucketPolicy", "s3:PutBucketAcl", "s3:PutBucketPolicy", "s3:PutEncryptionConfiguration", "s3:PutObjectAcl"}
+var administration = []string{
+	"s3:DeleteBucketPolicy", "s3:PutBucketAcl", "s3:PutBucketPolicy", "s3:PutEncryptionConfiguration", "s3:PutObjectAcl",
+}
 
 // AllowsAdministration reports whether a document lets anyone administer the bucket.
 func (d Document) AllowsAdministration() bool {
 	return slices.ContainsFunc(d, func(s Statement) bool {
-		return s.Effect == Allow && slices.ContainsFunc(administration, func(action string) bool { return covers(s.Action, s.NotAction, action) })
+		return s.Effect == Allow &&
+			slices.ContainsFunc(administration, func(action string) bool { return covers(s.Action, s.NotAction, action) })
 	})
 }
 

@@ -36,16 +36,23 @@ const (
 )
 
 var services = map[order.Service]service{
-	order.CloudFront:       {principal: "cloudfront.amazonaws.com", action: "s3:GetObject", paths: []string{"*"}, exactSource: true},
-	order.LoadBalancerLogs: {principal: "logdelivery.elasticloadbalancing.amazonaws.com", action: putObject, paths: []string{logsOfAccount}},
-	order.S3AccessLogs:     {principal: "logging.s3.amazonaws.com", action: putObject, paths: []string{"*"}, namesAccount: true},
+	order.CloudFront: {
+		principal: "cloudfront.amazonaws.com", action: "s3:GetObject", paths: []string{"*"}, exactSource: true,
+	},
+	order.LoadBalancerLogs: {
+		principal: "logdelivery.elasticloadbalancing.amazonaws.com", action: putObject, paths: []string{logsOfAccount},
+	},
+	order.S3AccessLogs: {
+		principal: "logging.s3.amazonaws.com", action: putObject, paths: []string{"*"}, namesAccount: true,
+	},
 	order.CloudTrail: {
 		principal: "cloudtrail.amazonaws.com", action: putObject, paths: []string{logsOfAccount},
 		onBucket: list{"s3:GetBucketAcl"}, exactSource: true, givesObjects: true,
 	},
 	order.VendedLogs: {
 		// The second path is for Hive-compatible prefixes.
-		principal: "delivery.logs.amazonaws.com", action: putObject, paths: []string{logsOfAccount, "AWSLogs/aws-account-id={account}/*"},
+		principal: "delivery.logs.amazonaws.com", action: putObject,
+		paths:    []string{logsOfAccount, "AWSLogs/aws-account-id={account}/*"},
 		onBucket: list{"s3:GetBucketAcl", "s3:ListBucket"}, namesAccount: true, givesObjects: true,
 	},
 }
@@ -64,7 +71,8 @@ func (v service) who(g order.Grantee) (principal, condition) {
 
 // serviceIn is the reverse of who.
 func serviceIn(s Statement) order.Grantee {
-	g := order.Grantee{SourceARN: cmp.Or(s.Condition.value("ArnLike", keySource), s.Condition.value("StringEquals", keySource))}
+	source := cmp.Or(s.Condition.value("ArnLike", keySource), s.Condition.value("StringEquals", keySource))
+	g := order.Grantee{SourceARN: source}
 	g.Account = cmp.Or(aws.SplitARN(g.SourceARN).Account, s.Condition.value("StringEquals", keySourceAccount))
 	for name, v := range services {
 		if v.principal == s.Principal.name {
