@@ -125,8 +125,8 @@ func TestMetricsAndLogs(t *testing.T) {
 		get(t, "http://"+metrics+"/healthz")
 		page := get(t, "http://"+metrics+"/metrics")
 		for _, want := range []string{
-			`objectbucket_runs_total{outcome="composed",reason="Available"} 1`,
-			`objectbucket_runs_total{outcome="fatal",reason="InvalidOrder"} 1`,
+			`objectbucket_function_runs_total{kind="ObjectBucket",outcome="composed",reason="Available"} 1`,
+			`objectbucket_function_runs_total{kind="ObjectBucket",outcome="fatal",reason="InvalidOrder"} 1`,
 			`grpc_server_handled_total{grpc_code="OK",grpc_method="RunFunction",grpc_service="apiextensions.fn.proto.v1.FunctionRunnerService",grpc_type="unary"} 2`,
 			`grpc_server_handled_total{grpc_code="OK",grpc_method="RunFunction",grpc_service="apiextensions.fn.proto.v1beta1.FunctionRunnerService",grpc_type="unary"} 0`,
 		} {

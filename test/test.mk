@@ -23,14 +23,15 @@ $(RELEASE_BINARIES): $(OUT)/releases/%/function-objectbucket:
 	rm -rf $(@D) && mkdir -p $(@D)/source && git archive $* | tar -x -C $(@D)/source
 	cd $(@D)/source && $(GO_BUILD) -o $@ .
 
-$(RELEASE_1)/configuration-objectbucket.xpkg: $(RELEASE_1)/function-objectbucket | $(BIN)/pack $(BIN)/crossplane
-	$(MAKE) -C $(@D)/source xpkg BIN=$(BIN) XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(BIN)/pack --assume-old=$(BIN)/crossplane
-
+# A release builds its packages with its own Makefile and its own pack. Only the Crossplane CLI is ours.
+RELEASE_PACKAGES := $(RELEASES:%=$(OUT)/releases/%/configuration-objectbucket.xpkg)
 # With this version, today's packages are an upgrade.
-$(RELEASE_2)/configuration-objectbucket.xpkg: $(RELEASE_2)/function-objectbucket | $(BIN)/crossplane
+$(RELEASE_2)/configuration-objectbucket.xpkg: VARIANT := \
+	VERSION=v0.0.2 BACKENDS=minio APIS=tenantnamespace,postgresdatabase,backupschedule
+$(RELEASE_PACKAGES): %/configuration-objectbucket.xpkg: %/function-objectbucket | $(BIN)/crossplane
 	mkdir -p $(@D)/bin && ln -sf $(BIN)/crossplane $(@D)/bin
-	$(MAKE) -C $(@D)/source xpkg BIN=$(@D)/bin XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) --assume-old=$(@D)/bin/crossplane \
-		VERSION=v0.0.2 BACKENDS=minio APIS=tenantnamespace,postgresdatabase,backupschedule
+	$(MAKE) -C $(@D)/source xpkg BIN=$(@D)/bin XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) \
+		--assume-old=$(@D)/bin/crossplane $(VARIANT)
 
 DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(TENANT_CRDS)) DATABASE_CRDS=$(abspath $(DATABASE_CRDS)) \
 	go -C test test -count=1 -timeout 30m

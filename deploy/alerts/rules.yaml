@@ -19,27 +19,17 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: Crossplane's calls to the function fail. See an order's Synced condition and the function's log.
-        - alert: ObjectBucketSettingsInvalid
-          expr: sum(rate(objectbucket_runs_total{reason="InvalidSettings"}[5m])) > 0
-          for: 10m
-          labels: {severity: critical}
-          annotations:
-            summary: The settings or a tenant are missing or faulty, so orders are on hold. Their Provisioned condition names the field.
-        - alert: ObjectBucketOrdersStuck
-          expr: sum by (reason) (rate(objectbucket_runs_total{reason=~"InvalidOrder|ProviderError"}[5m])) > 0
-          for: 1h
-          labels: {severity: warning}
-          annotations:
-            summary: "Orders have reported {{ $labels.reason }} for an hour. kubectl get objectbuckets -A shows which."
-        # These two are for the further APIs, such as TenantNamespace. They are silent where none is installed.
         - alert: PlatformSettingsInvalid
-          expr: sum by (kind) (rate(objectbucket_function_runs_total{kind!~"ObjectBucket|unknown", reason="InvalidSettings"}[5m])) > 0
+          expr: >-
+            sum by (kind) (rate(objectbucket_function_runs_total{kind!="unknown", reason="InvalidSettings"}[5m])) > 0
           for: 10m
           labels: {severity: critical}
           annotations:
             summary: "The settings for {{ $labels.kind }} are missing or faulty, so its orders are on hold. Their Provisioned condition names the field."
         - alert: PlatformOrdersStuck
-          expr: sum by (kind, reason) (rate(objectbucket_function_runs_total{kind!~"ObjectBucket|unknown", reason=~"InvalidOrder|ProviderError"}[5m])) > 0
+          expr: >-
+            sum by (kind, reason)
+            (rate(objectbucket_function_runs_total{kind!="unknown", reason=~"InvalidOrder|ProviderError"}[5m])) > 0
           for: 1h
           labels: {severity: warning}
           annotations:

@@ -34,7 +34,6 @@ func TestPanicFailsOneRequest(t *testing.T) {
 	page := httptest.NewRecorder()
 	g.metrics.handler().ServeHTTP(page, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/metrics", nil))
 	for _, want := range []string{
-		`objectbucket_runs_total{outcome="error",reason=""} 1`,
 		`objectbucket_function_runs_total{kind="ObjectBucket",outcome="error",reason=""} 1`,
 		`objectbucket_function_runs_total{kind="Other",outcome="fatal",reason="InvalidSettings"} 0`,
 		`objectbucket_function_runs_total{kind="unknown",outcome="error",reason=""} 1`,

@@ -21,15 +21,11 @@ const (
 	outcomeError    = "error"
 )
 
-// Only this kind is counted in objectbucket_runs_total, which is older than the label kind.
-const bucketKind = "ObjectBucket"
-
 type metrics struct {
 	registry *prometheus.Registry
 	grpc     *grpcprometheus.ServerMetrics
 	kinds    []string
-
-	runs, bucketRuns *prometheus.CounterVec
+	runs     *prometheus.CounterVec
 }
 
 func newMetrics(kinds []string) *metrics {
@@ -42,12 +38,9 @@ func newMetrics(kinds []string) *metrics {
 			Name: "objectbucket_function_runs_total",
 			Help: "Runs of the function, by the order's kind, by outcome, and by the reason of the Provisioned condition.",
 		}, []string{"kind", "outcome", "reason"}),
-		bucketRuns: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "objectbucket_runs_total",
-			Help: "Runs for an ObjectBucket, by outcome and by the reason of the Provisioned condition.",
-		}, []string{"outcome", "reason"}),
 	}
-	m.registry.MustRegister(m.grpc, m.runs, m.bucketRuns, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	m.registry.MustRegister(m.grpc, m.runs,
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	// An alert on an increase would miss the first run of each sort if it had no zero before it.
 	for _, kind := range kinds {
 		m.add(0, kind, outcomeError, "")
@@ -63,9 +56,6 @@ func (m *metrics) add(runs float64, kind, outcome, reason string) {
 		kind = "unknown"
 	}
 	m.runs.WithLabelValues(kind, outcome, reason).Add(runs)
-	if kind == bucketKind {
-		m.bucketRuns.WithLabelValues(outcome, reason).Add(runs)
-	}
 }
 
 // count counts a run. Its response is nil if it failed.

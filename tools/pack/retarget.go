@@ -43,17 +43,16 @@ var (
 )
 
 type retargetCommand struct {
-	Registry string `required:""`
-	Version  string `required:""`
-	Group    string `required:""`
-	Regions  string `required:""`
-	Provider string `required:""`
-	// Release 1's Makefile does not give these five.
-	GitOpsUsers       string   `name:"gitops-users"`
-	Backends          string   `default:"aws"`
-	DatabaseBackends  string   `default:"cnpg"`
-	APIs              string   `name:"apis"`
-	CostCenterPattern string   `default:"[0-9]{4,6}"`
+	Registry          string   `required:""`
+	Version           string   `required:""`
+	Group             string   `required:""`
+	Regions           string   `required:""`
+	Provider          string   `required:""`
+	GitOpsUsers       string   `name:"gitops-users" required:""`
+	Backends          string   `required:""`
+	DatabaseBackends  string   `required:""`
+	APIs              string   `name:"apis" required:""`
+	CostCenterPattern string   `required:""`
 	Output            string   `required:""`
 	Folders           []string `arg:"" type:"existingdir"`
 }

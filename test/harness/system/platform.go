@@ -147,8 +147,25 @@ func (p *Platform) Kubectl(t *testing.T, command string) string {
 	return out
 }
 
-// Upgrade runs the commands of steps 2 and 3 under "Upgrading".
-func (p *Platform) Upgrade() error {
-	upgrading := project.Page("install.md").Section("Upgrading")
-	return p.run(upgrading.CommandsWith("deploy/packages"), upgrading.CommandsWith("deploy/platform"))
+// UpgradeFunction runs the commands of step 2 under "Upgrading", and stops before the Configuration.
+// Replacements are pairs of an old and a new text.
+func (p *Platform) UpgradeFunction(replacements ...string) error {
+	commands, found := strings.CutSuffix(upgradeCommands("deploy/packages"), " && upgrade configuration\n")
+	if !found {
+		return errors.New("the manual's upgrade does not end with the Configuration")
+	}
+	return p.run(strings.NewReplacer(replacements...).Replace(commands))
+}
+
+// UpgradeConfiguration runs the rest of step 2.
+func (p *Platform) UpgradeConfiguration() error {
+	definition, _, _ := strings.Cut(upgradeCommands("deploy/packages"), "upgrade family")
+	return p.run(definition + "upgrade configuration")
+}
+
+// UpgradePolicies runs step 3.
+func (p *Platform) UpgradePolicies() error { return p.run(upgradeCommands("deploy/platform")) }
+
+func upgradeCommands(words string) string {
+	return strings.TrimRight(project.Page("install.md").Section("Upgrading").CommandsWith(words), " ")
 }

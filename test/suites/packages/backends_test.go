@@ -77,8 +77,10 @@ func TestEachBackendAddsOnlyItsOwn(t *testing.T) {
 	} {
 		t.Run(backends, func(t *testing.T) {
 			out := t.TempDir()
-			project.Must(project.Run("", project.Tool("pack"), "retarget", "--registry=registry.example.com/platform", "--version=v0.1.0", "--group=platform.example.com", "--regions=eu-central-1",
-				"--provider=xpkg.crossplane.io/crossplane-contrib/provider-aws-s3", "--backends", backends, "--output", out, "package", "deploy"))
+			project.Must(project.Run("", project.Tool("pack"), "retarget", "--registry=registry.example.com/platform", "--version=v0.1.0",
+				"--group=platform.example.com", "--regions=eu-central-1", "--provider=xpkg.crossplane.io/crossplane-contrib/provider-aws-s3",
+				"--gitops-users=", "--apis=", "--database-backends=cnpg", "--cost-center-pattern=[0-9]{4,6}",
+				"--backends", backends, "--output", out, "package", "deploy"))
 			var configuration []string
 			args := []string{"preview", "--output=summary", "example/xr.yaml"}
 			for _, file := range project.Must(filepath.Glob(filepath.Join(out, "package/configuration/*"))) {

@@ -54,7 +54,7 @@ func TestUpgradeFromRelease1(t *testing.T) {
 	}
 
 	checkDiffForesees(t, w)
-	upgrade(t, w)
+	upgrade(t, w, old)
 	all := slices.Concat(awaitAvailable(old), orderExamples(t, w, project.Examples(), ""), orderRecipes(t, w))
 	settled := awaitCalm(t, all)
 
@@ -83,8 +83,9 @@ func TestUpgradeFromRelease1(t *testing.T) {
 	step("AcceptanceRefusesBadInput", func(t *testing.T) { checkRefusals(t, w) })
 }
 
-func upgrade(t *testing.T, w *scenario.World) {
+func upgrade(t *testing.T, w *scenario.World, orders []*scenario.Order) {
 	t.Helper()
+	before, identities := w.Snapshot(orders), scenario.Identities(orders)
 	// Pushed any earlier, this would be the version that Crossplane picks as a dependency.
 	w.PushPackages("_output", "v0.1.1")
 	raise := func(file string) {
@@ -92,8 +93,16 @@ func upgrade(t *testing.T, w *scenario.World) {
 	}
 	raise("function.yaml")
 	scenario.Await(t, "the new function runs", func() bool { return strings.HasSuffix(w.Runtime.Function().Image, ":v0.1.1") })
-	// The cluster still lacks the newer kinds, and no order may wait for them.
-	w.Order(t, "upgrade", "halfway", "").Await("Available")
+
+	// Under release 1's Configuration, old and new orders wait.
+	halfway := w.Order(t, "upgrade", "halfway", "")
+	for _, o := range append([]*scenario.Order{halfway}, orders...) {
+		o.AwaitWarning(scenario.MissingKinds)
+	}
+	before.CheckNothingIsLost(t)
+	if diff := cmp.Diff(identities, scenario.Identities(orders)); diff != "" {
+		t.Errorf("the new function replaced something: -before, +after:\n%s", diff)
+	}
 
 	raise("configuration.yaml")
 	scenario.Await(t, "the new Configuration is installed", func() bool {
@@ -103,6 +112,7 @@ func upgrade(t *testing.T, w *scenario.World) {
 	})
 	w.AwaitPackages()
 	w.StartProvider(simulator.Kinds...)
+	halfway.Await("Available")
 }
 
 // checkOnlyLevelsWiden allows an upgrade one write: the policy of an order with grants.

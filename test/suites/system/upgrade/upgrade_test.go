@@ -4,6 +4,8 @@ package upgrade
 import (
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"example.com/platform/function-objectbucket/test/harness/cluster"
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
@@ -37,11 +39,24 @@ func TestFromRelease1(t *testing.T) {
 	p.Publish(t, system.Next)
 	p.AwaitRestedResolver(t)
 	p.LosesNothing(t, orders, system.Next, func(meanwhile func()) {
+		before, identities := p.World.Snapshot(orders), scenario.Identities(orders)
 		old, upgraded := p.FunctionPods(t), make(chan error, 1)
-		go func() { upgraded <- p.Upgrade() }()
+		go func() { upgraded <- p.UpgradeFunction() }()
 		p.AwaitStopping(t, old[0])
 		meanwhile()
 		scenario.Check(t, <-upgraded)
+
+		// Under release 1's Configuration, orders wait.
+		for _, o := range orders {
+			o.AwaitWarning(scenario.MissingKinds)
+			o.IsHardened()
+		}
+		before.CheckNothingIsLost(t)
+		if diff := cmp.Diff(identities, scenario.Identities(orders)); diff != "" {
+			t.Errorf("the new function replaced something: -before, +after:\n%s", diff)
+		}
+		scenario.Check(t, p.UpgradeConfiguration())
+		scenario.Check(t, p.UpgradePolicies())
 	})
 	scenario.Refused(t, p.Delete(orders[1].Ref), "set spec.deletionProtection to false")
 

@@ -46,7 +46,8 @@ func TestFromRelease2(t *testing.T) {
 	s.sql("plain", "create table precious as select generate_series(1, 1000) as n")
 	before := s.state()
 
-	s.upgrade()
+	s.upgradeFunction()
+	s.upgradeAPIs()
 	bucket := s.order("ObjectBucket", "reports").Await("Available", "An old key", "reports-app-bucket")
 	for _, name := range []string{"plain", "store"} {
 		scenario.Await(t, "today's function has written the Secret of "+name, func() bool { return s.secret(name + "-postgres")["DATABASE_CA"] != "" })
@@ -90,17 +91,52 @@ func TestFromRelease2(t *testing.T) {
 	}
 }
 
-// upgrade follows the manual for a platform that has MinIO, further APIs, and no AWS.
-func (s site) upgrade() {
+var furtherAPIs = []string{"tenantnamespace", "postgresdatabase", "backupschedule"}
+
+// upgradeFunction follows the manual for a platform that has MinIO and no AWS, and stops before the Configurations.
+// Their XRDs then refuse the status of every order, and that must lose nothing.
+func (s site) upgradeFunction() {
+	orders := s.orders()
+	before, data := s.World.Snapshot(orders), s.data()
+
 	s.Publish(s.t, system.MinIO)
-	upgrading := project.Page("install.md").Section("Upgrading")
-	s.Follow(s.t, strings.Replace(upgrading.CommandsWith("deploy/packages"), "upgrade family && upgrade provider", "upgrade provider-minio", 1))
-	for _, folder := range []string{"tenantnamespace", "postgresdatabase", "backupschedule", "platform"} {
+	check(s.t, s.UpgradeFunction("upgrade family && upgrade provider", "upgrade provider-minio"))
+	s.AwaitFunction(s.t, system.MinIO)
+	// Without its new rights, Crossplane would not get as far as the status.
+	for _, api := range furtherAPIs {
+		s.Follow(s.t, "kubectl apply -f deploy/"+api+"/rbac.yaml")
+	}
+	for _, o := range orders {
+		o.AwaitWarning(scenario.RefusedStatus)
+	}
+	before.CheckNothingIsLost(s.t)
+	if diff := cmp.Diff(data, s.data()); diff != "" {
+		s.t.Errorf("-release 2, +today's function under release 2's XRDs:\n%s", diff)
+	}
+	s.runApplication()
+}
+
+func (s site) upgradeAPIs() {
+	check(s.t, s.UpgradeConfiguration())
+	for _, folder := range append(furtherAPIs, "platform") {
 		s.Follow(s.t, "kubectl apply -k deploy/"+folder)
 	}
-	s.AwaitFunction(s.t, system.MinIO)
-	// The last run may have reached a pod of the old function, and the next one is minutes away.
+	// This cuts short Crossplane's back-off after the refusals.
 	s.Kubectl(s.t, "annotate --all --all-namespaces objectbuckets,postgresdatabases,backupschedules,tenantnamespaces upgraded=yes")
+	// Until then, each status is still the one that release 2 wrote.
+	for _, o := range s.orders() {
+		scenario.Await(s.t, o.Name+" has today's status", func() bool { return pbstruct.Int(o.Get().Raw, "status", "observedGeneration") > 0 })
+	}
+}
+
+// orders returns those that release 2 made.
+func (s site) orders() []*scenario.Order {
+	tenant := s.order("TenantNamespace", "team-a")
+	tenant.Namespace = ""
+	return []*scenario.Order{
+		s.order("ObjectBucket", "reports"), s.order("PostgresDatabase", "plain"), s.order("PostgresDatabase", "store"),
+		s.order("BackupSchedule", "nightly"), tenant,
+	}
 }
 
 func orderRef(kind, name string) controlplane.Ref {
@@ -137,13 +173,9 @@ func (s site) runApplication() {
 	s.Follow(s.t, "kubectl -n team-a delete job app", project.Page("minio.md").CommandsWith("trial/application.yaml"))
 }
 
-// state has each composed object, the credentials, the rows, and when each server started.
+// state has each composed object, and the data.
 func (s site) state() map[string]string {
-	const server = "pg_postmaster_start_time(), (select datctype from pg_database where datname = 'app')"
-	all := map[string]string{
-		"rows of plain": s.sql("plain", "select sum(n), "+server+" from precious"),
-		"rows of store": s.sql("store", "select sum(id), "+server+" from orders"),
-	}
+	all := s.data()
 	for _, kind := range []string{"ObjectBucket", "TenantNamespace", "PostgresDatabase", "BackupSchedule"} {
 		for _, order := range project.Must(s.List(controlplane.OrderAPIVersion, kind, "")) {
 			all[kind+" "+order.Metadata.Name] = pbstruct.Text(order.Raw, "status", "bucketName")
@@ -151,6 +183,16 @@ func (s site) state() map[string]string {
 				all[kind+" "+order.Metadata.Name+" "+key] = o.Metadata.Name + " " + pbstruct.Text(o.Raw, "metadata", "uid")
 			}
 		}
+	}
+	return all
+}
+
+// data has the credentials, the rows, and when each server started.
+func (s site) data() map[string]string {
+	const server = "pg_postmaster_start_time(), (select datctype from pg_database where datname = 'app')"
+	all := map[string]string{
+		"rows of plain": s.sql("plain", "select sum(n), "+server+" from precious"),
+		"rows of store": s.sql("store", "select sum(id), "+server+" from orders"),
 	}
 	for _, name := range []string{"plain-postgres", "store-postgres", "reports-app-bucket"} {
 		for key, value := range s.secret(name) {
