@@ -53,7 +53,7 @@ histories: $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Check the promises over random h
 policies: $(IAM_TOOLS) ## Judge the bucket policies and deploy/aws with an independent IAM evaluator.
 	$(DEEP_TEST) ./harness/iam ./suites/policies $(TESTFLAGS)
 
-compat: build $(RELEASE_BINARIES) $(BIN)/apidiff ## Check that all that worked with a release still works.
+compat: build $(RELEASE_BINARIES) ## Check that what the releases' docs show works, and that what they stored opens.
 	$(DEEP_TEST) ./suites/compat $(TESTFLAGS)
 
 manifests: $(BIN)/promtool $(KUBE_TOOLS) ## Test the alerts, Argo CD's Applications and the editors' schemas.

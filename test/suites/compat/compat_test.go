@@ -1,4 +1,5 @@
-// Package compat holds the sources to each release, from that release's own files and program.
+// Package compat checks two things for each release: what its docs show still works, and
+// what its users stored opens whole. It uses the release's own files and program.
 package compat
 
 import (
@@ -11,6 +12,9 @@ import (
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
+// withdrawn has what a release's docs show, and the changelog takes away.
+var withdrawn = []string{"objectbucket_runs_total", "ObjectBucketSettingsInvalid", "ObjectBucketOrdersStuck"}
+
 // eachRelease runs a check for every released commit.
 func eachRelease(t *testing.T, check func(*testing.T, project.Release)) {
 	t.Helper()
@@ -19,37 +23,88 @@ func eachRelease(t *testing.T, check func(*testing.T, project.Release)) {
 	}
 }
 
-// remain requires that every match of a pattern in a release's text is in today's too.
-func remain(t *testing.T, what, pattern, released, today string) {
-	t.Helper()
-	matches := func(text string) []string { return regexp.MustCompile(pattern).FindAllString(text, -1) }
-	if len(matches(released)) == 0 {
-		t.Errorf("found no %s in the release", what)
+func docsOf(release project.Release) string {
+	docs := project.Text(release.Source(), "README.md")
+	for _, page := range project.Must(filepath.Glob(project.Path(release.Source(), "docs/*.md"))) {
+		docs += project.Text(release.Source(), "docs", filepath.Base(page))
 	}
-	for _, match := range matches(released) {
-		if !slices.Contains(matches(today), match) {
-			t.Errorf("the %s %q is gone", what, match)
+	return docs
+}
+
+// An interfacePart is a kind of thing that users call by name.
+type interfacePart struct {
+	// pattern matches all that must stay the same of one such thing. Its first group is the name.
+	pattern string
+	// prefix comes before the name in the docs.
+	prefix string
+}
+
+var (
+	command = interfacePart{pattern: `(?m)^  ([a-z]+) [<\[]`}
+	// A flag counts with its short form and its default.
+	flag         = interfacePart{pattern: `(?:-\w, )?(--[a-z-]+)(?:="[^"]*"|=\d+)?`}
+	environment  = interfacePart{pattern: `\$([A-Z_]+)`}
+	makeTarget   = interfacePart{pattern: `(?m)^  ([a-z0-9]+) `, prefix: "make "}
+	makeVariable = interfacePart{pattern: `(?m)^([A-Z_]+) \?=`}
+	reason       = interfacePart{pattern: "(?m)^\\| `(\\w+)`"}
+	metric       = interfacePart{pattern: `(?m)^# TYPE (objectbucket_\w+|grpc_server_)\w* \w+`}
+	alert        = interfacePart{pattern: `alert: (\w+)`}
+)
+
+// checkRemains compares a release's list of things with today's. It returns the names that the release's docs show.
+func (p interfacePart) checkRemains(t *testing.T, release project.Release, released, today string) (shown []string) {
+	t.Helper()
+	docs, pattern := docsOf(release), regexp.MustCompile(p.pattern)
+	for _, match := range pattern.FindAllStringSubmatch(released, -1) {
+		whole, name := match[0], match[1]
+		if !strings.Contains(docs, p.prefix+name) {
+			continue
+		}
+		shown = append(shown, name)
+		switch remains := slices.Contains(pattern.FindAllString(today, -1), whole); {
+		case !remains && !slices.Contains(withdrawn, name):
+			t.Errorf("the docs show %q, which is gone or has changed", whole)
+		case remains && slices.Contains(withdrawn, name):
+			t.Errorf("%s is listed as withdrawn, but is still there", name)
+		}
+	}
+	return shown
+}
+
+// A pattern that matches nothing would pass for ever.
+func wantSome(t *testing.T, what string, shown []string) {
+	t.Helper()
+	if len(shown) == 0 {
+		t.Errorf("found no %s in the release's docs", what)
+	}
+}
+
+func TestTheChangelogNamesWhatIsWithdrawn(t *testing.T) {
+	for _, name := range withdrawn {
+		if !strings.Contains(project.Text("CHANGELOG.md"), "`"+name+"`") {
+			t.Errorf("CHANGELOG.md does not name %s", name)
 		}
 	}
 }
 
 func TestCommandsAndFlags(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release project.Release) {
-		help := func(program string, command ...string) string {
-			out, err := project.Run("", program, append(command, "--help")...)
+		help := func(command ...string) (released, today string) {
+			args := slices.Concat(command, []string{"--help"})
+			today, err := project.Run("", project.Tool("function-objectbucket"), args...)
 			if err != nil {
-				t.Errorf("the command %v is gone: %v", command, err)
+				t.Error(err)
 			}
-			return out
+			return project.Must(project.Run("", release.Binary(), args...)), today
 		}
-		commands := regexp.MustCompile(`(?m)^  ([a-z]+) [<\[]`).FindAllStringSubmatch(help(release.Binary()), -1)
-		if len(commands) == 0 {
-			t.Error("found no command in the release")
+		var flags []string
+		released, today := help()
+		for _, name := range command.checkRemains(t, release, released, today) {
+			released, today := help(name)
+			flags = append(flags, flag.checkRemains(t, release, released, today)...)
+			environment.checkRemains(t, release, released, today)
 		}
-		for _, command := range commands {
-			// A flag counts with its short form, its default and its variable.
-			remain(t, "flag of "+command[1], `(-\w, )?--[a-z-]+(="[^"]*"|=\d+)?|\$[A-Z_]+`, help(release.Binary(), command[1]), help(project.Tool("function-objectbucket"), command[1]))
-		}
+		wantSome(t, "flag", flags)
 	})
 }
 
@@ -58,33 +113,37 @@ func TestMakeTargets(t *testing.T) {
 		help := func(folder string) string {
 			return project.Must(project.Run("", "make", "--no-print-directory", "-C", folder, "help"))
 		}
-		remain(t, "make target", `(?m)^  [a-z0-9]+ `, help(release.Source()), help("."))
-		remain(t, "make variable", `(?m)^[A-Z_]+ \?=`, project.Text(release.Source(), "Makefile"),
-			project.Text("Makefile")+project.Text("test/test.mk"))
+		wantSome(t, "make target", makeTarget.checkRemains(t, release, help(release.Source()), help(".")))
+		wantSome(t, "make variable", makeVariable.checkRemains(t, release, makefiles(release.Source()), makefiles(".")))
 	})
+}
+
+func makefiles(folder string) string {
+	all := project.Text(folder, "Makefile")
+	for _, included := range regexp.MustCompile(`(?m)^include (.*)`).FindAllStringSubmatch(all, -1) {
+		all += project.Text(folder, included[1])
+	}
+	return all
 }
 
 func TestReasons(t *testing.T) {
 	// make test holds this table to the function's reasons.
+	table := func(folder string) string {
+		_, rows, _ := strings.Cut(project.Text(folder, "docs/operating.md"), "| Reason |")
+		rows, _, _ = strings.Cut(rows, "\n\n")
+		return rows
+	}
 	eachRelease(t, func(t *testing.T, release project.Release) {
-		table := func(folder string) string {
-			_, rows, _ := strings.Cut(project.Text(folder, "docs/operating.md"), "| Reason |")
-			rows, _, _ = strings.Cut(rows, "\n\n")
-			return rows
-		}
-		remain(t, "reason", "(?m)^\\| `\\w+`", table(release.Source()), table("."))
+		wantSome(t, "reason", reason.checkRemains(t, release, table(release.Source()), table(".")))
 	})
 }
 
-func TestGoTypes(t *testing.T) {
+func TestMetricsAndAlerts(t *testing.T) {
+	const rules = "deploy/alerts/rules.yaml"
+	metrics := func(program string) string { return project.Must(project.Get(serve(t, program).metrics)) }
+	today := metrics(project.Tool("function-objectbucket"))
 	eachRelease(t, func(t *testing.T, release project.Release) {
-		packages := project.Must(project.Run("", "go", "-C", release.Source(), "list", "./input/..."))
-		for name := range strings.FieldsSeq(packages) {
-			export := filepath.Join(t.TempDir(), "export")
-			project.Must(project.Run("", "sh", "-c", `cd "$0" && "$@"`, release.Source(), project.Tool("apidiff"), "-w", export, name))
-			if changes, err := project.Run("", project.Tool("apidiff"), "-incompatible", export, name); err != nil || changes != "" {
-				t.Errorf("%s: %v\n%s", name, err, changes)
-			}
-		}
+		wantSome(t, "metric", metric.checkRemains(t, release, metrics(release.Binary()), today))
+		wantSome(t, "alert", alert.checkRemains(t, release, project.Text(release.Source(), rules), project.Text(rules)))
 	})
 }

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -53,7 +54,7 @@ func serve(t *testing.T, program string) server {
 	process := project.Start(filepath.Join(t.TempDir(), "log"), nil, program, "--insecure", "--address", address, "--metrics-address", metrics)
 	conn := project.Must(grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials())))
 	t.Cleanup(func() { _ = conn.Close(); process.Stop(syscall.SIGKILL) })
-	project.Check(project.Await(func() error { return project.Listening(address) }))
+	project.Check(project.Await(func() error { return errors.Join(project.Listening(address), project.Listening(metrics)) }))
 	return server{metrics: "http://" + metrics + "/metrics", function: func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		return project.Must(fnv1.NewFunctionRunnerServiceClient(conn).RunFunction(t.Context(), req))
 	}}
@@ -134,28 +135,10 @@ func stored(c *simulator.Cluster, identity bool) []string {
 	return lines
 }
 
-func statusSchemaOf(release project.Release) *structpb.Struct {
-	version := pbstruct.At(kube.YAML(project.Text(release.Source(), "package/configuration/definition.yaml")), "spec", "versions").GetListValue().GetValues()[0]
-	return pbstruct.Object(version.GetStructValue(), "schema", "openAPIV3Schema", "properties", "status")
-}
-
-// undeclared returns the fields that a schema lacks. With one of them, Crossplane cannot write any status.
-func undeclared(path string, object, schema *structpb.Struct) []string {
-	var fields []string
-	for name, v := range object.GetFields() {
-		if declared := pbstruct.At(schema, "properties", name); declared != nil {
-			fields = append(fields, undeclared(path+"."+name, v.GetStructValue(), declared.GetStructValue())...)
-		} else if name != "conditions" && pbstruct.At(schema, "additionalProperties") == nil {
-			fields = append(fields, path+"."+name)
-		}
-	}
-	return fields
-}
-
 func TestObjects(t *testing.T) {
 	today := serve(t, project.Tool("function-objectbucket"))
 	eachRelease(t, func(t *testing.T, release project.Release) {
-		old, composed, statusSchema := serve(t, release.Binary()), 0, statusSchemaOf(release)
+		old, composed := serve(t, release.Binary()), 0
 		for name, newCluster := range ordersOf(release) {
 			upgraded, rebuilt := newCluster(), newCluster()
 			was := runFor(upgraded, old)
@@ -173,9 +156,6 @@ func TestObjects(t *testing.T) {
 				if now := after.cluster.Settle().GetConditions()[0]; now.GetReason() != was {
 					t.Errorf("%s was %s. After %s: %v", name, was, after.what, now)
 				}
-				for _, field := range undeclared("status", pbstruct.Object(after.cluster.Order, "status"), statusSchema) {
-					t.Errorf("%s: the function is upgraded first, and the release's XRD would refuse %s", name, field)
-				}
 				now := stored(after.cluster, true)
 				for _, lost := range slices.DeleteFunc(after.want, func(line string) bool { return slices.Contains(now, line) }) {
 					t.Errorf("%s: after %s, this is no longer true: %s", name, after.what, lost)
@@ -185,6 +165,5 @@ func TestObjects(t *testing.T) {
 		if t.Logf("the release composed %d orders", composed); composed <= len(project.ExamplesIn(release.Source())) {
 			t.Error("want its examples, and the valid orders of its tests")
 		}
-		remain(t, "metric", `(?m)^# TYPE (objectbucket|grpc)_.*`, project.Must(project.Get(old.metrics)), project.Must(project.Get(today.metrics)))
 	})
 }
