@@ -13,6 +13,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 )
@@ -56,9 +57,47 @@ func (c *quietClient) wrote(o client.Object) {
 	c.written.Store(client.ObjectKeyFromObject(o), o.GetResourceVersion())
 }
 
-// Update does nothing. The reconciler calls it only to note that a creation is
-// pending, which matters only when a name cannot find the resource again.
-func (*quietClient) Update(context.Context, client.Object, ...client.UpdateOption) error { return nil }
+// Update leaves out a write that would only note how a creation is going. Such
+// a note matters only when a name cannot find the resource again.
+func (c *quietClient) Update(ctx context.Context, o client.Object, opts ...client.UpdateOption) error {
+	saved := as[client.Object](o.DeepCopyObject())
+	if err := c.Get(ctx, client.ObjectKeyFromObject(o), saved); err != nil {
+		return err
+	}
+	if sameButForCreation(saved, o) {
+		return nil
+	}
+	if err := c.Client.Update(ctx, o, opts...); err != nil {
+		return err
+	}
+	c.wrote(o)
+	return nil
+}
+
+// UpdateCriticalAnnotations is what the reconciler calls after a creation.
+func (c *quietClient) UpdateCriticalAnnotations(ctx context.Context, o client.Object) error {
+	return c.Update(ctx, o)
+}
+
+// sameButForCreation also compares the resourceVersions, so an update of an old version gets its conflict.
+func sameButForCreation(a, b client.Object) bool {
+	x, errX := updatedFields(a)
+	y, errY := updatedFields(b)
+	return errX == nil && errY == nil && reflect.DeepEqual(x, y)
+}
+
+// updatedFields returns what an update saves, without the notes on a creation.
+func updatedFields(o client.Object) (map[string]any, error) {
+	o = as[client.Object](o.DeepCopyObject())
+	meta.RemoveAnnotations(o, meta.AnnotationKeyExternalCreatePending,
+		meta.AnnotationKeyExternalCreateSucceeded, meta.AnnotationKeyExternalCreateFailed)
+	// The cache and the server differ in these two.
+	o.SetManagedFields(nil)
+	o.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{})
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(o)
+	delete(fields, "status")
+	return fields, err
+}
 
 // AddFinalizer saves the external name in the same write.
 func (c *quietClient) AddFinalizer(ctx context.Context, o resource.Object) error {
@@ -69,7 +108,8 @@ func (c *quietClient) AddFinalizer(ctx context.Context, o resource.Object) error
 }
 
 func (c *quietClient) RemoveFinalizer(ctx context.Context, o resource.Object) error {
-	return client.IgnoreNotFound(c.patchMetadata(ctx, o, func(o client.Object) { meta.RemoveFinalizer(o, managed.FinalizerName) }))
+	err := c.patchMetadata(ctx, o, func(o client.Object) { meta.RemoveFinalizer(o, managed.FinalizerName) })
+	return client.IgnoreNotFound(err)
 }
 
 // patchMetadata works on a copy, since the server's answer would replace the

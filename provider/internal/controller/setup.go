@@ -96,9 +96,7 @@ func Setup(ctx context.Context, mgr manager.Manager, o Options) error {
 			// nothing about a creation needs to be saved.
 			managed.WithDeterministicExternalName(true),
 			managed.WithCreationGracePeriod(0),
-			managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(context.Context, client.Object) error {
-				return nil
-			})),
+			managed.WithCriticalAnnotationUpdater(kube),
 			managed.WithPollInterval(o.Poll),
 			managed.WithPollJitterHook(o.Poll/10),
 			managed.WithLogger(o.Log.WithValues("kind", k.name)),
