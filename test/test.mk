@@ -151,7 +151,7 @@ conformance: $(BIN)/crossplane $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) $(DATA
 terraform: build xpkg $(CROSSPLANE) $(KUBE_TOOLS) $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) ## Check convert on real OpenTofu state, and run the walk-through in docs/terraform.md (Linux).
 	$(DEEP_TEST) -parallel 2 ./suites/terraform $(TESTFLAGS)
 
-bench: build $(PEERS) $(RELEASE_1)/function-objectbucket ## Compare CPU and memory with release 1, with the peers, and with a function that does nothing (Linux).
+bench: build $(PEERS) $(RELEASE_2)/function-objectbucket ## Compare CPU and memory with release 2, with the peers, and with a function that does nothing (Linux).
 	go -C test build -o $(BIN)/ ./cmd/bench ./cmd/function-nothing
 	$(BIN)/bench $(BENCHFLAGS)
 

@@ -3,19 +3,18 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
-const (
-	manyOrders  = 10_000
-	commandsMiB = 128
-)
+const commandsMiB = 128
 
 func orderText(n int) string {
 	return fmt.Sprintf(`apiVersion: platform.example.com/v1alpha1
@@ -41,18 +40,17 @@ func writeFolders(root string) {
 			project.Must(file.WriteString(part(i)))
 		}
 	}
-	for n := range manyOrders {
+	for n := range *orders {
 		write(fmt.Sprintf("orders/team-%d/%d.yaml", n%40, n), 1, func(int) string { return orderText(n) })
 	}
 	write("json/order.yaml", 1, orderText)
 	for n := range 12 {
 		write(fmt.Sprintf("json/%d.json", n), 1, func(int) string {
-			return `{"rows": [` + strings.Repeat(`{"kind": "row", "id": 12345, "tags": ["a", "b"]},`, 164_000) + "{}]}"
+			const item = `{"kind": "row", "id": 12345, "tags": ["a", "b"]},`
+			return `{"rows": [` + strings.Repeat(item, *orders*164/10) + "{}]}"
 		})
 	}
-	// Release 1 refuses a list that is much larger.
-	const listed = 30_000
-	write("list/all.yaml", listed+1, func(n int) string {
+	write("list/all.yaml", *orders*3+1, func(n int) string {
 		if n == 0 {
 			return "apiVersion: v1\nkind: List\nitems:\n"
 		}
@@ -64,31 +62,41 @@ func writeFolders(root string) {
 func runCommand(program string, args ...string) (seconds, peak float64) {
 	cmd := exec.CommandContext(context.Background(), program, args...)
 	project.Check(cmd.Run())
-	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	state := cmd.ProcessState
+	return (state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 }
 
-// commands compares the commands with release 1's preview, and reports whether the targets are met.
+// commands compares the commands with release 2's, and reports whether the targets are met.
 func commands() bool {
 	root := project.Must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(root)
 	writeFolders(root)
-	ours := project.Tool("function-objectbucket")
 
 	var targets []target
-	row("Commands\tcommand\tCPU s\tratio\tpeak MiB")
-	for _, f := range []struct{ folder, title string }{{"orders", "10,000 orders in as many files"}, {"json", "One order beside 92 MiB of JSON"}, {"list", "One List of 30,000 orders"}} {
+	var all []sample
+	byCommand := map[string][]sample{}
+	row("Commands\tcommand\tCPU s\t%s\t%s\tratio\tpeak MiB\t%[1]s", release2Name, release2AgainName)
+	for _, f := range []struct{ folder, title string }{
+		{"orders", fmt.Sprintf("%d orders in as many files", *orders)},
+		{"json", "One order beside large JSON files"},
+		{"list", fmt.Sprintf("One List of %d orders", *orders*3)},
+	} {
 		path := filepath.Join(root, f.folder)
-		before, peak := runCommand(project.Releases()[0].Binary(), "preview", path)
-		row("%s\trelease 1's preview\t%.2f\t1\t%.0f", f.title, before, peak)
 		for _, args := range [][]string{{"check", path}, {"preview", path}, {"diff", path, path}} {
-			seconds, peak := runCommand(ours, args...)
-			row("\t%s\t%.2f\t%.2f\t%.0f", args[0], seconds, seconds/before, peak)
-			targets = append(targets, target{name: "Peak MiB of " + args[0] + " on " + f.folder, got: peak, limit: commandsMiB})
-			if args[0] == "check" && f.folder == "orders" {
-				targets = append(targets, target{name: "CPU of check, against release 1's preview", got: seconds / before, limit: 1.0 / 3})
-			}
+			released, releasedPeak := runCommand(release2Binary(), args...)
+			seconds, peak := runCommand(project.Tool("function-objectbucket"), args...)
+			again, _ := runCommand(release2Binary(), args...)
+
+			name, s := args[0], sample{ours: seconds, released: released, again: again}
+			row("%s\t%s\t%.2f\t%.2f\t%.2f\t%.2f\t%.0f\t%.0f",
+				f.title, name, seconds, released, again, s.ratio(), peak, releasedPeak)
+			all, byCommand[name] = append(all, s), append(byCommand[name], s)
+			targets = append(targets, target{name: "Peak MiB of " + name + " on " + f.folder, got: peak, limit: commandsMiB})
 		}
 	}
 	endTable()
+	for _, name := range slices.Sorted(maps.Keys(byCommand)) {
+		targets = append(targets, withinNoise("CPU of "+name, byCommand[name], noise(all)))
+	}
 	return report(targets)
 }

@@ -63,9 +63,9 @@ func ours(base *request, settings string) contender {
 	}
 }
 
-func release1(base *request, settings string) contender {
+func release2(name string, base *request, settings string) contender {
 	c := ours(base, settings)
-	c.name, c.program = "release 1", project.Releases()[0].Binary()
+	c.name, c.program = name, release2Binary()
 	return c
 }
 

@@ -1,4 +1,4 @@
-// Command bench compares the function's cost with that of release 1, of its peers and of a
+// Command bench compares the function's cost with that of release 2, of its peers and of a
 // function that does nothing, as ratios within one run. It fails if the function misses a target.
 package main
 
@@ -22,6 +22,8 @@ var (
 	rounds       = flag.Int("rounds", 5, "the rounds in which the functions take turns")
 	requests     = flag.Int("requests", 2000, "the requests per function and round")
 	soak         = flag.Int("soak", 500_000, "the requests over which memory must stay flat")
+	orders       = flag.Int("orders", 10_000, "the orders for the commands; their other inputs grow with it")
+	onlyRequests = flag.Bool("only-requests", false, "measure only a request, beside release 2 and the peers")
 	plain        = flag.String("plain", "test/cmd/bench/testdata/plain.json", "a request with only a Bucket, as protobuf JSON")
 	onlyGrowth   = flag.Bool("only-growth", false, "measure only how the cost grows with the request, and the targets")
 	onlyCommands = flag.Bool("only-commands", false, "measure only check, preview and diff")
@@ -34,14 +36,18 @@ func main() {
 	// The SDK serves metrics on every interface.
 	project.Isolate()
 
+	all := !*onlyCommands && !*onlyRequests && !*onlyGrowth
+	passed := true
 	// A child starts with the peak memory of its parent, so this comes while that is small.
-	passed := *onlyGrowth || commands()
-	if !*onlyCommands {
-		hardened := readRequest("test/cmd/bench/testdata/hardened.json")
-		if !*onlyGrowth {
-			comparePeers(readRequest(*plain), hardened)
-			endurance(ours(hardened, ""))
-		}
+	if all || *onlyCommands {
+		passed = commands()
+	}
+	hardened := readRequest("test/cmd/bench/testdata/hardened.json")
+	if all || *onlyRequests {
+		passed = comparePeers(readRequest(*plain), hardened) && passed
+		endurance(ours(hardened, ""))
+	}
+	if all || *onlyGrowth {
 		passed = growth(hardened) && passed
 	}
 	if !passed {
@@ -49,14 +55,12 @@ func main() {
 	}
 }
 
-func comparePeers(small, hardened *request) {
-	compare("A Bucket alone", []contender{
-		nothing(small), ours(small, `baseline: None`), release1(small, `baseline: None`),
-		templating(small, "bucket.tmpl"), patching(small, 1),
-	})
-	compare("A settled hardened order", []contender{
-		nothing(hardened), ours(hardened, ""), release1(hardened, ""),
-		templating(hardened, "bucket.tmpl", "hardened.tmpl"), patching(hardened, 7),
+// comparePeers reports whether the targets are met.
+func comparePeers(small, hardened *request) bool {
+	return report([]target{
+		compare("A Bucket alone", small, `baseline: None`, templating(small, "bucket.tmpl"), patching(small, 1)),
+		compare("A settled hardened order", hardened, "",
+			templating(hardened, "bucket.tmpl", "hardened.tmpl"), patching(hardened, 7)),
 	})
 }
 
@@ -88,8 +92,12 @@ func startAll(contenders []contender, warmUp int) []*server {
 	return servers
 }
 
-// The first contender is the one that the ratios refer to.
-func compare(title string, contenders []contender) {
+// compare prints a table whose ratios refer to the function that does nothing.
+func compare(title string, base *request, settings string, peers ...contender) target {
+	contenders := append([]contender{
+		nothing(base), ours(base, settings),
+		release2(release2Name, base, settings), release2(release2AgainName, base, settings),
+	}, peers...)
 	servers := startAll(contenders, 200)
 	costs := takeTurns(contenders, servers, *requests)
 	row("%s\trequest KB\tCPU µs\tratio\tby round\tpeak MiB\twith %d callers", title, manyCallers)
@@ -105,6 +113,12 @@ func compare(title string, contenders []contender) {
 		s.stop()
 	}
 	endTable()
+
+	samples := make([]sample, *rounds)
+	for round := range samples {
+		samples[round] = sample{ours: costs[1][round], released: costs[2][round], again: costs[3][round]}
+	}
+	return withinNoise(title+": CPU", samples, noise(samples))
 }
 
 func endurance(c contender) {
