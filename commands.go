@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -16,8 +17,8 @@ type streams struct {
 }
 
 type commonFlags struct {
-	Settings  []string `help:"A file with the platform's EnvironmentConfig, Settings or Composition. You can give it more than once. Without it, the defaults apply." placeholder:"FILE" sep:"none"`
-	Namespace string   `default:"default" help:"The namespace of orders that name none." short:"n"`
+	Settings  []string `help:"A file with the EnvironmentConfigs, Compositions or step inputs of any of the APIs. You can give it more than once. Without it, the defaults apply." placeholder:"FILE" sep:"none"`
+	Namespace string   `default:"default" help:"The namespace of orders that name none. Cluster-scoped kinds ignore it." short:"n"`
 }
 
 // Go collects garbage whenever its heap doubles, which is all the time if the heap is
@@ -26,7 +27,15 @@ var ballast []byte //nolint:unused // It only has to stay reachable.
 
 func (c commonFlags) options(s streams) commands.Options {
 	ballast = make([]byte, 12<<20)
-	return commands.Options{APIs: apis, Settings: c.Settings, Namespace: c.Namespace, Stdin: s.in, Stdout: s.out, Stderr: s.err}
+	return commands.Options{
+		APIs: apis, Settings: c.Settings, Namespace: c.Namespace,
+		Stdin: s.in, Stdout: s.out, Stderr: s.err,
+	}
+}
+
+// kindsHelp is the help that check, preview and diff share.
+func kindsHelp() string {
+	return "The files can mix these kinds of orders: " + strings.Join(kinds(), ", ") + "."
 }
 
 type checkCommand struct {
@@ -34,6 +43,8 @@ type checkCommand struct {
 	Orders []string    `arg:"" help:"Files or folders with orders, or - for standard input." name:"order"`
 	Output string      `default:"text" enum:"text,github" help:"Write the faults as text, or as annotations for github." short:"o"`
 }
+
+func (*checkCommand) Help() string { return kindsHelp() }
 
 func (c *checkCommand) Run(s streams) error {
 	return commands.Check(c.Common.options(s), c.Orders, c.Output == "github")
@@ -45,6 +56,8 @@ type previewCommand struct {
 	Output    string      `default:"yaml" enum:"yaml,json,summary" help:"Print the resources as yaml or json, or a summary in words." short:"o"`
 	KeepGoing bool        `help:"Print the orders without a fault, even if others have one. The exit code is still 1."`
 }
+
+func (*previewCommand) Help() string { return kindsHelp() }
 
 func (c *previewCommand) Run(s streams) error {
 	return commands.Preview(c.Common.options(s), c.Orders, c.Output, c.KeepGoing)
@@ -58,13 +71,17 @@ type diffCommand struct {
 	Output      string      `default:"text" enum:"text,markdown" help:"Write text, or markdown for a pull request." short:"o"`
 }
 
+func (*diffCommand) Help() string { return kindsHelp() }
+
 func (c *diffCommand) Run(s streams) error {
 	return commands.Diff(c.Common.options(s), commands.DiffOptions{
-		Old: c.Old, New: c.New, OldSettings: c.OldSettings, Markdown: c.Output == "markdown", Colour: wantsColour(s.out),
+		Old: c.Old, New: c.New, OldSettings: c.OldSettings,
+		Markdown: c.Output == "markdown", Colour: wantsColour(s.out),
 	})
 }
 
 func wantsColour(out io.Writer) bool {
 	file, isFile := out.(*os.File)
-	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	isTerminal := isFile && term.IsTerminal(int(file.Fd()))
+	return isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

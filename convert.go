@@ -22,7 +22,7 @@ type convertCommand struct {
 }
 
 func (c *convertCommand) Help() string {
-	return "Exits 0, or 2 if something is left over for you to decide, or 1 for a fault."
+	return "It converts only buckets. It exits 0, or 2 if something is left over for you to decide, or 1 for a fault."
 }
 
 func (c *convertCommand) Run(ctx *kong.Context) error {
@@ -37,7 +37,10 @@ func (c *convertCommand) Run(ctx *kong.Context) error {
 }
 
 func (c *convertCommand) run(stdin io.Reader, stdout io.Writer) (leftOver bool, err error) {
-	options := convert.Options{Namespace: c.Namespace, Group: c.Group, CostCenter: c.CostCenter, CostCenterPattern: c.CostCenterPattern, OrdersOnly: c.OrdersOnly}
+	options := convert.Options{
+		Namespace: c.Namespace, Group: c.Group, OrdersOnly: c.OrdersOnly,
+		CostCenter: c.CostCenter, CostCenterPattern: c.CostCenterPattern,
+	}
 	if err := options.Validate(); err != nil {
 		return false, err
 	}

@@ -1,5 +1,6 @@
-// Command function-objectbucket is a Crossplane composition function that turns
-// an ObjectBucket into an S3 bucket and its configuration.
+// Command function-objectbucket is a Crossplane composition function for five self-service
+// APIs: ObjectBucket, PostgresDatabase, BackupSchedule, TenantNamespace and ConfigMapSync.
+// Its other commands check and review orders with no cluster.
 package main
 
 import (
@@ -20,14 +21,24 @@ import (
 // version is set by the linker.
 var version string
 
+const description = `A Crossplane composition function, and commands that check its orders with no cluster.
+
+An order is an object of one of these kinds:
+
+  ObjectBucket      A bucket on AWS S3 or MinIO.
+  PostgresDatabase  A database on CloudNativePG or AWS RDS.
+  BackupSchedule    Regular backups of a database to a bucket.
+  TenantNamespace   A team's namespace, with its quota, policies and rights.
+  ConfigMapSync     Copies of a ConfigMap in other namespaces.`
+
 type cli struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
-	Serve   serveCommand   `cmd:"" default:"withargs" help:"Serve Crossplane over gRPC. This is the default; see serve --help for its flags."`
+	Serve   serveCommand   `cmd:"" default:"withargs" help:"Serve all five kinds to Crossplane over gRPC. This is the default; see serve --help for its flags."`
 	Check   checkCommand   `cmd:"" help:"Print the faults of orders, with no cluster. It exits 1 if there is one."`
 	Diff    diffCommand    `cmd:"" help:"Say what an edit to orders or settings would change. It exits 0 for nothing, 2 for changes, and 1 for a fault."`
 	Preview previewCommand `cmd:"" help:"Check orders and print the resources that they lead to, with no cluster."`
-	Convert convertCommand `cmd:"" help:"Write orders that import the buckets in a Terraform state, and list what would change."`
+	Convert convertCommand `cmd:"" help:"Write ObjectBuckets that import the S3 buckets in a Terraform state, and list what would change."`
 }
 
 type serveCommand struct {
@@ -79,7 +90,7 @@ func versionOrModule() string {
 func main() {
 	ctx := kong.Parse(&cli{},
 		kong.Name("function-objectbucket"),
-		kong.Description("A Crossplane composition function that offers S3 buckets as a self-service API."),
+		kong.Description(description),
 		kong.Vars{"version": versionOrModule()},
 	)
 	err := ctx.Run(streams{os.Stdin, os.Stdout, os.Stderr})

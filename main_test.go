@@ -51,6 +51,17 @@ func TestCommandLine(t *testing.T) {
 	}
 }
 
+func TestHelpNamesEveryKind(t *testing.T) {
+	for _, args := range [][]string{{"--help"}, {"check", "--help"}, {"diff", "--help"}, {"preview", "--help"}} {
+		out, err := command(t, args...).Output()
+		for _, kind := range kinds() {
+			if err != nil || !strings.Contains(string(out), kind) {
+				t.Errorf("%v does not name %s: %v\n%s", args, kind, err, out)
+			}
+		}
+	}
+}
+
 func TestMutualTLS(t *testing.T) {
 	ca, address, req := testpki.NewCA(), freeAddress(t), settledRequest()
 	serve(t, ca.WriteFolder(t.TempDir()), address)
