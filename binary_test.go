@@ -142,6 +142,8 @@ func settledRequest(steps ...step) *fnv1.RunFunctionRequest {
 	for _, step := range steps {
 		step(c)
 	}
+	// The real server decodes this request, and may refuse it.
+	c.Function = subject.Function(time.Now)
 	c.Ask()
 	return c.LastRequest
 }

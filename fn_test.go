@@ -33,7 +33,7 @@ func platform(patch string) step {
 }
 
 func orderOf(patch string) step {
-	return func(c *simulator.Cluster) { c.Order = kube.Merge(c.Order, kube.YAML(patch)) }
+	return func(c *simulator.Cluster) { c.EditOrder(kube.YAML(patch)) }
 }
 
 func TestRunFunction(t *testing.T) {
@@ -86,7 +86,7 @@ func TestRunFunction(t *testing.T) {
 		},
 		"EmptyRequest": {
 			reason: "An empty request has no kind.",
-			args:   []step{func(c *simulator.Cluster) { c.Order = nil }},
+			args:   []step{func(c *simulator.Cluster) { c.Remove(c.OrderID) }},
 			want:   want{Fatal: true, Reason: "InvalidOrder", Message: `kind: "" is not valid: this function composes only ` + fault.OneOf(kinds())},
 		},
 	}

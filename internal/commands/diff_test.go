@@ -185,7 +185,7 @@ func dump(tc edit) string {
 	c.Settle()
 	c.Ask()
 	items := []string{indent(asYAML(c.LastRequest.GetObserved().GetComposite().GetResource()))}
-	for _, key := range slices.Sorted(maps.Keys(c.Refs)) {
+	for _, key := range slices.Sorted(maps.Keys(c.Refs())) {
 		items = append(items, indent(asYAML(c.Composed(key))))
 	}
 	return "kind: List\nitems:\n" + strings.Join(items, "")

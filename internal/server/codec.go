@@ -41,6 +41,14 @@ func newDecoder() *decoder {
 	return &decoder{buffers: mem.NewTieredBufferPool(16<<10, 64<<10, 256<<10, 1<<20), cache: newCache()}
 }
 
+// NewRequestDecoder returns the server's decoder, so that tests can give a function what the server would.
+func NewRequestDecoder() func(wire []byte) (*fnv1.RunFunctionRequest, error) {
+	d := newDecoder()
+	return func(wire []byte) (*fnv1.RunFunctionRequest, error) {
+		return d.decode(mem.BufferSlice{mem.SliceBuffer(wire)})
+	}
+}
+
 func (d *decoder) decode(data mem.BufferSlice) (*fnv1.RunFunctionRequest, error) {
 	buffer := data.MaterializeToBuffer(d.buffers)
 	defer buffer.Free()

@@ -89,7 +89,7 @@ func TestAnUnansweredLookUpChangesNothing(t *testing.T) {
 	var complete *fnv1.RunFunctionRequest
 	w.OnResponse = func(req *fnv1.RunFunctionRequest, _ *fnv1.RunFunctionResponse) { complete = req }
 	w.Patch(orderID, `spec: {targetNamespaces: [a, c]}`)
-	w.Asked = nil
+	w.Restart()
 	w.Reconcile(orderID)
 
 	answers := complete.GetRequiredResources()

@@ -38,7 +38,6 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	t.Helper()
 	w := &world{Cluster: subject.NewSyncCluster(), t: t}
-	w.Asked = map[string]*fnv1.Requirements{}
 	run := w.Function
 	w.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		// A function that wrote the time of day would never settle.

@@ -102,8 +102,7 @@ func TestMinIOTemplateMadeBucket(t *testing.T) {
 		"Rival": {
 			reason: "Another order cannot import its bucket.",
 			args: []step{moved, platform(importable), func(c *simulator.Cluster) {
-				other := c.AddOrder("team-b", "theirs")
-				other.Order, other.Refs, c.Order, c.Refs = c.Order, c.Refs, other.Order, other.Refs
+				c.OrderID = c.AddOrder("team-b", "theirs").OrderID
 			}, spec(`{existingBucket: reports-a4f2, takeOver: true}`)},
 			want: want{fatal: true, reason: "InvalidOrder", says: []string{"also used by the order team-a/reports"}},
 		},

@@ -178,14 +178,14 @@ func TestMinIOSettledOrderIsQuiet(t *testing.T) {
 		"Restored": restored(objects(), theOrder),
 	} {
 		c := onMinIO(access(appReads, jobWrites), settle, state, settle)
-		first, order, objects := c.Ask(), c.Order, c.Clone().Objects
-		c.OnResponse = func(_ *simulator.Cluster, rsp *fnv1.RunFunctionResponse) {
+		first, order, objects := c.Ask(), c.Order(), c.Clone().Objects
+		c.OnResponse = func(_ *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
 			if !proto.Equal(first.GetDesired(), rsp.GetDesired()) {
 				t.Errorf("%s: the response changes:\n%v\n%v", name, first, rsp)
 			}
 		}
 		c.Pass(time.Hour)
-		if diff := cmp.Diff(objects, c.Objects, cmp.Comparer(kube.Equal)); diff != "" || order != c.Order {
+		if diff := cmp.Diff(objects, c.Objects, cmp.Comparer(kube.Equal)); diff != "" || order != c.Order() {
 			t.Errorf("%s: something is written: -before, +after:\n%s", name, diff)
 		}
 	}

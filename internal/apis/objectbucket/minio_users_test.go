@@ -132,7 +132,7 @@ func TestMinIOGrantEnds(t *testing.T) {
 		"Gone": {reason: "Then nothing is left.", args: []step{granted, access(), settle}, want: gone},
 		"ReferenceIsLost": {
 			reason: "A User that loses its reference between the two steps is still deleted.",
-			args:   []step{granted, access(), reconcile, func(c *simulator.Cluster) { delete(c.Refs, "user-app") }, settle},
+			args:   []step{granted, access(), reconcile, func(c *simulator.Cluster) { c.DropRefs("user-app") }, settle},
 			want:   gone,
 		},
 		"ReAdded": {

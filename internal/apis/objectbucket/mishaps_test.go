@@ -58,9 +58,9 @@ func TestARemovedNotificationGoesFirst(t *testing.T) {
 
 // acceptLoss runs the command in the order's message.
 func acceptLoss(c *simulator.Cluster) {
-	message := kube.ConditionOf(c.Order, "Provisioned").Message
+	message := kube.ConditionOf(c.Order(), "Provisioned").Message
 	if command := regexp.MustCompile(`kubectl annotate --overwrite -n team-a objectbucket reports (\S+)=(\S+)`).FindStringSubmatch(message); command != nil {
-		c.Order = pbstruct.SetText(c.Order, command[2], "metadata", "annotations", command[1])
+		c.SetOrder(pbstruct.SetText(c.Order(), command[2], "metadata", "annotations", command[1]))
 	}
 }
 
@@ -128,7 +128,7 @@ func TestAKeyWithAComputableID(t *testing.T) {
 			c.MinIO.Users[name] = user
 		}
 	}, settle)
-	deleteSecret := func(c *simulator.Cluster) { delete(c.Objects, "Secret/team-a/reports-app-bucket") }
+	deleteSecret := func(c *simulator.Cluster) { c.Remove("Secret/team-a/reports-app-bucket") }
 	runIn(t, subject.NewMinIOCluster, map[string]scenario{
 		"Works":    {args: []step{fromRelease2}, want: want{ready: true, reason: "Available", says: []string{"other teams can compute", "delete the Secret reports-app-bucket"}}},
 		"Replaced": {args: []step{fromRelease2, deleteSecret, settle}, want: want{ready: true, reason: "Available", omits: []string{"compute"}}},

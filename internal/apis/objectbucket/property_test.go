@@ -137,7 +137,7 @@ func FuzzRequest(f *testing.F) {
 	}
 	for _, xr := range orders {
 		c := subject.NewCluster()
-		c.Order = kube.Merge(c.Order, kube.YAML(testfile.Read(f, xr)))
+		c.EditOrder(kube.YAML(testfile.Read(f, xr)))
 		c.EditSettings(pbstruct.At(kube.YAML(testfile.Read(f, filepath.Join(filepath.Dir(xr), "settings.yaml"))), "data").GetStructValue())
 		seed(c, reconcile, settle, fromTemplate, reconcile)
 	}

@@ -102,7 +102,7 @@ func TestMissingCredentials(t *testing.T) {
 		},
 		"NewSetting": {
 			reason: "A ProviderConfig that was deleted later shows with the first new resource.",
-			args:   []step{settle, func(c *simulator.Cluster) { delete(c.Objects, "ClusterProviderConfig//aws-platform") }, spec(`events: true`), settle},
+			args:   []step{settle, func(c *simulator.Cluster) { c.Remove("ClusterProviderConfig//aws-platform") }, spec(`events: true`), settle},
 			want:   want{reason: "ProviderError", says: []string{"BucketNotification", "aws-platform does not exist"}, keys: settledKeys("notification")},
 		},
 		"Secret": {
@@ -155,7 +155,7 @@ func TestUnreadableBucket(t *testing.T) {
 			reason: "A restore has no status, but only a bucket that existed has a policy.",
 			args: []step{
 				existed, patch("bucket", `status: null`), failing("bucket", "Synced", "BucketAlreadyExists"),
-				func(c *simulator.Cluster) { c.Order = pbstruct.Without(c.Order, "status") },
+				func(c *simulator.Cluster) { c.SetOrder(pbstruct.Without(c.Order(), "status")) },
 			},
 			want: want{reason: "ProviderError", says: []string{"Keep this order"}, omits: deleting},
 		},
@@ -192,9 +192,9 @@ func TestReplicationEndsBeforeVersioning(t *testing.T) {
 			// Crossplane writes the references before the status.
 			c.EditSpec(kube.YAML(`{replication: null, versioning: {enabled: false}}`))
 			c.Reconcile()
-			before := c.Order
+			before := c.Order()
 			c.Reconcile()
-			c.Order = before
+			c.SetOrder(before)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -58,8 +58,8 @@ func restored(arrivals ...arrival) step {
 // copied leaves the order running, and goes on with its restore into team-b.
 func copied(arrivals ...arrival) step {
 	return func(c *simulator.Cluster) {
-		b, original := c.Backup().In("team-b"), c.AddOrder("", "")
-		original.Order, original.Refs, c.Order, c.Refs = c.Order, c.Refs, nil, map[string]string{}
+		b := c.Backup().In("team-b")
+		c.OrderID = kube.IDOf(b.Order)
 		for _, arrive := range arrivals {
 			arrive(c, b)
 		}
@@ -79,6 +79,9 @@ func TestRestoredCopy(t *testing.T) {
 	importedByTeamB := func(c *simulator.Cluster) {
 		steps(inAWS(simulator.KindBucket, bucketName, `region: eu-central-1`), platform(`importable: ["*"]`))(c)
 		steps(spec(`{takeOver: true, existingBucket: `+bucketName+`}`), settle)(c.AddOrder("team-b", "new"))
+	}
+	pauseOriginal := func(c *simulator.Cluster) {
+		c.World.Patch("ObjectBucket/team-a/reports", `metadata: {annotations: {crossplane.io/paused: "true"}}`)
 	}
 	isCopy := want{held: true, reason: "InvalidOrder", says: []string{`a restored copy of the order "team-a/reports"`}, has: allObserve(), grants: []string{"reader"}}
 	run(t, map[string]scenario{
@@ -127,7 +130,7 @@ func TestRestoredCopy(t *testing.T) {
 		},
 		"OfATemplate": {
 			reason: "A pinned copy does not take a bucket whose own order has not tagged it yet.",
-			args:   []step{fromTemplate, platform(importable), spec(`{existingBucket: reports-a4f2, takeOver: true}`), copied(theOrder, meanwhile(func(c *simulator.Cluster) { c.Orders[1].Order = nil }, settle))},
+			args:   []step{fromTemplate, platform(importable), spec(`{existingBucket: reports-a4f2, takeOver: true}`), copied(theOrder, meanwhile(pauseOriginal, settle))},
 			want:   want{held: true, reason: "InvalidOrder", says: []string{"is managed by the Crossplane resource"}, has: map[string]string{"bucket": observing}},
 		},
 		"BesideANamesake": {
@@ -148,8 +151,8 @@ func TestRestoredCopy(t *testing.T) {
 		"UnderAnotherName": {
 			reason: "The objects of another order in the namespace are left for that order.",
 			args: []step{production, restored(objects(), theOrder, meanwhile(func(c *simulator.Cluster) {
-				c.Order = kube.Merge(c.Order, kube.YAML(`metadata: {name: renamed}`))
-				delete(c.Refs, "config-map")
+				c.EditOrder(kube.YAML(`metadata: {name: renamed}`))
+				c.DropRefs("config-map")
 			}))},
 			want: want{fatal: true, reason: "InvalidOrder", says: []string{`belongs to the order "team-a/reports"`}},
 		},
@@ -163,7 +166,8 @@ func TestRestoredInPlace(t *testing.T) {
 	sameReplica := map[string]string{"replica-eu-west-1": `{metadata: {name: ` + replicaName + `}, spec: {managementPolicies: [Create, Observe, Update, LateInitialize]}}`}
 	siblings := func(c *simulator.Cluster) {
 		label, other := kube.YAML(`metadata: {labels: {crossplane.io/composite: shop}}`), c.AddOrder("team-a", "media")
-		c.Order, other.Order = kube.Merge(c.Order, label), kube.Merge(other.Order, label)
+		c.EditOrder(label)
+		other.EditOrder(label)
 		other.EditSpec(kube.YAML(someCORS))
 		c.Settle()
 		b := other.Backup()
@@ -279,7 +283,7 @@ func TestRestoredInPlace(t *testing.T) {
 			reason: "A part that has lost its reference is not composed a second time.",
 			args: []step{
 				settle, adopt("cors", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketCorsConfiguration, metadata: {name: other}}`), spec(someCORS), settle,
-				func(c *simulator.Cluster) { delete(c.Refs, "cors") },
+				func(c *simulator.Cluster) { c.DropRefs("cors") },
 			},
 			want: want{ready: true, reason: "Available", has: map[string]string{"cors": `metadata: {name: other}`}},
 		},

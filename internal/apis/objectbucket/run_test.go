@@ -55,13 +55,13 @@ spec:
 		},
 		"NoInputAtAll": {
 			reason: "A step without input uses the defaults.",
-			args:   []step{func(c *simulator.Cluster) { c.Input = nil; c.DeleteSettings() }, settle},
+			args:   []step{func(c *simulator.Cluster) { c.SetInput(nil); c.DeleteSettings() }, settle},
 			want:   want{ready: true, reason: "Available", keys: settledKeys()},
 		},
 		"ExtendedXRD": {
 			reason: "A platform may add fields and choose the API group.",
 			args: []step{spec(`owner: someone`), func(c *simulator.Cluster) {
-				c.Order = kube.Merge(c.Order, kube.YAML(`{apiVersion: storage.acme.io/v1, metadata: {labels: {argocd: x}, annotations: {argocd: x}}}`))
+				c.EditOrder(kube.YAML(`{apiVersion: storage.acme.io/v1, metadata: {labels: {argocd: x}, annotations: {argocd: x}}}`))
 			}},
 			want: want{reason: "Creating", has: map[string]string{"bucket": `{metadata: {labels: {argocd: null}, annotations: {argocd: null}}}`}},
 		},
@@ -212,7 +212,7 @@ func TestBadOrder(t *testing.T) {
 		},
 		"NoOrder": {
 			reason: "An empty request is refused, not a panic.",
-			args:   []step{func(c *simulator.Cluster) { c.Order = nil }},
+			args:   []step{func(c *simulator.Cluster) { c.Remove(c.OrderID) }},
 			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"metadata.name"}},
 		},
 	})
@@ -260,7 +260,7 @@ func TestTTL(t *testing.T) {
 	if got := c.Settle().GetMeta().GetTtl().AsDuration(); got != 30*time.Minute {
 		t.Errorf("a settled order has a TTL of %s, want 30m", got)
 	}
-	c.Order = kube.Merge(c.Order, kube.YAML(`status: {conditions: [{type: Responsive, status: "False"}]}`))
+	c.EditOrder(kube.YAML(`status: {conditions: [{type: Responsive, status: "False"}]}`))
 	if got := c.Ask().GetMeta().GetTtl().AsDuration(); got != 30*time.Second {
 		t.Errorf("a settled order whose events Crossplane drops has a TTL of %s, want 30s", got)
 	}

@@ -87,7 +87,7 @@ func platform(patch string) step {
 	return func(c *simulator.Cluster) { c.EditSettings(kube.YAML(patch)) }
 }
 
-func input(text string) step { return func(c *simulator.Cluster) { c.Input = kube.YAML(text) } }
+func input(text string) step { return func(c *simulator.Cluster) { c.SetInput(kube.YAML(text)) } }
 
 func patch(key, text string) step {
 	return func(c *simulator.Cluster) { c.Patch(key, kube.YAML(text)) }
@@ -108,8 +108,8 @@ func failing(key, conditionType, message string) step {
 func settle(c *simulator.Cluster)     { c.Settle() }
 func reconcile(c *simulator.Cluster)  { c.Reconcile() }
 func recreate(c *simulator.Cluster)   { c.Recreate() }
-func loseRefs(c *simulator.Cluster)   { clear(c.Refs) }
-func loseBucket(c *simulator.Cluster) { delete(c.Objects, c.Refs["bucket"]) }
+func loseRefs(c *simulator.Cluster)   { c.LoseRefs() }
+func loseBucket(c *simulator.Cluster) { c.Remove(c.Refs()["bucket"]) }
 
 func run(t *testing.T, cases map[string]scenario) {
 	t.Helper()

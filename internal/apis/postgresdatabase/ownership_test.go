@@ -55,7 +55,7 @@ func TestMissingDatabase(t *testing.T) {
 	var backup *structpb.Struct
 	late := func(c *kube.Cluster) {
 		backup = c.Objects[cluster]
-		delete(c.Objects, cluster)
+		c.Remove(cluster)
 	}
 	arrives := func(c *kube.Cluster) { c.Put(backup) }
 	missing := want{Reason: "ProviderError", Says: []string{"Cluster of this order is missing"}, Has: ids{cluster: absent, secret: firstPassword, theOrder: `status: {database: Missing}`}}
@@ -107,7 +107,7 @@ func TestMissingDatabase(t *testing.T) {
 
 func TestVolumesWithoutACluster(t *testing.T) {
 	leftBy := func(fields string) step {
-		return steps(ordered(fields), settle, restore, func(c *kube.Cluster) { delete(c.Objects, cluster) }, deleted)
+		return steps(ordered(fields), settle, restore, func(c *kube.Cluster) { c.Remove(cluster) }, deleted)
 	}
 	refused := func(says ...string) want {
 		return want{Reason: "InvalidOrder", Fatal: true, Says: says, Has: ids{cluster: absent}}

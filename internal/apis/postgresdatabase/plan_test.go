@@ -18,7 +18,7 @@ func TestOrdering(t *testing.T) {
 				secret: `data: {PGHOST: ` + encoded("db-pg-rw.shop.svc") + `, PGPORT: ` + encoded("5432") + `, PGDATABASE: ` + encoded("app") + `, PGUSER: ` + encoded("app") +
 					`, PGPASSWORD: ` + encoded("s3cr3t/@:1") + `, PGSSLMODE: ` + encoded("require") +
 					`, DATABASE_URL: ` + encoded("postgresql://app:s3cr3t%2F%40%3A1@db-pg-rw.shop.svc:5432/app?sslmode=require") + `}`,
-				theOrder: `status: {secretName: db-postgres, host: db-pg-rw.shop.svc, version: 18, storageGi: 10, database: Exists, onDelete: Retain, provisionedGeneration: 4}`,
+				theOrder: `status: {secretName: db-postgres, host: db-pg-rw.shop.svc, version: 18, storageGi: 10, database: Exists, onDelete: Retain, provisionedGeneration: 3}`,
 				usage:    absent,
 			}, Lacks: ids{cluster: "synchronous", secret: "kind: Namespace"}},
 		},

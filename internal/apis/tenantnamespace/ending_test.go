@@ -9,7 +9,7 @@ import (
 func TestWhatHoldsANamespace(t *testing.T) {
 	const (
 		cluster = "Cluster/shop/db-pg"
-		byOrder = `{kind: PostgresDatabase, name: db, uid: uid-1, controller: true}`
+		byOrder = `{kind: PostgresDatabase, name: db, uid: object-1, controller: true}`
 	)
 	database := func(owners string) step {
 		return steps(

@@ -18,7 +18,7 @@ func grantFromTeamA(name, access string, isAllowed ...bool) step {
 		other := subject.NewCluster()
 		other.EditSpec(kube.YAML(`access: [` + access + `]`))
 		for _, allowed := range isAllowed {
-			other.Input = kube.YAML(fmt.Sprintf(`{installation: test, allow: {otherNamespaces: %t}, %s}`, allowed, podIdentity))
+			other.SetInput(kube.YAML(fmt.Sprintf(`{installation: test, allow: {otherNamespaces: %t}, %s}`, allowed, podIdentity)))
 			other.Settle()
 			c.Delete("BucketPolicy/team-a/" + name)
 			if policy := other.Composed("policy"); policy != nil {

@@ -60,7 +60,7 @@ func TestTakeOver(t *testing.T) {
 			"the group checkout", "restricted (now: privileged)", "only from monitoring, shop, web", "pods 50", "replaced: pod-security.kubernetes.io/enforce=privileged",
 		}})},
 		"OtherController": {
-			Args: []step{theirs, patch(namespace, `metadata: {ownerReferences: [{kind: Tenant, name: oil, uid: uid-1, controller: true}]}`), importable, ordered(`takeOver: true`), settle},
+			Args: []step{theirs, patch(namespace, `metadata: {ownerReferences: [{kind: Tenant, name: oil, uid: object-1, controller: true}]}`), importable, ordered(`takeOver: true`), settle},
 			Want: refused("belongs to the Tenant oil"),
 		},
 		"Crossplanes": {

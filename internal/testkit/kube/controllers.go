@@ -24,9 +24,10 @@ func (q *Quotas) Count(c *Cluster) {
 		}
 		used := &structpb.Struct{Fields: map[string]*structpb.Value{}}
 		for name := range hard.GetFields() {
+			isKnownOrder := q.KnowsOrders && strings.HasSuffix(name, ".platform.example.com")
 			if was := pbstruct.At(o, "status", "used", name); was != nil {
 				used.Fields[name] = was
-			} else if !strings.HasPrefix(name, "count/") || q.KnowsOrders && strings.HasSuffix(name, ".platform.example.com") {
+			} else if !strings.HasPrefix(name, "count/") || isKnownOrder {
 				used.Fields[name] = structpb.NewStringValue("0")
 			}
 		}
@@ -38,7 +39,7 @@ func (q *Quotas) Count(c *Cluster) {
 func Associate(c *Cluster) {
 	for _, id := range c.IDs("PodIdentityAssociation/") {
 		c.Put(pbstruct.Set(c.Objects[id], pbstruct.At(c.Objects[id], "spec", "forProvider"), "status", "atProvider"))
-		c.setCondition(id, "Ready", true, "Available", "")
+		c.setCondition(id, available)
 	}
 }
 
@@ -49,7 +50,7 @@ func (c *Cluster) Install(names ...string) {
 		if strings.HasSuffix(name, ".platform.example.com") {
 			head = "apiVersion: apiextensions.crossplane.io/v2, kind: CompositeResourceDefinition"
 		}
-		c.setCondition(c.Create(`{`+head+`, metadata: {name: `+name+`}}`), "Established", true, "", "")
+		c.setCondition(c.Create(`{`+head+`, metadata: {name: `+name+`}}`), Condition{Type: "Established", Status: "True"})
 	}
 }
 
@@ -59,7 +60,14 @@ func ProvideBuckets(c *Cluster) {
 		if ConditionOf(c.Objects[id], "Provisioned").Type == "" {
 			generation := pbstruct.At(c.Objects[id], "metadata", "generation")
 			c.Put(pbstruct.Set(c.Objects[id], generation, "status", "provisionedGeneration"))
-			c.setCondition(id, "Ready", true, "", "")
+			c.setCondition(id, available)
 		}
+	}
+}
+
+// Usages stands in for Crossplane's controller of Usages. It refuses no deletion.
+func Usages(c *Cluster) {
+	for _, id := range c.IDs("Usage/") {
+		c.setCondition(id, available)
 	}
 }

@@ -3,7 +3,6 @@ package kube
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -14,20 +13,26 @@ import (
 // Delete deletes an object. A Namespace, and an object with a finalizer, only start to terminate.
 func (c *Cluster) Delete(id string) {
 	switch o := c.Objects[id]; {
-	case o == nil:
-	case pbstruct.Text(o, "kind") != "Namespace" && pbstruct.At(o, "metadata", "finalizers") == nil:
-		c.remove(id)
+	case pbstruct.Text(o, "kind") != "Namespace" && !hasFinalizer(o):
+		c.Remove(id)
 	case IsLive(o):
 		c.Put(pbstruct.SetText(o, c.Now.Format(time.RFC3339), "metadata", "deletionTimestamp"))
 	}
 }
 
-func (c *Cluster) remove(id string) {
+// Remove takes an object away at once, as when its last finalizer goes.
+func (c *Cluster) Remove(id string) {
+	if c.Objects[id] == nil {
+		return
+	}
 	delete(c.Objects, id)
 	delete(c.updated, id)
-	maps.DeleteFunc(c.applied, func(key [2]string, _ *structpb.Struct) bool { return key[1] == id })
+	delete(c.runs, id)
+	maps.DeleteFunc(c.applied, func(key managerOf, _ application) bool { return key.id == id })
 	c.Writes++
 }
+
+func hasFinalizer(o *structpb.Struct) bool { return pbstruct.At(o, "metadata", "finalizers") != nil }
 
 // Owners returns an object's owner references.
 func Owners(o *structpb.Struct) []*structpb.Struct {
@@ -44,45 +49,55 @@ func ControllerOf(o *structpb.Struct) string {
 	return ""
 }
 
+// Controls reports whether an owner is an object's controller.
+func Controls(owner, o *structpb.Struct) bool {
+	uid := ControllerOf(o)
+	return uid != "" && uid == pbstruct.Text(owner, "metadata", "uid")
+}
+
+func withOwners(o *structpb.Struct, owners []*structpb.Struct) *structpb.Struct {
+	return withItems(o, owners, "metadata", "ownerReferences")
+}
+
+// UsageID returns the ID of a managed resource's ProviderConfigUsage.
+func UsageID(o *structpb.Struct) string {
+	return "ProviderConfigUsage/" + pbstruct.Text(o, "metadata", "namespace") + "/" + pbstruct.Text(o, "metadata", "uid")
+}
+
 // Collect does one round of the garbage collector and of the namespace controller.
 // An object goes when all its owners are gone. Otherwise it only loses the references to them.
 func (c *Cluster) Collect() {
-	exists, inUse := map[string]bool{}, map[string]bool{}
+	// Most rounds follow no write.
+	if c.collected == c.Writes {
+		return
+	}
+	c.collected = c.Writes
+	exists, inUse := make(map[string]bool, len(c.Objects)), map[string]bool{}
 	for _, o := range c.Objects {
 		exists[pbstruct.Text(o, "metadata", "uid")], inUse[pbstruct.Text(o, "metadata", "namespace")] = true, true
 	}
-	for _, id := range c.IDs("") {
-		o := c.Objects[id]
-		left := slices.DeleteFunc(Owners(o), func(owner *structpb.Struct) bool { return !exists[pbstruct.Text(owner, "uid")] })
-		namespace, isHeld := pbstruct.Text(o, "metadata", "namespace"), pbstruct.At(o, "metadata", "finalizers") != nil
-		isSpared := c.KeepsUsages && pbstruct.Text(o, "kind") == "ProviderConfigUsage" && len(left) > 0
-		switch {
-		case !IsLive(o):
-			if !isHeld && (pbstruct.Text(o, "kind") != "Namespace" || !inUse[pbstruct.Text(o, "metadata", "name")]) {
-				c.remove(id)
+	isGone := func(owner *structpb.Struct) bool { return !exists[pbstruct.Text(owner, "uid")] }
+	for id, o := range maps.Clone(c.Objects) {
+		if IsTerminating(o) {
+			hasContent := pbstruct.Text(o, "kind") == "Namespace" && inUse[pbstruct.Text(o, "metadata", "name")]
+			if !hasFinalizer(o) && !hasContent {
+				c.Remove(id)
 			}
-		case len(left) == 0 && len(Owners(o)) > 0, namespace != "" && !isSpared && !IsLive(c.Objects["Namespace//"+namespace]):
+			continue
+		}
+		owners := Owners(o)
+		left := slices.DeleteFunc(owners, isGone)
+		switch {
+		case len(left) == 0 && len(owners) > 0, c.goesWithNamespace(o, len(left) > 0):
 			c.Delete(id)
-		default:
-			c.Put(withItems(o, left, "metadata", "ownerReferences"))
+		case len(left) < len(owners):
+			c.Put(withOwners(o, left))
 		}
 	}
 }
 
-// Restore does what a restore into a new cluster does: every object gets a new UID, and loses its owners and its status.
-func (c *Cluster) Restore() {
-	backup := c.Objects
-	ids := slices.Concat(c.IDs("Namespace/"), c.IDs(""))
-	c.Objects = map[string]*structpb.Struct{}
-	clear(c.applied)
-	clear(c.updated)
-	for _, id := range ids {
-		if o := backup[id]; IsLive(o) && c.Objects[id] == nil {
-			// A definition is established again at once.
-			if !strings.HasSuffix(pbstruct.Text(o, "kind"), "Definition") {
-				o = pbstruct.Without(o, "status")
-			}
-			c.Put(withItems(o, nil, "metadata", "ownerReferences"))
-		}
-	}
+func (c *Cluster) goesWithNamespace(o *structpb.Struct, hasOwner bool) bool {
+	namespace := pbstruct.Text(o, "metadata", "namespace")
+	isSpared := c.KeepsUsages && hasOwner && pbstruct.Text(o, "kind") == "ProviderConfigUsage"
+	return namespace != "" && !isSpared && !IsLive(c.Objects["Namespace//"+namespace])
 }

@@ -1,8 +1,9 @@
-// Package kube has in-memory stand-ins, for tests, of the API server, Kubernetes' garbage
-// collector and Crossplane's composer, for every API but ObjectBucket. It applies no schema.
+// Package kube is the tests' one in-memory cluster: the API server, Kubernetes' garbage collector and
+// Crossplane's composer. Providers and operators are fakes behind it. It applies no schema.
 package kube
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -26,20 +27,33 @@ type Cluster struct {
 	Function func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
 	// Inputs has the pipeline step's input for each kind of order.
 	Inputs map[string]*structpb.Struct
-	// Controllers run in each round of Settle.
-	Controllers []func(*Cluster)
+	// Earlier is what earlier steps of the pipeline desire.
+	Earlier *fnv1.State
+	// LastRequest is the last request that the function got.
+	LastRequest *fnv1.RunFunctionRequest
 	// OnResponse, if set, sees each response before it is applied.
 	OnResponse func(*fnv1.RunFunctionRequest, *fnv1.RunFunctionResponse)
-	// Asked, unless nil, has the look-ups of each order's last complete pass. Crossplane repeats them in the next.
-	Asked map[string]*fnv1.Requirements
-	// KeepsUsages stands for the admission policy that keeps the namespace controller from deleting a ProviderConfigUsage.
+
+	// Controllers run in each round.
+	Controllers []func(*Cluster)
+	// NextDue, if set, returns when a controller acts next by itself, or the limit if that is earlier.
+	NextDue func(limit time.Time) time.Time
+
+	// KeepsUsages stands for the admission policy that keeps the namespace controller
+	// from deleting a ProviderConfigUsage.
 	KeepsUsages bool
 	// CheckReport is the termination message for PassChecks.
 	CheckReport string
 
-	uids int
-	// applied has what an order's name last applied to an object.
-	applied map[[2]string]*structpb.Struct
+	orderUIDs, objectUIDs int
+	// collected is Writes at the start of the last round of the garbage collector.
+	collected int
+	// runs has what Crossplane remembers of each order.
+	runs map[string]run
+	// keys has the resource key of each reference that an order has had. A reference does not name it.
+	keys map[orderRef]string
+	// applied has the last apply of each manager to each object.
+	applied map[managerOf]application
 	// updated has the fields of each managed resource that a plain write has set.
 	updated map[string]*structpb.Struct
 }
@@ -47,24 +61,54 @@ type Cluster struct {
 // New returns an empty cluster.
 func New() *Cluster {
 	return &Cluster{
-		Objects: map[string]*structpb.Struct{}, Inputs: map[string]*structpb.Struct{}, applied: map[[2]string]*structpb.Struct{},
-		updated: map[string]*structpb.Struct{},
+		Objects: map[string]*structpb.Struct{},
+		Inputs:  map[string]*structpb.Struct{},
 		Now:     time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
+		runs:    map[string]run{},
+		keys:    map[orderRef]string{},
+		applied: map[managerOf]application{},
+		updated: map[string]*structpb.Struct{},
 	}
+}
+
+// Clone returns a cluster that goes on by itself from the same state.
+// The caller gives it its own function and controllers.
+func (c *Cluster) Clone() *Cluster {
+	next := *c
+	next.Objects, next.Inputs = maps.Clone(c.Objects), maps.Clone(c.Inputs)
+	next.runs, next.keys = maps.Clone(c.runs), maps.Clone(c.keys)
+	next.applied, next.updated = maps.Clone(c.applied), maps.Clone(c.updated)
+	next.Controllers, next.NextDue = nil, nil
+	return &next
 }
 
 // IDs returns the sorted IDs that start with a prefix, such as "Namespace/".
 func (c *Cluster) IDs(prefix string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.Objects)), func(id string) bool { return !strings.HasPrefix(id, prefix) })
+	var ids []string
+	for id := range c.Objects {
+		if strings.HasPrefix(id, prefix) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
 }
 
 // Create adds an object from YAML, unless its name is taken or its namespace takes nothing. It returns the ID.
 func (c *Cluster) Create(manifest string) string {
 	o := YAML(manifest)
-	if c.Objects[IDOf(o)] == nil {
-		c.Put(o)
-	}
+	c.Add(o)
 	return IDOf(o)
+}
+
+// Add is Create for an object. It reports whether it added the object.
+func (c *Cluster) Add(o *structpb.Struct) bool { return c.Objects[IDOf(o)] == nil && c.Put(o) }
+
+var blankNamespace = YAML(`{apiVersion: v1, kind: Namespace}`)
+
+// AddNamespace creates a Namespace, unless it is there.
+func (c *Cluster) AddNamespace(name string) {
+	c.Add(pbstruct.SetText(blankNamespace, name, "metadata", "name"))
 }
 
 // Patch applies a merge patch in YAML to an object, if it is there.
@@ -74,71 +118,84 @@ func (c *Cluster) Patch(id, patch string) {
 	}
 }
 
-// Apply is a forced server-side apply of YAML, by someone other than Crossplane.
-func (c *Cluster) Apply(manager, manifest string) { c.apply(manager, YAML(manifest)) }
-
-// Put stores an object. It reports false for a new one whose namespace takes no such object.
+// Put creates or updates an object. It reports false for a new one whose namespace takes no such object.
 func (c *Cluster) Put(o *structpb.Struct) bool {
-	if pbstruct.Text(o, "kind") == "ConfigMap" {
-		o = afterUpdate(c.Objects[IDOf(o)], o)
+	id := IDOf(o)
+	if c.Objects[id] == o {
+		return true
 	}
-	c.trackUpdate(o)
-	return c.store(o)
+	if pbstruct.Text(o, "kind") == "ConfigMap" {
+		o = afterUpdate(c.Objects[id], o)
+	}
+	c.trackUpdate(id, o)
+	return c.store(id, o) != forbidden
 }
 
-func (c *Cluster) store(o *structpb.Struct) bool {
-	id := IDOf(o)
+// An answer is what the API server says to a write.
+type answer int
+
+const (
+	accepted answer = iota
+	invalid
+	forbidden
+)
+
+func (c *Cluster) store(id string, o *structpb.Struct) answer {
 	old := c.Objects[id]
-	if pbstruct.Text(o, "kind") == "ConfigMap" {
-		// Crossplane goes on after an invalid object, but not after a forbidden one.
-		if isInvalid(old, o) {
-			return true
-		}
-		if old == nil && c.takesNoConfigMap(pbstruct.Text(o, "metadata", "namespace")) {
-			return false
-		}
-	}
-	if old == nil {
-		if name := pbstruct.Text(o, "metadata", "namespace"); name != "" && !IsLive(c.Objects["Namespace//"+name]) {
-			return false
-		}
-		c.uids++
-		o = pbstruct.SetText(pbstruct.SetText(o, "uid-"+strconv.Itoa(c.uids), "metadata", "uid"), c.Now.Format(time.RFC3339), "metadata", "creationTimestamp")
+	if a := c.admit(old, o); a != accepted {
+		return a
 	}
 	if pbstruct.Text(o, "kind") == "Namespace" {
 		o = pbstruct.SetText(o, pbstruct.Text(o, "metadata", "name"), "metadata", "labels", "kubernetes.io/metadata.name")
 	}
-	if Equal(old, o) {
-		return true
+	if o = c.withServerFields(old, o); !Equal(old, o) {
+		c.Objects[id] = o
+		c.Writes++
 	}
-	if old == nil || !Equal(pbstruct.Without(old, "metadata", "status"), pbstruct.Without(o, "metadata", "status")) {
-		o = pbstruct.Set(o, structpb.NewNumberValue(pbstruct.At(old, "metadata", "generation").GetNumberValue()+1), "metadata", "generation")
-	}
-	c.Objects[id] = o
-	c.Writes++
-	return true
+	return accepted
 }
 
-// Settle runs the orders, the controllers and the garbage collector until nothing changes.
-func (c *Cluster) Settle() {
-	for range 30 {
-		before := c.Writes
-		if c.Step(); c.Writes == before {
-			return
-		}
+func (c *Cluster) admit(old, o *structpb.Struct) answer {
+	namespace, isConfigMap := pbstruct.Text(o, "metadata", "namespace"), pbstruct.Text(o, "kind") == "ConfigMap"
+	switch {
+	case isConfigMap && isInvalid(old, o):
+		return invalid
+	case old != nil || namespace == "":
+		return accepted
+	case !IsLive(c.Objects["Namespace//"+namespace]), isConfigMap && c.takesNoConfigMap(namespace):
+		return forbidden
 	}
-	panic("the cluster does not settle")
+	return accepted
 }
 
-// Step is one round of Settle.
-func (c *Cluster) Step() {
-	for _, id := range c.IDs("") {
-		if c.Inputs[pbstruct.Text(c.Objects[id], "kind")] != nil {
-			c.Reconcile(id)
+// withServerFields sets the metadata that only the API server writes. A test may backdate an object.
+func (c *Cluster) withServerFields(old, o *structpb.Struct) *structpb.Struct {
+	uid, generation := pbstruct.At(old, "metadata", "uid"), pbstruct.At(old, "metadata", "generation")
+	created := cmp.Or(pbstruct.At(o, "metadata", "creationTimestamp"), pbstruct.At(old, "metadata", "creationTimestamp"))
+	if old == nil {
+		uid = structpb.NewStringValue(c.newUID(o))
+		created = cmp.Or(created, structpb.NewStringValue(c.Now.Format(time.RFC3339)))
+	}
+	if IsTerminating(o) != IsTerminating(old) || !equalExcept(old, o, "metadata", "status") {
+		generation = structpb.NewNumberValue(generation.GetNumberValue() + 1)
+	}
+	set := func(field string, v *structpb.Value) {
+		if v != nil && !EqualValues(v, pbstruct.At(o, "metadata", field)) {
+			o = pbstruct.Set(o, v, "metadata", field)
 		}
 	}
-	for _, run := range c.Controllers {
-		run(c)
+	set("uid", uid)
+	set("creationTimestamp", created)
+	set("generation", generation)
+	return o
+}
+
+// newUID counts orders apart, because some names that tests expect depend on an order's UID.
+func (c *Cluster) newUID(o *structpb.Struct) string {
+	if _, isOrder := c.Inputs[pbstruct.Text(o, "kind")]; isOrder {
+		c.orderUIDs++
+		return "uid-" + strconv.Itoa(c.orderUIDs)
 	}
-	c.Collect()
+	c.objectUIDs++
+	return "object-" + strconv.Itoa(c.objectUIDs)
 }

@@ -9,10 +9,12 @@ import (
 // This file tracks the fields that a provider or a person has written into a managed resource.
 // Such a field stays when Crossplane leaves it out, unless Crossplane has applied another value since.
 
-func (c *Cluster) trackUpdate(o *structpb.Struct) {
-	id := IDOf(o)
+func (c *Cluster) trackUpdate(id string, o *structpb.Struct) {
 	old := c.Objects[id]
 	if pbstruct.At(old, "spec", "forProvider") == nil {
+		return
+	}
+	if equalExcept(old, o, "status") {
 		return
 	}
 	updated := agreeing(c.updated[id], o, false)
@@ -34,17 +36,18 @@ func (c *Cluster) withUpdated(o, manifest *structpb.Struct) *structpb.Struct {
 	return Merge(o, c.updated[id])
 }
 
-func isSame(a, b *structpb.Value) bool {
-	return a == b || b != nil && Equal(pbstruct.Set(nil, a, ""), pbstruct.Set(nil, b, ""))
-}
-
 // agreeing returns the fields that have the same value in another object, and with orAbsent those that it lacks.
 func agreeing(fields, other *structpb.Struct, orAbsent bool) *structpb.Struct {
-	return filter(fields, other, func(v, theirs *structpb.Value) bool { return theirs == nil && orAbsent || isSame(v, theirs) })
+	return filter(fields, other, func(v, theirs *structpb.Value) bool {
+		if theirs == nil {
+			return orAbsent
+		}
+		return EqualValues(v, theirs)
+	})
 }
 
 func differing(fields, other *structpb.Struct) *structpb.Struct {
-	return filter(fields, other, func(v, theirs *structpb.Value) bool { return !isSame(v, theirs) })
+	return filter(fields, other, func(v, theirs *structpb.Value) bool { return !EqualValues(v, theirs) })
 }
 
 func filter(fields, other *structpb.Struct, keeps func(v, theirs *structpb.Value) bool) *structpb.Struct {

@@ -45,12 +45,6 @@ func Merge(original, patch *structpb.Struct) *structpb.Struct {
 	return out
 }
 
-// Equal is proto.Equal for two objects, without its reflection, which would be
-// half the time of a simulation.
-func Equal(a, b *structpb.Struct) bool {
-	return a == b || a != nil && b != nil && maps.EqualFunc(a.GetFields(), b.GetFields(), EqualValues)
-}
-
 // EqualValues is Equal for two values.
 func EqualValues(a, b *structpb.Value) bool {
 	if a == b {
@@ -79,32 +73,46 @@ func IsTerminating(o *structpb.Struct) bool {
 	return pbstruct.Text(o, "metadata", "deletionTimestamp") != ""
 }
 
-// WithoutDropped removes the fields that one manager applied before and lacks
-// now. The fields of other managers stay, as under server-side apply.
-func WithoutDropped(o, before, now *structpb.Struct) *structpb.Struct {
-	out := pbstruct.Without(o)
-	for key, was := range before.GetFields() {
-		if was.GetStructValue() != nil && pbstruct.Object(o, key) != nil {
-			rest := WithoutDropped(pbstruct.Object(o, key), was.GetStructValue(), pbstruct.Object(now, key))
-			if out.Fields[key] = structpb.NewStructValue(rest); len(rest.GetFields()) > 0 {
-				continue
-			}
-		}
-		if now.GetFields()[key] == nil {
-			delete(out.GetFields(), key)
-		}
-	}
-	return out
-}
-
 // IsLive reports whether an object is there and is not being deleted.
 func IsLive(o *structpb.Struct) bool {
 	return o != nil && pbstruct.Text(o, "metadata", "deletionTimestamp") == ""
 }
 
+// Equal is proto.Equal for two objects, without its reflection, which would be
+// half the time of a simulation.
+func Equal(a, b *structpb.Struct) bool {
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	return maps.EqualFunc(a.GetFields(), b.GetFields(), EqualValues)
+}
+
+func equalExcept(a, b *structpb.Struct, fields ...string) bool {
+	for _, o := range []*structpb.Struct{a, b} {
+		for key := range o.GetFields() {
+			if !slices.Contains(fields, key) && !EqualValues(a.GetFields()[key], b.GetFields()[key]) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// KeyOf returns the resource key of a composed object.
+func KeyOf(o *structpb.Struct) string {
+	return pbstruct.Text(o, "metadata", "annotations", AnnotationKey)
+}
+
+func without(o *structpb.Struct, path ...string) *structpb.Struct {
+	if pbstruct.At(o, path...) == nil {
+		return o
+	}
+	return Merge(o, pbstruct.Set(nil, structpb.NewNullValue(), path...))
+}
+
 func withItems(o *structpb.Struct, items []*structpb.Struct, path ...string) *structpb.Struct {
 	if len(items) == 0 {
-		return Merge(o, pbstruct.Set(nil, structpb.NewNullValue(), path...))
+		return without(o, path...)
 	}
 	list := &structpb.ListValue{}
 	for _, item := range items {

@@ -29,7 +29,7 @@ func TestALostExternalNameSticksAtAlreadyExists(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t)
 			lose(b)
-			b.Restart()
+			b.Provider.Restart()
 			b.Settle()
 			b.poll()
 			b.says(instance, "DBInstanceAlreadyExists")
@@ -101,7 +101,7 @@ func TestTheGeneratorOwnsOnlyASecretThatItCreates(t *testing.T) {
 	equal(t, "the published password", b.inAWS().Password, b.password(connection))
 	b.Delete(instance)
 	b.Settle()
-	equal(t, "the Secrets afterwards", []string{}, b.IDs("Secret/"))
+	equal(t, "the Secrets afterwards", 0, len(b.IDs("Secret/")))
 
 	b = newBench(t)
 	b.Create(`{apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: password}}`)
@@ -121,7 +121,7 @@ func TestANewPasswordReachesAWSOnlyWhileThereIsAState(t *testing.T) {
 	equal(t, "the password has changed", true, second != first && second == b.password(secret))
 
 	b.Delete(secret)
-	b.Restart()
+	b.Provider.Restart()
 	b.poll()
 	b.says(instance, "")
 	equal(t, "the password after a restart", second, b.inAWS().Password)

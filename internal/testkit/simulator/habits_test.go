@@ -58,7 +58,7 @@ func TestCrossplanePutsBackWhatIsStripped(t *testing.T) {
 	f := newFixture()
 	f.send(KindEncryption, `{bucket: b, rule: [{applyServerSideEncryptionByDefault: {kmsMasterKeyId: ""}}]}`)
 	defer func() {
-		if generation := pbstruct.Int(f.Composed(KindEncryption), "metadata", "generation"); recover() == nil || generation < maxTurns {
+		if generation := pbstruct.Int(f.Composed(KindEncryption), "metadata", "generation"); recover() == nil || generation < 40 {
 			t.Errorf("want a loop without end, got %d generations", generation)
 		}
 	}()
@@ -67,8 +67,8 @@ func TestCrossplanePutsBackWhatIsStripped(t *testing.T) {
 
 func TestUsageComesBeforeEveryReconcile(t *testing.T) {
 	f := newFixture()
-	usage := usageID(f.Composed(KindBucket))
-	delete(f.Objects, usage)
+	usage := kube.UsageID(f.Composed(KindBucket))
+	f.Remove(usage)
 	f.Provide(KindBucket)
 	if owner := first(pbstruct.Object(f.Objects[usage], "metadata"), "ownerReferences"); pbstruct.Text(owner, "uid") != pbstruct.Text(f.Composed(KindBucket), "metadata", "uid") {
 		t.Errorf("the usage is not back with its owner: %v", f.Objects[usage])
@@ -76,9 +76,12 @@ func TestUsageComesBeforeEveryReconcile(t *testing.T) {
 
 	for _, keepUsages := range []bool{true, false} {
 		f := newFixture()
-		f.DeleteNamespace(keepUsages)
+		id := f.Refs()[KindBucket]
+		f.KeepsUsages = keepUsages
+		f.World.Delete("Namespace//team-a")
+		f.Collect()
 		f.ProvideAll()
-		left := f.Composed(KindBucket)
+		left := f.Objects[id]
 		if gone := left == nil && f.S3.Get("b") == nil; gone != keepUsages {
 			t.Errorf("with usages kept: %t, the Bucket is gone: %t", keepUsages, gone)
 		}
@@ -134,13 +137,13 @@ func TestTagsStayInTheStatus(t *testing.T) {
 
 func TestMissingProviderConfigIsSilent(t *testing.T) {
 	f := newFixture()
-	delete(f.Objects, kube.IDOf(platformConfig))
+	f.Remove(kube.IDOf(OnS3.providerConfig))
 	f.send(KindEvents, `{bucket: b, eventbridge: true}`)
 	f.Settle()
 	if o := f.Composed(KindEvents); pbstruct.At(o, "status") != nil || pbstruct.At(o, "metadata", "finalizers") != nil {
 		t.Errorf("the provider has touched %v", o)
 	}
-	f.Put(platformConfig)
+	f.Put(OnS3.providerConfig)
 	if f.Pass(time.Minute); f.inS3(KindEvents) == nil {
 		t.Error("the provider did not try again")
 	}

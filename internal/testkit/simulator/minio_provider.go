@@ -43,7 +43,7 @@ type external struct {
 func (w *World) reconcileOnMinIO(o *structpb.Struct, j *job) {
 	j.seen, j.due = o, w.Now.Add(MinIOPollInterval)
 	if kube.IsTerminating(o) && !May(o, "Delete") {
-		w.remove(o)
+		w.Remove(kube.IDOf(o))
 		return
 	}
 	o, err := w.syncWithMinIO(o)
@@ -92,7 +92,7 @@ func (w *World) deleteInMinIO(o *structpb.Struct, e external) (*structpb.Struct,
 		}
 		w.wrote(o)
 	}
-	w.remove(o)
+	w.Remove(kube.IDOf(o))
 	return nil, nil
 }
 

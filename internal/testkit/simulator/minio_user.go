@@ -29,9 +29,9 @@ func (w *World) readUser(o *structpb.Struct) external {
 	name, policy, secret := UserOf(o), pbstruct.Text(o, "spec", "forProvider", "policy"), w.SecretOf(o)
 	u, exists := w.MinIO.Users[name]
 	hasKey := pbstruct.Text(secret, "data", "AWS_ACCESS_KEY_ID") == name
-	keyWorks, controls := exists && hasKey && pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY") == u.SecretKey, controllerOf(secret) == pbstruct.Text(o, "metadata", "uid")
+	keyWorks, controls := exists && hasKey && pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY") == u.SecretKey, kube.ControllerOf(secret) == pbstruct.Text(o, "metadata", "uid")
 	// A restore drops a Secret's owner.
-	mayWrite := secret == nil || controls || hasKey && controllerOf(secret) == ""
+	mayWrite := secret == nil || controls || hasKey && kube.ControllerOf(secret) == ""
 	e := external{exists: exists, matches: keyWorks && controls && u.Policy == policy, isUnusable: May(o, "Update") && (!keyWorks || !mayWrite)}
 	if u.HasComputableID {
 		e.atProvider = kube.YAML(`keyIdIsComputable: true`)

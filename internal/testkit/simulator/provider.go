@@ -14,9 +14,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
-// backOff is how soon Crossplane and the provider try again after an error.
-const backOff = 30 * time.Second
-
 var finalized = kube.YAML(`metadata: {finalizers: [finalizer.managedresource.crossplane.io]}`)
 
 // A job is what the provider remembers of one managed resource.
@@ -52,19 +49,13 @@ type operation struct {
 	err  error
 }
 
-// Provide makes the provider reconcile the objects of some resource keys now,
-// as at a poll.
-func (c *Cluster) Provide(keys ...string) {
-	for _, key := range keys {
-		c.poll(c.Refs[key])
-	}
-}
-
 // ProvideAll is Provide for every object, whether or not an order has it.
 func (w *World) ProvideAll() {
+	kube.Usages(w.Cluster)
 	for _, id := range w.provided() {
 		w.poll(id)
 	}
+	w.Collect()
 }
 
 func (w *World) workAll() {
@@ -73,17 +64,43 @@ func (w *World) workAll() {
 	}
 }
 
-// provided returns the IDs of the objects that have a controller, the Buckets' first.
+// provided returns the IDs of the providers' objects, the Buckets' first.
 func (w *World) provided() []string {
 	ids := make([]string, 0, len(w.Objects))
 	for id := range w.Objects {
-		if strings.HasPrefix(id, KindBucket) || strings.HasPrefix(id, "Usage/") || strings.HasPrefix(id, KindUser+"/") {
+		if strings.HasPrefix(id, KindBucket) || strings.HasPrefix(id, KindUser+"/") {
 			ids = append(ids, id)
 		}
 	}
 	maps.DeleteFunc(w.jobs, func(id string, _ *job) bool { return w.Objects[id] == nil })
 	slices.Sort(ids)
 	return ids
+}
+
+// nextDue returns when a provider acts next, or the limit if that is earlier.
+func (w *World) nextDue(limit time.Time) time.Time {
+	for id, j := range w.jobs {
+		if w.Objects[id] == nil {
+			continue
+		}
+		if j.due.Before(limit) {
+			limit = j.due
+		}
+		if j.running != nil && j.running.ends.Before(limit) {
+			limit = j.running.ends
+		}
+	}
+	return limit
+}
+
+// write returns an object as the API server has stored it.
+func (w *World) write(o *structpb.Struct) *structpb.Struct {
+	w.Cluster.Put(o)
+	return w.Objects[kube.IDOf(o)]
+}
+
+func (w *World) withCondition(o *structpb.Struct, next kube.Condition) *structpb.Struct {
+	return kube.WithCondition(o, next, w.Now)
 }
 
 func (w *World) poll(id string) {
@@ -99,10 +116,6 @@ func (w *World) work(id string) {
 		o, j := w.Objects[id], w.jobs[id]
 		switch {
 		case j != nil && j.idle.object == o && j.due.After(w.Now):
-			return
-		case pbstruct.Text(o, "kind") == "Usage":
-			// This is Crossplane's own controller.
-			w.write(w.withCondition(o, kube.Condition{Type: "Ready", Status: "True", Reason: "Available"}))
 			return
 		case !IsManaged(o):
 			delete(w.jobs, id)
@@ -129,8 +142,8 @@ func WakesProvider(before, after *structpb.Struct) bool {
 }
 
 func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
-	j.seen, j.due = o, w.Now.Add(backOff)
-	config, isFirst := w.configOf(o), w.Objects[usageID(o)] == nil
+	j.seen, j.due = o, w.Now.Add(kube.BackOff)
+	config, isFirst := w.configOf(o), w.Objects[kube.UsageID(o)] == nil
 	// Neither of these failures shows on the object.
 	if config == nil || !w.trackUsage(o) {
 		return
@@ -141,8 +154,9 @@ func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
 		return
 	}
 	j.idle = sight{}
-	if kube.IsTerminating(o) && (j.deleted || !May(o, "Delete")) {
-		w.remove(o)
+	isDone := j.deleted || !May(o, "Delete")
+	if kube.IsTerminating(o) && isDone {
+		w.Remove(kube.IDOf(o))
 		return
 	}
 	o = w.write(prepared(o))
@@ -180,10 +194,7 @@ func ConfigID(o *structpb.Struct) string {
 // trackUsage reports whether an object has its usage. A namespace that is being
 // deleted takes no new one.
 func (w *World) trackUsage(o *structpb.Struct) bool {
-	if w.Objects[usageID(o)] == nil && !w.namespaceIsGoing {
-		w.Put(UsageOf(o))
-	}
-	return w.Objects[usageID(o)] != nil
+	return w.Objects[kube.UsageID(o)] != nil || w.Add(UsageOf(o))
 }
 
 // prepared returns an object with the provider's own changes to its spec.
@@ -231,7 +242,7 @@ func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, e
 	verb := Update
 	switch {
 	case at == nil && kube.IsTerminating(o):
-		w.remove(o)
+		w.Remove(kube.IDOf(o))
 		return nil, nil
 	case at == nil && !May(o, "Create"):
 		return o, errors.New("observe failed: external resource does not exist")
@@ -244,7 +255,7 @@ func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, e
 		o = kube.Merge(o, finalized)
 	}
 	o = w.withCondition(o, ready)
-	if verb == Update && (!May(o, "Update") || kube.Equal(bucket.Settings[kind], forProvider)) {
+	if verb == Update && !needsUpdate(o, bucket) {
 		j.failure = nil
 		return w.withCondition(o, LastOperation(verb, nil)), nil
 	}
@@ -261,6 +272,11 @@ func (w *World) observeAndWrite(o *structpb.Struct, j *job) (*structpb.Struct, e
 		j.running.ends = w.Now.Add(RetryTime)
 	}
 	return o, Failed(verb, j.failure)
+}
+
+func needsUpdate(o *structpb.Struct, b *Bucket) bool {
+	inS3 := b.Settings[pbstruct.Text(o, "kind")]
+	return May(o, "Update") && !kube.Equal(inS3, pbstruct.Object(o, "spec", "forProvider"))
 }
 
 // finish reports the end of a write. After a repeated failure the provider counts

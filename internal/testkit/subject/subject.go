@@ -32,7 +32,7 @@ func NewMinIOCluster() *simulator.Cluster {
 }
 
 // Serve makes the function serve a world, on that world's clock.
-func Serve(w *simulator.World) { w.Function = Function(func() time.Time { return w.Now }) }
+func Serve(w *simulator.World) { w.Function = Decoding(Function(func() time.Time { return w.Now })) }
 
 // NewTenantCluster returns a cluster that serves TenantNamespaces.
 func NewTenantCluster() *kube.Cluster {
@@ -74,11 +74,14 @@ func serve(c *kube.Cluster, kind string, run xr.Func, name, input string) {
 	others := c.Function
 	c.Inputs[kind] = kube.YAML(`{environmentConfig: ` + name + `, ` + input + `}`)
 	c.Create(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: ` + name + `}}`)
+	own := Decoding(func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+		return xr.Respond(req, run, func() time.Time { return c.Now })
+	})
 	c.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		if xr.KindOf(req.GetObserved().GetComposite().GetResource()) != kind {
 			return others(req)
 		}
-		return xr.Respond(req, run, func() time.Time { return c.Now })
+		return own(req)
 	}
 }
 

@@ -84,12 +84,12 @@ func RecipeCluster(name string) *simulator.Cluster {
 
 // clusterWith also has the team's ProviderConfig, and the bucket that the order imports.
 func clusterWith(c *simulator.Cluster, order *structpb.Struct, settingsFile string) *simulator.Cluster {
-	c.Order = kube.Merge(c.Order, order)
+	c.EditOrder(order)
 	if settingsFile != "" {
 		c.Put(kube.YAML(Text(settingsFile)))
 	}
-	c.Put(pbstruct.Set(kube.YAML(Text("deploy/team-account/providerconfig.yaml")), pbstruct.At(c.Order, "metadata", "namespace"), "metadata", "namespace"))
-	if name := pbstruct.Text(c.Order, "spec", "existingBucket"); name != "" {
+	c.Put(pbstruct.Set(kube.YAML(Text("deploy/team-account/providerconfig.yaml")), pbstruct.At(c.Order(), "metadata", "namespace"), "metadata", "namespace"))
+	if name := pbstruct.Text(c.Order(), "spec", "existingBucket"); name != "" {
 		Check(c.S3.Put(simulator.KindBucket, name, kube.YAML(`region: eu-central-1`)))
 	}
 	return c

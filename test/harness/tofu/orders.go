@@ -21,7 +21,7 @@ type Orders map[string]*simulator.Cluster
 // each visits the managed resources with their Terraform type and name.
 func (all Orders) each(visit func(c *simulator.Cluster, key string, r *simulator.Object, tfType, tfName string)) {
 	for name, c := range all {
-		for key := range c.Refs {
+		for key := range c.Refs() {
 			if r := simulator.Read(c.Composed(key)); r.APIVersion == simulator.S3APIVersion {
 				visit(c, key, r, "aws_s3"+snake(r.Kind), name+"_"+key)
 			}
@@ -48,7 +48,7 @@ func (tf Workspace) Apply(all Orders, withImports bool) error {
 			resources[tfType] = map[string]any{}
 		}
 		resources[tfType][tfName] = arguments
-		if name := simulator.BucketOf(r.Raw); withImports && r.IsBucket() && name == pbstruct.Text(c.Order, "spec", "existingBucket") {
+		if name := simulator.BucketOf(r.Raw); withImports && r.IsBucket() && name == pbstruct.Text(c.Order(), "spec", "existingBucket") {
 			imports = append(imports, map[string]string{"to": tfType + "." + tfName, "id": name})
 		}
 	})
@@ -102,7 +102,7 @@ func (tf Workspace) ReportState(all Orders) {
 	all.each(func(c *simulator.Cluster, key string, r *simulator.Object, _, tfName string) {
 		schema := pbstruct.Object(schemas[r.Kind], "properties", "status", "properties", "atProvider")
 		atProvider := project.Must(structpb.NewValue(fromTerraform(attributes[tfName], schema)))
-		c.Objects[c.Refs[key]] = pbstruct.Set(pbstruct.Without(r.Raw, "status"), atProvider, "status", "atProvider")
+		c.Objects[c.Refs()[key]] = pbstruct.Set(pbstruct.Without(r.Raw, "status"), atProvider, "status", "atProvider")
 	})
 }
 

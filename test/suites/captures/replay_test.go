@@ -71,15 +71,17 @@ func TestReplay(t *testing.T) {
 
 func (c capture) clusterOf(order *structpb.Struct) *simulator.Cluster {
 	cluster := subject.NewCluster()
-	cluster.Order = order
 	clear(cluster.Objects)
+	// The captured objects keep their UIDs and generations.
+	cluster.OrderID = kube.IDOf(order)
+	cluster.Objects[cluster.OrderID] = order
+	cluster.AddNamespace(pbstruct.Text(order, "metadata", "namespace"))
 	for _, o := range c.objects {
 		owners := pbstruct.At(o, "metadata", "ownerReferences").GetListValue().GetValues()
 		if len(owners) == 0 || pbstruct.Text(owners[0].GetStructValue(), "uid") != pbstruct.Text(order, "metadata", "uid") {
 			continue
 		}
-		cluster.Put(o)
-		cluster.Refs[pbstruct.Text(o, "metadata", "annotations", "crossplane.io/composition-resource-name")] = kube.IDOf(o)
+		cluster.Objects[kube.IDOf(o)] = o
 		// The provider writes a condition only if it has found the ProviderConfig.
 		if simulator.IsManaged(o) && !isSilent(o) {
 			cluster.Put(configOf(o))
@@ -99,7 +101,7 @@ func (c capture) clusterOf(order *structpb.Struct) *simulator.Cluster {
 // checkResources requires that nothing is dropped, and that nothing that works is rewritten.
 func checkResources(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunctionResponse) {
 	t.Helper()
-	for key := range cluster.Refs {
+	for key := range cluster.Refs() {
 		was, sent := cluster.Composed(key), rsp.GetDesired().GetResources()[key].GetResource()
 		// A notification that is switched off goes, so that it cannot remove someone's later one.
 		if key == "notification" && sent == nil && !pbstruct.IsTrue(was, "status", "atProvider", "eventbridge") && !simulator.May(was, "Delete") {
@@ -115,7 +117,7 @@ func checkResources(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 			t.Errorf("%s is sent under the name %q, want %q", key, got, want)
 		}
 		before, after := asSent(was), asSent(sent)
-		if key == "notification" && len(pbstruct.Items(cluster.Order, "spec", "notifications")) == 0 {
+		if key == "notification" && len(pbstruct.Items(cluster.Order(), "spec", "notifications")) == 0 {
 			// The provider copied these from S3. They are not the order's.
 			before = pbstruct.Without(before, simulator.NotificationLists...)
 		}
@@ -140,10 +142,10 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 	t.Helper()
 	got := rsp.GetConditions()[0]
 	reasons, words := []string{"Available", "TakeOverRequired"}, []string{}
-	if kube.ConditionOf(cluster.Order, "Ready").Status != "True" || isWidened(t, cluster, rsp) {
+	if kube.ConditionOf(cluster.Order(), "Ready").Status != "True" || isWidened(t, cluster, rsp) {
 		reasons = []string{"Creating", "Configuring"}
 	}
-	for key := range cluster.Refs {
+	for key := range cluster.Refs() {
 		o := cluster.Composed(key)
 		if isSilent(o) {
 			words = append(words, pbstruct.Text(o, "spec", "providerConfigRef", "name")+" does not exist")
@@ -158,7 +160,7 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 		}
 	}
 
-	if was := kube.ConditionOf(cluster.Order, "Provisioned").Reason; strings.HasPrefix(was, "Invalid") {
+	if was := kube.ConditionOf(cluster.Order(), "Provisioned").Reason; strings.HasPrefix(was, "Invalid") {
 		reasons = []string{was}
 	}
 
@@ -166,7 +168,7 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 	if !slices.Contains(reasons, got.GetReason()) || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(message, word) }) {
 		t.Errorf("want one of %v with %q, got %s: %s", reasons, words, got.GetReason(), message)
 	}
-	mayHoldData := pbstruct.Text(cluster.Order, "status", "arn") != "" || pbstruct.Text(cluster.Order, "spec", "existingBucket") != ""
+	mayHoldData := pbstruct.Text(cluster.Order(), "status", "arn") != "" || pbstruct.Text(cluster.Order(), "spec", "existingBucket") != ""
 	if strings.Contains(message, "RequestID") || mayHoldData && strings.Contains(strings.ToLower(message), "delete th") {
 		t.Errorf("the message has a request ID, or advises deleting an order that has a bucket: %s", message)
 	}

@@ -35,7 +35,7 @@ func TestWiderLevels(t *testing.T) {
 		if reason := runFor(c, old); reason != "Available" {
 			t.Fatalf("the order is %s under the release", reason)
 		}
-		return c, pbstruct.Text(c.S3.Get(pbstruct.Text(c.Order, "status", "bucketName")).Settings[simulator.KindPolicy], "policy")
+		return c, pbstruct.Text(c.S3.Get(pbstruct.Text(c.Order(), "status", "bucketName")).Settings[simulator.KindPolicy], "policy")
 	}
 	const limit, most = 20 * 1024, 19
 	_, nearlyFull := released(grantsOf(most, 0))
@@ -50,7 +50,7 @@ func TestWiderLevels(t *testing.T) {
 		"exactly full": {spec: grantsOf(most, limit-len(nearlyFull)), note: true},
 	} {
 		c, before := released(tc.spec)
-		bucket := pbstruct.Text(c.Order, "status", "bucketName")
+		bucket := pbstruct.Text(c.Order(), "status", "bucketName")
 		earlier := len(c.S3.Get(bucket).Attempts)
 		c.EditSpec(kube.YAML(tc.meanwhile))
 		runFor(c, today)

@@ -118,8 +118,8 @@ func stored(c *simulator.Cluster, identity bool) []string {
 			}
 		}
 	}
-	add("status", pbstruct.At(c.Order, "status"))
-	for key, id := range c.Refs {
+	add("status", pbstruct.At(c.Order(), "status"))
+	for key, id := range c.Refs() {
 		o := c.Composed(key)
 		lines = append(lines, key+" is "+id+" for "+simulator.BucketOf(o))
 		add(key+" label", pbstruct.At(o, "metadata", "labels"))

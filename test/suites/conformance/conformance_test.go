@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 
 func settled(example project.Example, name string) *simulator.Cluster {
 	c := example.Cluster()
-	c.Order = pbstruct.SetText(c.Order, name, "metadata", "name")
+	c.SetOrder(pbstruct.SetText(c.Order(), name, "metadata", "name"))
 	c.Settle()
 	return c
 }
@@ -73,7 +73,7 @@ func TestConformance(t *testing.T) {
 		c := all["archive"]
 		status := pbstruct.Object(c.Composed("bucket"), "status", "atProvider")
 		rules := pbstruct.At(status, "replicationConfiguration", "rules").GetListValue().GetValues()
-		if len(rules) != 1 || pbstruct.Text(rules[0].GetStructValue(), "destination", "bucket") != pbstruct.Text(c.Order, "status", "replicaArn") ||
+		if len(rules) != 1 || pbstruct.Text(rules[0].GetStructValue(), "destination", "bucket") != pbstruct.Text(c.Order(), "status", "replicaArn") ||
 			pbstruct.Text(status, "objectLockConfiguration", "rule", "defaultRetention", "mode") == "" || !pbstruct.IsTrue(status, "objectLockEnabled") ||
 			!pbstruct.IsTrue(status, "versioning", "enabled") || pbstruct.Text(status, "logging", "targetBucket") == "" {
 			t.Errorf("the Bucket's status lacks its replica, lock, versioning or logging: %s", project.JSON(status))
@@ -112,7 +112,11 @@ func checkWrongResourcesFail(t *testing.T, aws *tofu.AWS) {
 	} {
 		c := settled("example", strings.ToLower(name))
 		c.Patch(tc.key, kube.YAML(`spec: {forProvider: {`+tc.forProvider+`}}`))
-		maps.DeleteFunc(c.Refs, func(key, _ string) bool { return key != "bucket" && key != tc.key })
+		for key := range c.Refs() {
+			if key != "bucket" && key != tc.key {
+				c.DropRefs(key)
+			}
+		}
 		if err := tofu.New(t, aws.URL).ApplyAndPlan(tofu.Orders{name: c}); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%s: got %v, want an error with %q", name, err, tc.want)
 		}

@@ -74,8 +74,7 @@ func renderBucket(t *testing.T, example project.Example, address string) string 
 	c := example.Cluster()
 	return renderUntilReady(t, address, func(o *structpb.Struct) *structpb.Struct {
 		key := pbstruct.Text(o, "metadata", "annotations", kube.AnnotationKey)
-		c.Put(o)
-		c.Refs[key] = kube.IDOf(o)
+		c.Adopt(key, pbstruct.SetObject(o, pbstruct.Without(pbstruct.Object(o, "metadata"), "ownerReferences"), "metadata"))
 		c.Provide(key)
 		return c.Composed(key)
 	}, args...)

@@ -37,19 +37,19 @@ var servicePrincipals = map[string]string{"CloudTrail": "cloudtrail.amazonaws.co
 
 func (o *order) grantees() []string {
 	var all []string
-	for _, g := range pbstruct.Items(o.Order, "spec", "access") {
+	for _, g := range pbstruct.Items(o.Order(), "spec", "access") {
 		field := func(name string) string { return pbstruct.Text(g, name) }
 		organization, _, _ := strings.Cut(field("organizationPath"), "/")
 		switch {
 		case field("serviceAccount") != "":
-			all = append(all, cmp.Or(field("namespace"), pbstruct.Text(o.Order, "metadata", "namespace"))+"/"+field("serviceAccount"))
+			all = append(all, cmp.Or(field("namespace"), pbstruct.Text(o.Order(), "metadata", "namespace"))+"/"+field("serviceAccount"))
 		case field("account") != "":
 			all = append(all, "arn:aws:iam::"+field("account")+":root")
 		default:
 			all = append(all, field("roleArn")+field("userArn")+organization+servicePrincipals[field("service")])
 		}
 	}
-	if pbstruct.At(o.Order, "spec", "policies") != nil {
+	if pbstruct.At(o.Order(), "spec", "policies") != nil {
 		all = append(all, auditor)
 	}
 	return all
@@ -116,11 +116,11 @@ func (h *history) checkSharing(o *order) {
 	// Without its object, an order cannot know of these.
 	manages := func(key string) bool { return o.Composed(key) != nil && simulator.May(o.Composed(key), "Update") }
 	if manages("notification") && strings.Contains(project.JSON(b.Settings[simulator.KindEvents]), queue) {
-		h.require(grantsEnd, strings.Contains(project.JSON(pbstruct.Object(o.Order, "spec")), queue), "%s no longer lists the queue, but S3 still notifies it", o.ID())
+		h.require(grantsEnd, strings.Contains(project.JSON(pbstruct.Object(o.Order(), "spec")), queue), "%s no longer lists the queue, but S3 still notifies it", o.ID())
 		requireAllowed("the queue", "trustedAccounts")
 	}
 	if manages("replication") && copiesToVault(b) {
-		h.require(grantsEnd, pbstruct.Text(o.Order, "spec", "replication", "bucketArn") != "", "%s no longer names the vault, but S3 still copies to it", o.ID())
+		h.require(grantsEnd, pbstruct.Text(o.Order(), "spec", "replication", "bucketArn") != "", "%s no longer names the vault, but S3 still copies to it", o.ID())
 		requireAllowed("its copying", "trustedAccounts")
 		requireAllowed("its copying", "replicationTargets")
 	}

@@ -38,7 +38,8 @@ func withNeighbour(i int, namespace, name string, metadata *structpb.Struct, spe
 	return func(c *simulator.Cluster) {
 		other := c.AddOrder(namespace, name)
 		c.Orders[i], c.Orders = other, c.Orders[:len(c.Orders)-1]
-		c.Order, other.Order = kube.Merge(c.Order, metadata), kube.Merge(other.Order, metadata)
+		c.EditOrder(metadata)
+		other.EditOrder(metadata)
 		other.EditSpec(kube.YAML(spec))
 		first(c)
 	}

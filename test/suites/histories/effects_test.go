@@ -49,7 +49,7 @@ func (h *history) checkAtRest(o *order) {
 	var buckets []*simulator.Object
 	managers := map[string]string{}
 	for id, raw := range h.Objects {
-		if !simulator.IsManaged(raw) || pbstruct.Text(raw, "metadata", "namespace") != pbstruct.Text(o.Order, "metadata", "namespace") || !simulator.May(raw, "Update") {
+		if !simulator.IsManaged(raw) || pbstruct.Text(raw, "metadata", "namespace") != pbstruct.Text(o.Order(), "metadata", "namespace") || !simulator.May(raw, "Update") {
 			continue
 		}
 		name := simulator.BucketOf(raw)
@@ -65,16 +65,16 @@ func (h *history) checkAtRest(o *order) {
 		if pbstruct.Text(raw, "kind") == simulator.KindUser {
 			what += " for " + accountOf(raw)
 		}
-		h.require(oneManager, managers[what] == "" || o.lostTrack && pbstruct.Text(o.Order, "spec", "existingBucket") == "", "both %s and %s manage the %s", managers[what], id, what)
+		h.require(oneManager, managers[what] == "" || o.lostTrack && pbstruct.Text(o.Order(), "spec", "existingBucket") == "", "both %s and %s manage the %s", managers[what], id, what)
 		managers[what] = id
 		// An object that the order can know of must be under its control by now.
-		tracked := slices.Contains(slices.Collect(maps.Values(o.Refs)), id)
+		tracked := slices.Contains(slices.Collect(maps.Values(o.Refs())), id)
 		h.require(oneManager, tracked || o.lostTrack || kube.IsTerminating(raw), "%s manages a bucket of %s, which does not have that object", id, o.ID())
 		if tracked && pbstruct.Text(raw, "kind") == simulator.KindBucket {
 			buckets = append(buckets, simulator.Read(raw))
 		}
 	}
-	condition := kube.ConditionOf(o.Order, "Provisioned")
+	condition := kube.ConditionOf(o.Order(), "Provisioned")
 	h.require(oneManager, !strings.Contains(condition.Message, "by the order "+o.ID()), "%s is its own rival: %s", o.ID(), condition.Message)
 	h.checkProtection(o, buckets)
 	h.on.checkAccess(h, o)
@@ -85,7 +85,7 @@ func (h *history) checkAtRest(o *order) {
 
 func (h *history) checkProtection(o *order, buckets []*simulator.Object) {
 	settings, _ := h.Settings()
-	mayPurge := pbstruct.IsTrue(o.Order, "spec", "forceDestroy") && !o.asksForRetention() && (!h.settingsAreSound(o) || pbstruct.IsTrue(settings, "allow", "forceDestroy"))
+	mayPurge := pbstruct.IsTrue(o.Order(), "spec", "forceDestroy") && !o.asksForRetention() && (!h.settingsAreSound(o) || pbstruct.IsTrue(settings, "allow", "forceDestroy"))
 	onDelete := "Retain"
 	for _, b := range buckets {
 		inS3 := h.S3.Get(simulator.BucketOf(b.Raw))
@@ -103,8 +103,8 @@ func (h *history) checkProtection(o *order, buckets []*simulator.Object) {
 	if len(buckets) == 0 {
 		return
 	}
-	says := pbstruct.Text(o.Order, "status", "onDelete")
+	says := pbstruct.Text(o.Order(), "status", "onDelete")
 	h.require(trueOnDelete, says == onDelete, "%s says onDelete: %s, but it is %s", o.ID(), says, onDelete)
 	guarded := slices.ContainsFunc(o.keys(), func(key string) bool { return pbstruct.Text(o.Composed(key), "spec", "of", "kind") == "ObjectBucket" })
-	h.require(protectionHolds, guarded || !pbstruct.IsTrue(o.Order, "spec", "deletionProtection"), "%s has no Usage", o.ID())
+	h.require(protectionHolds, guarded || !pbstruct.IsTrue(o.Order(), "spec", "deletionProtection"), "%s has no Usage", o.ID())
 }

@@ -57,7 +57,7 @@ func specs(patches ...string) []event {
 // They are made only to an order that has its Bucket, and no backup has them.
 func refusedEdits(patches ...string) []event {
 	return each("spec", true, patches, func(h *history, o *order, patch *structpb.Struct) {
-		if !h.isArriving(o) && pbstruct.Text(o.Order, "status", "arn") != "" {
+		if !h.isArriving(o) && pbstruct.Text(o.Order(), "status", "arn") != "" {
 			o.EditSpec(patch)
 			o.hasRefusedEdit = true
 		}
@@ -104,8 +104,8 @@ func oddObjects(statuses []string, foreign ...*structpb.Struct) []event {
 // accidents has the one that locks the provider out among those that all backends have.
 func accidents(lockOut event) []event {
 	return []event{
-		toOrder("a reference is lost", func(h *history, o *order) { delete(o.Refs, h.anyKey(o)); o.loseTrack() }),
-		toOrder("all references are lost", func(_ *history, o *order) { clear(o.Refs); o.loseTrack() }),
+		toOrder("a reference is lost", func(h *history, o *order) { o.DropRefs(h.anyKey(o)); o.loseTrack() }),
+		toOrder("all references are lost", func(_ *history, o *order) { o.LoseRefs(); o.loseTrack() }),
 		toOrder("Crossplane restarts", func(_ *history, o *order) { o.Restart() }),
 		toOrder("an object vanishes", func(h *history, o *order) {
 			key := h.anyKey(o)
@@ -114,7 +114,7 @@ func accidents(lockOut event) []event {
 			if pbstruct.Text(o.Composed(key), "kind") == simulator.KindUser {
 				o.Vanish(key)
 			}
-			delete(h.Objects, o.Refs[key])
+			h.Remove(o.Refs()[key])
 			// This removes a former replica from its order, which does not expect it back.
 			o.lostTrack = o.lostTrack || strings.HasPrefix(key, "replica-") && h.isArriving(o)
 		}),
@@ -125,12 +125,12 @@ func accidents(lockOut event) []event {
 		}),
 		lockOut,
 		toOrder("the order's status is lost", func(_ *history, o *order) {
-			o.Order = pbstruct.Without(o.Order, "status")
+			o.SetOrder(pbstruct.Without(o.Order(), "status"))
 			// If the Bucket is gone too, nothing is left to tell of the bucket.
 			o.forget()
 		}),
 		toOrder("the bucket is pinned", func(_ *history, o *order) {
-			if name := pbstruct.At(o.Order, "status", "bucketName"); name != nil {
+			if name := pbstruct.At(o.Order(), "status", "bucketName"); name != nil {
 				o.EditSpec(pbstruct.Set(nil, name, "existingBucket"))
 			}
 		}),
@@ -154,8 +154,16 @@ func (o *order) forget() {
 func (o *order) loseTrack() {
 	o.lostTrack = true
 	maps.DeleteFunc(o.buckets, func(key string, was identity) bool {
-		return o.Refs[key] == "" && !slices.ContainsFunc([]string{"arn", "replicaArn"}, func(field string) bool {
-			return simulator.BucketInARN(pbstruct.Text(o.Order, "status", field)) == was.name
+		return o.Refs()[key] == "" && !slices.ContainsFunc([]string{"arn", "replicaArn"}, func(field string) bool {
+			return simulator.BucketInARN(pbstruct.Text(o.Order(), "status", field)) == was.name
 		})
 	})
+}
+
+// removeWhatStopsCrossplane deletes the foreign ConfigMap if it took the place of the order's own.
+// Crossplane runs no function while a reference leads to an object without a resource key.
+func (h *history) removeWhatStopsCrossplane() {
+	if o := h.orders[0].Composed("config-map"); o != nil && kube.KeyOf(o) == "" {
+		h.Remove(kube.IDOf(o))
+	}
 }

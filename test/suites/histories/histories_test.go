@@ -101,7 +101,7 @@ type order struct {
 	hasRefusedEdit bool
 }
 
-func (o *order) keys() []string { return slices.Sorted(maps.Keys(o.Refs)) }
+func (o *order) keys() []string { return slices.Sorted(maps.Keys(o.Refs())) }
 
 func begin(t *rapid.T, b *backend, all *totals, start start) *history {
 	h := &history{World: start.world.Clone(), totals: all, on: b, t: t, owners: map[string]string{}, users: map[string]*user{}}
@@ -111,7 +111,7 @@ func begin(t *rapid.T, b *backend, all *totals, start start) *history {
 	for _, c := range h.Orders {
 		o := &order{Cluster: c, buckets: map[string]identity{}}
 		h.orders = append(h.orders, o)
-		for key := range c.Refs {
+		for key := range c.Refs() {
 			if r := simulator.Read(c.Composed(key)); r.IsBucket() && !r.ObservesOnly() {
 				h.owners[simulator.BucketOf(r.Raw)] = c.ID()
 			} else if r.Kind == simulator.KindUser {
@@ -127,10 +127,10 @@ func (h *history) step(anyEvent *rapid.Generator[event]) {
 	// The first order is the one that most happens to.
 	o := h.orders[rapid.SampledFrom([]int{0, 0, 0, 0, 1, 2}).Draw(h.t, "order")]
 	e := anyEvent.Draw(h.t, "event")
-	if o.Order == nil {
+	if o.Order() == nil {
 		o = h.orders[0]
 	}
-	if o.Order != nil || !e.needsOrder {
+	if o.Order() != nil || !e.needsOrder {
 		e.run(h, o)
 	}
 	h.events++
@@ -145,15 +145,16 @@ func (h *history) step(anyEvent *rapid.Generator[event]) {
 func (h *history) end() {
 	h.deliver(len(h.arrivals))
 	h.putTeamConfigs()
+	h.removeWhatStopsCrossplane()
 	h.on.recover(h)
 	for _, o := range h.orders {
-		if o.Order != nil {
+		if o.Order() != nil {
 			h.checkAtRest(o)
 		}
 	}
 	// A copy goes first, while its original can still show the harm.
 	for _, o := range slices.Backward(h.orders) {
-		if o.Order != nil && h.on.checkDeletion != nil {
+		if o.Order() != nil && h.on.checkDeletion != nil {
 			h.on.checkDeletion(h, o)
 		}
 	}
@@ -170,9 +171,9 @@ func (h *history) require(p promise, holds bool, format string, args ...any) {
 
 func (h *history) describe() {
 	for _, o := range h.orders {
-		if o.Order != nil {
-			c := kube.ConditionOf(o.Order, "Provisioned")
-			h.t.Logf("%s was %s: %s It had %v", o.ID(), c.Reason, c.Message, o.Refs)
+		if o.Order() != nil {
+			c := kube.ConditionOf(o.Order(), "Provisioned")
+			h.t.Logf("%s was %s: %s It had %v", o.ID(), c.Reason, c.Message, o.Refs())
 		}
 	}
 }

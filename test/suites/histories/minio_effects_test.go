@@ -13,7 +13,7 @@ import (
 
 // checkAvailableInMinIO requires that MinIO has what the order asks for, and that the application can use it.
 func (h *history) checkAvailableInMinIO(o *order) {
-	name, spec := pbstruct.Text(o.Order, "status", "bucketName"), pbstruct.Object(o.Order, "spec")
+	name, spec := pbstruct.Text(o.Order(), "status", "bucketName"), pbstruct.Object(o.Order(), "spec")
 	b, exists := h.MinIO.Buckets[name]
 	settings, _ := h.Settings()
 	hardened, lock := pbstruct.Text(settings, "baseline") != "None", pbstruct.Object(spec, "objectLock")
@@ -48,7 +48,7 @@ func (h *history) checkAvailableInMinIO(o *order) {
 
 // checkDeletionInMinIO deletes an order. Its users must go, and nothing that is retained or another's.
 func (h *history) checkDeletionInMinIO(o *order) {
-	id, retains, isLoose := o.ID(), o.asksForRetention() || pbstruct.Text(o.Order, "status", "onDelete") == "Retain", h.hasLooseCopy(o)
+	id, retains, isLoose := o.ID(), o.asksForRetention() || pbstruct.Text(o.Order(), "status", "onDelete") == "Retain", h.hasLooseCopy(o)
 	buckets, users := maps.Clone(h.MinIO.Buckets), maps.Clone(h.MinIO.Users)
 	o.DeleteOrder()
 	for name := range buckets {

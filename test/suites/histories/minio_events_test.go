@@ -73,7 +73,7 @@ var minioEvents = [][]event{
 		`providerConfigRef: {kind: ProviderConfig, name: own}`, `rebindProviderConfig: true`, `tags: {A: c}`),
 	append(oddObjects(nil, minioForeignBucket, foreignUser),
 		toOrder("a User is deleted", func(_ *history, o *order) { o.Delete("user-a") }),
-		toOrder("a Secret is deleted", func(h *history, o *order) { delete(h.Objects, kube.IDOf(h.SecretOf(o.Composed("user-a")))) }),
+		toOrder("a Secret is deleted", func(h *history, o *order) { h.Remove(kube.IDOf(h.SecretOf(o.Composed("user-a")))) }),
 		toWorld("someone opens and fills every bucket", func(h *history) {
 			for name, b := range h.MinIO.Buckets {
 				b.HasPolicy, b.Lifecycle, b.Objects = true, nil, 1

@@ -33,7 +33,7 @@ func accountOf(user *structpb.Struct) string {
 func (h *history) noteUser(o *order, object *structpb.Struct) *user {
 	name := simulator.UserOf(object)
 	if h.users[name] == nil {
-		h.users[name] = &user{order: o, namespace: pbstruct.Text(o.Order, "metadata", "namespace"), account: accountOf(object)}
+		h.users[name] = &user{order: o, namespace: pbstruct.Text(o.Order(), "metadata", "namespace"), account: accountOf(object)}
 	}
 	return h.users[name]
 }
@@ -46,7 +46,7 @@ func (h *history) release(object *structpb.Struct) {
 }
 
 func (o *order) grantsTo(account string) []*structpb.Struct {
-	return slices.DeleteFunc(pbstruct.Items(o.Order, "spec", "access"), func(g *structpb.Struct) bool {
+	return slices.DeleteFunc(pbstruct.Items(o.Order(), "spec", "access"), func(g *structpb.Struct) bool {
 		return pbstruct.Text(g, "serviceAccount") != account || pbstruct.Text(g, "namespace") != ""
 	})
 }
@@ -96,7 +96,7 @@ func (h *history) checkUsersSent(o *order, rsp *fnv1.RunFunctionResponse) {
 			h.require(ownBucketOnly, h.noteUser(o, sent).order == o, "%s of %s manages the user of another", key, o.ID())
 		}
 		h.require(grantsEnd, simulator.May(sent, "Update") == simulator.May(sent, "Delete"), "%s of %s would outlive its order", key, o.ID())
-		seen := h.Objects["User/"+pbstruct.Text(o.Order, "metadata", "namespace")+"/"+pbstruct.Text(sent, "metadata", "name")]
+		seen := h.Objects["User/"+pbstruct.Text(o.Order(), "metadata", "namespace")+"/"+pbstruct.Text(sent, "metadata", "name")]
 		if u := h.users[simulator.UserOf(sent)]; u != nil && u.order == o {
 			// A new object can delete a user only once the provider has put its finalizer on.
 			u.released = !simulator.May(sent, "Delete") || u.released && pbstruct.Texts(seen, "metadata", "finalizers") == nil
@@ -140,7 +140,7 @@ func (h *history) objectFor(namespace, name string) *structpb.Struct {
 
 // checkUsers requires that no user has more than its order lists, and that one without a grant is gone.
 func (h *history) checkUsers(o *order) {
-	message, first := kube.ConditionOf(o.Order, "Provisioned").Message, o.Composed("bucket")
+	message, first := kube.ConditionOf(o.Order(), "Provisioned").Message, o.Composed("bucket")
 	isHeld, manages := strings.Contains(message, "The order is on hold."), first != nil && simulator.May(first, "Update")
 	for _, name := range slices.Sorted(maps.Keys(h.MinIO.Users)) {
 		u := h.users[name]

@@ -15,13 +15,15 @@ import (
 // These checks hold for every response. They read orders and settings by
 // themselves, not through the code under test.
 
-func (h *history) checkResponse(c *simulator.Cluster, rsp *fnv1.RunFunctionResponse) {
-	o, reason := h.orders[slices.Index(h.Orders, c)], rsp.GetConditions()[0].GetReason()
+func (h *history) checkResponse(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
+	id := kube.IDOf(req.GetObserved().GetComposite().GetResource())
+	o := h.orders[slices.IndexFunc(h.orders, func(o *order) bool { return o.OrderID == id })]
+	reason := rsp.GetConditions()[0].GetReason()
 	h.reasons[reason]++
 	h.noteBuckets(o)
 	h.require(ownBucketOnly, reason != "InvalidSettings" || !h.settingsAreSound(o), "%s is stopped by another tenant's fault", o.ID())
 
-	seen, desired := c.LastRequest.GetObserved().GetResources(), rsp.GetDesired().GetResources()
+	seen, desired := req.GetObserved().GetResources(), rsp.GetDesired().GetResources()
 	if kube.IsFatal(rsp) {
 		for key, r := range seen {
 			h.require(holdsNotFatal, !simulator.IsManaged(r.GetResource()), "%s has %s, but gets a fatal result: %v", o.ID(), key, rsp.GetResults())
@@ -98,17 +100,17 @@ func (h *history) checkBucket(o *order, key string, sent, seen *structpb.Struct)
 func (h *history) noteBuckets(o *order) {
 	// An order may forget a replica that it no longer has an object for and no longer asks for.
 	for key := range o.buckets {
-		if key != "bucket" && o.Refs[key] == "" && key != "replica-"+pbstruct.Text(o.Order, "spec", "replication", "region") {
+		if key != "bucket" && o.Refs()[key] == "" && key != "replica-"+pbstruct.Text(o.Order(), "spec", "replication", "region") {
 			delete(o.buckets, key)
 		}
 	}
-	for key := range o.Refs {
+	for key := range o.Refs() {
 		r := o.Composed(key)
 		if pbstruct.Text(r, "kind") != simulator.KindBucket || !o.Controls(r) {
 			continue
 		}
 		for _, field := range []string{"arn", "replicaArn"} {
-			if simulator.BucketInARN(pbstruct.Text(o.Order, "status", field)) == simulator.BucketOf(r) && !strings.HasPrefix(key, "stray") {
+			if simulator.BucketInARN(pbstruct.Text(o.Order(), "status", field)) == simulator.BucketOf(r) && !strings.HasPrefix(key, "stray") {
 				o.buckets[key] = identityOf(r)
 			}
 		}
@@ -116,15 +118,15 @@ func (h *history) noteBuckets(o *order) {
 }
 
 func (o *order) asksForRetention() bool {
-	return pbstruct.IsTrue(o.Order, "spec", "retainOnDelete") || pbstruct.IsTrue(o.Order, "spec", "deletionProtection") ||
-		pbstruct.Text(o.Order, "spec", "existingBucket") != "" && !pbstruct.IsTrue(o.Order, "spec", "forceDestroy")
+	return pbstruct.IsTrue(o.Order(), "spec", "retainOnDelete") || pbstruct.IsTrue(o.Order(), "spec", "deletionProtection") ||
+		pbstruct.Text(o.Order(), "spec", "existingBucket") != "" && !pbstruct.IsTrue(o.Order(), "spec", "forceDestroy")
 }
 
 // settingsAreSound knows that each tenant in the events has a fault, and one namespace.
 func (h *history) settingsAreSound(o *order) bool {
 	settings, exist := h.Settings()
 	for _, tenant := range pbstruct.At(settings, "tenants").GetListValue().GetValues() {
-		if slices.Contains(pbstruct.Texts(tenant.GetStructValue(), "namespaces"), pbstruct.Text(o.Order, "metadata", "namespace")) {
+		if slices.Contains(pbstruct.Texts(tenant.GetStructValue(), "namespaces"), pbstruct.Text(o.Order(), "metadata", "namespace")) {
 			return false
 		}
 	}

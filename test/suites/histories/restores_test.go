@@ -45,8 +45,8 @@ func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
 		return false
 	}
 	// A backup cannot tell of a bucket that the order only remembers in its status.
-	maps.DeleteFunc(o.buckets, func(key string, _ identity) bool { return o.Refs[key] == "" })
-	o.lostTrack = o.lostTrack || len(pbstruct.Texts(o.Order, "status", "awaiting")) > 0
+	maps.DeleteFunc(o.buckets, func(key string, _ identity) bool { return o.Refs()[key] == "" })
+	o.lostTrack = o.lostTrack || len(pbstruct.Texts(o.Order(), "status", "awaiting")) > 0
 	before := maps.Clone(h.Objects)
 	o.Lose()
 	for id, object := range before {
@@ -60,12 +60,12 @@ func (h *history) loseAndRestore(o *order, b simulator.Backup) bool {
 
 func (h *history) restoreCopy() {
 	from, to := h.orders[0], h.orders[2]
-	if from.Order == nil || from.hasRefusedEdit || to.Order != nil || to.isCopy || h.isArriving(to) {
+	if from.Order() == nil || from.hasRefusedEdit || to.Order() != nil || to.isCopy || h.isArriving(to) {
 		return
 	}
 	b := from.Backup().In("team-b")
 	// Nothing in a template's objects says whose they are, until the function has run.
-	if kube.ConditionOf(from.Order, "Provisioned").Reason == "" {
+	if kube.ConditionOf(from.Order(), "Provisioned").Reason == "" {
 		return
 	}
 	// An order without references looks for objects only until it has its own

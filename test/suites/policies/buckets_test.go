@@ -47,7 +47,7 @@ func order(spec string, moreSettings ...string) *simulator.Cluster {
 func provisioned(t *testing.T, c *simulator.Cluster) bucket {
 	t.Helper()
 	c.Settle()
-	if got := kube.ConditionOf(c.Order, "Provisioned"); got.Status != "True" {
+	if got := kube.ConditionOf(c.Order(), "Provisioned"); got.Status != "True" {
 		t.Fatalf("the order is not provisioned: %+v", got)
 	}
 	return inS3(t, c, "arn")
@@ -56,12 +56,12 @@ func provisioned(t *testing.T, c *simulator.Cluster) bucket {
 // inS3 returns the bucket that a field of the order's status names, and checks what must hold for every policy.
 func inS3(t *testing.T, c *simulator.Cluster, field string) bucket {
 	t.Helper()
-	arn := pbstruct.Text(c.Order, "status", field)
+	arn := pbstruct.Text(c.Order(), "status", field)
 	b := bucket{arn, home, pbstruct.Text(c.S3.Get(simulator.BucketInARN(arn)).Settings[simulator.KindPolicy], "policy")}
 
 	// Strangers try a key under each prefix of the order, because a statement applies only there.
 	var keys []string
-	for _, grant := range pbstruct.At(c.Order, "spec", "access").GetListValue().GetValues() {
+	for _, grant := range pbstruct.At(c.Order(), "spec", "access").GetListValue().GetValues() {
 		// The evaluator cannot judge a key with a *.
 		if key := strings.ReplaceAll(pbstruct.Text(grant.GetStructValue(), "prefix"), "*", "") + "a"; !slices.Contains(keys, key) {
 			keys = append(keys, key)

@@ -133,7 +133,7 @@ func TestExamples(t *testing.T) {
 			c := example.Cluster()
 			c.Settle()
 			inS3(t, c, "arn")
-			if pbstruct.Text(c.Order, "status", "replicaArn") != "" {
+			if pbstruct.Text(c.Order(), "status", "replicaArn") != "" {
 				inS3(t, c, "replicaArn")
 			}
 		})
@@ -144,12 +144,12 @@ func TestExamples(t *testing.T) {
 func checkReplication(t *testing.T, c *simulator.Cluster, first bucket) {
 	t.Helper()
 	s3 := replicator.With("aws:ResourceAccount", home)
-	key := pbstruct.Text(c.Order, "spec", "replication", "prefix") + "a"
-	switch target := pbstruct.Text(c.Order, "spec", "replication", "bucketArn"); {
+	key := pbstruct.Text(c.Order(), "spec", "replication", "prefix") + "a"
+	switch target := pbstruct.Text(c.Order(), "spec", "replication", "bucketArn"); {
 	case target != "":
-		account := pbstruct.Text(c.Order, "spec", "replication", "account")
+		account := pbstruct.Text(c.Order(), "spec", "replication", "account")
 		open(target, account).check(t, needs("S3 writes to the target", replicator.With("aws:ResourceAccount", account), key, replicatesElsewhere...))
-	case pbstruct.Text(c.Order, "spec", "replication", "region") != "":
+	case pbstruct.Text(c.Order(), "spec", "replication", "region") != "":
 		inS3(t, c, "replicaArn").check(t, needs("S3 writes to the replica", s3, key, replicates...))
 	default:
 		return

@@ -92,7 +92,7 @@ func TestOnHold(t *testing.T) {
 			c.EditSpec(kube.YAML(tc.edit))
 			c.EditSettings(kube.YAML(tc.settings))
 			c.Settle()
-			if got := kube.ConditionOf(c.Order, "Provisioned"); got.Reason != "InvalidOrder" {
+			if got := kube.ConditionOf(c.Order(), "Provisioned"); got.Reason != "InvalidOrder" {
 				t.Fatalf("the order is not on hold: %+v", got)
 			}
 			b := inS3(t, c, "arn")

@@ -85,7 +85,7 @@ func TestBasicLevels(t *testing.T) {
 	}
 	c := order(`access: [` + strings.Join(grants, ", ") + `]`)
 	b := provisioned(t, c)
-	if message := kube.ConditionOf(c.Order, "Provisioned").Message; !strings.Contains(message, "basic actions") || len(b.policy) > 20*1024 {
+	if message := kube.ConditionOf(c.Order(), "Provisioned").Message; !strings.Contains(message, "basic actions") || len(b.policy) > 20*1024 {
 		t.Fatalf("want a policy within 20 KB and a message about the basic actions, got %d bytes and %q", len(b.policy), message)
 	}
 	b.checkRights(t, rights)

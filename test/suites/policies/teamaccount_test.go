@@ -36,7 +36,7 @@ func TestTeamAccountInheritsNothingOfThePlatforms(t *testing.T) {
 		c := ownAccount(tc.spec, inheriting)
 		c.Settle()
 		uses := func() bool {
-			for _, setting := range c.S3.Get(pbstruct.Text(c.Order, "status", "bucketName")).Settings {
+			for _, setting := range c.S3.Get(pbstruct.Text(c.Order(), "status", "bucketName")).Settings {
 				if strings.Contains(project.JSON(setting), tc.inherited) {
 					return true
 				}
@@ -49,7 +49,7 @@ func TestTeamAccountInheritsNothingOfThePlatforms(t *testing.T) {
 
 		c = ownAccount(tc.spec, project.Text("deploy/team-account/tenant.yaml"))
 		c.Settle()
-		if got := kube.ConditionOf(c.Order, "Provisioned"); got.Reason != tc.reason || !strings.Contains(got.Message, tc.words) {
+		if got := kube.ConditionOf(c.Order(), "Provisioned"); got.Reason != tc.reason || !strings.Contains(got.Message, tc.words) {
 			t.Errorf("%s: got %+v, want %s with %q", tc.spec, got, tc.reason, tc.words)
 		} else if got.Reason == "Available" && uses() {
 			t.Errorf("%s: the bucket still uses %s", tc.spec, tc.inherited)
@@ -64,7 +64,7 @@ func TestPodsInATeamAccount(t *testing.T) {
 	teamBucket := func(access string) bucket {
 		c := ownAccount(`access: [`+access+`]`, project.Text("deploy/team-account/tenant.yaml"))
 		c.Settle()
-		name := pbstruct.Text(c.Order, "status", "bucketName")
+		name := pbstruct.Text(c.Order(), "status", "bucketName")
 		return bucket{"arn:aws:s3:::" + name, partner, pbstruct.Text(c.S3.Get(name).Settings[simulator.KindPolicy], "policy")}
 	}
 	teamBucket(`{serviceAccount: app, level: ReadWrite}, {serviceAccount: reader, level: Read}`).checkRights(t, []right{

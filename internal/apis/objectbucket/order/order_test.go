@@ -19,7 +19,7 @@ import (
 func faultsOf(spec *structpb.Struct) []string {
 	c := simulator.New()
 	c.EditSpec(spec)
-	_, faults := order.Parse(c.Order, "eu-central-1", costcenter.Default, pbstruct.RefuseUnknown)
+	_, faults := order.Parse(c.Order(), "eu-central-1", costcenter.Default, pbstruct.RefuseUnknown)
 	return faults.Lines()
 }
 

@@ -84,7 +84,7 @@ func TestAnInstanceRestoredWithoutItsSecrets(t *testing.T) {
 	w := running(t, "")
 	w.Restore()
 	for _, id := range []string{passwordID, secretID, "Secret/shop/orders-pg-connection"} {
-		delete(w.Objects, id)
+		w.Remove(id)
 	}
 	w.Reconcile(orderID)
 	w.Settle()

@@ -110,7 +110,7 @@ var events = map[string]func(*history){
 
 	"something breaks": (*history).breakSomething,
 	"all is repaired":  (*history).repair,
-	"a restart":        func(h *history) { clear(h.Asked) },
+	"a restart":        func(h *history) { h.Restart() },
 	"a restore": func(h *history) {
 		h.Restore()
 		h.Patch(h.anyOrder(), h.oneOf(`{}`, `spec: {crossplane: null}`))

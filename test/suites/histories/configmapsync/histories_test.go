@@ -62,7 +62,6 @@ func TestHistories(t *testing.T) {
 
 func begin(t *rapid.T, seen map[string]int) *history {
 	h := &history{Cluster: subject.NewSyncCluster(), t: t, seen: seen, synced: map[string]string{}}
-	h.Asked = map[string]*fnv1.Requirements{}
 	run := h.Function
 	h.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		rsp := run(req)

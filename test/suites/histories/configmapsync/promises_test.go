@@ -3,6 +3,7 @@ package configmapsync
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
@@ -27,7 +28,7 @@ func (h *history) count(situation string, holds bool) {
 // checkPass has the promises that hold for every pass of Crossplane.
 func (h *history) checkPass(before view, id string) {
 	order := h.Objects[id]
-	if synced := kube.ConditionOf(order, "Synced"); synced.Reason == "ReconcileError" {
+	if synced := kube.ConditionOf(order, "Synced"); strings.HasPrefix(synced.Message, "cannot apply") {
 		h.t.Fatalf("one target has stopped %s: %s", id, synced.Message)
 	}
 	for other, was := range before {

@@ -103,7 +103,7 @@ func (h *story) restore(t *rapid.T) {
 	isReferred := strings.Contains(h.Objects[order].String(), `"Cluster"`)
 	if h.Objects[cluster] != nil && isReferred && rapid.Bool().Draw(t, "clusterIsLate") {
 		h.late, h.made = h.Objects[cluster], h.Objects[cluster]
-		delete(h.Objects, cluster)
+		h.Remove(cluster)
 	}
 }
 

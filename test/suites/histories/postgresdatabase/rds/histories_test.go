@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"pgregory.net/rapid"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -78,7 +77,7 @@ func TestHistories(t *testing.T) {
 
 func newHistory(t *rapid.T, outcomes map[string]int) *history {
 	h := &history{Cluster: subject.NewRDSCluster(), t: t, provider: rds.New(), outcomes: outcomes, passwords: map[string]bool{}}
-	h.aws, h.KeepsUsages, h.Asked = h.provider.AWS, true, map[string]*fnv1.Requirements{}
+	h.aws, h.KeepsUsages = h.provider.AWS, true
 	h.Controllers = append(h.Controllers, h.provider.Run, kube.Usages)
 	h.OnResponse = h.checkResponse
 	h.Create(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)

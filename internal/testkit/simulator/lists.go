@@ -1,5 +1,3 @@
-// Package simulator has in-memory stand-ins, for tests, of Crossplane's composer,
-// the AWS provider and S3, and the MinIO provider and MinIO.
 package simulator
 
 import (
