@@ -8,7 +8,7 @@ TENANT_CRDS ?= $(OUT)/tenant-crds
 # A folder with the CRDs of RDS, EC2 and CloudNativePG.
 DATABASE_CRDS ?= $(OUT)/database-crds
 
-.PHONY: examples provider backups histories policies compat manifests packages workflow captures e2e system demo
+.PHONY: cases examples provider backups histories policies compat manifests packages workflow captures e2e system demo
 .PHONY: acceptance conformance terraform bench scale fuzz
 .PHONY: system-as-root demo-as-root system-tools next-packages minio-packages both-packages database-packages
 
@@ -35,6 +35,9 @@ $(RELEASE_PACKAGES): %/configuration-objectbucket.xpkg: %/function-objectbucket 
 
 DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(TENANT_CRDS)) DATABASE_CRDS=$(abspath $(DATABASE_CRDS)) \
 	go -C test test -count=1 -timeout 30m
+
+cases: build ## Give each API's good and bad orders to check and to the API server's validation.
+	$(DEEP_TEST) ./suites/cases $(TESTFLAGS)
 
 examples: build $(CROSSPLANE) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Render every example with the real CLI, and validate it.
 	$(DEEP_TEST) ./suites/examples $(TESTFLAGS)

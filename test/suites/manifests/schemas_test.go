@@ -8,6 +8,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/test/harness/cases"
 	"example.com/platform/function-objectbucket/test/harness/editor"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -58,19 +59,21 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 	}
 }
 
-// The function and the API server are held to the same table.
-func TestSchemaAcceptsEveryValidOrder(t *testing.T) {
-	base, valid := kube.YAML(project.Text("example/xr.yaml")), 0
-	for _, v := range pbstruct.At(kube.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
-		if tc := v.GetStructValue(); pbstruct.Text(tc, "fault") == "" {
-			valid++
-			if err := validateOrder(kube.Merge(base, tc)); err != nil {
-				t.Errorf("%s: %v", project.JSON(tc), err)
+func TestSchemasAcceptEveryGoodCase(t *testing.T) {
+	for _, file := range cases.All() {
+		validate, good := editor.Validator(project.Path("deploy/schemas", file.API+".json")), 0
+		for _, c := range file.Cases {
+			if c.Fault != "" {
+				continue
+			}
+			good++
+			if err := validate(file.Order(c)); err != nil {
+				t.Errorf("%s, %s: %v", file.API, c, err)
 			}
 		}
-	}
-	if valid == 0 {
-		t.Error("the table has no valid order")
+		if good == 0 {
+			t.Errorf("%s has no good case", file.API)
+		}
 	}
 }
 

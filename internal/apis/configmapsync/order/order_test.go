@@ -12,15 +12,19 @@ import (
 
 var base = kube.YAML(`{metadata: {name: sync}, spec: {sourceNamespace: default, sourceName: app-config, targetNamespaces: [staging]}}`)
 
-// make system gives the same cases to the API server.
+// make cases gives the same cases to check and to the API server.
 func TestCases(t *testing.T) {
-	cases := pbstruct.Items(kube.YAML(testfile.Read(t, "testdata/cases.yaml")), "cases")
+	cases := pbstruct.Items(kube.YAML(testfile.Read(t, "testdata/orders.yaml")), "cases")
 	if len(cases) == 0 {
 		t.Fatal("there are no cases")
 	}
 	for _, tc := range cases {
+		// Only the commands and the API server judge every name.
+		if pbstruct.At(tc, "metadata") != nil {
+			continue
+		}
 		_, faults := Parse(kube.Merge(base, pbstruct.Set(nil, pbstruct.At(tc, "spec"), "spec")), pbstruct.RefuseUnknown)
-		field, fix, got := pbstruct.Text(tc, "field"), pbstruct.Text(tc, "function"), faults.String()
+		field, fix, got := pbstruct.Text(tc, "fault"), pbstruct.Text(tc, "check"), faults.String()
 		if len(faults.Lines()) != min(1, len(field)) || !strings.HasPrefix(got, field) || !strings.Contains(got, fix) {
 			t.Errorf("%v: got %q, want %q and %q", pbstruct.At(tc, "spec").AsInterface(), got, field, fix)
 		}

@@ -41,7 +41,10 @@ func TestSharedTable(t *testing.T) {
 		t.Fatal("the table is empty")
 	}
 	for _, tc := range cases {
-		expect(t, pbstruct.Object(tc.GetStructValue(), "spec"), pbstruct.Text(tc.GetStructValue(), "fault"))
+		// Only the commands and the API server judge names, which make cases shows.
+		if tc := tc.GetStructValue(); pbstruct.At(tc, "metadata") == nil {
+			expect(t, pbstruct.Object(tc, "spec"), pbstruct.Text(tc, "fault"))
+		}
 	}
 }
 

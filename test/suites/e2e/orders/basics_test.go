@@ -8,10 +8,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -66,24 +64,6 @@ func TestOnlyOurKindsAreActive(t *testing.T) {
 	}
 	if diff := cmp.Diff(slices.Sorted(slices.Values(simulator.Kinds)), slices.Sorted(slices.Values(active))); diff != "" || len(active) == len(definitions) {
 		t.Errorf("of %d kinds, the active ones: -want, +got:\n%s", len(definitions), diff)
-	}
-}
-
-func TestAPIServerAgreesWithTheFunction(t *testing.T) {
-	t.Parallel()
-	w.Namespace(t, "schema")
-	ref, base := w.OrderNamed(t, "schema", "dry").Ref, kube.YAML(`spec: {costCenter: "4711"}`)
-	for _, v := range pbstruct.At(kube.YAML(project.Text("internal/apis/objectbucket/order/testdata/orders.yaml")), "cases").GetListValue().GetValues() {
-		tc := v.GetStructValue()
-		spec, fault := project.JSON(kube.Merge(base, pbstruct.Without(tc, "fault", "beyondSchema"))), pbstruct.Text(tc, "fault")
-		err := w.Create(ref, spec, client.DryRunAll)
-		if wantRefusal := fault != "" && !pbstruct.IsTrue(tc, "beyondSchema"); (err != nil) != wantRefusal {
-			t.Errorf("%s\nthe function says %q, and the API server %v", spec, fault, err)
-		}
-		// Both name the same field of the spec.
-		if parts := strings.FieldsFunc(fault, func(r rune) bool { return strings.ContainsRune(".[:", r) }); err != nil && fault != "" && !strings.Contains(err.Error(), "spec."+parts[1]) {
-			t.Errorf("%s\nthe function says %q, but the API server %v", spec, fault, err)
-		}
 	}
 }
 

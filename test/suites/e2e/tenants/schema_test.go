@@ -22,15 +22,15 @@ const settings = `{kind: EnvironmentConfig, metadata: {name: postgresdatabase-cn
 {kind: EnvironmentConfig, metadata: {name: postgresdatabase-aws}, data: {installation: e2e, networks: {
   eu-central-1: &n {vpcId: vpc-0a1b2c3d, subnetIds: [subnet-0a1b2c3d, subnet-0a1b2c3e], clientSecurityGroupIds: [sg-0a1b2c3d]}, eu-west-1: *n}}}`
 
-// command runs check or diff on orders, and returns an error only for a fault.
-func command(t *testing.T, name string, orders ...*structpb.Struct) error {
+// diff returns an error only for a fault.
+func diff(t *testing.T, orders ...*structpb.Struct) error {
 	t.Helper()
 	file := func(text string) string {
 		path := filepath.Join(t.TempDir(), "file.yaml")
 		check(t, os.WriteFile(path, []byte(text), 0o600))
 		return path
 	}
-	args := []string{name, "--settings", file(settings)}
+	args := []string{"diff", "--settings", file(settings)}
 	for _, order := range orders {
 		args = append(args, file(project.JSON(order)))
 	}
@@ -52,35 +52,15 @@ func says(t *testing.T, who string, err error, field string) {
 	}
 }
 
-func TestNewDatabases(t *testing.T) {
-	namespace := inNamespace(t, "new").Name
-	for _, tc := range []struct{ name, spec, refuses string }{
-		{name: "a"},
-		{name: strings.Repeat("a", 47), spec: `size: large, version: 17, storageGi: 65536, highAvailability: true, retainOnDelete: false, deletionProtection: true`},
-		{name: "a", spec: `storageGi: 1`},
-		{name: "a", spec: onRDS + `, region: eu-west-1`},
-
-		{name: strings.Repeat("a", 48), refuses: "metadata.name"},
-		{name: "a.b", refuses: "metadata.name"},
-		{name: "1a", refuses: "metadata.name"},
-		{"a", `size: huge`, "spec.size"},
-		{"a", `size: ""`, "spec.size"},
-		{"a", `version: 13`, "spec.version"},
-		{"a", `version: 100`, "spec.version"},
-		{"a", `version: "17"`, "spec.version"},
-		{"a", `version: 17.2`, "spec.version"},
-		{"a", `storageGi: 0`, "spec.storageGi"},
-		{"a", `storageGi: 65537`, "spec.storageGi"},
-		{"a", `storageGi: 20Gi`, "spec.storageGi"},
-		{"a", `highAvailability: "true"`, "spec.highAvailability"},
-		{"a", `region: eu-central-1`, "spec.region"},
-		{"a", `region: eu-central-1, crossplane: {compositionSelector: {matchLabels: {backend: cnpg}}}`, "spec.region"},
-		{"a", onRDS + `, region: us-east-1`, "spec.region"},
-		{"a", onRDS + `, region: ""`, "spec.region"},
+// The XRD cannot see the backend, so an admission policy refuses this. All else about a new order is in make cases.
+func TestARegionIsOnlyForRDS(t *testing.T) {
+	order := database(inNamespace(t, "new").Name, "a")
+	for spec, refuses := range map[string]string{
+		onRDS + `, region: eu-west-1`: "",
+		`region: eu-central-1`:        "spec.region",
+		`region: eu-central-1, crossplane: {compositionSelector: {matchLabels: {backend: cnpg}}}`: "spec.region",
 	} {
-		order, about := database(namespace, tc.name), fmt.Sprintf("%s {%s}", tc.name, tc.spec)
-		says(t, "the API server, of "+about, p.Create(order, withSpec(tc.spec), client.DryRunAll), tc.refuses)
-		says(t, "check, of "+about, command(t, "check", manifest(order, tc.spec)), tc.refuses)
+		says(t, "the API server, of "+spec, p.Create(order, withSpec(spec), client.DryRunAll), refuses)
 	}
 }
 
@@ -109,7 +89,7 @@ func TestEditsOfDatabases(t *testing.T) {
 		tc.try(t, order)
 		for edit, refuses := range tc.edits {
 			old := manifest(order, tc.spec)
-			says(t, fmt.Sprintf("diff, of {%s} to {%s}", tc.spec, edit), command(t, "diff", old, kube.Merge(old, kube.YAML(`spec: {`+edit+`}`))), refuses)
+			says(t, fmt.Sprintf("diff, of {%s} to {%s}", tc.spec, edit), diff(t, old, kube.Merge(old, kube.YAML(`spec: {`+edit+`}`))), refuses)
 		}
 	}
 }

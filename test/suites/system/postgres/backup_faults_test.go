@@ -188,21 +188,11 @@ func killedExpiry(b schedule, x toolbox) {
 }
 
 func badSchedules(d database) {
-	for spec, words := range map[string]string{
-		`cronSchedule: "@daily"`:                                 "spec.cronSchedule",
-		`cronSchedule: "0 0 3 * * *"`:                            "write five fields",
-		`cronSchedule: "0 3 31 2 *"`:                             "never fires",
-		rarely + ", retentionDays: 0":                            "spec.retentionDays",
-		rarely + ", retentionDays: 366":                          "spec.retentionDays",
-		rarely + ", targetKind: Secret":                          "spec.costCenter",
-		rarely + ", bucket: 'a; rm'":                             "spec.bucket",
-		rarely + ", crossplane: {compositionRef: {name: other}}": "belongs to the platform",
-	} {
-		// The quota refuses everything until it knows the kind.
-		system.AwaitRefusal(d.t, words, func() error {
-			return d.Apply(scheduleManifest("bad", "target: ledger, "+spec), "--namespace", d.team.name, "--dry-run=server")
-		})
-	}
+	// The quota refuses everything until it knows the kind.
+	system.AwaitRefusal(d.t, "belongs to the platform", func() error {
+		manifest := scheduleManifest("bad", "target: ledger, crossplane: {compositionRef: {name: other}}, "+rarely)
+		return d.Apply(manifest, "--namespace", d.team.name, "--dry-run=server")
+	})
 	d.schedule("never", `target: ledger, cronSchedule: "0 3 30,31 feb *"`).await("InvalidOrder", "spec.cronSchedule", "never fires")
 	d.schedule("lonely", "target: nobody, "+rarely).await("InvalidOrder", "spec.target", "nobody does not exist")
 }

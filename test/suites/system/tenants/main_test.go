@@ -38,7 +38,6 @@ func TestTenants(t *testing.T) {
 		"Isolation":         s.isolation,
 		"Rescue":            s.rescue,
 		"CrossplanesRights": s.crossplaneBindsOnlyOurRoles,
-		"BadInput":          s.badInput,
 		"ChangesByHand":     s.changesByHand,
 		"ChangedTeam":       s.changedTeam,
 		"SmallerTier":       s.smallerTier,

@@ -8,9 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
-	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/system"
 )
 
@@ -92,15 +90,6 @@ func (s *site) syncSize(t *testing.T) {
 
 func (s *site) syncBadInput(t *testing.T) {
 	c := s.newSync(t, "bad-input", "")
-	base := kube.YAML(`spec: {sourceNamespace: default, sourceName: app-config, targetNamespaces: [staging]}`)
-	for _, v := range pbstruct.At(kube.YAML(project.Text("internal/apis/configmapsync/order/testdata/cases.yaml")), "cases").GetListValue().GetValues() {
-		tc := v.GetStructValue()
-		spec := project.JSON(kube.Merge(base, pbstruct.Set(nil, pbstruct.At(tc, "spec"), "spec")))
-		field, fix, err := pbstruct.Text(tc, "field"), pbstruct.Text(tc, "server"), s.Create(c.Ref, spec, client.DryRunAll)
-		if (err == nil) != (field == "") || err != nil && (!strings.Contains(err.Error(), field) || !strings.Contains(err.Error(), fix)) {
-			t.Errorf("%s: got the error %v, want %q and %q", spec, err, field, fix)
-		}
-	}
 	c.order(listing())
 	refused(t, s.Patch(c.Ref, `spec: {sourceName: other}`), "make a new order for another ConfigMap")
 }

@@ -1,6 +1,27 @@
-# Good and bad orders, for the function's checks and for the API server's.
-# Each spec is merged over {costCenter: "4711"}. A bad one has the start of the
-# function's fault; beyondSchema marks those that the XRD cannot see.
+# Good and bad orders, for check and for the API server. "Cases" in docs/testing.md has the format.
+base:
+  apiVersion: platform.example.com/v1alpha1
+  kind: ObjectBucket
+  metadata: {namespace: team-a, name: reports}
+  spec: {costCenter: "4711"}
+settings:
+  - apiVersion: apiextensions.crossplane.io/v1beta1
+    kind: EnvironmentConfig
+    metadata: {name: objectbucket}
+    data:
+      installation: cases
+      podIdentity: {roleArn: "arn:aws:iam::111122223333:role/pods", clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/c"}
+      replicationRoleArn: arn:aws:iam::111122223333:role/replication
+      trustedAccounts: ["111122223333", "444455556666"]
+      trustedOrganizations: [o-a1b2c3d4e5]
+      allow: {forceDestroy: true, complianceLock: true, otherNamespaces: true}
+      importable: ["*"]
+      allowedKmsKeys: ["arn:aws:kms:*:111122223333:key/*"]
+      replicationTargets: ["arn:aws:s3:::theirs"]
+      inventoryBuckets: {eu-central-1: inventories}
+      policies:
+        a: &deny [{Effect: Deny, Principal: "*", Action: "s3:PutObjectAcl", Resource: "$(bucketArn)/*"}]
+        b-2: *deny
 cases:
   - {spec: {}}
   - {spec: {costCenter: "000000", region: eu-west-1, retainOnDelete: true}}
@@ -196,3 +217,14 @@ cases:
 
   - {spec: {metrics: true, inventory: Weekly}}
   - {spec: {inventory: Hourly}, fault: "spec.inventory"}
+  - {spec: {retainOnDelte: true}, fault: "spec.retainOnDelte: unknown field"}
+
+  - {metadata: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}}
+  - {metadata: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, fault: metadata.name}
+  - {metadata: {name: Shop_X}, fault: metadata.name}
+  - {metadata: {name: a-}, fault: metadata.name}
+  - {metadata: {name: 1.a-b}}
+  - {metadata: {namespace: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}}
+  - {metadata: {namespace: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, fault: metadata.namespace}
+  - {metadata: {namespace: Shop_X}, fault: metadata.namespace}
+  - {metadata: {namespace: a.b}, fault: metadata.namespace}
