@@ -21,7 +21,8 @@ BIN := $(OUT)/bin
 ARCHES := amd64 arm64
 MODULES := . provider tools test
 # Each API but ObjectBucket has a Configuration of its own, in package/<kind>.
-FURTHER_APIS := $(filter-out configuration function provider,$(patsubst package/%/crossplane.yaml,%,$(sort $(wildcard package/*/crossplane.yaml))))
+PACKAGES := $(patsubst package/%/crossplane.yaml,%,$(sort $(wildcard package/*/crossplane.yaml)))
+FURTHER_APIS := $(filter-out configuration function provider,$(PACKAGES))
 
 # One set of flags for every build and test, so that all share one build cache.
 export CGO_ENABLED := 0
@@ -50,23 +51,27 @@ render: build $(CROSSPLANE) ## Render example/xr.yaml with the real Crossplane C
 # The cache holds paths. With those of another checkout, the exclusions in .golangci.yml do not match.
 lint: export GOLANGCI_LINT_CACHE := $(OUT)/lint-cache
 lint: $(LINT_TOOLS) $(GITHUB_TOOLS) ## Run go vet, golangci-lint, actionlint and ShellCheck.
-	for module in $(MODULES); do (cd $$module && go vet ./... && $(LINT_BIN)/golangci-lint run --config $(CURDIR)/.golangci.yml ./...) || exit; done
+	for module in $(MODULES); do \
+		(cd $$module && go vet ./... && $(LINT_BIN)/golangci-lint run --config $(CURDIR)/.golangci.yml ./...) || exit; done
 	$(LINT_BIN)/actionlint -shellcheck $(SHELLCHECK) .github/workflows/*.yaml deploy/team-repository/*.yaml
 	$(SHELLCHECK) deploy/team-repository/*.sh
 
 GENERATE_TO := package
 XRD_FLAGS_postgresdatabase := -composition postgresdatabase-cnpg
-generate: $(BIN)/controller-gen $(BIN)/xrd $(BIN)/pack ## Generate the XRDs, the CRDs and the editors' schemas from the Go types.
+generate: ## Generate the XRDs, the CRDs and the editors' schemas from the Go types.
+generate: $(BIN)/controller-gen $(BIN)/xrd $(BIN)/pack
 	$(BIN)/controller-gen crd paths=./input/... output:crd:dir=$(GENERATE_TO)/function
 	$(call write_xrd,objectbucket,configuration,-composition objectbucket-aws)
 	$(foreach api,$(FURTHER_APIS),$(call write_xrd,$(api),$(api),$(XRD_FLAGS_$(api))))
 	cd provider && $(BIN)/controller-gen crd paths=./apis/... output:crd:dir=$(abspath $(GENERATE_TO))/provider/crds
-	cd provider && $(BIN)/controller-gen object paths=./apis/... output:object:dir=$(abspath $(or $(DEEPCOPY_TO),provider/apis/v1alpha1))
+	cd provider && $(BIN)/controller-gen object paths=./apis/... \
+		output:object:dir=$(abspath $(or $(DEEPCOPY_TO),provider/apis/v1alpha1))
 	$(BIN)/pack schemas $(GENERATE_TO) $(or $(SCHEMAS_TO),deploy/schemas)
 
 # Takes the API, its folder in package, and flags. The empty line makes each call a command of its own.
 define write_xrd
-	$(BIN)/controller-gen crd paths=./internal/apis/$(1)/order output:stdout | $(BIN)/xrd $(3) > $(GENERATE_TO)/$(2)/definition.yaml
+	$(BIN)/controller-gen crd paths=./internal/apis/$(1)/order output:stdout | \
+		$(BIN)/xrd $(3) > $(GENERATE_TO)/$(2)/definition.yaml
 
 endef
 
@@ -75,9 +80,12 @@ golden: ## Rewrite the examples' expected.yaml, and convert's golden files.
 	go test -run TestGolden ./internal/convert -update
 
 verify: ## Fail if a generated file or a go.mod is stale.
-	rm -rf $(OUT)/verify $(OUT)/verify-schemas $(OUT)/verify-apis && mkdir -p $(OUT) && cp -R package $(OUT)/verify && cp -R provider/apis $(OUT)/verify-apis
-	$(MAKE) --no-print-directory generate GENERATE_TO=$(OUT)/verify SCHEMAS_TO=$(OUT)/verify-schemas DEEPCOPY_TO=$(OUT)/verify-apis/v1alpha1
-	@diff -ru package $(OUT)/verify && diff -ru deploy/schemas $(OUT)/verify-schemas && diff -ru provider/apis $(OUT)/verify-apis || \
+	rm -rf $(OUT)/verify $(OUT)/verify-schemas $(OUT)/verify-apis && \
+		mkdir -p $(OUT) && cp -R package $(OUT)/verify && cp -R provider/apis $(OUT)/verify-apis
+	$(MAKE) --no-print-directory generate \
+		GENERATE_TO=$(OUT)/verify SCHEMAS_TO=$(OUT)/verify-schemas DEEPCOPY_TO=$(OUT)/verify-apis/v1alpha1
+	@diff -ru package $(OUT)/verify && diff -ru deploy/schemas $(OUT)/verify-schemas && \
+		diff -ru provider/apis $(OUT)/verify-apis || \
 		{ echo 'Run make generate.' >&2; exit 1; }
 	for module in $(MODULES); do go -C $$module mod tidy -diff || exit; done
 
@@ -100,7 +108,8 @@ ifneq ($(and $(filter xpkg push,$(MAKECMDGOALS)),$(UNKNOWN_APIS)),)
 $(error APIS has "$(UNKNOWN_APIS)": give one or more of $(FURTHER_APIS), with commas between them)
 endif
 
-# Builds a package with a program in it. Takes its name, its folder in package, its module, flags for pack image, and a second program.
+# Builds a package with a program in it. Takes its name, its folder in package, its module, flags for pack
+# image, and a second program.
 define runtime_xpkg
 	for arch in $(ARCHES); do \
 		GOOS=linux GOARCH=$$arch go -C $(3) $(BUILD) -o $(abspath $(STAGE))/$(2)-$$arch . && \
@@ -113,8 +122,9 @@ endef
 
 xpkg: $(BIN)/pack $(BIN)/crossplane ## Write the packages, and a deploy/ to match, to _output.
 	$(BIN)/pack retarget --registry '$(REGISTRY)' --version '$(VERSION)' --group '$(GROUP)' --regions '$(REGIONS)' \
-		--backends '$(BACKENDS)' --database-backends '$(DATABASE_BACKENDS)' --apis '$(PUSHED_APIS)' --gitops-users '$(GITOPS_USERS)' \
-		--provider '$(PROVIDER_PACKAGE)' --cost-center-pattern=$(QUOTED_PATTERN) --output $(STAGE) package example deploy
+		--backends '$(BACKENDS)' --database-backends '$(DATABASE_BACKENDS)' --apis '$(PUSHED_APIS)' \
+		--gitops-users '$(GITOPS_USERS)' --provider '$(PROVIDER_PACKAGE)' --cost-center-pattern=$(QUOTED_PATTERN) \
+		--output $(STAGE) package example deploy
 	rm -rf $(STAGE)/examples* $(XPKG_DIR)/deploy && mkdir $(STAGE)/examples && mv $(STAGE)/deploy $(XPKG_DIR)/deploy
 	$(BIN)/pack schemas $(STAGE)/package $(XPKG_DIR)/deploy/schemas
 	@# Crossplane installs the function's CRDs, and a platform gets no kind of an API that it does not offer.
@@ -124,13 +134,17 @@ xpkg: $(BIN)/pack $(BIN)/crossplane ## Write the packages, and a deploy/ to matc
 ifdef WITH_MINIO
 	$(call runtime_xpkg,provider-objectbucket-minio,provider,provider,--provider)
 endif
-	$(XPKG_BUILD) --examples-root $(STAGE)/examples --package-root $(STAGE)/package/configuration --package-file $(XPKG_DIR)/configuration-objectbucket.xpkg
+	$(XPKG_BUILD) --examples-root $(STAGE)/examples --package-root $(STAGE)/package/configuration \
+		--package-file $(XPKG_DIR)/configuration-objectbucket.xpkg
 	for api in $(FURTHER_APIS); do \
-		mkdir $(STAGE)/examples-$$api && cp $(STAGE)/example/$$api/xr.yaml $(XPKG_DIR)/deploy/$$api/settings*.yaml $(STAGE)/examples-$$api && \
-		$(XPKG_BUILD) --examples-root $(STAGE)/examples-$$api --package-root $(STAGE)/package/$$api --package-file $(XPKG_DIR)/configuration-$$api.xpkg || exit; \
+		mkdir $(STAGE)/examples-$$api && \
+		cp $(STAGE)/example/$$api/xr.yaml $(XPKG_DIR)/deploy/$$api/settings*.yaml $(STAGE)/examples-$$api && \
+		$(XPKG_BUILD) --examples-root $(STAGE)/examples-$$api --package-root $(STAGE)/package/$$api \
+			--package-file $(XPKG_DIR)/configuration-$$api.xpkg || exit; \
 	done
 
-push_runtime = $(BIN)/crossplane xpkg push $(ARCHES:%=--package-files $(XPKG_DIR)/$(1)-%.xpkg) $(REGISTRY)/$(1):$(VERSION)
+push_runtime = $(BIN)/crossplane xpkg push $(ARCHES:%=--package-files $(XPKG_DIR)/$(1)-%.xpkg) \
+	$(REGISTRY)/$(1):$(VERSION)
 
 push: xpkg ## Build the packages and publish them to REGISTRY. APIS adds further APIs.
 	$(call push_runtime,function-objectbucket)
@@ -138,7 +152,8 @@ ifdef WITH_MINIO
 	$(call push_runtime,provider-objectbucket-minio)
 endif
 	for api in objectbucket $(PUSHED_APIS); do \
-		$(BIN)/crossplane xpkg push --package-files $(XPKG_DIR)/configuration-$$api.xpkg $(REGISTRY)/configuration-$$api:$(VERSION) || exit; \
+		$(BIN)/crossplane xpkg push --package-files $(XPKG_DIR)/configuration-$$api.xpkg \
+			$(REGISTRY)/configuration-$$api:$(VERSION) || exit; \
 	done
 
 clean: ## Remove _output, with the tools in it.

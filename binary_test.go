@@ -153,7 +153,8 @@ func call(conn *grpc.ClientConn, req *fnv1.RunFunctionRequest, options ...grpc.C
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	rsp, err := fnv1.NewFunctionRunnerServiceClient(conn).RunFunction(ctx, req, options...)
-	if err == nil && (!kube.IsReady(rsp) || len(rsp.GetDesired().GetResources()) != len(hardenedKeys)) {
+	isComplete := kube.IsReady(rsp) && len(rsp.GetDesired().GetResources()) == len(hardenedKeys)
+	if err == nil && !isComplete {
 		return fmt.Errorf("not ready: %v", rsp.GetConditions())
 	}
 	return err

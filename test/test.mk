@@ -33,19 +33,21 @@ $(RELEASE_PACKAGES): %/configuration-objectbucket.xpkg: %/function-objectbucket 
 	$(MAKE) -C $(@D)/source xpkg BIN=$(@D)/bin XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) \
 		--assume-old=$(@D)/bin/crossplane $(VARIANT)
 
-DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(TENANT_CRDS)) DATABASE_CRDS=$(abspath $(DATABASE_CRDS)) \
-	go -C test test -count=1 -timeout 30m
+DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(TENANT_CRDS)) \
+	DATABASE_CRDS=$(abspath $(DATABASE_CRDS)) go -C test test -count=1 -timeout 30m
 
 cases: build ## Give each API's good and bad orders to check and to the API server's validation.
 	$(DEEP_TEST) ./suites/cases $(TESTFLAGS)
 
-examples: build $(CROSSPLANE) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Render every example with the real CLI, and validate it.
+examples: ## Render every example with the real CLI, and validate it.
+examples: build $(CROSSPLANE) $(PROVIDER_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) ./suites/examples $(TESTFLAGS)
 
 provider: $(KUBE_TOOLS) $(MINIO_TOOLS) ## Test the MinIO provider against the real MinIO and a real API server.
 	PATH="$(OUT)/conda/kube/bin:$(OUT)/conda/minio/bin:$$PATH" go -C provider test -count=1 ./... $(TESTFLAGS)
 
-backups: $(BACKUP_TOOLS) $(RELEASE_2)/function-objectbucket ## Back up and restore with the Jobs' program, on real PostgreSQL, restic and MinIO (Linux).
+backups: ## Back up and restore with the Jobs' program, on real PostgreSQL, restic and MinIO (Linux).
+backups: $(BACKUP_TOOLS) $(RELEASE_2)/function-objectbucket
 	$(GO_BUILD) -o $(BIN)/ ./cmd/backup
 	$(DEEP_TEST) -parallel 3 ./suites/backups $(TESTFLAGS)
 
@@ -62,17 +64,21 @@ compat: build $(RELEASE_BINARIES) ## Check that what the releases' docs show wor
 manifests: $(BIN)/promtool $(KUBE_TOOLS) ## Test the alerts, Argo CD's Applications and the editors' schemas.
 	$(DEEP_TEST) ./suites/manifests $(TESTFLAGS)
 
-packages: build $(BIN)/pack $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS) ## Test make push, retargeting and go install.
+packages: ## Test make push, retargeting and go install.
+packages: build $(BIN)/pack $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) ./suites/packages $(TESTFLAGS)
 
 workflow: build $(GITHUB_TOOLS) ## Run the scripts of the teams' pull-request workflow (Linux).
 	$(DEEP_TEST) ./suites/workflow $(TESTFLAGS)
 
-captures: $(KUBE_TOOLS) $(PROVIDER_CRDS) ## Hold the function and the stand-in provider to the real one's objects in CAPTURES (Linux).
-	@test -d '$(CAPTURES)' || { echo 'Name a folder of captures: make captures CAPTURES=FOLDER. See docs/testing.md.' >&2; exit 1; }
+captures: ## Hold the function and the stand-in provider to the real one's objects in CAPTURES (Linux).
+captures: $(KUBE_TOOLS) $(PROVIDER_CRDS)
+	@test -d '$(CAPTURES)' || \
+		{ echo 'Name a folder of captures: make captures CAPTURES=FOLDER. See docs/testing.md.' >&2; exit 1; }
 	CAPTURES='$(abspath $(CAPTURES))' $(DEEP_TEST) ./suites/captures $(TESTFLAGS)
 
-# The folders of test/suites/e2e that make e2e runs. The release test is the longest and mostly waits, so it starts first.
+# The folders of test/suites/e2e that make e2e runs. The release test is the longest and mostly waits,
+# so it starts first.
 SCENARIOS ?= release orders platform databases tenants
 # Each gets only what it installs.
 SCENARIO_NEEDS_OF_databases := database-packages
@@ -80,14 +86,16 @@ SCENARIO_NEEDS_OF_tenants := xpkg database-packages
 SCENARIO_NEEDS_OF_platform := xpkg $(BIN)/function-go-templating
 SCENARIO_NEEDS_OF_release := xpkg $(RELEASE_1)/configuration-objectbucket.xpkg
 SCENARIO_NEEDS := $(foreach scenario,$(SCENARIOS),$(or $(SCENARIO_NEEDS_OF_$(scenario)),xpkg))
-e2e: build $(SCENARIO_NEEDS) $(CROSSPLANE) $(KUBE_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Run the scenarios on a real API server under real Crossplane (Linux).
+e2e: ## Run the scenarios on a real API server under real Crossplane (Linux).
+e2e: build $(SCENARIO_NEEDS) $(CROSSPLANE) $(KUBE_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) -parallel 8 $(SCENARIOS:%=./suites/e2e/%) $(TESTFLAGS)
 
 # The packages that make system upgrades to, those with MinIO, and those with both backends for databases.
 next-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws
 minio-packages: VARIANT := VERSION=v0.1.0 BACKENDS=minio
 both-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws,minio DATABASE_BACKENDS=cnpg,rds
-database-packages: VARIANT := VERSION=v0.1.0 BACKENDS=aws APIS=tenantnamespace,postgresdatabase DATABASE_BACKENDS=cnpg,rds
+database-packages: VARIANT := VERSION=v0.1.0 BACKENDS=aws APIS=tenantnamespace,postgresdatabase \
+	DATABASE_BACKENDS=cnpg,rds
 next-packages minio-packages both-packages database-packages: $(BIN)/pack $(BIN)/crossplane
 	$(MAKE) --no-print-directory xpkg $(VARIANT) XPKG_DIR=$(OUT)/$(@:-packages=) ARCHES=$$(go env GOARCH)
 
@@ -98,26 +106,30 @@ define as_root
 		$(MAKE) --no-print-directory $(1) $@-as-root
 endef
 
-system: ## Install, use and upgrade the packages on a real cluster, with real pods, MinIO and PostgreSQL (Debian, as root).
+system: ## Install, use and upgrade the packages on a real cluster, with real pods and data (Debian, as root).
 	$(call as_root,APIS=tenantnamespace$(COMMA)configmapsync$(COMMA)postgresdatabase$(COMMA)backupschedule)
 
 # One is in the EKS provider's package, and the other in the Prometheus Operator's Go module.
 OPERATOR_MODULE := github.com/prometheus-operator/prometheus-operator@v0.93.0
+POD_MONITOR_CRD := example/prometheus-operator-crd/monitoring.coreos.com_podmonitors.yaml
 $(OUT)/tenant-crds: | $(BIN)/crossplane
-	printf 'apiVersion: pkg.crossplane.io/v1\nkind: Provider\nmetadata: {name: eks}\nspec: {package: "%s:v2.6.0"}\n' '$(dir $(PROVIDER_PACKAGE))provider-aws-eks' | \
+	printf 'apiVersion: pkg.crossplane.io/v1\nkind: Provider\nmetadata: {name: eks}\nspec: {package: "%s:v2.6.0"}\n' \
+		'$(dir $(PROVIDER_PACKAGE))provider-aws-eks' | \
 		$(BIN)/crossplane xpkg get-crds - --flat --no-cache --crossplane-image= --output-dir $@.part
 	go -C / mod download $(OPERATOR_MODULE)
-	install -m 644 "$$(go env GOMODCACHE)/$(OPERATOR_MODULE)/example/prometheus-operator-crd/monitoring.coreos.com_podmonitors.yaml" $@.part
+	install -m 644 "$$(go env GOMODCACHE)/$(OPERATOR_MODULE)/$(POD_MONITOR_CRD)" $@.part
 	mv $@.part $@
 
 # These are in two more providers' packages, and in the Go module of the operator that make system runs.
 CNPG_MODULE := github.com/cloudnative-pg/cloudnative-pg
+CLUSTER_CRD := config/crd/bases/postgresql.cnpg.io_clusters.yaml
 $(OUT)/database-crds: | $(BIN)/crossplane
 	printf -- '---\napiVersion: pkg.crossplane.io/v1\nkind: Provider\nmetadata: {name: %s}\nspec: {package: "%s:v2.6.0"}\n' \
 		rds '$(dir $(PROVIDER_PACKAGE))provider-aws-rds' ec2 '$(dir $(PROVIDER_PACKAGE))provider-aws-ec2' | \
 		$(BIN)/crossplane xpkg get-crds - --flat --no-cache --crossplane-image= --output-dir $@.part
 	$(NEWER_GO) -C tools/cloudnative-pg mod download $(CNPG_MODULE)
-	install -m 644 "$$($(NEWER_GO) -C tools/cloudnative-pg list -m -f '{{.Dir}}' $(CNPG_MODULE))/config/crd/bases/postgresql.cnpg.io_clusters.yaml" $@.part
+	install -m 644 "$$($(NEWER_GO) -C tools/cloudnative-pg list -m -f '{{.Dir}}' $(CNPG_MODULE))/$(CLUSTER_CRD)" \
+		$@.part
 	mv $@.part $@
 
 system-tools: $(CROSSPLANE) $(CLUSTER_TOOLS) $(POSTGRES_TOOLS)
@@ -134,7 +146,7 @@ STORY_NEEDS := $(foreach story,$(STORIES),$(or $(STORY_NEEDS_OF_$(story)),xpkg))
 system-as-root: build $(STORY_NEEDS) system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) -parallel 8 $(STORIES:%=./suites/system/%) $(TESTFLAGS)
 
-demo: ## Start a cluster, order a namespace, a bucket, a database and its backups, restore one, and open a shell (Debian, as root).
+demo: ## Start a cluster, order a bucket and a database, restore a backup, and open a shell (Debian, as root).
 	$(call as_root,--silent APIS=tenantnamespace$(COMMA)postgresdatabase$(COMMA)backupschedule)
 
 demo-as-root: minio-packages system-tools
@@ -148,17 +160,21 @@ acceptance: ## Prove an installation on your own cluster and AWS account: give K
 	@go -C test build -o $(BIN)/ ./cmd/acceptance
 	@$(BIN)/acceptance --kubeconfig '$(KUBECONFIG)' --context '$(CONTEXT)' --group '$(GROUP)' $(ACCEPTANCEFLAGS)
 
-conformance: $(BIN)/crossplane $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Apply the examples with the real Terraform AWS provider, against moto.
+conformance: ## Apply the examples with the real Terraform AWS provider, against moto.
+conformance: $(BIN)/crossplane $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) ./suites/conformance $(TESTFLAGS)
 
-terraform: build xpkg $(CROSSPLANE) $(KUBE_TOOLS) $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS) ## Check convert on real OpenTofu state, and run the walk-through in docs/terraform.md (Linux).
+terraform: ## Check convert on real OpenTofu state, and run the walk-through in docs/terraform.md (Linux).
+terraform: build xpkg $(CROSSPLANE) $(KUBE_TOOLS) $(AWS_TOOLS) $(IAM_TOOLS) $(PROVIDER_CRDS)
 	$(DEEP_TEST) -parallel 2 ./suites/terraform $(TESTFLAGS)
 
-bench: build $(PEERS) $(RELEASE_2)/function-objectbucket ## Compare CPU and memory with release 2, with the peers, and with a function that does nothing (Linux).
+bench: ## Compare CPU and memory with release 2, with the peers, and with a function that does nothing (Linux).
+bench: build $(PEERS) $(RELEASE_2)/function-objectbucket
 	go -C test build -o $(BIN)/ ./cmd/bench ./cmd/function-nothing
 	$(BIN)/bench $(BENCHFLAGS)
 
-scale: xpkg minio-packages $(CROSSPLANE) $(KUBE_TOOLS) $(MINIO_TOOLS) $(PROVIDER_CRDS) ## Take 100 and 1,000 orders on each backend, and 20 and 200 tenants, to Ready, and report the cost (Linux).
+scale: ## Take 100 and 1,000 orders on each backend, and 20 and 200 tenants, to Ready, and report the cost (Linux).
+scale: xpkg minio-packages $(CROSSPLANE) $(KUBE_TOOLS) $(MINIO_TOOLS) $(PROVIDER_CRDS)
 	go -C test build -o $(BIN)/ ./cmd/scale
 	PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) $(BIN)/scale $(SCALEFLAGS)
 

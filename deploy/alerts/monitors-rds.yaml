@@ -6,6 +6,8 @@ metadata:
 spec:
   selector:
     matchExpressions:
-      - {key: pkg.crossplane.io/provider, operator: In, values: [crossplane-contrib-provider-aws-rds, crossplane-contrib-provider-aws-ec2]}
+      - key: pkg.crossplane.io/provider
+        operator: In
+        values: [crossplane-contrib-provider-aws-rds, crossplane-contrib-provider-aws-ec2]
   podMetricsEndpoints:
     - port: metrics

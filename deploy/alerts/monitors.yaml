@@ -6,7 +6,9 @@ spec:
   jobLabel: app.kubernetes.io/name
   selector:
     matchExpressions:
-      - {key: app.kubernetes.io/name, operator: In, values: [function-objectbucket, provider-objectbucket-minio, crossplane]}
+      - key: app.kubernetes.io/name
+        operator: In
+        values: [function-objectbucket, provider-objectbucket-minio, crossplane]
   podMetricsEndpoints:
     - port: metrics
 ---

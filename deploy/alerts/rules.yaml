@@ -14,7 +14,9 @@ spec:
             summary: No pod of the function answers. Orders stall; buckets are unharmed.
         # Crossplane's own metric also counts calls that never reach the function.
         - alert: ObjectBucketFunctionFailing
-          expr: sum(rate(function_run_function_response_total{function_name="platform-function-objectbucket", grpc_code!="OK"}[5m])) > 0
+          expr: >-
+            sum(rate(function_run_function_response_total{
+            function_name="platform-function-objectbucket", grpc_code!="OK"}[5m])) > 0
           for: 10m
           labels: {severity: critical}
           annotations:
@@ -42,7 +44,9 @@ spec:
             summary: A backup has failed or is overdue. kubectl get backupschedules -A shows which, and its Provisioned condition names the Job.
         - alert: ObjectBucketResourcesUnsynced
           expr: >-
-            max by (gvk) (crossplane_managed_resource_exists{gvk=~"(s3.aws.m.upbound.io|minio.objectbucket.fn.crossplane.io)/.*"} - crossplane_managed_resource_synced) > 0
+            max by (gvk) (
+            crossplane_managed_resource_exists{gvk=~"(s3.aws.m.upbound.io|minio.objectbucket.fn.crossplane.io)/.*"}
+            - crossplane_managed_resource_synced) > 0
           for: 30m
           labels: {severity: warning}
           annotations:

@@ -130,7 +130,8 @@ func exampleIn(class []rune) string {
 // The definition is the XRD beside the text, or "".
 func (c costCenter) rewrite(text, definition string) string {
 	// The input of an API without a cost center has no field for the pattern.
-	if c.pattern == stockCostCenter || definition != "" && !costCenterSchema.MatchString(definition) {
+	lacksCostCenter := definition != "" && !costCenterSchema.MatchString(definition)
+	if c.pattern == stockCostCenter || lacksCostCenter {
 		return text
 	}
 	use := costCenterUse.FindString(strings.Join(strings.Fields(costCenterSchema.FindString(text)), " "))

@@ -119,7 +119,9 @@ func (s *suite) awaitGone(ctx context.Context, refs ...ref) error {
 // complaint returns what an object says about why it cannot go, or "".
 func complaint(o *object) string {
 	for _, c := range o.Status.Conditions {
-		if c.Type == "Synced" && c.Status == metav1.ConditionFalse || c.Type == "NamespaceContentRemaining" && c.Status == metav1.ConditionTrue {
+		isUnsynced := c.Type == "Synced" && c.Status == metav1.ConditionFalse
+		hasContent := c.Type == "NamespaceContentRemaining" && c.Status == metav1.ConditionTrue
+		if isUnsynced || hasContent {
 			return ": " + c.Message
 		}
 	}

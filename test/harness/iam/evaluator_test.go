@@ -2,7 +2,6 @@ package iam
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"example.com/platform/function-objectbucket/test/harness/project"
@@ -40,7 +39,8 @@ func TestEvaluator(t *testing.T) {
 	} {
 		tc.resource.Account = "111122223333"
 		got, err := e.Judge(Request{tc.caller, tc.action, tc.resource})
-		if err != nil && (tc.wantErr == "" || !strings.Contains(err.Error(), tc.wantErr)) || err == nil && got[0] != tc.want {
+		isWrong := err == nil && got[0] != tc.want
+		if isWrong || !project.IsRefusal(err, tc.wantErr) {
 			t.Errorf("%s: got %v, %v, want %q, %q", tc.reason, got, err, tc.want, tc.wantErr)
 		}
 	}

@@ -35,6 +35,14 @@ func Check(err error) {
 	}
 }
 
+// IsRefusal reports whether an error has some words. With no words, there must be no error.
+func IsRefusal(err error, words string) bool {
+	if words == "" {
+		return err == nil
+	}
+	return err != nil && strings.Contains(err.Error(), words)
+}
+
 var root = sync.OnceValue(func() string {
 	for dir := Must(os.Getwd()); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "fn.go")); err == nil {

@@ -77,14 +77,7 @@ func (o *Order) Await(reason string, words ...string) *Order {
 // and writes the conditions that it finds there back before it sets the new ones.
 func (o *Order) AwaitState(reason string, words ...string) *simulator.Object {
 	o.t.Helper()
-	return o.await(func(r *simulator.Object) bool {
-		c := r.Condition("Provisioned")
-		ok := c.Reason == reason && (reason != "Available" || IsAvailable(r))
-		for _, word := range words {
-			ok = ok && strings.Contains(c.Message, word)
-		}
-		return ok
-	}, fmt.Sprint(reason, words))
+	return o.await(func(r *simulator.Object) bool { return Says(r, reason, words...) }, fmt.Sprint(reason, words))
 }
 
 // AwaitReady waits for Ready alone, which any Composition sets.
@@ -107,6 +100,20 @@ func (o *Order) await(holds func(*simulator.Object) bool, what string) (r *simul
 		return nil
 	}))
 	return r
+}
+
+// Says reports whether Provisioned has a reason and some words. Available counts only for the order as it is now.
+func Says(r *simulator.Object, reason string, words ...string) bool {
+	c := r.Condition("Provisioned")
+	for _, word := range words {
+		if !strings.Contains(c.Message, word) {
+			return false
+		}
+	}
+	if reason == "Available" && !IsAvailable(r) {
+		return false
+	}
+	return c.Reason == reason
 }
 
 // IsAvailable reports whether an order is ready, and provisioned as it is now.
@@ -155,7 +162,9 @@ func (o *Order) Setting(kind string) string {
 // Has fails the test unless a setting in S3 has some text. With none, the setting must be absent.
 func (o *Order) Has(kind, text string) *Order {
 	o.t.Helper()
-	if got := o.Setting(kind); !strings.Contains(got, text) || text == "" && got != "" {
+	got := o.Setting(kind)
+	isUnwanted := text == "" && got != ""
+	if isUnwanted || !strings.Contains(got, text) {
 		o.t.Fatalf("%s of %s in S3 is %q, want %q", kind, o.Bucket, got, text)
 	}
 	return o

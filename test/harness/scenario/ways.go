@@ -131,7 +131,10 @@ func (w *World) removeFinalizers(t *testing.T, row Row) {
 	for _, o := range row.Orders {
 		Await(t, o.Name+" is being deleted", func() bool {
 			r, err := w.Get(o.Ref)
-			return apierrors.IsNotFound(err) || err == nil && r.Terminating()
+			if err != nil {
+				return apierrors.IsNotFound(err)
+			}
+			return r.Terminating()
 		})
 		Check(t, client.IgnoreNotFound(w.Patch(o.Ref, `metadata: {finalizers: null}`)))
 	}

@@ -95,7 +95,8 @@ func (e *external) Observe(_ context.Context, mg resource.Managed) (managed.Exte
 	bucket := e.S3.Get(name)
 	at := bucket.AtProvider(e.kind, name)
 	// A setting is found by its external name, which it gets when it is created.
-	if at == nil || last.deleted || !wrote && meta.GetExternalName(o) == "" {
+	isUnnamed := !wrote && meta.GetExternalName(o) == ""
+	if at == nil || last.deleted || isUnnamed {
 		return managed.ExternalObservation{}, nil
 	}
 	if last.hasHalfIdentity {
@@ -104,8 +105,8 @@ func (e *external) Observe(_ context.Context, mg resource.Managed) (managed.Exte
 	o.Status.AtProvider = simulator.Remembered(structOf(o.Status.AtProvider), at).AsMap()
 	o.SetConditions(xpv2.Available())
 	result := managed.ExternalObservation{ResourceExists: true, ResourceLateInitialized: e.lateInitialize(o, name, bucket)}
-	result.ResourceUpToDate = len(o.Spec.ManagementPolicies) == 1 && o.Spec.ManagementPolicies[0] == xpv2.ManagementActionObserve ||
-		proto.Equal(bucket.Settings[e.kind], structOf(o.Spec.ForProvider))
+	onlyObserves := len(o.Spec.ManagementPolicies) == 1 && o.Spec.ManagementPolicies[0] == xpv2.ManagementActionObserve
+	result.ResourceUpToDate = onlyObserves || proto.Equal(bucket.Settings[e.kind], structOf(o.Spec.ForProvider))
 	if result.ResourceUpToDate && !meta.WasDeleted(o) {
 		o.SetConditions(lastAsyncOperation(simulator.Update, nil), xpv2.ReconcileSuccess())
 		e.writes[o.UID] = write{}

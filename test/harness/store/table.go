@@ -60,7 +60,9 @@ func (s *Server) CheckHardened(bucket string) error {
 	}
 	expires := false
 	for _, rule := range lifecycle.Rules {
-		expires = expires || rule.Status == "Enabled" && rule.NoncurrentVersionExpiration.NoncurrentDays == 30
+		if rule.Status == "Enabled" && rule.NoncurrentVersionExpiration.NoncurrentDays == 30 {
+			expires = true
+		}
 	}
 	if anonymous != "" || !versioning.Enabled() || !expires {
 		return fmt.Errorf("%s has the policy %q, the versioning %q and the rules %+v", bucket, anonymous, versioning.Status, lifecycle.Rules)

@@ -169,7 +169,8 @@ func checkCondition(t *testing.T, cluster *simulator.Cluster, rsp *fnv1.RunFunct
 		t.Errorf("want one of %v with %q, got %s: %s", reasons, words, got.GetReason(), message)
 	}
 	mayHoldData := pbstruct.Text(cluster.Order(), "status", "arn") != "" || pbstruct.Text(cluster.Order(), "spec", "existingBucket") != ""
-	if strings.Contains(message, "RequestID") || mayHoldData && strings.Contains(strings.ToLower(message), "delete th") {
+	risksData := mayHoldData && strings.Contains(strings.ToLower(message), "delete th")
+	if risksData || strings.Contains(message, "RequestID") {
 		t.Errorf("the message has a request ID, or advises deleting an order that has a bucket: %s", message)
 	}
 }

@@ -46,7 +46,7 @@ func TestStandIn(t *testing.T) {
 			switch {
 			case !simulator.IsManaged(o):
 			// These are moments on the way, which the end-to-end scenarios cover.
-			case kube.IsTerminating(o) || !isHealthy(o) && !isSilent(o) && failureOf(o) == "":
+			case kube.IsTerminating(o), !isHealthy(o) && !isSilent(o) && failureOf(o) == "":
 				left++
 			default:
 				all = append(all, replay{Plane: p, capture: c.name, captured: o})
@@ -157,7 +157,8 @@ func isForbidden(o *structpb.Struct) bool {
 func (r replay) settle(t *testing.T) {
 	t.Helper()
 	o, ref := r.captured, refTo(r.captured)
-	if succeeds := failureOf(o) == "" || isForbidden(o); wasFound(o) && succeeds && stage(o) < 0 {
+	succeeds := failureOf(o) == "" || isForbidden(o)
+	if wasFound(o) && succeeds && stage(o) < 0 {
 		check(t, r.AwaitCondition(ref, "LastAsyncOperation", "True"))
 		check(t, r.AwaitCondition(ref, "Ready", "True"))
 	}

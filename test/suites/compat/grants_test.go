@@ -57,7 +57,9 @@ func TestWiderLevels(t *testing.T) {
 		condition := c.Settle().GetConditions()[0]
 
 		writes := slices.DeleteFunc(c.S3.Get(bucket).Attempts[earlier:], func(a simulator.Attempt) bool { return a.Kind != simulator.KindPolicy })
-		if len(writes) != tc.writes || strings.Contains(condition.GetMessage(), "basic actions") != tc.note || (condition.GetReason() == "Available") != (tc.meanwhile == "") || tc.note && len(before) != limit {
+		hasNote, isAvailable := strings.Contains(condition.GetMessage(), "basic actions"), condition.GetReason() == "Available"
+		isNotFull := tc.note && len(before) != limit
+		if len(writes) != tc.writes || hasNote != tc.note || isAvailable != (tc.meanwhile == "") || isNotFull {
 			t.Errorf("%s: a policy of %d bytes is written %d times, want %d. The order says %v", name, len(before), len(writes), tc.writes, condition)
 		}
 		for _, write := range writes {

@@ -89,15 +89,21 @@ func narrowed(path string, old, now *spec.Schema) []string {
 	if now == nil {
 		return []string{path + " is gone"}
 	}
+	refusesNull := old.Nullable && !now.Nullable
+	keepsValues := old.Enum != nil && subset(old.Enum, now.Enum)
+	hasLowerMaximum := lower(old.Maximum, now.Maximum) || lower(old.MaxLength, now.MaxLength) ||
+		lower(old.MaxItems, now.MaxItems) || lower(old.MaxProperties, now.MaxProperties)
+	hasHigherMinimum := higher(old.Minimum, now.Minimum) || higher(old.MinLength, now.MinLength) ||
+		higher(old.MinItems, now.MinItems) || higher(old.MinProperties, now.MinProperties)
 	var changes []string
 	for what, changed := range map[string]bool{
-		"has another type":                          !slices.Equal(old.Type, now.Type) || old.Format != now.Format || old.Nullable && !now.Nullable,
+		"has another type":                          !slices.Equal(old.Type, now.Type) || old.Format != now.Format || refusesNull,
 		"has another default":                       !reflect.DeepEqual(old.Default, now.Default),
 		"has another pattern":                       now.Pattern != "" && now.Pattern != old.Pattern,
 		"has another list type":                     now.Extensions["x-kubernetes-list-type"] != old.Extensions["x-kubernetes-list-type"],
-		"has a lower maximum":                       lower(old.Maximum, now.Maximum) || lower(old.MaxLength, now.MaxLength) || lower(old.MaxItems, now.MaxItems) || lower(old.MaxProperties, now.MaxProperties),
-		"has a higher minimum":                      higher(old.Minimum, now.Minimum) || higher(old.MinLength, now.MinLength) || higher(old.MinItems, now.MinItems) || higher(old.MinProperties, now.MinProperties),
-		"has fewer values":                          now.Enum != nil && (old.Enum == nil || !subset(old.Enum, now.Enum)),
+		"has a lower maximum":                       hasLowerMaximum,
+		"has a higher minimum":                      hasHigherMinimum,
+		"has fewer values":                          now.Enum != nil && !keepsValues,
 		"has a keyword that this test cannot judge": !proto.Equal(otherKeywords(old), otherKeywords(now)),
 		"requires a new field":                      !subset(now.Required, old.Required),
 	} {
@@ -156,8 +162,19 @@ func rulesOf(s *spec.Schema) []string {
 	return rules
 }
 
-func lower[N cmp.Ordered](old, now *N) bool  { return now != nil && (old == nil || *now < *old) }
-func higher[N cmp.Ordered](old, now *N) bool { return now != nil && (old == nil || *now > *old) }
+func lower[N cmp.Ordered](old, now *N) bool {
+	if now == nil {
+		return false
+	}
+	return old == nil || *now < *old
+}
+
+func higher[N cmp.Ordered](old, now *N) bool {
+	if now == nil {
+		return false
+	}
+	return old == nil || *now > *old
+}
 
 func subset[T comparable](some, all []T) bool {
 	return !slices.ContainsFunc(some, func(v T) bool { return !slices.Contains(all, v) })

@@ -56,10 +56,12 @@ func TestConformance(t *testing.T) {
 		for name, c := range all {
 			rsp := c.Ask()
 			condition := rsp.GetConditions()[0]
-			if name == wrong && (kube.IsReady(rsp) || condition.GetMessage() != "Waiting for public-access-block.") {
+			waits := !kube.IsReady(rsp) && condition.GetMessage() == "Waiting for public-access-block."
+			isAvailable := kube.IsReady(rsp) && condition.GetReason() == "Available"
+			if name == wrong && !waits {
 				t.Errorf("the wrong resource passes: %v", condition)
 			}
-			if name != wrong && (!kube.IsReady(rsp) || condition.GetReason() != "Available") {
+			if name != wrong && !isAvailable {
 				t.Errorf("Terraform's state does not make %s ready: %v", name, condition)
 			}
 		}

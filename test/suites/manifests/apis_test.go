@@ -93,7 +93,7 @@ func TestSchemasOfFurtherAPIs(t *testing.T) {
 			validate := editor.Validator(project.Path("deploy/schemas", part.schema+".json"))
 			part.patches[`{}`] = ""
 			for patch, want := range part.patches {
-				if err := validate(kube.Merge(project.Objects(project.Text(part.file))[0], kube.YAML(patch))); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+				if err := validate(kube.Merge(project.Objects(project.Text(part.file))[0], kube.YAML(patch))); !project.IsRefusal(err, want) {
 					t.Errorf("%s with %s gives %v, want %q", part.file, patch, err, want)
 				}
 			}

@@ -60,7 +60,11 @@ func checkCostCenters(t *testing.T, all judges, order *structpb.Struct, good, ba
 	for _, value := range slices.Concat(good, bad) {
 		for name, judge := range all {
 			err := judge(pbstruct.SetText(order, value, "spec", "costCenter"))
-			if isBad := slices.Contains(bad, value); isBad != (err != nil) || isBad && !strings.Contains(err.Error(), "costCenter") {
+			want := ""
+			if slices.Contains(bad, value) {
+				want = "costCenter"
+			}
+			if !project.IsRefusal(err, want) {
 				t.Errorf("%s says of %q: %v", name, value, err)
 			}
 		}

@@ -47,7 +47,7 @@ func manifest(order controlplane.Ref, spec string) *structpb.Struct {
 // says checks that an error names a field, or that there is none if the field is "".
 func says(t *testing.T, who string, err error, field string) {
 	t.Helper()
-	if (err == nil) != (field == "") || err != nil && !strings.Contains(err.Error(), field) {
+	if !project.IsRefusal(err, field) {
 		t.Errorf("%s: got %v, want a refusal of %q", who, err, field)
 	}
 }

@@ -102,7 +102,9 @@ func (s *site) providerIsKilled(t *testing.T) {
 	proxy.ModifyResponse = func(rsp *http.Response) error {
 		req := rsp.Request
 		isPut := req.Method == http.MethodPut && rsp.StatusCode == http.StatusOK
-		if isPut && req.URL.RawQuery == "" && bucketMade.CompareAndSwap(false, true) || isPut && path.Base(req.URL.Path) == "add-user" && userMade.CompareAndSwap(false, true) {
+		isFirstBucket := isPut && req.URL.RawQuery == "" && bucketMade.CompareAndSwap(false, true)
+		isFirstUser := isPut && path.Base(req.URL.Path) == "add-user" && userMade.CompareAndSwap(false, true)
+		if isFirstBucket || isFirstUser {
 			// The pod's status can still name the container that was killed before.
 			if err := project.Await(func() error { return s.Kill(s.providerPods()[0]) }); err != nil {
 				t.Error(err)

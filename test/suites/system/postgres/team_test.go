@@ -78,12 +78,7 @@ func (m *team) awaitOrder(order controlplane.Ref, reason string, words ...string
 		if err != nil {
 			return err
 		}
-		c := o.Condition("Provisioned")
-		ok := c.Reason == reason && o.Condition("Synced").Generation == o.Metadata.Generation && (reason != "Available" || scenario.IsAvailable(o))
-		for _, word := range words {
-			ok = ok && strings.Contains(c.Message, word)
-		}
-		if !ok {
+		if o.Condition("Synced").Generation != o.Metadata.Generation || !scenario.Says(o, reason, words...) {
 			return fmt.Errorf("%s is not %s %q: %+v", order, reason, words, o.Status.Conditions)
 		}
 		return nil

@@ -2,7 +2,6 @@ package tenants
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -54,12 +53,7 @@ func (n *tenant) awaitState(reason string, words ...string) (o *simulator.Object
 		if o, err = n.s.Get(n.Ref); err != nil {
 			return err
 		}
-		c := o.Condition("Provisioned")
-		ok := c.Reason == reason && o.Condition("Synced").Generation == o.Metadata.Generation && (reason != "Available" || scenario.IsAvailable(o))
-		for _, word := range words {
-			ok = ok && strings.Contains(c.Message, word)
-		}
-		if !ok {
+		if o.Condition("Synced").Generation != o.Metadata.Generation || !scenario.Says(o, reason, words...) {
 			return fmt.Errorf("%s is not %s %q: %+v", n.Name, reason, words, o.Status.Conditions)
 		}
 		return nil
