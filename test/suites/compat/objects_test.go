@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -68,7 +67,7 @@ func ordersOf(release project.Release) map[string]func() *simulator.Cluster {
 		orders[filepath.Base(string(example))] = example.Cluster
 	}
 	project.Check(fs.WalkDir(os.DirFS(project.Path(release.Source())), "internal", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, "order/testdata/orders.yaml") {
+		if err != nil || !isBucketCases(path) {
 			return err
 		}
 		for i, v := range pbstruct.At(kube.YAML(project.Text(release.Source(), path)), "cases").GetListValue().GetValues() {
@@ -79,6 +78,11 @@ func ordersOf(release project.Release) map[string]func() *simulator.Cluster {
 		return nil
 	}))
 	return orders
+}
+
+// Release 1 had only this API, and no folder for it.
+func isBucketCases(path string) bool {
+	return path == "internal/order/testdata/orders.yaml" || path == "internal/apis/objectbucket/order/testdata/orders.yaml"
 }
 
 func clusterWith(release project.Release, spec *structpb.Struct) *simulator.Cluster {
@@ -106,36 +110,24 @@ func runFor(c *simulator.Cluster, s server) (reason string) {
 	return reason
 }
 
-// stored lists what users depend on: each object's key, name, labels and tags, the
-// ConfigMap's data, and the order's status. With identity, it also tells an object
-// or a bucket from a later one of the same name.
-func stored(c *simulator.Cluster, identity bool) []string {
-	var lines []string
-	add := func(what string, fields *structpb.Value) {
-		for name, value := range fields.GetStructValue().GetFields() {
-			if value.GetStringValue() != "" {
-				lines = append(lines, what+" "+name+"="+value.GetStringValue())
-			}
+// buckets has the bucket that each object is for. With serials, it also tells a bucket from a later one of its name.
+func buckets(c *simulator.Cluster, withSerials bool) facts {
+	var all facts
+	for key := range c.Refs() {
+		name := simulator.BucketOf(c.Composed(key))
+		all = append(all, key+" is for "+name)
+		if b := c.S3.Get(name); b != nil && withSerials {
+			all = append(all, fmt.Sprint(key, " is for bucket number ", b.Serial))
 		}
 	}
-	add("status", pbstruct.At(c.Order(), "status"))
-	for key, id := range c.Refs() {
-		o := c.Composed(key)
-		lines = append(lines, key+" is "+id+" for "+simulator.BucketOf(o))
-		add(key+" label", pbstruct.At(o, "metadata", "labels"))
-		add(key+" tag", pbstruct.At(o, "spec", "forProvider", "tags"))
-		add(key+" data", pbstruct.At(o, "data"))
-		if identity {
-			lines = append(lines, key+" has the UID "+pbstruct.Text(o, "metadata", "uid"))
-			if b := c.S3.Get(simulator.BucketOf(o)); b != nil {
-				lines = append(lines, fmt.Sprint(key, " is for bucket number ", b.Serial))
-			}
-		}
-	}
-	return lines
+	return all
 }
 
-func TestObjects(t *testing.T) {
+func storedOnAWS(c *simulator.Cluster) facts {
+	return slices.Concat(names(c.Cluster), identities(c.Cluster), buckets(c, true))
+}
+
+func TestObjectsOfBucketsOnAWS(t *testing.T) {
 	today := serve(t, project.Tool("function-objectbucket"))
 	eachRelease(t, func(t *testing.T, release project.Release) {
 		old, composed := serve(t, release.Binary()), 0
@@ -150,16 +142,16 @@ func TestObjects(t *testing.T) {
 			for _, after := range []struct {
 				what    string
 				cluster *simulator.Cluster
-				want    []string
-			}{{"an upgrade", upgraded, stored(upgraded, true)}, {"a rebuild", rebuilt, stored(upgraded, false)}} {
+				want    facts
+			}{
+				{"an upgrade", upgraded, storedOnAWS(upgraded)},
+				{"a rebuild", rebuilt, slices.Concat(names(upgraded.Cluster), buckets(upgraded, false))},
+			} {
 				runFor(after.cluster, today)
 				if now := after.cluster.Settle().GetConditions()[0]; now.GetReason() != was {
 					t.Errorf("%s was %s. After %s: %v", name, was, after.what, now)
 				}
-				now := stored(after.cluster, true)
-				for _, lost := range slices.DeleteFunc(after.want, func(line string) bool { return slices.Contains(now, line) }) {
-					t.Errorf("%s: after %s, this is no longer true: %s", name, after.what, lost)
-				}
+				after.want.checkStillTrue(t, name+", after "+after.what, storedOnAWS(after.cluster))
 			}
 		}
 		if t.Logf("the release composed %d orders", composed); composed <= len(project.ExamplesIn(release.Source())) {
