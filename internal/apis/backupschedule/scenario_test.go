@@ -33,21 +33,15 @@ type (
 
 // The cluster's clock starts at midnight, three hours before the first run.
 var (
-	steps, create, patch, remove = scenario.Steps, scenario.Create, scenario.Patch, scenario.Remove
+	tested = scenario.Order{ID: theOrder, Settings: theSettings, Fields: `target: db, cronSchedule: "0 3 * * *"`}
 
-	settle  step = (*kube.Cluster).Settle
-	restore step = (*kube.Cluster).Restore
+	ordered, spec, platform      = tested.Create, tested.Edit, tested.Set
+	steps, create, patch, remove = scenario.Steps[*kube.Cluster], scenario.Create, scenario.Patch, scenario.Remove
+	settle, restore              = (*kube.Cluster).Settle, (*kube.Cluster).Restore
 
 	running  = steps(withDatabase(""), ordered(""), settle)
 	breakAll = platform("timeoutMinutes: 0")
 )
-
-func spec(fields string) step     { return patch(theOrder, "spec: {"+fields+"}") }
-func platform(fields string) step { return patch(theSettings, "data: {"+fields+"}") }
-
-func ordered(fields string) step {
-	return steps(create("{"+ours+`, kind: BackupSchedule, metadata: {namespace: shop, name: nightly}, spec: {target: db, cronSchedule: "0 3 * * *"}}`), spec(fields))
-}
 
 func withDatabase(fields string) step {
 	return create("{" + ours + `, kind: PostgresDatabase, metadata: {namespace: shop, name: db}, spec: {costCenter: "4711", ` + fields + "}}")
@@ -72,10 +66,8 @@ func because(cause string) string { return `"failure": "` + cause + `"` }
 
 func newCluster(*testing.T) *kube.Cluster {
 	c := subject.WithBackups(subject.NewCNPGCluster())
-	c.Controllers = append(c.Controllers, (&cnpg.Operator{}).Run)
-	c.Install(cnpg.CRD)
-	c.Create(cnpg.DefaultClass)
-	c.Create("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")
+	cnpg.Install(c)
+	c.AddNamespace("shop")
 	return c
 }
 

@@ -2,6 +2,7 @@ package configmapsync_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,11 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/configmapsync"
 	"example.com/platform/function-objectbucket/internal/commands"
 )
+
+func orderYAML(name, spec string) string {
+	return fmt.Sprintf(`{apiVersion: platform.example.com/v1alpha1, kind: ConfigMapSync, metadata: {name: %s},
+  spec: {sourceNamespace: default, sourceName: app, %s}}`, name, spec)
+}
 
 func options(out *bytes.Buffer) commands.Options {
 	return commands.Options{Namespace: "default", Stdout: out, Stderr: out, APIs: []commands.API{{

@@ -13,11 +13,11 @@ import (
 func TestCopiesOnlyTheContent(t *testing.T) {
 	w := newWorld(t)
 	w.Patch(sourceID, `{immutable: true, metadata: {labels: {app.kubernetes.io/instance: x}, annotations: {note: z}}}`)
-	w.order(`targetNamespaces: [b, a]`).synced("a", "b").gone(copyIn("c"))
+	w.order(`targetNamespaces: [b, a]`).synced("a", "b").Gone(copyIn("c"))
 	c := w.Objects[copyIn("a")]
-	w.equal("the labels", map[string]any{syncLabel: "sync", "crossplane.io/composite": "sync"}, pbstruct.At(c, "metadata", "labels").AsInterface())
-	w.equal("the source's annotation", "", pbstruct.Text(c, "metadata", "annotations", "note"))
-	w.equal("immutable", nil, pbstruct.At(c, "immutable").AsInterface())
+	w.Equal("the labels", map[string]any{syncLabel: "sync", "crossplane.io/composite": "sync"}, pbstruct.At(c, "metadata", "labels").AsInterface())
+	w.Equal("the source's annotation", "", pbstruct.Text(c, "metadata", "annotations", "note"))
+	w.Equal("immutable", nil, pbstruct.At(c, "immutable").AsInterface())
 
 	// An immutable source changes by being replaced.
 	w.remove(sourceID).configMap("default", `immutable: true, data: {next: one}`)
@@ -44,7 +44,7 @@ func TestFollowsEdits(t *testing.T) {
 				return []string{pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid"), pbstruct.Text(w.Objects[copyIn("b")], "metadata", "uid")}
 			}
 			before := uids()
-			w.change(tc.id, tc.patch).synced("a", "b").equal("the copies' UIDs", before, uids())
+			w.change(tc.id, tc.patch).synced("a", "b").Equal("the copies' UIDs", before, uids())
 		})
 	}
 }
@@ -54,7 +54,7 @@ func TestAKeyOfTheSourceGoesInOneStep(t *testing.T) {
 	w.Apply("team", `{apiVersion: v1, kind: ConfigMap, metadata: {namespace: b, name: app}, data: {colour: blue}}`)
 	w.Patch(sourceID, `data: {colour: null}`)
 	w.Step()
-	w.equal("the copy that nobody touched", contentOf(w.Objects[sourceID]), contentOf(w.Objects[copyIn("a")]))
+	w.Equal("the copy that nobody touched", contentOf(w.Objects[sourceID]), contentOf(w.Objects[copyIn("a")]))
 	w.Settle()
 	w.synced("a", "b")
 }
@@ -65,7 +65,7 @@ func TestACopyWithoutManagers(t *testing.T) {
 	w.Objects[copyIn("a")] = kube.Merge(w.Objects[copyIn("a")], kube.YAML(`{metadata: {managedFields: null}, data: {own: x}}`))
 	w.Patch(sourceID, `{data: {logo: text}, binaryData: null}`)
 	sent := w.Reconcile(orderID).GetDesired().GetResources()["copy-a"].GetResource()
-	w.equal("what is sent first", [2]map[string]any{{"colour": "blue"}, {"logo": "AP8="}}, contentOf(sent))
+	w.Equal("what is sent first", [2]map[string]any{{"colour": "blue"}, {"logo": "AP8="}}, contentOf(sent))
 	w.Settle()
 	w.synced("a")
 }
@@ -73,27 +73,27 @@ func TestACopyWithoutManagers(t *testing.T) {
 func TestTargetsComeAndGo(t *testing.T) {
 	w := newWorld(t)
 	w.Patch("Namespace//default", `metadata: {labels: {tenant: "true", tier: small}}`)
-	w.order(`targetSelector: {matchLabels: {tenant: "true", tier: small}}`).synced().says(orderID, "Available", "No namespace is a target now.")
+	w.order(`targetSelector: {matchLabels: {tenant: "true", tier: small}}`).synced().says("Available", "No namespace is a target now.")
 	source := w.watch(sourceID)
 
 	w.namespace("new", `tenant: "true", tier: small`)
 	w.namespace("large", `tenant: "true", tier: large`)
 	w.change(orderID, `spec: {targetNamespaces: [a, new], retainOnDelete: true}`).synced("a", "new")
-	w.change(orderID, `spec: {targetNamespaces: []}`).synced("new").gone(copyIn("a"))
+	w.change(orderID, `spec: {targetNamespaces: []}`).synced("new").Gone(copyIn("a"))
 	w.remove(copyIn("new")).synced("new")
-	w.change("Namespace//new", `metadata: {labels: {tier: null}}`).synced().gone(copyIn("new"))
+	w.change("Namespace//new", `metadata: {labels: {tier: null}}`).synced().Gone(copyIn("new"))
 	source()
 }
 
 func TestStatusSaysOnlyWhatIsObserved(t *testing.T) {
 	w := newWorld(t)
-	w.Create(orderYAML("sync", `targetNamespaces: [a, b]`))
+	w.add("sync", `targetNamespaces: [a, b]`)
 	step := func(reason, words, copies, ready string) {
 		t.Helper()
 		w.Step()
-		w.says(orderID, reason, words).equal("copies", copies, w.status("copies"))
-		w.equal("provisionedGeneration", nil, w.status("provisionedGeneration"))
-		w.equal("Ready", ready, kube.ConditionOf(w.Objects[orderID], "Ready").Status)
+		w.says(reason, words).Equal("copies", copies, w.Status("copies"))
+		w.Equal("provisionedGeneration", nil, w.Status("provisionedGeneration"))
+		w.Equal("Ready", ready, w.Condition("Ready").Status)
 		w.Settle()
 	}
 	step("Creating", "Creating the copy in a and b.", "0/2", "False")
@@ -109,7 +109,7 @@ func TestStatusSaysOnlyWhatIsObserved(t *testing.T) {
 
 func TestLastSyncTime(t *testing.T) {
 	w := newWorld(t).order(`targetNamespaces: [missing]`)
-	w.equal("lastSyncTime with no copy yet", nil, w.status("lastSyncTime"))
+	w.Equal("lastSyncTime with no copy yet", nil, w.Status("lastSyncTime"))
 	for _, tc := range []struct {
 		id, patch string
 		moves     bool
@@ -125,9 +125,11 @@ func TestLastSyncTime(t *testing.T) {
 		{copyIn("a"), `immutable: true`, false},
 		{sourceID, `data: {colour: green}`, false},
 	} {
-		before, start := w.status("lastSyncTime"), w.Now
-		text, _ := w.change(tc.id, tc.patch).status("lastSyncTime").(string)
-		if at, err := time.Parse(time.RFC3339, text); err != nil || tc.moves != at.After(start) || !tc.moves && before != text {
+		before, start := w.Status("lastSyncTime"), w.Now
+		text, _ := w.change(tc.id, tc.patch).Status("lastSyncTime").(string)
+		at, err := time.Parse(time.RFC3339, text)
+		movedAnyway := !tc.moves && before != text
+		if err != nil || tc.moves != at.After(start) || movedAnyway {
 			t.Errorf("%s %s: lastSyncTime went from %v to %q", tc.id, tc.patch, before, text)
 		}
 	}
@@ -136,7 +138,7 @@ func TestLastSyncTime(t *testing.T) {
 func TestRunsAgainInTime(t *testing.T) {
 	w := newWorld(t).order(`targetNamespaces: [a, missing]`)
 	ttl := func(rsp *fnv1.RunFunctionResponse) time.Duration { return rsp.GetMeta().GetTtl().AsDuration() }
-	w.equal("the TTL when settled", 10*time.Minute, ttl(w.Reconcile(orderID)))
+	w.Equal("the TTL when settled", 10*time.Minute, ttl(w.Reconcile(orderID)))
 
 	// Two steps undo an added key, and an open circuit breaker drops the event for each.
 	w.Patch(orderID, `status: {conditions: [{type: Responsive, status: "False"}]}`)

@@ -27,14 +27,14 @@ func TestAHoldKeepsEveryCopy(t *testing.T) {
 	for name, tc := range causesOfAHold {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t).order(`targetNamespaces: [a, b]`)
-			copies, synced := w.watch(copyIn("a"), copyIn("b")), w.status("lastSyncTime")
+			copies, synced := w.watch(copyIn("a"), copyIn("b")), w.Status("lastSyncTime")
 			tc.cause(w)
-			w.change(orderID, `spec: {targetNamespaces: [a, c], retainOnDelete: true}`).says(orderID, tc.reason, tc.words, "on hold").gone(copyIn("c"))
-			w.equal("provisionedGeneration", nil, w.status("provisionedGeneration"))
-			w.equal("lastSyncTime", synced, w.status("lastSyncTime"))
-			w.equal("Ready", "True", kube.ConditionOf(w.Objects[orderID], "Ready").Status)
+			w.change(orderID, `spec: {targetNamespaces: [a, c], retainOnDelete: true}`).says(tc.reason, tc.words, "on hold").Gone(copyIn("c"))
+			w.Equal("provisionedGeneration", nil, w.Status("provisionedGeneration"))
+			w.Equal("lastSyncTime", synced, w.Status("lastSyncTime"))
+			w.Equal("Ready", "True", w.Condition("Ready").Status)
 
-			w.change(orderID, `spec: {retainOnDelete: false}`).equal("onDelete", "Retain", w.status("onDelete"))
+			w.change(orderID, `spec: {retainOnDelete: false}`).Equal("onDelete", "Retain", w.Status("onDelete"))
 			w.remove(orderID)
 			copies()
 		})
@@ -47,7 +47,7 @@ func TestAHoldAfterARestore(t *testing.T) {
 		w.Restore()
 		copies, source := w.watch(copyIn("a")), w.Objects[sourceID]
 		w.Delete(sourceID)
-		w.change(orderID, patch).says(orderID, "InvalidOrder", "is missing")
+		w.change(orderID, patch).says("InvalidOrder", "is missing")
 		w.Put(source)
 		w.Settle()
 		w.synced("a")
@@ -60,28 +60,30 @@ func TestAFaultyOrderAdoptsNothing(t *testing.T) {
 	w.Delete(orderID)
 	w.Patch(copyIn("a"), `metadata: {ownerReferences: null}`)
 	copies := w.watch(copyIn("a"))
-	w.remove(sourceID).order(`targetNamespaces: [a]`).says(orderID, "InvalidOrder").remove(orderID)
+	w.remove(sourceID).order(`targetNamespaces: [a]`).says("InvalidOrder").remove(orderID)
 	copies()
 }
 
 func TestRefusesAChain(t *testing.T) {
 	w := newWorld(t).order(`targetNamespaces: [a]`)
-	second := w.Create(orderYAML("second", `targetNamespaces: [b]`))
-	w.change(second, `spec: {sourceNamespace: a}`).synced("a").says(second, "InvalidOrder", `a/app is a copy that the order "sync" made`).gone(copyIn("b"))
+	w.add("second", `targetNamespaces: [b], sourceNamespace: a`)
+	w.Settle()
+	w.synced("a").Order = syncNamed("second")
+	w.says("InvalidOrder", `a/app is a copy that the order "sync" made`).Gone(copyIn("b"))
 }
 
 func TestOnlyANewOrderIsFatal(t *testing.T) {
 	w := newWorld(t)
-	w.Create(orderYAML("sync", `targetNamespaces: [default]`))
-	w.equal("fatal with a faulty order", true, kube.IsFatal(w.Reconcile(orderID)))
+	w.add("sync", `targetNamespaces: [default]`)
+	w.Equal("fatal with a faulty order", true, kube.IsFatal(w.Reconcile(orderID)))
 
 	// Crossplane watches the source only after a result that is not fatal.
 	w.Patch(orderID, `spec: {targetNamespaces: [a]}`)
 	w.Delete(sourceID)
-	w.equal("fatal with a missing source", false, kube.IsFatal(w.Reconcile(orderID)))
-	w.equal("Ready", "False", kube.ConditionOf(w.Objects[orderID], "Ready").Status)
+	w.Equal("fatal with a missing source", false, kube.IsFatal(w.Reconcile(orderID)))
+	w.Equal("Ready", "False", w.Condition("Ready").Status)
 	w.Delete(settingsID)
-	w.equal("fatal once it has a status", false, kube.IsFatal(w.Reconcile(orderID)))
+	w.Equal("fatal once it has a status", false, kube.IsFatal(w.Reconcile(orderID)))
 }
 
 func TestAnUnansweredLookUpChangesNothing(t *testing.T) {
@@ -93,7 +95,7 @@ func TestAnUnansweredLookUpChangesNothing(t *testing.T) {
 	w.Reconcile(orderID)
 
 	answers := complete.GetRequiredResources()
-	w.equal("the number of look-ups", 7, len(answers))
+	w.Equal("the number of look-ups", 7, len(answers))
 	for key, answer := range answers {
 		delete(answers, key)
 		sent := w.Function(complete).GetDesired().GetResources()
@@ -107,5 +109,5 @@ func TestAnUnansweredLookUpChangesNothing(t *testing.T) {
 func TestHoldStillSaysWhatIsSkipped(t *testing.T) {
 	w := newWorld(t)
 	w.configMap("b", `data: {mine: v1}`)
-	w.order(`targetNamespaces: [a, b]`).remove(settingsID).says(orderID, "InvalidSettings").skipped(`[{namespace: b, reason: NameTaken}]`)
+	w.order(`targetNamespaces: [a, b]`).remove(settingsID).says("InvalidSettings").skipped(`[{namespace: b, reason: NameTaken}]`)
 }

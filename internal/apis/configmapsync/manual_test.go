@@ -51,7 +51,9 @@ func TestTheManualsSizes(t *testing.T) {
 		targets, _ := strconv.Atoi(row[1])
 		for limit, text := range map[int]string{4: row[2], 8: row[3]} {
 			// Kubernetes allows no source over 1024 KiB.
-			if kib, _ := strconv.Atoi(text); !fits(targets, kib, limit) || kib < 1024 && fits(targets, kib+2, limit) {
+			kib, _ := strconv.Atoi(text)
+			moreFits := kib < 1024 && fits(targets, kib+2, limit)
+			if !fits(targets, kib, limit) || moreFits {
 				t.Errorf("%s is not the limit with maxRequestMiB %d", row[0], limit)
 			}
 		}

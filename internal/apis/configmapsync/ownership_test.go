@@ -45,12 +45,12 @@ func TestSkipsATargetAndGoesOn(t *testing.T) {
 			fix: removeConfigMap, reason: "NameTaken", words: "someone else's ConfigMap",
 		},
 		"OtherSync": {
-			cause: func(w *world) { w.Create(orderYAML("first", `targetNamespaces: [a]`)) }, fix: func(w *world) { w.Delete("ConfigMapSync//first") },
+			cause: func(w *world) { w.add("first", `targetNamespaces: [a]`) }, fix: func(w *world) { w.Delete("ConfigMapSync//first") },
 			reason: "NameTaken", words: `the order "first" has made a copy`,
 		},
 		"LeftByOtherSync": {
 			cause: func(w *world) {
-				w.Create(orderYAML("first", `targetNamespaces: [a], retainOnDelete: true`))
+				w.add("first", `targetNamespaces: [a], retainOnDelete: true`)
 				w.Settle()
 				w.Delete("ConfigMapSync//first")
 			},
@@ -69,7 +69,7 @@ func TestSkipsATargetAndGoesOn(t *testing.T) {
 			tc.cause(w)
 			w.Settle()
 			before := w.Objects[copyIn("a")]
-			w.order(`targetNamespaces: [a, b]`).synced("b").says(orderID, "Available", "Skipped a: "+tc.words).skipped(`[{namespace: a, reason: ` + tc.reason + `}]`)
+			w.order(`targetNamespaces: [a, b]`).synced("b").says("Available", "Skipped a: "+tc.words).skipped(`[{namespace: a, reason: ` + tc.reason + `}]`)
 			if w.Objects[copyIn("a")] != before {
 				t.Errorf("the ConfigMap in a has changed to %v", w.Objects[copyIn("a")])
 			}
@@ -109,7 +109,7 @@ func TestOneCopyDoesNotStopTheOthers(t *testing.T) {
 			tc.harm(w)
 			uid := pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid")
 			w.change(sourceID, `data: {colour: red}`).synced("b").skipped(`[{namespace: a, reason: ` + tc.reason + `}]`)
-			w.equal("the UID in a", uid, pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid"))
+			w.Equal("the UID in a", uid, pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid"))
 			w.Patch(copyIn("a"), `metadata: {finalizers: null}`)
 			w.remove(copyIn("a")).synced("a", "b")
 		})
@@ -119,33 +119,33 @@ func TestOneCopyDoesNotStopTheOthers(t *testing.T) {
 // The API server would refuse the apply, and Crossplane would call the order unsynced.
 func TestSendsAnImmutableCopyAsItIs(t *testing.T) {
 	w := newWorld(t).order(`targetNamespaces: [a]`).change(copyIn("a"), `immutable: true`).synced("a").change(sourceID, `data: {colour: red}`)
-	w.equal("what is sent", contentOf(w.Objects[copyIn("a")]), contentOf(w.Reconcile(orderID).GetDesired().GetResources()["copy-a"].GetResource()))
+	w.Equal("what is sent", contentOf(w.Objects[copyIn("a")]), contentOf(w.Reconcile(orderID).GetDesired().GetResources()["copy-a"].GetResource()))
 }
 
 func TestRetention(t *testing.T) {
 	w := newWorld(t).order(`targetNamespaces: [a, b, c], retainOnDelete: true`)
-	w.equal("onDelete", "Retain", w.status("onDelete"))
+	w.Equal("onDelete", "Retain", w.Status("onDelete"))
 	all, kept := w.watch(copyIn("a"), copyIn("b"), copyIn("c")), w.watch(copyIn("a"))
 	w.remove(orderID)
 	all()
 
 	// An order for another ConfigMap has no use for them, and leaves them alone.
 	w.Create(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: other}}`)
-	w.Create(orderYAML("sync", `targetNamespaces: [a]`))
-	w.change(orderID, `spec: {sourceName: other}`).says(orderID, "Available").remove(orderID)
+	w.add("sync", `targetNamespaces: [a]`)
+	w.change(orderID, `spec: {sourceName: other}`).says("Available").remove(orderID)
 	all()
 
-	w.order(`targetNamespaces: [a, b], retainOnDelete: true`).synced("a", "b").gone(copyIn("c"))
+	w.order(`targetNamespaces: [a, b], retainOnDelete: true`).synced("a", "b").Gone(copyIn("c"))
 	// The garbage collector has not run when the next order comes.
 	w.Delete(orderID)
-	w.Create(orderYAML("sync", `targetNamespaces: [a]`))
+	w.add("sync", `targetNamespaces: [a]`)
 	w.Reconcile(orderID)
-	w.says(orderID, "Creating").Settle()
-	w.synced("a").gone(copyIn("b"))
+	w.says("Creating").Settle()
+	w.synced("a").Gone(copyIn("b"))
 	kept()
 
-	w.equal("onDelete", "Delete", w.status("onDelete"))
-	w.remove(orderID).gone(copyIn("a"))
+	w.Equal("onDelete", "Delete", w.Status("onDelete"))
+	w.remove(orderID).Gone(copyIn("a"))
 }
 
 func TestRestore(t *testing.T) {
@@ -158,8 +158,8 @@ func TestRestore(t *testing.T) {
 			w.Restore()
 			uid := pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid")
 			w.Patch(sourceID, `binaryData: null`)
-			w.change(orderID, patch).synced("a").gone(copyIn("b"))
-			w.remove(orderID).equal("the UID in a", uid, pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid"))
+			w.change(orderID, patch).synced("a").Gone(copyIn("b"))
+			w.remove(orderID).Equal("the UID in a", uid, pbstruct.Text(w.Objects[copyIn("a")], "metadata", "uid"))
 		})
 	}
 }

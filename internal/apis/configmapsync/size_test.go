@@ -50,7 +50,7 @@ func TestTheLargestSourceFits(t *testing.T) {
 				w := newWorld(t)
 				field, entries := tc.source(n)
 				w.Put(pbstruct.Set(w.Objects[sourceID], entries, field))
-				w.Create(orderYAML("sync", selector))
+				w.add("sync", selector)
 				return w, w.tenants(tc.targets)
 			}
 			firstRefused := sort.Search(tc.upTo, func(n int) bool {
@@ -74,8 +74,8 @@ func TestARefusedSizeCanBeCorrected(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t).order(`targetNamespaces: [a, b, c]`).change(sourceID, textOf(400))
-			w.says(orderID, "InvalidOrder", "spec.targetNamespaces: 3 × 402 KiB of copies need 3.2 MiB of a request, and only 2.0 MiB are safe")
-			w.change(fix[0], fix[1]).says(orderID, "Available").equal("the copy", contentOf(w.Objects[sourceID]), contentOf(w.Objects[copyIn("a")]))
+			w.says("InvalidOrder", "spec.targetNamespaces: 3 × 402 KiB of copies need 3.2 MiB of a request, and only 2.0 MiB are safe")
+			w.change(fix[0], fix[1]).says("Available").Equal("the copy", contentOf(w.Objects[sourceID]), contentOf(w.Objects[copyIn("a")]))
 		})
 	}
 }
@@ -90,7 +90,7 @@ func TestLimitsThatNoSettingLifts(t *testing.T) {
 	} {
 		w := newWorld(t).change(settingsID, `data: {maxRequestMiB: 64}`).change(sourceID, textOf(tc.kib))
 		targets := w.tenants(tc.targets)
-		w.order(selector).says(orderID, "InvalidOrder", tc.words).gone(copyIn(targets[0]))
+		w.order(selector).says("InvalidOrder", tc.words).Gone(copyIn(targets[0]))
 	}
 }
 
@@ -100,7 +100,7 @@ func TestRefusesBeforeItLooksAtTheTargets(t *testing.T) {
 	for _, name := range w.tenants(5) {
 		w.configMap(name, textOf(1000))
 	}
-	if w.order(selector).says(orderID, "InvalidOrder"); w.largestRequest > mib {
+	if w.order(selector).says("InvalidOrder"); w.largestRequest > mib {
 		t.Errorf("the largest request has %d bytes", w.largestRequest)
 	}
 }
@@ -113,7 +113,7 @@ func TestLargeConfigMapsOfOthers(t *testing.T) {
 	w.order(selector).synced(targets[2:]...)
 
 	w.Patch(copyIn(targets[1]), `metadata: {annotations: {more: `+strings.Repeat("x", 250<<10)+`}}`)
-	w.change(sourceID, textOf(160)).says(orderID, "InvalidOrder", "delete the largest, team-001/app")
+	w.change(sourceID, textOf(160)).says("InvalidOrder", "delete the largest, team-001/app")
 	if w.remove(copyIn(targets[1])).synced(targets[1:]...); w.largestRequest > 4*mib {
 		t.Errorf("the largest request has %d bytes", w.largestRequest)
 	}
@@ -125,14 +125,14 @@ func TestSkippedTargetsDoNotUseUpABatch(t *testing.T) {
 	for _, name := range targets[:60] {
 		w.configMap(name, "")
 	}
-	w.order(selector).synced(targets[60:]...).says(orderID, "Available", "team-009 and 50 more: someone else's")
-	w.equal("skipped targets", 60, len(pbstruct.Items(w.Objects[orderID], "status", "skipped")))
+	w.order(selector).synced(targets[60:]...).says("Available", "team-009 and 50 more: someone else's")
+	w.Equal("skipped targets", 60, len(pbstruct.Items(w.Objects[orderID], "status", "skipped")))
 
 	for _, name := range targets[:60] {
 		w.Delete(copyIn(name))
 	}
 	w.Step()
-	w.equal("ConfigMaps after one batch", 1+10+50, len(w.IDs("ConfigMap/")))
+	w.Equal("ConfigMaps after one batch", 1+10+50, len(w.IDs("ConfigMap/")))
 	w.Settle()
 	w.synced(targets...)
 }

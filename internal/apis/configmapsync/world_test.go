@@ -2,18 +2,17 @@ package configmapsync_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/scenario"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -28,16 +27,15 @@ func copyIn(namespace string) string { return "ConfigMap/" + namespace + "/app" 
 
 // A world is a stand-in cluster with the source default/app, and the namespaces a, b and c.
 type world struct {
-	*kube.Cluster
+	scenario.World
 
-	t *testing.T
 	// The sizes of the largest request and response so far.
 	largestRequest, largestResponse int
 }
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
-	w := &world{Cluster: subject.NewSyncCluster(), t: t}
+	w := &world{World: scenario.World{Cluster: subject.NewSyncCluster(), T: t, Order: syncNamed("sync")}}
 	run := w.Function
 	w.Function = func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		// A function that wrote the time of day would never settle.
@@ -61,49 +59,20 @@ func (w *world) configMap(namespace, fields string) {
 	w.Create(fmt.Sprintf(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: %s, name: app}, %s}`, namespace, fields))
 }
 
-func orderYAML(name, spec string) string {
-	return fmt.Sprintf(`{apiVersion: platform.example.com/v1alpha1, kind: ConfigMapSync, metadata: {name: %s}, spec: {sourceNamespace: default, sourceName: app, %s}}`, name, spec)
+func syncNamed(name string) scenario.Order {
+	return scenario.Order{ID: "ConfigMapSync//" + name, Settings: settingsID, Fields: "sourceNamespace: default, sourceName: app"}
 }
 
-func (w *world) order(spec string) *world {
-	w.Create(orderYAML("sync", spec))
-	w.Settle()
-	return w
-}
+// add creates an order, and does not run it.
+func (w *world) add(name, spec string) { syncNamed(name).Create(spec)(w.Cluster) }
 
-func (w *world) change(id, patch string) *world {
-	w.Patch(id, patch)
-	w.Settle()
-	return w
-}
-
-func (w *world) remove(id string) *world {
-	w.Delete(id)
-	w.Settle()
-	return w
-}
-
-func (w *world) status(field string) any {
-	return pbstruct.At(w.Objects[orderID], "status", field).AsInterface()
-}
-
-func (w *world) equal(what string, want, got any) {
-	w.t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		w.t.Errorf("%s: -want, +got:\n%.2000s", what, diff)
-	}
-}
-
-// says checks the reason and some words of an order's Provisioned.
-func (w *world) says(id, reason string, words ...string) *world {
-	w.t.Helper()
-	c := kube.ConditionOf(w.Objects[id], "Provisioned")
-	w.equal("the reason of "+c.Message, reason, c.Reason)
-	for _, word := range words {
-		if !strings.Contains(c.Message, word) {
-			w.t.Errorf("%q lacks %q", c.Message, word)
-		}
-	}
+// These four can be chained.
+func (w *world) order(spec string) *world       { w.Do(w.Order.Create(spec)); return w }
+func (w *world) change(id, patch string) *world { w.Change(id, patch); return w }
+func (w *world) remove(id string) *world        { w.Drop(id); return w }
+func (w *world) says(reason string, words ...string) *world {
+	w.T.Helper()
+	w.Says(reason, words...)
 	return w
 }
 
@@ -113,8 +82,8 @@ func contentOf(o *structpb.Struct) [2]map[string]any {
 
 // synced checks that the order is Available, and that exactly these namespaces have its copy with the source's content.
 func (w *world) synced(namespaces ...string) *world {
-	w.t.Helper()
-	o := w.says(orderID, "Available").Objects[orderID]
+	w.T.Helper()
+	o := w.says("Available").Objects[orderID]
 	var listed, found []string
 	for _, v := range pbstruct.At(o, "status", "syncedNamespaces").GetListValue().GetValues() {
 		listed = append(listed, v.GetStringValue())
@@ -124,22 +93,13 @@ func (w *world) synced(namespaces ...string) *world {
 			found = append(found, pbstruct.Text(c, "metadata", "namespace"))
 		}
 	}
-	w.equal("syncedNamespaces", namespaces, listed)
-	w.equal("the current copies", namespaces, found)
-	w.equal("provisionedGeneration", pbstruct.At(o, "metadata", "generation").AsInterface(), w.status("provisionedGeneration"))
+	w.Equal("syncedNamespaces", namespaces, listed)
+	w.Equal("the current copies", namespaces, found)
+	w.Equal("provisionedGeneration", pbstruct.At(o, "metadata", "generation").AsInterface(), w.Status("provisionedGeneration"))
 	for _, condition := range []string{"Ready", "Synced"} {
-		w.equal(condition, "True", kube.ConditionOf(o, condition).Status)
+		w.Equal(condition, "True", kube.ConditionOf(o, condition).Status)
 	}
 	return w
-}
-
-func (w *world) gone(ids ...string) {
-	w.t.Helper()
-	for _, id := range ids {
-		if w.Objects[id] != nil {
-			w.t.Errorf("%s is there", id)
-		}
-	}
 }
 
 // watch returns a check that some ConfigMaps are still the same objects, with the same content.
@@ -152,12 +112,12 @@ func (w *world) watch(ids ...string) func() {
 	}
 	before := state()
 	return func() {
-		w.t.Helper()
-		w.equal("the ConfigMaps", before, state())
+		w.T.Helper()
+		w.Equal("the ConfigMaps", before, state())
 	}
 }
 
 func (w *world) skipped(want string) {
-	w.t.Helper()
-	w.equal("status.skipped", kube.YAML(`list: ` + want).AsMap()["list"], w.status("skipped"))
+	w.T.Helper()
+	w.Equal("status.skipped", kube.YAML(`list: ` + want).AsMap()["list"], w.Status("skipped"))
 }

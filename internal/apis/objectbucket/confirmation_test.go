@@ -15,7 +15,7 @@ func TestWhatConfirmsAResource(t *testing.T) {
 	everything := steps(
 		platform(prepared+`accessLogBuckets: {eu-central-1: logs}`),
 		spec(`{events: true, objectLock: {mode: Governance, days: 1}, replication: {region: eu-west-1}, `+someCORS+`}`), access(reader), settle)
-	cases := map[string]scenario{}
+	all := cases{}
 	for name, tc := range map[string]struct {
 		key    string
 		change func(atProvider string) string
@@ -35,19 +35,19 @@ func TestWhatConfirmsAResource(t *testing.T) {
 		"NoEvents":              {"notification", replace(`true`, `false`)},
 		"ACLsAreOn":             {"ownership-controls", replace(`BucketOwnerEnforced`, `ObjectWriter`)},
 	} {
-		cases[name] = scenario{
-			reason: "What AWS has is not what the order asks for.",
-			args: []step{everything, func(c *simulator.Cluster) {
+		all[name] = testCase{
+			Reason: "What AWS has is not what the order asks for.",
+			Args: []step{everything, func(c *simulator.Cluster) {
 				reported, err := json.Marshal(pbstruct.At(c.Composed(tc.key), "status", "atProvider").AsInterface())
 				if err != nil {
 					panic(err)
 				}
 				patch(tc.key, `status: {atProvider: `+tc.change(string(reported))+`}`)(c)
 			}},
-			want: want{reason: "Configuring", says: []string{"Waiting for " + tc.key + "."}},
+			Want: want{Reason: "Configuring", Says: []string{"Waiting for " + tc.key + "."}},
 		}
 	}
-	run(t, cases)
+	run(t, all)
 }
 
 func replace(old, with string) func(string) string {
@@ -58,31 +58,31 @@ func TestWhatWaits(t *testing.T) {
 	west := replicaKeys("eu-west-1")
 	replicate, lock := spec(`replication: {region: eu-west-1}`), spec(`objectLock: {mode: Governance, days: 1}`)
 	configured := steps(reconcile, provide("bucket"), reconcile, provide(hardenedKeys...))
-	run(t, map[string]scenario{
+	run(t, cases{
 		"ConfigMap": {
-			reason: "The ConfigMap is not ready before it exists, and so the order is not.",
-			args:   []step{configured},
-			want:   want{reason: "Configuring", says: []string{"Waiting for config-map."}, keys: settledKeys()},
+			Reason: "The ConfigMap is not ready before it exists, and so the order is not.",
+			Args:   []step{configured},
+			Want:   want{Reason: "Configuring", Says: []string{"Waiting for config-map."}, Keys: settledKeys()},
 		},
 		"ConfigMapExists": {
-			reason: "It needs nothing more than to exist.",
-			args:   []step{configured, reconcile},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "It needs nothing more than to exist.",
+			Args:   []step{configured, reconcile},
+			Want:   want{Reason: "Available"},
 		},
 		"Replication": {
-			reason: "No object is copied before the replica is as safe as the first bucket.",
-			args:   []step{platform(prepared), settle, replicate, reconcile, provide(west[0]), reconcile, provide("replica-eu-west-1-versioning")},
-			want:   want{reason: "Configuring", keys: settledKeys(west...)},
+			Reason: "No object is copied before the replica is as safe as the first bucket.",
+			Args:   []step{platform(prepared), settle, replicate, reconcile, provide(west[0]), reconcile, provide("replica-eu-west-1-versioning")},
+			Want:   want{Reason: "Configuring", Keys: settledKeys(west...)},
 		},
 		"Lock": {
-			reason: "The replica gets its lock first, or locked objects could not be copied.",
-			args:   []step{platform(prepared), replicate, settle, lock},
-			want:   want{reason: "Configuring", keys: settledKeys(append(west, "replication", "replica-eu-west-1-object-lock")...)},
+			Reason: "The replica gets its lock first, or locked objects could not be copied.",
+			Args:   []step{platform(prepared), replicate, settle, lock},
+			Want:   want{Reason: "Configuring", Keys: settledKeys(append(west, "replication", "replica-eu-west-1-object-lock")...)},
 		},
 		"Purge": {
-			reason: "Deleting still purges until the provider has seen that forceDestroy is off.",
-			args:   []step{platform(`allow: {forceDestroy: true}`), spec(`forceDestroy: true`), settle, spec(`forceDestroy: null`), reconcile},
-			want:   want{ready: true, reason: "Available", has: map[string]string{"order": `status: {onDelete: Purge}`}},
+			Reason: "Deleting still purges until the provider has seen that forceDestroy is off.",
+			Args:   []step{platform(`allow: {forceDestroy: true}`), spec(`forceDestroy: true`), settle, spec(`forceDestroy: null`), reconcile},
+			Want:   want{Reason: "Available", Fields: byKey{"order": `status: {onDelete: Purge}`}},
 		},
 	})
 }

@@ -37,16 +37,16 @@ func TestEveryFaultIsOneHold(t *testing.T) {
 	const app = `{serviceAccount: app, level: Read}`
 	running := steps(platform(mayPurge), spec(`{forceDestroy: true, `+replicated+`, access: [`+app+`, `+reader+`]}`), settle)
 	for name, f := range faults {
-		run(t, map[string]scenario{
+		run(t, cases{
 			name + "ChangesNothing": {
-				reason: "An edit that is no protection waits, and a fault withdraws nothing.",
-				args:   []step{running, f.step, spec(`{tags: {a: b}, ` + someCORS + `, access: [` + app + `, ` + reader + `, ` + writer + `]}`)},
-				want:   want{held: true, ready: true, reason: f.reason, has: map[string]string{"cors": absent, "order": `status: {onDelete: Purge, provisionedGeneration: null}`}},
+				Reason: "An edit that is no protection waits, and a fault withdraws nothing.",
+				Args:   []step{running, f.step, spec(`{tags: {a: b}, ` + someCORS + `, access: [` + app + `, ` + reader + `, ` + writer + `]}`)},
+				Want:   want{Held: true, Ready: true, Reason: f.reason, Fields: byKey{"cors": absent, "order": `status: {onDelete: Purge, provisionedGeneration: null}`}},
 			},
 			name + "LetsProtectionThrough": {
-				reason: "Protection reaches both buckets, purging and a grant end, and the status follows.",
-				args:   []step{running, f.step, settle, spec(`{forceDestroy: null, deletionProtection: true, access: [` + app + `]}`), pass(time.Second)},
-				want: want{held: true, ready: true, reason: f.reason, grants: []string{"pods"}, has: map[string]string{
+				Reason: "Protection reaches both buckets, purging and a grant end, and the status follows.",
+				Args:   []step{running, f.step, settle, spec(`{forceDestroy: null, deletionProtection: true, access: [` + app + `]}`), pass(time.Second)},
+				Want: want{Held: true, Ready: true, Reason: f.reason, Also: grants("pods"), Fields: byKey{
 					"bucket": safe, "replica-eu-west-1": safe, "usage": `spec: {of: {resourceRef: {name: reports}}}`,
 					"order": `status: {onDelete: Retain, bucketName: ` + bucketName + `}`,
 				}},
@@ -58,67 +58,67 @@ func TestEveryFaultIsOneHold(t *testing.T) {
 func TestHold(t *testing.T) {
 	broken := platform(`typo: 1`)
 	granted := steps(platform(prepared), spec(`access: [`+reader+`, `+writer+`]`), settle)
-	run(t, map[string]scenario{
+	run(t, cases{
 		"AnotherTenant": {
-			reason: "A fault in another tenant is not this order's concern.",
-			args:   []step{settle, platform(`tenants: [{namespaces: [team-b], trustedAccounts: [444455556666]}]`)},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "A fault in another tenant is not this order's concern.",
+			Args:   []step{settle, platform(`tenants: [{namespaces: [team-b], trustedAccounts: [444455556666]}]`)},
+			Want:   want{Reason: "Available"},
 		},
 		"PurgingEnds": {
-			reason: "An order can stop purging without asking for retention.",
-			args:   []step{platform(mayPurge), spec(`forceDestroy: true`), settle, broken, spec(`forceDestroy: null`), settle},
-			want:   want{held: true, reason: "InvalidSettings", has: map[string]string{"order": `status: {onDelete: Delete}`}},
+			Reason: "An order can stop purging without asking for retention.",
+			Args:   []step{platform(mayPurge), spec(`forceDestroy: true`), settle, broken, spec(`forceDestroy: null`), settle},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Fields: byKey{"order": `status: {onDelete: Delete}`}},
 		},
 		"ProtectionStays": {
-			reason: "Nothing gets less safe on hold.",
-			args:   []step{spec(`deletionProtection: true`), settle, broken, spec(`deletionProtection: null`), settle},
-			want:   want{held: true, reason: "InvalidSettings", keys: settledKeys("usage"), has: map[string]string{"bucket": retained}},
+			Reason: "Nothing gets less safe on hold.",
+			Args:   []step{spec(`deletionProtection: true`), settle, broken, spec(`deletionProtection: null`), settle},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Keys: settledKeys("usage"), Fields: byKey{"bucket": retained}},
 		},
 		"RefusedImportCanGo": {
-			reason: "An order that manages nothing may never leave its hold, so it can lift its protection.",
-			args:   []step{legacy("objectbucket: team-b/x"), spec(`deletionProtection: true`), settle, spec(`deletionProtection: null`), settle},
-			want:   want{held: true, reason: "InvalidOrder", keys: []string{"bucket"}, has: map[string]string{"order": `status: {onDelete: Retain, arn: null}`}},
+			Reason: "An order that manages nothing may never leave its hold, so it can lift its protection.",
+			Args:   []step{legacy("objectbucket: team-b/x"), spec(`deletionProtection: true`), settle, spec(`deletionProtection: null`), settle},
+			Want:   want{Held: true, Reason: "InvalidOrder", Keys: []string{"bucket"}, Fields: byKey{"order": `status: {onDelete: Retain, arn: null}`}},
 		},
 		"BucketAppears": {
-			reason: "The status shows a bucket that the provider made during the hold.",
-			args:   []step{platform(installed), reconcile, broken, settle},
-			want:   want{held: true, reason: "InvalidSettings", has: map[string]string{"order": `status: {bucketName: ` + bucketName + `, onDelete: Delete}`}},
+			Reason: "The status shows a bucket that the provider made during the hold.",
+			Args:   []step{platform(installed), reconcile, broken, settle},
+			Want:   want{Held: true, Reason: "InvalidSettings", Fields: byKey{"order": `status: {bucketName: ` + bucketName + `, onDelete: Delete}`}},
 		},
 		"BucketVanishes": {
-			reason: "The status does not claim controls for a bucket that may be gone.",
-			args:   []step{platform(installed), settle, broken, loseBucket},
-			want:   want{held: true, reason: "InvalidSettings", has: map[string]string{"order": `status: {bucketName: ` + bucketName + `, securityControls: null}`}},
+			Reason: "The status does not claim controls for a bucket that may be gone.",
+			Args:   []step{platform(installed), settle, broken, loseBucket},
+			Want:   want{Held: true, Reason: "InvalidSettings", Fields: byKey{"order": `status: {bucketName: ` + bucketName + `, securityControls: null}`}},
 		},
 		"ReferencesLost": {
-			reason: "An order finds its Bucket without settings too.",
-			args:   []step{settle, loseRefs, (*simulator.Cluster).Restart, broken, spec(`retainOnDelete: true`)},
-			want:   want{held: true, reason: "InvalidSettings", has: map[string]string{"bucket": retained}},
+			Reason: "An order finds its Bucket without settings too.",
+			Args:   []step{settle, loseRefs, (*simulator.Cluster).Restart, broken, spec(`retainOnDelete: true`)},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Fields: byKey{"bucket": retained}},
 		},
 		"UnreadableGrants": {
-			reason: "Grants that cannot be read are not taken for none.",
-			args:   []step{granted, spec(`access: reader`)},
-			want:   want{held: true, reason: "InvalidOrder", grants: []string{"reader", "writer"}},
+			Reason: "Grants that cannot be read are not taken for none.",
+			Args:   []step{granted, spec(`access: reader`)},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Also: grants("reader", "writer")},
 		},
 		"TypoInALevel": {
-			reason: "A grantee with a typo in its level keeps its access, and one that is no longer listed does not.",
-			args:   []step{granted, spec(`access: [` + strings.Replace(reader, "Read", "read", 1) + `]`)},
-			want:   want{held: true, reason: "InvalidOrder", grants: []string{"reader"}},
+			Reason: "A grantee with a typo in its level keeps its access, and one that is no longer listed does not.",
+			Args:   []step{granted, spec(`access: [` + strings.Replace(reader, "Read", "read", 1) + `]`)},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Also: grants("reader")},
 		},
 		"PolicyObjectGone": {
-			reason: "A grant also ends if the BucketPolicy has to be composed again for it.",
-			args:   []step{granted, broken, func(c *simulator.Cluster) { c.Delete("policy") }, spec(`access: [` + writer + `]`)},
-			want:   want{held: true, reason: "InvalidSettings", grants: []string{"writer"}},
+			Reason: "A grant also ends if the BucketPolicy has to be composed again for it.",
+			Args:   []step{granted, broken, func(c *simulator.Cluster) { c.Delete("policy") }, spec(`access: [` + writer + `]`)},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Also: grants("writer")},
 		},
 		"TemplatesPolicy": {
-			reason: "A policy that the function did not write is left alone.",
-			args: []step{fromTemplate, broken, adopt("policy", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPolicy, metadata: {name: p},
+			Reason: "A policy that the function did not write is left alone.",
+			Args: []step{fromTemplate, broken, adopt("policy", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPolicy, metadata: {name: p},
   spec: {forProvider: {policy: '{"Statement":[{"Sid":"Partner","Effect":"Allow","Principal":"*","Action":"s3:GetObject","Resource":"x"}]}'}}}`)},
-			want: want{held: true, reason: "InvalidSettings"},
+			Want: want{Held: true, Reason: "InvalidSettings"},
 		},
 		"RetentionEnds": {
-			reason: "The status stops saying Retain in the same run that makes the Bucket deletable.",
-			args:   []step{spec(`retainOnDelete: true`), settle, spec(`retainOnDelete: false`)},
-			want:   want{ready: true, reason: "Available", has: map[string]string{"order": `status: {onDelete: Delete}`}},
+			Reason: "The status stops saying Retain in the same run that makes the Bucket deletable.",
+			Args:   []step{spec(`retainOnDelete: true`), settle, spec(`retainOnDelete: false`)},
+			Want:   want{Reason: "Available", Fields: byKey{"order": `status: {onDelete: Delete}`}},
 		},
 	})
 }

@@ -31,9 +31,9 @@ func newMinIOCluster() *simulator.Cluster {
 	return c
 }
 
-func runOnMinIO(t *testing.T, cases map[string]scenario) {
+func runOnMinIO(t *testing.T, all cases) {
 	t.Helper()
-	runIn(t, newMinIOCluster, cases)
+	runIn(t, newMinIOCluster, all)
 }
 
 func onMinIO(all ...step) *simulator.Cluster {
@@ -54,10 +54,10 @@ func bucketAsks(forProvider string) map[string]string {
 
 func TestMinIONewOrder(t *testing.T) {
 	const variables = `data: {AWS_ENDPOINT_URL_S3: "https://minio.example.com", AWS_REGION: us-east-1, BUCKET_NAME: ` + bucketName + `, BUCKET_REGION: eu-central-1}`
-	runOnMinIO(t, map[string]scenario{
+	runOnMinIO(t, cases{
 		"OneField": {
-			reason: "An order with one field gets one hardened Bucket.",
-			want: want{reason: "Creating", keys: []string{"bucket"}, has: map[string]string{"bucket": `
+			Reason: "An order with one field gets one hardened Bucket.",
+			Want: want{Reason: "Creating", Keys: []string{"bucket"}, Fields: byKey{"bucket": `
 apiVersion: minio.objectbucket.fn.crossplane.io/v1alpha1
 metadata: {name: ` + bucketName + `}
 spec:
@@ -75,99 +75,99 @@ spec:
     region: null`}},
 		},
 		"Settled": {
-			reason: "The ConfigMap has the server's region for clients, and the order's as a label.",
-			args:   []step{settle},
-			want: want{ready: true, reason: "Available", keys: heldKeys, has: map[string]string{
+			Reason: "The ConfigMap has the server's region for clients, and the order's as a label.",
+			Args:   []step{settle},
+			Want: want{Reason: "Available", Keys: heldKeys, Fields: byKey{
 				"config-map": variables,
 				"order":      `status: {arn: "arn:aws:s3:::` + bucketName + `", bucketName: ` + bucketName + `, region: eu-central-1, onDelete: Delete, securityControls: null}`,
 			}},
 		},
 		"ChinaIsALabel": {
-			reason: "MinIO has no partitions.",
-			args:   []step{platform(`regions: [cn-north-1]`), spec(`region: cn-north-1`), settle},
-			want:   want{ready: true, reason: "Available", has: map[string]string{"config-map": `data: {BUCKET_ARN: "arn:aws:s3:::` + bucketName + `"}`}},
+			Reason: "MinIO has no partitions.",
+			Args:   []step{platform(`regions: [cn-north-1]`), spec(`region: cn-north-1`), settle},
+			Want:   want{Reason: "Available", Fields: byKey{"config-map": `data: {BUCKET_ARN: "arn:aws:s3:::` + bucketName + `"}`}},
 		},
 		"Restored": {
-			reason: "A restored Bucket has no status, and the ConfigMap must not lose the endpoint meanwhile.",
-			args:   []step{settle, restored(objects(), theOrder)},
-			want:   want{reason: "Creating", has: map[string]string{"config-map": variables}},
+			Reason: "A restored Bucket has no status, and the ConfigMap must not lose the endpoint meanwhile.",
+			Args:   []step{settle, restored(objects(), theOrder)},
+			Want:   want{Reason: "Creating", Fields: byKey{"config-map": variables}},
 		},
 		"UserWaitsForTheBucket": {
-			reason: "No key may write before versioning is on.",
-			args:   []step{access(appReads), reconcile},
-			want:   want{reason: "Creating", keys: []string{"bucket"}},
+			Reason: "No key may write before versioning is on.",
+			Args:   []step{access(appReads), reconcile},
+			Want:   want{Reason: "Creating", Keys: []string{"bucket"}},
 		},
 		"ConfigMapWaitsForTheUser": {
-			reason: "A pod starts only when its key works.",
-			args:   []step{access(appReads), reconcile, provide("bucket"), reconcile},
-			want: want{reason: "Configuring", keys: []string{"bucket", "user-app"}, has: map[string]string{"user-app": `{
+			Reason: "A pod starts only when its key works.",
+			Args:   []step{access(appReads), reconcile, provide("bucket"), reconcile},
+			Want: want{Reason: "Configuring", Keys: []string{"bucket", "user-app"}, Fields: byKey{"user-app": `{
   metadata: {name: ` + appObject + `, annotations: {crossplane.io/external-name: ` + appUser + `}},
   spec: {providerConfigRef: {name: minio-platform}, writeConnectionSecretToRef: {name: reports-app-bucket}}}`}},
 		},
 		"EditIsNotYetApplied": {
-			reason: "What the provider confirmed for an earlier spec counts for nothing.",
-			args:   []step{settle, spec(`tags: {a: b}`), reconcile},
-			want:   want{reason: "Configuring", says: []string{"Waiting for bucket"}},
+			Reason: "What the provider confirmed for an earlier spec counts for nothing.",
+			Args:   []step{settle, spec(`tags: {a: b}`), reconcile},
+			Want:   want{Reason: "Configuring", Says: []string{"Waiting for bucket"}},
 		},
 		"GrantIsNotYetApplied": {
-			reason: "The same is true of a User.",
-			args:   []step{access(appReads), settle, access(appWrites), reconcile},
-			want:   want{reason: "Configuring", says: []string{"Waiting for user-app"}},
+			Reason: "The same is true of a User.",
+			Args:   []step{access(appReads), settle, access(appWrites), reconcile},
+			Want:   want{Reason: "Configuring", Says: []string{"Waiting for user-app"}},
 		},
 	})
 }
 
 func TestMinIOProviderErrors(t *testing.T) {
 	says := func(ready bool, parts ...string) want {
-		return want{ready: ready, reason: "ProviderError", says: parts}
+		return want{Ready: ready, Reason: "ProviderError", Says: parts}
 	}
 	theirs := inMinIO(bucketName, simulator.MinIOBucket{Tags: map[string]string{"objectbucket": "team-b/theirs"}})
-	runOnMinIO(t, map[string]scenario{
+	runOnMinIO(t, cases{
 		"Outage": {
-			reason: "An outage is named once, and the order stays ready.",
-			args:   []step{access(appReads), settle, trouble(simulator.ErrUnreachable), settle},
-			want:   says(true, "cannot reach MinIO", "not even a removed grant"),
+			Reason: "An outage is named once, and the order stays ready.",
+			Args:   []step{access(appReads), settle, trouble(simulator.ErrUnreachable), settle},
+			Want:   says(true, "cannot reach MinIO", "not even a removed grant"),
 		},
 		"Forbidden": {
-			reason: "A 403 is the platform's to fix.",
-			args:   []step{trouble(simulator.ErrAccessDenied), settle},
-			want:   says(false, "AccessDenied", "lacks this permission"),
+			Reason: "A 403 is the platform's to fix.",
+			Args:   []step{trouble(simulator.ErrAccessDenied), settle},
+			Want:   says(false, "AccessDenied", "lacks this permission"),
 		},
 		"NoProviderConfig": {
-			reason: "The provider reports a missing ProviderConfig itself.",
-			args:   []step{platform(`providerConfigRef: {kind: ProviderConfig, name: own}`), settle},
-			want:   says(false, "own does not exist", "must create or correct that ProviderConfig"),
+			Reason: "The provider reports a missing ProviderConfig itself.",
+			Args:   []step{platform(`providerConfigRef: {kind: ProviderConfig, name: own}`), settle},
+			Want:   says(false, "own does not exist", "must create or correct that ProviderConfig"),
 		},
 		"NoCredentials": {
-			reason: "This error names a ProviderConfig too, but has advice of its own.",
-			args:   []step{reconcile, failing("bucket", "Synced", "connect failed: cannot use the ClusterProviderConfig a: the credentials Secret b/c does not exist")},
-			want:   says(false, "must create that Secret"),
+			Reason: "This error names a ProviderConfig too, but has advice of its own.",
+			Args:   []step{reconcile, failing("bucket", "Synced", "connect failed: cannot use the ClusterProviderConfig a: the credentials Secret b/c does not exist")},
+			Want:   says(false, "must create that Secret"),
 		},
 		"ForeignSecret": {
-			reason: "The team can fix a Secret that is in the way.",
-			args:   []step{put(`{apiVersion: v1, kind: Secret, metadata: {namespace: team-a, name: reports-app-bucket}}`), access(appReads), settle},
-			want:   says(false, "User "+appObject, "Delete or rename that Secret"),
+			Reason: "The team can fix a Secret that is in the way.",
+			Args:   []step{put(`{apiVersion: v1, kind: Secret, metadata: {namespace: team-a, name: reports-app-bucket}}`), access(appReads), settle},
+			Want:   says(false, "User "+appObject, "Delete or rename that Secret"),
 		},
 		"AnotherOwner": {
-			reason: "A new order whose name leads to another's bucket gets no key, and does not show that bucket as its own.",
-			args:   []step{theirs, access(appReads), settle},
-			want: want{
-				reason: "ProviderError", says: []string{"give the order another name"}, keys: []string{"bucket"},
-				has: map[string]string{"order": `status: {arn: null, bucketName: null}`},
+			Reason: "A new order whose name leads to another's bucket gets no key, and does not show that bucket as its own.",
+			Args:   []step{theirs, access(appReads), settle},
+			Want: want{
+				Reason: "ProviderError", Says: []string{"give the order another name"}, Keys: []string{"bucket"},
+				Fields: byKey{"order": `status: {arn: null, bucketName: null}`},
 			},
 		},
 		"AnotherOwnerLater": {
-			reason: "An order that had the bucket is told to stay.",
-			args:   []step{settle, theirs, settle},
-			want:   want{reason: "ProviderError", says: []string{"Keep this order"}, omits: []string{"another name"}},
+			Reason: "An order that had the bucket is told to stay.",
+			Args:   []step{settle, theirs, settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"Keep this order"}, Omits: []string{"another name"}},
 		},
 		"NotEmpty": {
-			reason: "A Bucket that cannot finish deleting says how to save it.",
-			args: []step{settle, func(c *simulator.Cluster) {
+			Reason: "A Bucket that cannot finish deleting says how to save it.",
+			Args: []step{settle, func(c *simulator.Cluster) {
 				c.MinIO.Buckets[bucketName] = simulator.MinIOBucket{Objects: 1}
 				c.Delete("bucket")
 			}},
-			want: says(false, "BucketNotEmpty", "set spec.retainOnDelete"),
+			Want: says(false, "BucketNotEmpty", "set spec.retainOnDelete"),
 		},
 	})
 }

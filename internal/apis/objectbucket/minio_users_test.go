@@ -111,39 +111,39 @@ func TestMinIOPolicyAlwaysHasItsDenials(t *testing.T) {
 
 func TestMinIOGrantEnds(t *testing.T) {
 	removing := map[string]string{"order": `status: {removing: {user-app: ` + appObject + `}}`}
-	gone := want{ready: true, reason: "Available", keys: heldKeys, has: map[string]string{"order": `status: {removing: null}`}}
+	gone := want{Reason: "Available", Keys: heldKeys, Fields: byKey{"order": `status: {removing: null}`}}
 	granted := steps(access(appReads), settle)
-	runOnMinIO(t, map[string]scenario{
+	runOnMinIO(t, cases{
 		"RightsGoFirst": {
-			reason: "The status remembers a User before Crossplane forgets it.",
-			args:   []step{granted, access()},
-			want:   want{reason: "Configuring", keys: []string{"bucket", "config-map", "user-app"}, has: removing},
+			Reason: "The status remembers a User before Crossplane forgets it.",
+			Args:   []step{granted, access()},
+			Want:   want{Reason: "Configuring", Keys: []string{"bucket", "config-map", "user-app"}, Fields: removing},
 		},
 		"Deleting": {
-			reason: "The order is not done while the User is being deleted.",
-			args:   []step{granted, access(), reconcile, reconcile},
-			want:   want{reason: "Configuring", says: []string{"Waiting for user-app"}, keys: heldKeys, has: removing},
+			Reason: "The order is not done while the User is being deleted.",
+			Args:   []step{granted, access(), reconcile, reconcile},
+			Want:   want{Reason: "Configuring", Says: []string{"Waiting for user-app"}, Keys: heldKeys, Fields: removing},
 		},
 		"Outage": {
-			reason: "The order shows why a User does not go.",
-			args:   []step{granted, trouble(simulator.ErrUnreachable), access(), settle},
-			want:   want{reason: "ProviderError", says: []string{"User " + appObject}, keys: heldKeys, has: removing},
+			Reason: "The order shows why a User does not go.",
+			Args:   []step{granted, trouble(simulator.ErrUnreachable), access(), settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"User " + appObject}, Keys: heldKeys, Fields: removing},
 		},
-		"Gone": {reason: "Then nothing is left.", args: []step{granted, access(), settle}, want: gone},
+		"Gone": {Reason: "Then nothing is left.", Args: []step{granted, access(), settle}, Want: gone},
 		"ReferenceIsLost": {
-			reason: "A User that loses its reference between the two steps is still deleted.",
-			args:   []step{granted, access(), reconcile, func(c *simulator.Cluster) { c.DropRefs("user-app") }, settle},
-			want:   gone,
+			Reason: "A User that loses its reference between the two steps is still deleted.",
+			Args:   []step{granted, access(), reconcile, func(c *simulator.Cluster) { c.DropRefs("user-app") }, settle},
+			Want:   gone,
 		},
 		"ReAdded": {
-			reason: "A grant that comes back waits for its earlier User to go.",
-			args:   []step{granted, access(), reconcile, reconcile, access(appReads)},
-			want:   want{reason: "Creating", says: []string{"Waiting for the earlier User"}, keys: heldKeys},
+			Reason: "A grant that comes back waits for its earlier User to go.",
+			Args:   []step{granted, access(), reconcile, reconcile, access(appReads)},
+			Want:   want{Reason: "Creating", Says: []string{"Waiting for the earlier User"}, Keys: heldKeys},
 		},
 		"KeyOfAnotherKind": {
-			reason: "An object of another kind must not choose the name of a user in MinIO, which could be another team's.",
-			args:   []step{settle, adopt("user-app", `{apiVersion: v1, kind: ConfigMap, metadata: {name: x, annotations: {crossplane.io/external-name: theirs}}}`), access(appReads)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"This resource must be a User"}},
+			Reason: "An object of another kind must not choose the name of a user in MinIO, which could be another team's.",
+			Args:   []step{settle, adopt("user-app", `{apiVersion: v1, kind: ConfigMap, metadata: {name: x, annotations: {crossplane.io/external-name: theirs}}}`), access(appReads)},
+			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{"This resource must be a User"}},
 		},
 	})
 }

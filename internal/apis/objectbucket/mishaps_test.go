@@ -14,21 +14,21 @@ import (
 
 func TestTheProvidersMishaps(t *testing.T) {
 	interrupted := steps(platform(installed), func(c *simulator.Cluster) { c.S3.InterruptLifecycle(bucketName) })
-	run(t, map[string]scenario{
+	run(t, cases{
 		"HalfAnIdentity": {
-			reason: "The provider cannot read the lifecycle under that object again. A new object changes nothing in S3.",
-			args:   []step{interrupted, pass(2 * time.Minute)},
-			want:   want{ready: true, reason: "Available", keys: settledKeys()},
+			Reason: "The provider cannot read the lifecycle under that object again. A new object changes nothing in S3.",
+			Args:   []step{interrupted, pass(2 * time.Minute)},
+			Want:   want{Reason: "Available", Keys: settledKeys()},
 		},
 		"HalfAnIdentityThatCouldDelete": {
-			reason: "Deleting this object is not safe.",
-			args:   []step{settle, failing("bucket", "Synced", "observe failed: "+simulator.ErrIdentityChange.Error())},
-			want:   want{ready: true, reason: "ProviderError", says: []string{"restart the provider"}, keys: settledKeys()},
+			Reason: "Deleting this object is not safe.",
+			Args:   []step{settle, failing("bucket", "Synced", "observe failed: "+simulator.ErrIdentityChange.Error())},
+			Want:   want{Ready: true, Reason: "ProviderError", Says: []string{"restart the provider"}, Keys: settledKeys()},
 		},
 		"UsageRace": {
-			reason: "The provider's next try works.",
-			args:   []step{func(c *simulator.Cluster) { c.UsageCacheLags = true }, reconcile, provide("bucket"), reconcile, provide("versioning")},
-			want:   want{reason: "Configuring", omits: []string{"ProviderConfig"}},
+			Reason: "The provider's next try works.",
+			Args:   []step{func(c *simulator.Cluster) { c.UsageCacheLags = true }, reconcile, provide("bucket"), reconcile, provide("versioning")},
+			Want:   want{Reason: "Configuring", Omits: []string{"ProviderConfig"}},
 		},
 	})
 }
@@ -73,39 +73,39 @@ func TestALostBucket(t *testing.T) {
 		"MinIO": {subject.NewMinIOCluster, func(c *simulator.Cluster) { delete(c.MinIO.Buckets, bucketName) }},
 	} {
 		running, lost := steps(platform(installed), settle), steps(backend.lose, settle, settle)
-		reported := want{ready: true, reason: "ProviderError", says: []string{"The bucket " + bucketName + " was lost"}}
+		reported := want{Ready: true, Reason: "ProviderError", Says: []string{"The bucket " + bucketName + " was lost"}}
 		t.Run(name, func(t *testing.T) {
-			runIn(t, backend.newCluster, map[string]scenario{
-				"Reported":  {reason: "The provider has made an empty one.", args: []step{running, lost}, want: reported},
-				"Accepted":  {args: []step{running, lost, acceptLoss, settle}, want: want{ready: true, reason: "Available"}},
-				"LostAgain": {args: []step{running, lost, acceptLoss, settle, lost}, want: reported},
-				"OnHold":    {args: []step{running, platform(`typo: 1`), lost, platform(`typo: null`), settle}, want: reported},
-				"Restored":  {reason: "A backup has no status.", args: []step{running, lost, restored(objects(), theOrder), settle}, want: reported},
+			runIn(t, backend.newCluster, cases{
+				"Reported":  {Reason: "The provider has made an empty one.", Args: []step{running, lost}, Want: reported},
+				"Accepted":  {Args: []step{running, lost, acceptLoss, settle}, Want: want{Reason: "Available"}},
+				"LostAgain": {Args: []step{running, lost, acceptLoss, settle, lost}, Want: reported},
+				"OnHold":    {Args: []step{running, platform(`typo: 1`), lost, platform(`typo: null`), settle}, Want: reported},
+				"Restored":  {Reason: "A backup has no status.", Args: []step{running, lost, restored(objects(), theOrder), settle}, Want: reported},
 			})
 		})
 	}
 	allow := func(c *simulator.Cluster) { c.S3.SetForbidden(bucketName, false) }
-	run(t, map[string]scenario{
+	run(t, cases{
 		"OnlyUnreadable": {
-			reason: "The provider also tries to create a bucket that it may not read.",
-			args:   []step{platform(installed), settle, forbid(bucketName), settle, allow, settle},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "The provider also tries to create a bucket that it may not read.",
+			Args:   []step{platform(installed), settle, forbid(bucketName), settle, allow, settle},
+			Want:   want{Reason: "Available"},
 		},
 		"NotReadSinceTheCreate": {
-			reason: "The provider notes its try before it changes the status. That can still be the one from before the bucket had a policy.",
-			args: []step{platform(installed), settle, pass(time.Minute), func(c *simulator.Cluster) {
+			Reason: "The provider notes its try before it changes the status. That can still be the one from before the bucket had a policy.",
+			Args: []step{platform(installed), settle, pass(time.Minute), func(c *simulator.Cluster) {
 				c.Put(kube.Merge(c.Composed("bucket"), kube.YAML(`{status: {atProvider: {policy: "", versioning: {enabled: false}}},
 					metadata: {annotations: {crossplane.io/external-create-succeeded: "`+c.Now.Format(time.RFC3339)+`"}}}`)))
 			}, reconcile, settle},
-			want: want{ready: true, reason: "Available"},
+			Want: want{Reason: "Available"},
 		},
 		"PolicyRemovedLater": {
-			reason: "The bucket had its policy after that try, so it is the same one.",
-			args: []step{
+			Reason: "The bucket had its policy after that try, so it is the same one.",
+			Args: []step{
 				platform(installed), spec(`versioning: {enabled: false}`), settle, pass(time.Hour), forbid(bucketName), settle, allow, settle, pass(time.Hour),
 				func(c *simulator.Cluster) { _ = c.S3.Delete(simulator.KindPolicy, bucketName) }, provide("bucket"), reconcile, settle,
 			},
-			want: want{ready: true, reason: "Available"},
+			Want: want{Reason: "Available"},
 		},
 	})
 }
@@ -129,8 +129,8 @@ func TestAKeyWithAComputableID(t *testing.T) {
 		}
 	}, settle)
 	deleteSecret := func(c *simulator.Cluster) { c.Remove("Secret/team-a/reports-app-bucket") }
-	runIn(t, subject.NewMinIOCluster, map[string]scenario{
-		"Works":    {args: []step{fromRelease2}, want: want{ready: true, reason: "Available", says: []string{"other teams can compute", "delete the Secret reports-app-bucket"}}},
-		"Replaced": {args: []step{fromRelease2, deleteSecret, settle}, want: want{ready: true, reason: "Available", omits: []string{"compute"}}},
+	runIn(t, subject.NewMinIOCluster, cases{
+		"Works":    {Args: []step{fromRelease2}, Want: want{Reason: "Available", Says: []string{"other teams can compute", "delete the Secret reports-app-bucket"}}},
+		"Replaced": {Args: []step{fromRelease2, deleteSecret, settle}, Want: want{Reason: "Available", Omits: []string{"compute"}}},
 	})
 }

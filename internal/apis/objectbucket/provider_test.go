@@ -11,6 +11,7 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/scenario"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -30,86 +31,86 @@ func providerConfig(kind, name string) step {
 
 func TestStaleTags(t *testing.T) {
 	tagged := steps(spec(`tags: {a: b}`), settle)
-	run(t, map[string]scenario{
+	run(t, cases{
 		"Removed": {
-			reason: "The provider shows a removed tag for ever, so the order cannot wait for it to go.",
-			args:   []step{tagged, spec(`tags: null`), settle},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "The provider shows a removed tag for ever, so the order cannot wait for it to go.",
+			Args:   []step{tagged, spec(`tags: null`), settle},
+			Want:   want{Reason: "Available"},
 		},
 		"JustRemoved": {
-			reason: "It waits while the tag is still in the Bucket's spec.",
-			args:   []step{tagged, spec(`tags: null`)},
-			want:   want{ready: true, reason: "Configuring", says: []string{"tags"}},
+			Reason: "It waits while the tag is still in the Bucket's spec.",
+			Args:   []step{tagged, spec(`tags: null`)},
+			Want:   want{Ready: true, Reason: "Configuring", Says: []string{"tags"}},
 		},
 		"NotSeenYet": {
-			reason: "And until the provider has seen the spec without it.",
-			args:   []step{tagged, spec(`tags: null`), reconcile},
-			want:   want{ready: true, reason: "Configuring", says: []string{"tags"}},
+			Reason: "And until the provider has seen the spec without it.",
+			Args:   []step{tagged, spec(`tags: null`), reconcile},
+			Want:   want{Ready: true, Reason: "Configuring", Says: []string{"tags"}},
 		},
 		"ProviderDoesNotSay": {
-			reason: "Synced can lack its generation for ever.",
-			args:   []step{tagged, spec(`tags: null`), reconcile, patch("bucket", `status: {conditions: [{type: Synced, status: "True"}]}`)},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "Synced can lack its generation for ever.",
+			Args:   []step{tagged, spec(`tags: null`), reconcile, patch("bucket", `status: {conditions: [{type: Synced, status: "True"}]}`)},
+			Want:   want{Reason: "Available"},
 		},
 		"Foreign": {
-			reason: "A tag that a take-over removes stays in the status too.",
-			args:   []step{legacy("project: x"), settle, spec(`takeOver: true`), settle},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "A tag that a take-over removes stays in the status too.",
+			Args:   []step{legacy("project: x"), settle, spec(`takeOver: true`), settle},
+			Want:   want{Reason: "Available"},
 		},
 		"OwnerIsGone": {
-			reason: "Removing an owner's tags in AWS is not enough, and the order says so.",
-			args:   []step{legacy("objectbucket: team-b/x"), settle},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"remove the tags", "delete this order's Bucket object"}},
+			Reason: "Removing an owner's tags in AWS is not enough, and the order says so.",
+			Args:   []step{legacy("objectbucket: team-b/x"), settle},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"remove the tags", "delete this order's Bucket object"}},
 		},
 		"OwnersTagsAreGone": {
-			reason: "Both steps together end the refusal.",
-			args: []step{
+			Reason: "Both steps together end the refusal.",
+			Args: []step{
 				legacy("objectbucket: team-b/x"), settle, inAWS(simulator.KindBucket, "legacy-media", `region: eu-central-1`),
 				func(c *simulator.Cluster) { c.Delete("bucket") }, settle,
 			},
-			want: want{ready: true, reason: "TakeOverRequired"},
+			Want: want{Ready: true, Reason: "TakeOverRequired"},
 		},
 	})
 }
 
 func TestMissingCredentials(t *testing.T) {
 	const own = `providerConfigRef: {kind: ProviderConfig, name: own}`
-	run(t, map[string]scenario{
+	run(t, cases{
 		"ClusterProviderConfig": {
-			reason: "The provider says nothing, so the order does. It still composes.",
-			args:   []step{platform(`providerConfigRef: {kind: ClusterProviderConfig, name: nope}`), settle},
-			want:   want{reason: "ProviderError", says: []string{"ClusterProviderConfig nope does not exist", "providerConfigRef"}, keys: []string{"bucket"}},
+			Reason: "The provider says nothing, so the order does. It still composes.",
+			Args:   []step{platform(`providerConfigRef: {kind: ClusterProviderConfig, name: nope}`), settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"ClusterProviderConfig nope does not exist", "providerConfigRef"}, Keys: []string{"bucket"}},
 		},
 		"ProviderConfig": {
-			reason: "One of the same name in another namespace does not count.",
-			args:   []step{put(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ProviderConfig, metadata: {name: own, namespace: team-b}}`), platform(own), settle},
-			want:   want{reason: "ProviderError", says: []string{"ProviderConfig team-a/own does not exist"}},
+			Reason: "One of the same name in another namespace does not count.",
+			Args:   []step{put(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ProviderConfig, metadata: {name: own, namespace: team-b}}`), platform(own), settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"ProviderConfig team-a/own does not exist"}},
 		},
 		"Created": {
-			reason: "The order goes on once it is there.",
-			args:   []step{platform(own), settle, providerConfig("ProviderConfig", "own"), pass(time.Minute)},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "The order goes on once it is there.",
+			Args:   []step{platform(own), settle, providerConfig("ProviderConfig", "own"), pass(time.Minute)},
+			Want:   want{Reason: "Available"},
 		},
 		"Corrected": {
-			reason: "A corrected setting reaches an existing Bucket only with rebindProviderConfig.",
-			args:   []step{platform(own), settle, platform(`{providerConfigRef: null, rebindProviderConfig: true}`), pass(time.Minute)},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "A corrected setting reaches an existing Bucket only with rebindProviderConfig.",
+			Args:   []step{platform(own), settle, platform(`{providerConfigRef: null, rebindProviderConfig: true}`), pass(time.Minute)},
+			Want:   want{Reason: "Available"},
 		},
 		"ProviderIsSlow": {
-			reason: "Silence alone is no error.",
-			args:   []step{reconcile},
-			want:   want{reason: "Creating"},
+			Reason: "Silence alone is no error.",
+			Args:   []step{reconcile},
+			Want:   want{Reason: "Creating"},
 		},
 		"NewSetting": {
-			reason: "A ProviderConfig that was deleted later shows with the first new resource.",
-			args:   []step{settle, func(c *simulator.Cluster) { c.Remove("ClusterProviderConfig//aws-platform") }, spec(`events: true`), settle},
-			want:   want{reason: "ProviderError", says: []string{"BucketNotification", "aws-platform does not exist"}, keys: settledKeys("notification")},
+			Reason: "A ProviderConfig that was deleted later shows with the first new resource.",
+			Args:   []step{settle, func(c *simulator.Cluster) { c.Remove("ClusterProviderConfig//aws-platform") }, spec(`events: true`), settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"BucketNotification", "aws-platform does not exist"}, Keys: settledKeys("notification")},
 		},
 		"Secret": {
-			reason: "A missing Secret gets advice.",
-			args: []step{put(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: aws-platform},
+			Reason: "A missing Secret gets advice.",
+			Args: []step{put(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: aws-platform},
   spec: {credentials: {source: Secret, secretRef: {namespace: crossplane-system, name: gone}}}}`), settle},
-			want: want{reason: "ProviderError", says: []string{`Secret "gone" not found`, "must create that Secret"}},
+			Want: want{Reason: "ProviderError", Says: []string{`Secret "gone" not found`, "must create that Secret"}},
 		},
 	})
 }
@@ -130,58 +131,58 @@ func TestProviderConfigIsOnlyLookedUpForSilence(t *testing.T) {
 func TestUnreadableBucket(t *testing.T) {
 	deleting := []string{"elete this order", "elete the order", "another region"}
 	existed := steps(platform(installed), settle)
-	run(t, map[string]scenario{
+	run(t, cases{
 		"Import": {
-			reason: "The provider takes a 403 for a missing bucket.",
-			args:   []step{legacy(""), forbid("legacy-media"), settle},
-			want:   want{reason: "ProviderError", says: []string{"s3:ListBucket", "spec.existingBucket"}, omits: deleting},
+			Reason: "The provider takes a 403 for a missing bucket.",
+			Args:   []step{legacy(""), forbid("legacy-media"), settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"s3:ListBucket", "spec.existingBucket"}, Omits: deleting},
 		},
 		"ImportSeenBefore": {
-			reason: "A bucket that was found once does not have the wrong name.",
-			args:   []step{legacy(""), settle, forbid("legacy-media"), settle},
-			want:   want{ready: true, reason: "ProviderError", says: []string{"s3:ListBucket", "Keep this order"}, omits: append(deleting, "spec.existingBucket and")},
+			Reason: "A bucket that was found once does not have the wrong name.",
+			Args:   []step{legacy(""), settle, forbid("legacy-media"), settle},
+			Want:   want{Ready: true, Reason: "ProviderError", Says: []string{"s3:ListBucket", "Keep this order"}, Omits: append(deleting, "spec.existingBucket and")},
 		},
 		"Ready": {
-			reason: "The provider creates the bucket again, and S3 says that it is there.",
-			args:   []step{existed, forbid(bucketName), settle},
-			want:   want{reason: "ProviderError", says: []string{"BucketAlreadyOwnedByYou", "s3:ListBucket"}, omits: deleting, keys: settledKeys()},
+			Reason: "The provider creates the bucket again, and S3 says that it is there.",
+			Args:   []step{existed, forbid(bucketName), settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"BucketAlreadyOwnedByYou", "s3:ListBucket"}, Omits: deleting, Keys: settledKeys()},
 		},
 		"FoundAgain": {
-			reason: "A new order's bucket may be an earlier order's, with its data.",
-			args:   []step{spec(`retainOnDelete: true`), existed, forbid(bucketName), recreate, settle},
-			want:   want{reason: "ProviderError", says: []string{"s3:ListBucket"}, omits: deleting},
+			Reason: "A new order's bucket may be an earlier order's, with its data.",
+			Args:   []step{spec(`retainOnDelete: true`), existed, forbid(bucketName), recreate, settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"s3:ListBucket"}, Omits: deleting},
 		},
 		"Restored": {
-			reason: "A restore has no status, but only a bucket that existed has a policy.",
-			args: []step{
+			Reason: "A restore has no status, but only a bucket that existed has a policy.",
+			Args: []step{
 				existed, patch("bucket", `status: null`), failing("bucket", "Synced", "BucketAlreadyExists"),
 				func(c *simulator.Cluster) { c.SetOrder(pbstruct.Without(c.Order(), "status")) },
 			},
-			want: want{reason: "ProviderError", says: []string{"Keep this order"}, omits: deleting},
+			Want: want{Reason: "ProviderError", Says: []string{"Keep this order"}, Omits: deleting},
 		},
 		"RightIsBack": {
-			reason: "Nothing more is needed than the right.",
-			args:   []step{existed, forbid(bucketName), settle, func(c *simulator.Cluster) { c.S3.SetForbidden(bucketName, false) }, pass(time.Minute)},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "Nothing more is needed than the right.",
+			Args:   []step{existed, forbid(bucketName), settle, func(c *simulator.Cluster) { c.S3.SetForbidden(bucketName, false) }, pass(time.Minute)},
+			Want:   want{Reason: "Available"},
 		},
 	})
 }
 
 func TestNoErrorAdvisesDeletingAnOrderWithABucket(t *testing.T) {
-	cases := map[string]scenario{}
+	all := cases{}
 	for _, failure := range []string{"BucketAlreadyExists", "api error Forbidden", "PermanentRedirect", "MovedPermanently", "AuthorizationHeaderMalformed"} {
 		for _, key := range []string{"bucket", "replica-eu-west-1"} {
-			cases[failure+" on "+key] = scenario{
-				reason: "The order has a bucket, whatever this object says.",
-				args: []step{
+			all[failure+" on "+key] = testCase{
+				Reason: "The order has a bucket, whatever this object says.",
+				Args: []step{
 					platform(prepared), spec(`replication: {region: eu-west-1}`), settle,
 					patch(key, `status: null`), failing(key, "Synced", failure),
 				},
-				want: want{reason: "ProviderError", says: []string{"Keep this order"}, omits: []string{"elete this order"}},
+				Want: want{Reason: "ProviderError", Says: []string{"Keep this order"}, Omits: []string{"elete this order"}},
 			}
 		}
 	}
-	run(t, cases)
+	run(t, all)
 }
 
 func TestReplicationEndsBeforeVersioning(t *testing.T) {
@@ -211,8 +212,8 @@ func TestReplicationEndsBeforeVersioning(t *testing.T) {
 			if reason := c.Ask().GetConditions()[0].GetReason(); reason != "Configuring" {
 				t.Errorf("the order is %s before versioning is suspended", reason)
 			}
-			done := want{ready: true, reason: "Available", has: map[string]string{"versioning": versioningIs("Suspended")}}
-			for _, problem := range done.check(c.Pass(time.Second)) {
+			done := want{Reason: "Available", Fields: byKey{"versioning": versioningIs("Suspended")}}
+			for _, problem := range done.Problems(scenario.Answered(nil, c.Pass(time.Second))) {
 				t.Error(problem)
 			}
 			for _, attempt := range c.S3.Get(bucketName).Attempts {
@@ -332,22 +333,22 @@ func TestWhatIsPrompted(t *testing.T) {
 		left     = `metadata: {annotations: {objectbucket.fn.crossplane.io/prompted: null}}`
 	)
 	is := func(annotation string) want {
-		return want{ready: true, reason: "ProviderError", has: map[string]string{"versioning": annotation, "policy": left}}
+		return want{Ready: true, Reason: "ProviderError", Fields: byKey{"versioning": annotation, "policy": left}}
 	}
 	failed := failing("versioning", "LastAsyncOperation", "async update failed: AccessDenied")
-	run(t, map[string]scenario{
-		"AnyKind":      {reason: "Every kind can fail slowly.", args: []step{settle, failed}, want: is(prompted)},
-		"OnlyInSynced": {reason: "A failure can miss LastAsyncOperation.", args: []step{settle, failing("versioning", "Synced", "update failed: async update failed: x")}, want: is(prompted)},
-		"FailedRead":   {reason: "The provider repeats a read by itself.", args: []step{settle, failing("versioning", "Synced", "observe failed: x")}, want: is(left)},
+	run(t, cases{
+		"AnyKind":      {Reason: "Every kind can fail slowly.", Args: []step{settle, failed}, Want: is(prompted)},
+		"OnlyInSynced": {Reason: "A failure can miss LastAsyncOperation.", Args: []step{settle, failing("versioning", "Synced", "update failed: async update failed: x")}, Want: is(prompted)},
+		"FailedRead":   {Reason: "The provider repeats a read by itself.", Args: []step{settle, failing("versioning", "Synced", "observe failed: x")}, Want: is(left)},
 		"Paused": {
-			reason: "Someone has stopped the provider on purpose.",
-			args:   []step{settle, failed, patch("versioning", `metadata: {annotations: {crossplane.io/paused: "true"}}`)},
-			want:   is(left),
+			Reason: "Someone has stopped the provider on purpose.",
+			Args:   []step{settle, failed, patch("versioning", `metadata: {annotations: {crossplane.io/paused: "true"}}`)},
+			Want:   is(left),
 		},
 		"ClockWasWrong": {
-			reason: "A time far ahead does not end the prompts.",
-			args:   []step{settle, failed, patch("versioning", `metadata: {annotations: {objectbucket.fn.crossplane.io/prompted: "2099-01-01T00:00:00Z"}}`)},
-			want:   is(prompted),
+			Reason: "A time far ahead does not end the prompts.",
+			Args:   []step{settle, failed, patch("versioning", `metadata: {annotations: {objectbucket.fn.crossplane.io/prompted: "2099-01-01T00:00:00Z"}}`)},
+			Want:   is(prompted),
 		},
 	})
 }

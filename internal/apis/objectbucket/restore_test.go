@@ -83,78 +83,78 @@ func TestRestoredCopy(t *testing.T) {
 	pauseOriginal := func(c *simulator.Cluster) {
 		c.World.Patch("ObjectBucket/team-a/reports", `metadata: {annotations: {crossplane.io/paused: "true"}}`)
 	}
-	isCopy := want{held: true, reason: "InvalidOrder", says: []string{`a restored copy of the order "team-a/reports"`}, has: allObserve(), grants: []string{"reader"}}
-	run(t, map[string]scenario{
-		"ObjectsFirst": {reason: "The first response stops a copy.", args: []step{production, copied(objects(), theOrder, meanwhile(reconcile))}, want: isCopy},
+	isCopy := want{Held: true, Reason: "InvalidOrder", Says: []string{`a restored copy of the order "team-a/reports"`}, Fields: allObserve(), Also: grants("reader")}
+	run(t, cases{
+		"ObjectsFirst": {Reason: "The first response stops a copy.", Args: []step{production, copied(objects(), theOrder, meanwhile(reconcile))}, Want: isCopy},
 		"ObjectsLate": {
-			reason: "It also stops those that come after Crossplane has dropped their references.",
-			args:   []step{production, copied(objects("bucket"), theOrder, meanwhile(settle), objects(), meanwhile(reconcile))},
-			want:   isCopy,
+			Reason: "It also stops those that come after Crossplane has dropped their references.",
+			Args:   []step{production, copied(objects("bucket"), theOrder, meanwhile(settle), objects(), meanwhile(reconcile))},
+			Want:   isCopy,
 		},
-		"FromGit":   {reason: "An order without references finds the copies too.", args: []step{production, copied(objects(), fromGit, meanwhile(settle))}, want: isCopy},
-		"OfRelease": {reason: "Release 1's Bucket tells whose its configuration is.", args: []step{production, copied(asRelease1, objects(), theOrder, meanwhile(settle))}, want: isCopy},
+		"FromGit":   {Reason: "An order without references finds the copies too.", Args: []step{production, copied(objects(), fromGit, meanwhile(settle))}, Want: isCopy},
+		"OfRelease": {Reason: "Release 1's Bucket tells whose its configuration is.", Args: []step{production, copied(asRelease1, objects(), theOrder, meanwhile(settle))}, Want: isCopy},
 		"OfReleaseWithoutBucket": {
-			reason: "Until a Bucket tells, configuration that names no order only observes, and loses no grant.",
-			args:   []step{production, copied(asRelease1, objects("policy"), theOrder, meanwhile(spec(`access: null`)))},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"waits for that object"}, grants: []string{"reader"}, has: map[string]string{"policy": observing}},
+			Reason: "Until a Bucket tells, configuration that names no order only observes, and loses no grant.",
+			Args:   []step{production, copied(asRelease1, objects("policy"), theOrder, meanwhile(spec(`access: null`)))},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"waits for that object"}, Also: grants("reader"), Fields: byKey{"policy": observing}},
 		},
 		"WithoutSettings": {
-			reason: "A copy is stopped without settings too.",
-			args:   []step{production, copied(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, settle))},
-			want:   want{held: true, reason: "InvalidSettings", has: allObserve()},
+			Reason: "A copy is stopped without settings too.",
+			Args:   []step{production, copied(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, settle))},
+			Want:   want{Held: true, Reason: "InvalidSettings", Fields: allObserve()},
 		},
 		"AnotherInstallation": {
-			reason: "A drill in another cluster is a copy, even if its settings come last.",
-			args:   []step{production, restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, settle, platform(`installation: drill`), settle))},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"from another installation"}, has: map[string]string{"bucket": observing, "policy": observing}},
+			Reason: "A drill in another cluster is a copy, even if its settings come last.",
+			Args:   []step{production, restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, settle, platform(`installation: drill`), settle))},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"from another installation"}, Fields: byKey{"bucket": observing, "policy": observing}},
 		},
 		"InstallationUnknown": {
-			reason: "Until the settings say which installation this is, the objects only observe.",
-			args:   []step{production, restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, spec(`access: null`), settle))},
-			want:   want{held: true, reason: "InvalidSettings", omits: []string{"still take effect"}, grants: []string{"reader"}, has: allObserve()},
+			Reason: "Until the settings say which installation this is, the objects only observe.",
+			Args:   []step{production, restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, spec(`access: null`), settle))},
+			Want:   want{Held: true, Reason: "InvalidSettings", Omits: []string{"still take effect"}, Also: grants("reader"), Fields: allObserve()},
 		},
 		"InstallationBesideAFault": {
-			reason: "Another faulty setting hides neither a drill",
-			args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`{installation: drill, typo: 1}`), settle))},
-			want:   want{held: true, reason: "InvalidSettings", has: allObserve()},
+			Reason: "Another faulty setting hides neither a drill",
+			Args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`{installation: drill, typo: 1}`), settle))},
+			Want:   want{Held: true, Reason: "InvalidSettings", Fields: allObserve()},
 		},
 		"OwnInstallationBesideAFault": {
-			reason: "nor the order's own bucket.",
-			args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`typo: 1`), spec(`access: null`), settle))},
-			want:   want{held: true, reason: "InvalidSettings", grants: []string{}, has: map[string]string{"bucket": deletable}},
+			Reason: "nor the order's own bucket.",
+			Args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`typo: 1`), spec(`access: null`), settle))},
+			Want:   want{Held: true, Reason: "InvalidSettings", Also: grants(), Fields: byKey{"bucket": deletable}},
 		},
 		"TakenOverSince": {
-			reason: "An old backup does not take a bucket back from the order that has imported it.",
-			args:   []step{production, restored(meanwhile(importedByTeamB), objects(), theOrder, meanwhile(settle))},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"before another order, team-b/new, took over"}, has: allObserve()},
+			Reason: "An old backup does not take a bucket back from the order that has imported it.",
+			Args:   []step{production, restored(meanwhile(importedByTeamB), objects(), theOrder, meanwhile(settle))},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"before another order, team-b/new, took over"}, Fields: allObserve()},
 		},
 		"OfATemplate": {
-			reason: "A pinned copy does not take a bucket whose own order has not tagged it yet.",
-			args:   []step{fromTemplate, platform(importable), spec(`{existingBucket: reports-a4f2, takeOver: true}`), copied(theOrder, meanwhile(pauseOriginal, settle))},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"is managed by the Crossplane resource"}, has: map[string]string{"bucket": observing}},
+			Reason: "A pinned copy does not take a bucket whose own order has not tagged it yet.",
+			Args:   []step{fromTemplate, platform(importable), spec(`{existingBucket: reports-a4f2, takeOver: true}`), copied(theOrder, meanwhile(pauseOriginal, settle))},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"is managed by the Crossplane resource"}, Fields: byKey{"bucket": observing}},
 		},
 		"BesideANamesake": {
-			reason: "An order with a bucket of its own is no copy, whatever arrives beside it.",
-			args:   []step{production, copied(fromGit, meanwhile(spec(`forceDestroy: null`), legacy(""), settle), objects(), meanwhile(settle))},
-			want:   want{ready: true, reason: "TakeOverRequired", has: map[string]string{"stray-bucket-" + bucketName: observing}},
+			Reason: "An order with a bucket of its own is no copy, whatever arrives beside it.",
+			Args:   []step{production, copied(fromGit, meanwhile(spec(`forceDestroy: null`), legacy(""), settle), objects(), meanwhile(settle))},
+			Want:   want{Ready: true, Reason: "TakeOverRequired", Fields: byKey{"stray-bucket-" + bucketName: observing}},
 		},
 		"InstallationCorrected": {
-			reason: "With the right installation, the order goes on.",
-			args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`installation: drill`), settle, platform(installed), settle))},
-			want:   want{ready: true, reason: "Available", has: map[string]string{"bucket": deletable, "policy": retained}},
+			Reason: "With the right installation, the order goes on.",
+			Args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`installation: drill`), settle, platform(installed), settle))},
+			Want:   want{Reason: "Available", Fields: byKey{"bucket": deletable, "policy": retained}},
 		},
 		"InstallationChanged": {
-			reason: "An object that was here all along is no copy.",
-			args:   []step{production, platform(`installation: other`), settle},
-			want:   want{ready: true, reason: "Available", has: map[string]string{"bucket": deletable}},
+			Reason: "An object that was here all along is no copy.",
+			Args:   []step{production, platform(`installation: other`), settle},
+			Want:   want{Reason: "Available", Fields: byKey{"bucket": deletable}},
 		},
 		"UnderAnotherName": {
-			reason: "The objects of another order in the namespace are left for that order.",
-			args: []step{production, restored(objects(), theOrder, meanwhile(func(c *simulator.Cluster) {
+			Reason: "The objects of another order in the namespace are left for that order.",
+			Args: []step{production, restored(objects(), theOrder, meanwhile(func(c *simulator.Cluster) {
 				c.EditOrder(kube.YAML(`metadata: {name: renamed}`))
 				c.DropRefs("config-map")
 			}))},
-			want: want{fatal: true, reason: "InvalidOrder", says: []string{`belongs to the order "team-a/reports"`}},
+			Want: want{Fatal: true, Reason: "InvalidOrder", Says: []string{`belongs to the order "team-a/reports"`}},
 		},
 	})
 }
@@ -175,174 +175,174 @@ func TestRestoredInPlace(t *testing.T) {
 		asRelease1(c, b)
 		objects()(c, b)
 	}
-	run(t, map[string]scenario{
+	run(t, cases{
 		"ImportFirst": {
-			reason: "An import that comes before its objects takes their names, so there is only one set.",
-			args:   []step{imported, restored(theOrder, meanwhile(spec(`{access: null, takeOver: null}`), settle), objects(), meanwhile(settle))},
-			want:   want{ready: true, reason: "Available", keys: settledKeys(), grants: []string{}, has: map[string]string{"policy": `metadata: {name: ` + firstName + `}`}},
+			Reason: "An import that comes before its objects takes their names, so there is only one set.",
+			Args:   []step{imported, restored(theOrder, meanwhile(spec(`{access: null, takeOver: null}`), settle), objects(), meanwhile(settle))},
+			Want:   want{Reason: "Available", Keys: settledKeys(), Also: grants(), Fields: byKey{"policy": `metadata: {name: ` + firstName + `}`}},
 		},
 		"ImportOnHold": {
-			reason: "A grant ends on hold, although the import's Bucket has only observed so far.",
-			args:   []step{imported, restored(objects("policy"), theOrder, meanwhile(reconcile, spec(`{lifecycle: [{}], access: null, deletionProtection: true}`), settle))},
-			want:   want{held: true, reason: "InvalidOrder", grants: []string{}, has: map[string]string{"policy": retained, "usage": `kind: Usage`}},
+			Reason: "A grant ends on hold, although the import's Bucket has only observed so far.",
+			Args:   []step{imported, restored(objects("policy"), theOrder, meanwhile(reconcile, spec(`{lifecycle: [{}], access: null, deletionProtection: true}`), settle))},
+			Want:   want{Held: true, Reason: "InvalidOrder", Also: grants(), Fields: byKey{"policy": retained, "usage": `kind: Usage`}},
 		},
 		"ReplicaOfAnImport": {
-			reason: "An import takes over the replica too, once the platform team has removed its tags.",
-			args: []step{
+			Reason: "An import takes over the replica too, once the platform team has removed its tags.",
+			Args: []step{
 				withReplica, inAWS(simulator.KindBucket, firstName, `region: eu-central-1`), inAWS(simulator.KindBucket, replicaName, `region: eu-west-1`), recreate,
 				platform(`importable: ["*"]`), spec(`{takeOver: true, existingBucket: ` + firstName + `}`), settle,
 			},
-			want: want{ready: true, reason: "Available", has: sameReplica},
+			Want: want{Reason: "Available", Fields: sameReplica},
 		},
 		"ImportFromGit": {
-			reason: "Without references it cannot know those names. It makes the late set observe-only.",
-			args:   []step{imported, restored(fromGit, meanwhile(inAWS(simulator.KindBucket, "legacy-media", `region: eu-central-1`), settle), objects(), meanwhile(settle))},
-			want: want{ready: true, reason: "Available", says: []string{"BucketPolicy/" + firstName}, has: map[string]string{
+			Reason: "Without references it cannot know those names. It makes the late set observe-only.",
+			Args:   []step{imported, restored(fromGit, meanwhile(inAWS(simulator.KindBucket, "legacy-media", `region: eu-central-1`), settle), objects(), meanwhile(settle))},
+			Want: want{Reason: "Available", Says: []string{"BucketPolicy/" + firstName}, Fields: byKey{
 				"stray-bucket-" + firstName: observing, "stray-bucketpolicy-" + firstName: observing, "policy": retained,
 			}},
 		},
 		"BucketLast": {
-			reason: "The order says what it waits for, and how to go on without it.",
-			args:   []step{withReplica, restored(objects("policy"), theOrder, meanwhile(settle))},
-			want:   want{held: true, reason: "InvalidOrder", keys: []string{"policy"}, says: []string{"Bucket/" + firstName, "If no restore brings it"}},
+			Reason: "The order says what it waits for, and how to go on without it.",
+			Args:   []step{withReplica, restored(objects("policy"), theOrder, meanwhile(settle))},
+			Want:   want{Held: true, Reason: "InvalidOrder", Keys: []string{"policy"}, Says: []string{"Bucket/" + firstName, "If no restore brings it"}},
 		},
 		"BucketArrives": {
-			reason: "It goes on when that comes.",
-			args:   []step{withReplica, restored(objects("policy"), theOrder, meanwhile(settle), objects("bucket"), meanwhile(settle))},
-			want:   want{ready: true, reason: "Available", omits: []string{"missing"}, has: sameReplica},
+			Reason: "It goes on when that comes.",
+			Args:   []step{withReplica, restored(objects("policy"), theOrder, meanwhile(settle), objects("bucket"), meanwhile(settle))},
+			Want:   want{Reason: "Available", Omits: []string{"missing"}, Fields: sameReplica},
 		},
 		"ReplicaNever": {
-			reason: "A replica whose object never comes is observed first, under its old name.",
-			args:   []step{withReplica, restored(objects("bucket"), theOrder, meanwhile(provide("bucket")))},
-			want: want{reason: "Configuring", has: map[string]string{
+			Reason: "A replica whose object never comes is observed first, under its old name.",
+			Args:   []step{withReplica, restored(objects("bucket"), theOrder, meanwhile(provide("bucket")))},
+			Want: want{Reason: "Configuring", Fields: byKey{
 				"replica-eu-west-1": `{metadata: {name: ` + replicaName + `}, spec: {managementPolicies: [Observe]}}`, "replication": absent,
 			}},
 		},
 		"ReplicaOfAnother": {
-			reason: "It is used only if its tags name the order.",
-			args: []step{
+			Reason: "It is used only if its tags name the order.",
+			Args: []step{
 				withReplica, inAWS(simulator.KindBucket, replicaName, `{region: eu-west-1, tags: {objectbucket: team-b/x}}`),
 				restored(objects("bucket"), theOrder, meanwhile(settle)),
 			},
-			want: want{held: true, reason: "InvalidOrder", says: []string{"tags do not name this order"}, has: map[string]string{"replica-eu-west-1": observing}},
+			Want: want{Held: true, Reason: "InvalidOrder", Says: []string{"tags do not name this order"}, Fields: byKey{"replica-eu-west-1": observing}},
 		},
 		"ReplicaAfterARebuild": {
-			reason: "After a rebuild, the first bucket's rule in S3 tells its replica's name.",
-			args:   []step{withReplica, platform(installed + `importable: ["*"]`), spec(`existingBucket: ` + firstName), settle, recreate, settle},
-			want:   want{ready: true, reason: "Available", has: sameReplica},
+			Reason: "After a rebuild, the first bucket's rule in S3 tells its replica's name.",
+			Args:   []step{withReplica, platform(installed + `importable: ["*"]`), spec(`existingBucket: ` + firstName), settle, recreate, settle},
+			Want:   want{Reason: "Available", Fields: sameReplica},
 		},
 		"FormerReplicaAwaited": {
-			reason: "The order works without a former replica, and says that it is missing.",
-			args:   []step{withReplica, spec(`replication: null`), settle, restored(objects("bucket"), theOrder, meanwhile(settle))},
-			want:   want{ready: true, reason: "Available", says: []string{"Bucket/" + replicaName, "status.awaiting"}},
+			Reason: "The order works without a former replica, and says that it is missing.",
+			Args:   []step{withReplica, spec(`replication: null`), settle, restored(objects("bucket"), theOrder, meanwhile(settle))},
+			Want:   want{Reason: "Available", Says: []string{"Bucket/" + replicaName, "status.awaiting"}},
 		},
 		"FormerReplicaLate": {
-			reason: "It takes it back whenever it comes.",
-			args:   []step{withReplica, spec(`replication: null`), settle, restored(objects("bucket"), theOrder, meanwhile(settle), objects(), meanwhile(settle))},
-			want:   want{ready: true, reason: "Available", omits: []string{"missing"}, has: sameReplica},
+			Reason: "It takes it back whenever it comes.",
+			Args:   []step{withReplica, spec(`replication: null`), settle, restored(objects("bucket"), theOrder, meanwhile(settle), objects(), meanwhile(settle))},
+			Want:   want{Reason: "Available", Omits: []string{"missing"}, Fields: sameReplica},
 		},
 		"BesideARunningOrder": {
-			reason: "Options that the order has dropped since the backup end again.",
-			args: []step{platform(prepared), spec(`{deletionProtection: true, ` + someCORS + `, ` + replicated + `}`), settle, func(c *simulator.Cluster) {
+			Reason: "Options that the order has dropped since the backup end again.",
+			Args: []step{platform(prepared), spec(`{deletionProtection: true, ` + someCORS + `, ` + replicated + `}`), settle, func(c *simulator.Cluster) {
 				b := c.Backup()
 				steps(spec(`{deletionProtection: null, cors: null, replication: null}`), settle)(c)
 				objects()(c, b)
 			}},
-			want: want{reason: "Configuring", has: map[string]string{"cors": deletable, "replication": deletable, "usage": `kind: Usage`}},
+			Want: want{Reason: "Configuring", Fields: byKey{"cors": deletable, "replication": deletable, "usage": `kind: Usage`}},
 		},
 		"StaleCache": {
-			reason: "An object that Crossplane has just deleted is not taken for a restored one.",
-			args: []step{spec(`deletionProtection: true`), settle, func(c *simulator.Cluster) {
+			Reason: "An object that Crossplane has just deleted is not taken for a restored one.",
+			Args: []step{spec(`deletionProtection: true`), settle, func(c *simulator.Cluster) {
 				cached := c.Composed("usage")
 				steps(spec(`deletionProtection: null`), settle)(c)
 				c.Put(cached)
 			}},
-			want: want{ready: true, reason: "Available", keys: settledKeys()},
+			Want: want{Reason: "Available", Keys: settledKeys()},
 		},
 		"LateOnHold": {
-			reason: "An order on hold takes back a part that it has lost meanwhile.",
-			args: []step{settle, platform(`typo: 1`), func(c *simulator.Cluster) {
+			Reason: "An order on hold takes back a part that it has lost meanwhile.",
+			Args: []step{settle, platform(`typo: 1`), func(c *simulator.Cluster) {
 				b := c.Backup()
 				c.Delete("encryption")
 				c.Settle()
 				objects()(c, b)
 			}},
-			want: want{held: true, reason: "InvalidSettings", keys: settledKeys()},
+			Want: want{Held: true, Ready: true, Reason: "InvalidSettings", Keys: settledKeys()},
 		},
 		"LateAndNoLongerWanted": {
-			reason: "A settled order takes back a part that it lost and did not compose again.",
-			args: []step{settle, platform(`baseline: None`), settle, func(c *simulator.Cluster) {
+			Reason: "A settled order takes back a part that it lost and did not compose again.",
+			Args: []step{settle, platform(`baseline: None`), settle, func(c *simulator.Cluster) {
 				b := c.Backup()
 				c.Delete("ownership-controls")
 				c.Settle()
 				objects()(c, b)
 			}, settle},
-			want: want{ready: true, reason: "Available", keys: settledKeys()},
+			Want: want{Reason: "Available", Keys: settledKeys()},
 		},
 		"OneReferenceLost": {
-			reason: "A part that has lost its reference is not composed a second time.",
-			args: []step{
+			Reason: "A part that has lost its reference is not composed a second time.",
+			Args: []step{
 				settle, adopt("cors", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketCorsConfiguration, metadata: {name: other}}`), spec(someCORS), settle,
 				func(c *simulator.Cluster) { c.DropRefs("cors") },
 			},
-			want: want{ready: true, reason: "Available", has: map[string]string{"cors": `metadata: {name: other}`}},
+			Want: want{Reason: "Available", Fields: byKey{"cors": `metadata: {name: other}`}},
 		},
 		"PinWithoutPermission": {
-			reason: "An order that may no longer import its own bucket comes to rest on hold.",
-			args: []step{
+			Reason: "An order that may no longer import its own bucket comes to rest on hold.",
+			Args: []step{
 				platform(installed + `importable: ["*"]`), settle, spec(`existingBucket: ` + bucketName), settle,
 				func(c *simulator.Cluster) { c.Delete("bucket") }, reconcile, platform(`importable: null`), settle,
 			},
-			want: want{held: true, reason: "InvalidOrder", says: []string{"importable"}, has: map[string]string{"policy": retained}},
+			Want: want{Held: true, Reason: "InvalidOrder", Says: []string{"importable"}, Fields: byKey{"policy": retained}},
 		},
 		"SharedLabel": {
-			reason: "Two children of one composite share a label, but not their objects.",
-			args:   []step{platform(installed), siblings, restored(asRelease1, objects(), fromGit, meanwhile(settle))},
-			want:   want{ready: true, reason: "Available", keys: settledKeys(), has: map[string]string{"policy": `metadata: {name: ` + bucketName + `}`}},
+			Reason: "Two children of one composite share a label, but not their objects.",
+			Args:   []step{platform(installed), siblings, restored(asRelease1, objects(), fromGit, meanwhile(settle))},
+			Want:   want{Reason: "Available", Keys: settledKeys(), Fields: byKey{"policy": `metadata: {name: ` + bucketName + `}`}},
 		},
 		"ImportsReplicaHasThePrefix": {
-			reason: "The platform's IAM policies cover only names with its prefix.",
-			args:   []step{legacy(""), platform(prepared + `namePrefix: acme`), spec(`{takeOver: true, ` + replicated + `}`), settle},
-			want:   want{ready: true, reason: "Available", contains: map[string]string{"replica-eu-west-1": `"name":"acme-legacy-media-eu-west-1-`}},
+			Reason: "The platform's IAM policies cover only names with its prefix.",
+			Args:   []step{legacy(""), platform(prepared + `namePrefix: acme`), spec(`{takeOver: true, ` + replicated + `}`), settle},
+			Want:   want{Reason: "Available", Contains: byKey{"replica-eu-west-1": `"name":"acme-legacy-media-eu-west-1-`}},
 		},
 		"ImportsReplicaKeepsItsName": {
-			reason: "One that was made without the prefix keeps its name, after a rebuild too.",
-			args:   []step{legacy(""), platform(prepared), spec(`{takeOver: true, ` + replicated + `}`), settle, recreate, platform(`namePrefix: acme`), settle},
-			want:   want{ready: true, reason: "Available", contains: map[string]string{"replica-eu-west-1": `"name":"legacy-media-eu-west-1-`}},
+			Reason: "One that was made without the prefix keeps its name, after a rebuild too.",
+			Args:   []step{legacy(""), platform(prepared), spec(`{takeOver: true, ` + replicated + `}`), settle, recreate, platform(`namePrefix: acme`), settle},
+			Want:   want{Reason: "Available", Contains: byKey{"replica-eu-west-1": `"name":"legacy-media-eu-west-1-`}},
 		},
 	})
 }
 
 func TestRegionNoLongerOffered(t *testing.T) {
 	existing := steps(platform(prepared), spec(`{retainOnDelete: true, `+replicated+`}`), settle, platform(`regions: [eu-north-1]`))
-	foundAgain := want{ready: true, reason: "Available", has: map[string]string{"bucket": retained, "replica-eu-west-1": retained, "order": `status: {bucketName: ` + bucketName + `}`}}
-	run(t, map[string]scenario{
-		"ObjectDeleted": {reason: "A bucket that exists may stay.", args: []step{existing, func(c *simulator.Cluster) { c.Delete("bucket") }, settle}, want: foundAgain},
-		"Rebuilt":       {reason: "After a rebuild, the order looks whether it has one there.", args: []step{existing, recreate, settle}, want: foundAgain},
+	foundAgain := want{Reason: "Available", Fields: byKey{"bucket": retained, "replica-eu-west-1": retained, "order": `status: {bucketName: ` + bucketName + `}`}}
+	run(t, cases{
+		"ObjectDeleted": {Reason: "A bucket that exists may stay.", Args: []step{existing, func(c *simulator.Cluster) { c.Delete("bucket") }, settle}, Want: foundAgain},
+		"Rebuilt":       {Reason: "After a rebuild, the order looks whether it has one there.", Args: []step{existing, recreate, settle}, Want: foundAgain},
 		"New": {
-			reason: "A new order only looks, and gets no bucket.",
-			args:   []step{platform(installed + `regions: [eu-north-1]`), settle},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"not in the setting regions"}, keys: []string{"bucket"}, has: map[string]string{"bucket": onlyObserved}},
+			Reason: "A new order only looks, and gets no bucket.",
+			Args:   []step{platform(installed + `regions: [eu-north-1]`), settle},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"not in the setting regions"}, Keys: []string{"bucket"}, Fields: byKey{"bucket": onlyObserved}},
 		},
 		"Looking": {
-			reason: "The fault shows from the first response, even if the provider never answers.",
-			args:   []step{platform(installed + `regions: [eu-north-1]`)},
-			want:   want{reason: "InvalidOrder", says: []string{"not in the setting regions"}, has: map[string]string{"bucket": onlyObserved}},
+			Reason: "The fault shows from the first response, even if the provider never answers.",
+			Args:   []step{platform(installed + `regions: [eu-north-1]`)},
+			Want:   want{Reason: "InvalidOrder", Says: []string{"not in the setting regions"}, Fields: byKey{"bucket": onlyObserved}},
 		},
 		"OfferedLater": {
-			reason: "It gets one once the region is offered.",
-			args:   []step{platform(installed + `regions: [eu-north-1]`), settle, platform(`regions: null`), settle},
-			want:   want{ready: true, reason: "Available", has: map[string]string{"bucket": deletable}},
+			Reason: "It gets one once the region is offered.",
+			Args:   []step{platform(installed + `regions: [eu-north-1]`), settle, platform(`regions: null`), settle},
+			Want:   want{Reason: "Available", Fields: byKey{"bucket": deletable}},
 		},
 		"Import": {
-			reason: "A bucket that was never the order's is not taken over there.",
-			args:   []step{legacy(""), platform(`regions: [eu-north-1]`), spec(`takeOver: true`), settle},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"not in the setting regions"}, has: map[string]string{"bucket": onlyObserved}},
+			Reason: "A bucket that was never the order's is not taken over there.",
+			Args:   []step{legacy(""), platform(`regions: [eu-north-1]`), spec(`takeOver: true`), settle},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"not in the setting regions"}, Fields: byKey{"bucket": onlyObserved}},
 		},
 		"NewReplica": {
-			reason: "An order that exists gets no new replica there.",
-			args:   []step{platform(prepared), settle, platform(`regions: [eu-north-1]`), spec(replicated), settle},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"spec.replication.region"}, keys: settledKeys()},
+			Reason: "An order that exists gets no new replica there.",
+			Args:   []step{platform(prepared), settle, platform(`regions: [eu-north-1]`), spec(replicated), settle},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Says: []string{"spec.replication.region"}, Keys: settledKeys()},
 		},
 	})
 }

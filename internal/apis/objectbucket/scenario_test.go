@@ -1,20 +1,17 @@
 package objectbucket_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/testkit/scenario"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
@@ -40,44 +37,18 @@ func settledKeys(more ...string) []string {
 	return slices.Concat(hardenedKeys, []string{"config-map"}, more)
 }
 
-// A scenario is a history, and what the next response must be.
-type scenario struct {
-	reason string
-	args   []step
-	want   want
-}
+type (
+	step  = func(*simulator.Cluster)
+	cases = map[string]testCase
+	// A testCase is a history, and what the next response must be.
+	testCase = scenario.CaseOn[*simulator.Cluster]
+	want     = scenario.Want
+	byKey    = map[string]string
+)
 
-type want struct {
-	fatal bool
-	// held requires every observed object, with the same spec unless has or grants name it.
-	// Readiness then counts only where it is wanted.
-	held   bool
-	ready  bool
-	reason string
-	// says and omits are parts of the condition's message.
-	says, omits []string
-	// keys, unless nil, are all the resource keys.
-	keys []string
-	// has is YAML that the resource of a key must contain, where null means
-	// absent. The value absent requires that there is no such resource. The key "order" stands for the composite.
-	has map[string]string
-	// contains is text that the resource of a key must have, as compact JSON.
-	contains map[string]string
-	// grants, unless nil, are the policy's allowed principals.
-	grants []string
-}
+const absent = scenario.Absent
 
-const absent = "absent"
-
-type step func(*simulator.Cluster)
-
-func steps(all ...step) step {
-	return func(c *simulator.Cluster) {
-		for _, step := range all {
-			step(c)
-		}
-	}
-}
+var steps = scenario.Steps[*simulator.Cluster]
 
 func spec(patch string) step {
 	return func(c *simulator.Cluster) { c.EditSpec(kube.YAML(patch)) }
@@ -111,80 +82,23 @@ func recreate(c *simulator.Cluster)   { c.Recreate() }
 func loseRefs(c *simulator.Cluster)   { c.LoseRefs() }
 func loseBucket(c *simulator.Cluster) { c.Remove(c.Refs()["bucket"]) }
 
-func run(t *testing.T, cases map[string]scenario) {
+func run(t *testing.T, all cases) {
 	t.Helper()
-	runIn(t, subject.NewCluster, cases)
+	runIn(t, subject.NewCluster, all)
 }
 
-func runIn(t *testing.T, newCluster func() *simulator.Cluster, cases map[string]scenario) {
+func runIn(t *testing.T, newCluster func() *simulator.Cluster, all cases) {
 	t.Helper()
-	for name, tc := range cases {
-		t.Run(name, func(t *testing.T) {
-			c := newCluster()
-			steps(tc.args...)(c)
-			rsp := c.Ask()
-			for _, problem := range append(tc.want.check(rsp), tc.want.checkHold(c.LastRequest, rsp)...) {
-				t.Errorf("%s\n%s", tc.reason, problem)
-			}
-		})
-	}
+	scenario.Table(t, all, func(*testing.T) *simulator.Cluster { return newCluster() }, func(c *simulator.Cluster) scenario.Outcome {
+		return scenario.Next(c.Cluster, c.OrderID)
+	})
 }
 
-func (w want) check(rsp *fnv1.RunFunctionResponse) []string {
-	var problems []string
-	condition, resources := rsp.GetConditions()[0], rsp.GetDesired().GetResources()
-	differs := func(what string, want, got any) {
-		if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare), cmpopts.EquateEmpty()); diff != "" {
-			problems = append(problems, fmt.Sprintf("%s: -want, +got:\n%s\nProvisioned says: %s", what, diff, condition.GetMessage()))
-		}
-	}
-	differs("fatal", w.fatal, kube.IsFatal(rsp))
-	differs("on hold", w.held, strings.Contains(condition.GetMessage(), "The order is on hold."))
-	differs("ready", w.ready, kube.IsReady(rsp) && (w.ready || !w.held))
-	differs("reason", w.reason, condition.GetReason())
-	differs("condition is true", w.reason == "Available", condition.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE)
-	differs("has events", w.fatal, len(rsp.GetResults()) > 0)
-	for _, part := range slices.Concat(w.says, w.omits) {
-		differs("message has "+part, slices.Contains(w.says, part), strings.Contains(condition.GetMessage(), part))
-	}
-	if w.keys != nil {
-		differs("keys", w.keys, slices.Collect(maps.Keys(resources)))
-	}
-	resource := func(key string) *structpb.Struct {
-		if key == "order" {
-			return rsp.GetDesired().GetComposite().GetResource()
-		}
-		return resources[key].GetResource()
-	}
-	for key, text := range w.has {
-		got := resource(key)
-		if differs(key+" is composed", text != absent, got != nil); text == absent {
-			continue
-		}
-		differs(key, kube.Merge(got, kube.YAML(text)).AsMap(), got.AsMap())
-	}
-	for key, text := range w.contains {
-		got, err := json.Marshal(resource(key).AsMap())
-		differs(key+" contains "+text, true, err == nil && strings.Contains(string(got), text))
-	}
-	if w.grants != nil {
-		differs("grants", w.grants, rolesIn(pbstruct.Object(resources["policy"].GetResource(), "spec", "forProvider")))
-	}
-	return problems
-}
-
-func (w want) checkHold(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) []string {
-	var problems []string
-	for key, seen := range req.GetObserved().GetResources() {
-		sent := rsp.GetDesired().GetResources()[key].GetResource()
-		if !w.held || w.has[key] != "" || key == "policy" && w.grants != nil || sent == nil && w.keys != nil {
-			continue
-		}
-		if diff := cmp.Diff(pbstruct.At(seen.GetResource(), "spec").AsInterface(), pbstruct.At(sent, "spec").AsInterface()); diff != "" || sent == nil {
-			problems = append(problems, fmt.Sprintf("%s is dropped or changed on hold: -observed, +sent:\n%s", key, diff))
-		}
-	}
-	return problems
+// grants wants the policy to let in exactly these roles.
+func grants(roles ...string) scenario.Check {
+	return scenario.Check{Object: "policy", Want: roles, Read: func(policy *structpb.Struct) []string {
+		return rolesIn(pbstruct.Object(policy, "spec", "forProvider"))
+	}}
 }
 
 // rolesIn returns the names of the roles that a BucketPolicy's forProvider lets in.

@@ -109,10 +109,10 @@ func TestEachPermission(t *testing.T) {
 				t.Errorf("%s %s: want %s, and in force: %t. Got %v and %s", name, story, tc.reason, tc.inForce, condition, got)
 			}
 		}
-		run(t, map[string]scenario{name: {
-			reason: "Without the permission, no bucket is made.",
-			args:   []step{platform(generous), platform(p.withdrawal), spec(p.option)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"spec." + field, p.setting}},
+		run(t, cases{name: {
+			Reason: "Without the permission, no bucket is made.",
+			Args:   []step{platform(generous), platform(p.withdrawal), spec(p.option)},
+			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{"spec." + field, p.setting}},
 		}})
 	}
 }
@@ -131,69 +131,69 @@ func TestGrantees(t *testing.T) {
 		}
 		return access(grants...)
 	}
-	run(t, map[string]scenario{
+	run(t, cases{
 		"OtherTenantsRole": {
-			reason: "A service account has the role of its own namespace.",
-			args: []step{platform(generous + `tenants: [{namespaces: [team-b], podIdentity: {roleArn: "arn:aws:iam::222233334444:role/b-pods",
+			Reason: "A service account has the role of its own namespace.",
+			Args: []step{platform(generous + `tenants: [{namespaces: [team-b], podIdentity: {roleArn: "arn:aws:iam::222233334444:role/b-pods",
   clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/c"}}]`), spec(grant(other)), settle},
-			want: want{ready: true, reason: "Available", grants: []string{"b-pods"}},
+			Want: want{Reason: "Available", Also: grants("b-pods")},
 		},
 		"NotOurTenantsRole": {
-			reason: "So it does not have the role of the order's tenant.",
-			args: []step{platform(generous + `tenants: [{namespaces: [team-a], podIdentity: {roleArn: "arn:aws:iam::222233334444:role/a-pods",
+			Reason: "So it does not have the role of the order's tenant.",
+			Args: []step{platform(generous + `tenants: [{namespaces: [team-a], podIdentity: {roleArn: "arn:aws:iam::222233334444:role/a-pods",
   clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/c"}}]`), spec(grant(other)), settle},
-			want: want{ready: true, reason: "Available", grants: []string{"pods"}},
+			Want: want{Reason: "Available", Also: grants("pods")},
 		},
 		"OwnNamespaceByName": {
-			reason: "The order's own namespace needs no permission.",
-			args:   []step{platform(prepared), spec(grant(`serviceAccount: a, namespace: team-a, level: Read`)), settle},
-			want:   want{ready: true, reason: "Available"},
+			Reason: "The order's own namespace needs no permission.",
+			Args:   []step{platform(prepared), spec(grant(`serviceAccount: a, namespace: team-a, level: Read`)), settle},
+			Want:   want{Reason: "Available"},
 		},
 		"WiderThanTrusted": {
-			reason: "Trust in a unit is no trust in its organization.",
-			args:   []step{platform(generous), spec(grant(`organizationPath: o-a1b2c3d4e5, level: Read`))},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"spec.access[0].organizationPath", "trustedOrganizations"}},
+			Reason: "Trust in a unit is no trust in its organization.",
+			Args:   []step{platform(generous), spec(grant(`organizationPath: o-a1b2c3d4e5, level: Read`))},
+			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{"spec.access[0].organizationPath", "trustedOrganizations"}},
 		},
 		"OrganizationWithoutPods": {
-			reason: "Other tenants' pods are in the organization too, and need a grant of their own.",
-			args: []step{platform(generous + `tenants: [{namespaces: [team-b], podIdentity: {roleArn: "arn:aws:iam::111122223333:role/b-pods",
+			Reason: "Other tenants' pods are in the organization too, and need a grant of their own.",
+			Args: []step{platform(generous + `tenants: [{namespaces: [team-b], podIdentity: {roleArn: "arn:aws:iam::111122223333:role/b-pods",
   clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/d"}}]`), spec(grant(`organizationPath: o-a1b2c3d4e5/r-ab12/, level: Read`)), settle},
-			want: want{ready: true, reason: "Available", contains: map[string]string{
+			Want: want{Reason: "Available", Contains: byKey{
 				"policy": `\"StringNotEquals\":{\"aws:PrincipalTag/eks-cluster-arn\":[\"arn:aws:eks:eu-central-1:111122223333:cluster/c\",\"arn:aws:eks:eu-central-1:111122223333:cluster/d\"]}`,
 			}},
 		},
 		"NoKMS": {
-			reason: "A load balancer could not write under the platform's key.",
-			args:   []step{platform(prepared + bothKeys), spec(grant(balancer)), settle},
-			want:   want{ready: true, reason: "Available", says: []string{"SSE-S3", "LoadBalancerLogs"}, contains: map[string]string{"encryption": sseS3}},
+			Reason: "A load balancer could not write under the platform's key.",
+			Args:   []step{platform(prepared + bothKeys), spec(grant(balancer)), settle},
+			Want:   want{Reason: "Available", Says: []string{"SSE-S3", "LoadBalancerLogs"}, Contains: byKey{"encryption": sseS3}},
 		},
 		"NoKMSWithoutBaseline": {
-			reason: "Nor under a key that the bucket had before.",
-			args: []step{
+			Reason: "Nor under a key that the bucket had before.",
+			Args: []step{
 				platform(prepared + "baseline: None"), settle, inAWS(simulator.KindEncryption, bucketName, `rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: "aws:kms"}}]`),
 				settle, spec(grant(balancer)), settle,
 			},
-			want: want{ready: true, reason: "Available", says: []string{"SSE-S3"}, contains: map[string]string{"encryption": sseS3}},
+			Want: want{Reason: "Available", Says: []string{"SSE-S3"}, Contains: byKey{"encryption": sseS3}},
 		},
 		"NoLogsOfLogs": {
-			reason: "A bucket that receives access logs stops writing its own.",
-			args:   []step{platform(prepared + `accessLogBuckets: {eu-central-1: logs}`), settle, spec(grant(logs)), settle},
-			want:   want{ready: true, reason: "Available", says: []string{"is not logged"}, keys: settledKeys()},
+			Reason: "A bucket that receives access logs stops writing its own.",
+			Args:   []step{platform(prepared + `accessLogBuckets: {eu-central-1: logs}`), settle, spec(grant(logs)), settle},
+			Want:   want{Reason: "Available", Says: []string{"is not logged"}, Keys: settledKeys()},
 		},
 		"PlatformsLogBucket": {
-			reason: "With that grant, an order can be the platform's log bucket.",
-			args:   []step{platform(prepared + `accessLogBuckets: {eu-central-1: ` + bucketName + `}`), spec(grant(logs)), settle},
-			want:   want{ready: true, reason: "Available", omits: []string{"accessLogBuckets", "is not logged"}},
+			Reason: "With that grant, an order can be the platform's log bucket.",
+			Args:   []step{platform(prepared + `accessLogBuckets: {eu-central-1: ` + bucketName + `}`), spec(grant(logs)), settle},
+			Want:   want{Reason: "Available", Omits: []string{"accessLogBuckets", "is not logged"}},
 		},
 		"FullLevelsFit": {
-			reason: "Grants have all their actions while the policy has room.",
-			args:   []step{platform(prepared), many(14), settle},
-			want:   want{ready: true, reason: "Available", omits: []string{"basic actions"}, contains: map[string]string{"policy": "s3:RestoreObject"}},
+			Reason: "Grants have all their actions while the policy has room.",
+			Args:   []step{platform(prepared), many(14), settle},
+			Want:   want{Reason: "Available", Omits: []string{"basic actions"}, Contains: byKey{"policy": "s3:RestoreObject"}},
 		},
 		"BasicLevels": {
-			reason: "After that they keep release 1's, and the order says so.",
-			args:   []step{platform(prepared), many(20), settle},
-			want:   want{ready: true, reason: "Available", says: []string{"only the basic actions"}, contains: map[string]string{"policy": `[\"s3:GetObject\",\"s3:GetObjectVersion\"]`}},
+			Reason: "After that they keep release 1's, and the order says so.",
+			Args:   []step{platform(prepared), many(20), settle},
+			Want:   want{Reason: "Available", Says: []string{"only the basic actions"}, Contains: byKey{"policy": `[\"s3:GetObject\",\"s3:GetObjectVersion\"]`}},
 		},
 	})
 }
@@ -203,20 +203,20 @@ func TestPartitions(t *testing.T) {
 		"us-east-1": "aws", "cn-north-1": "aws-cn", "us-gov-west-1": "aws-us-gov", "us-iso-east-1": "aws-iso",
 		"us-isob-east-1": "aws-iso-b", "eu-isoe-west-1": "aws-iso-e", "us-isof-south-1": "aws-iso-f", "eusc-de-east-1": "aws-eusc",
 	} {
-		run(t, map[string]scenario{region: {
-			reason: "A policy names the bucket and an account in the region's partition.",
-			args:   []step{platform(prepared), platform(`regions: [` + region + `]`), spec(`{region: ` + region + `, ` + grant(`account: "444455556666", level: Read`) + `}`), settle},
-			want: want{ready: true, reason: "Available", contains: map[string]string{
+		run(t, cases{region: {
+			Reason: "A policy names the bucket and an account in the region's partition.",
+			Args:   []step{platform(prepared), platform(`regions: [` + region + `]`), spec(`{region: ` + region + `, ` + grant(`account: "444455556666", level: Read`) + `}`), settle},
+			Want: want{Reason: "Available", Contains: byKey{
 				"policy": `arn:` + partition + `:iam::444455556666:root`, "config-map": `"arn:` + partition + `:s3:::` + bucketName,
 			}},
 		}})
 	}
 	inChina := steps(platform(prepared), platform(`regions: [cn-north-1, cn-northwest-1]`), spec(`region: cn-north-1`))
-	run(t, map[string]scenario{
+	run(t, cases{
 		"PlatformsRoles": {
-			reason: "The platform's roles cannot serve a bucket of another partition either.",
-			args:   []step{inChina, spec(`{replication: {region: cn-northwest-1}, ` + grant(`serviceAccount: a, level: Read`) + `}`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"aws-cn in the setting podIdentity", "aws-cn in the setting replicationRoleArn"}},
+			Reason: "The platform's roles cannot serve a bucket of another partition either.",
+			Args:   []step{inChina, spec(`{replication: {region: cn-northwest-1}, ` + grant(`serviceAccount: a, level: Read`) + `}`)},
+			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{"aws-cn in the setting podIdentity", "aws-cn in the setting replicationRoleArn"}},
 		},
 	})
 }
@@ -225,49 +225,49 @@ func TestPlatformPolicies(t *testing.T) {
 	const malformed = `policies: {no-deletes: [{Effect: Deny, Principal: "*", Action: "` + simulator.MissingAction + `", Resource: $(bucketArn)/*}]}`
 	running := steps(platform(generous), spec(`policies: [auditors, no-deletes]`), access(reader, writer), settle)
 	denies := map[string]string{"policy": `s3:Delete*`}
-	run(t, map[string]scenario{
+	run(t, cases{
 		"WithoutBaseline": {
-			reason: "A named policy brings the bucket policy that it needs.",
-			args:   []step{platform(generous + "baseline: None"), spec(`policies: [no-deletes]`), settle},
-			want:   want{ready: true, reason: "Available", contains: denies},
+			Reason: "A named policy brings the bucket policy that it needs.",
+			Args:   []step{platform(generous + "baseline: None"), spec(`policies: [no-deletes]`), settle},
+			Want:   want{Reason: "Available", Contains: denies},
 		},
 		"UnknownName": {
-			reason: "The message lists the names.",
-			args:   []step{platform(generous), spec(`policies: [auditor]`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{`spec.policies[0]: "auditor"`, "use auditors or no-deletes"}},
+			Reason: "The message lists the names.",
+			Args:   []step{platform(generous), spec(`policies: [auditor]`)},
+			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{`spec.policies[0]: "auditor"`, "use auditors or no-deletes"}},
 		},
 		"DenyStaysOnHold": {
-			reason: "No protection ends on hold.",
-			args:   []step{running, spec(`{policies: null, ` + brokenRule + `}`)},
-			want:   want{held: true, ready: true, reason: "InvalidOrder", grants: []string{"reader", "writer"}, contains: denies},
+			Reason: "No protection ends on hold.",
+			Args:   []step{running, spec(`{policies: null, ` + brokenRule + `}`)},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Also: grants("reader", "writer"), Contains: denies},
 		},
 		"WrongEdit": {
-			reason: "A typo in a name does not end a deny.",
-			args:   []step{running, spec(`policies: [auditors, no-delete]`)},
-			want:   want{held: true, ready: true, reason: "InvalidOrder", says: []string{`"no-delete" is not in the setting policies`}},
+			Reason: "A typo in a name does not end a deny.",
+			Args:   []step{running, spec(`policies: [auditors, no-delete]`)},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Says: []string{`"no-delete" is not in the setting policies`}},
 		},
 		"NameEndsLikeAnother": {
-			reason: "On hold, a statement counts only for its own policy.",
-			args: []step{
+			Reason: "On hold, a statement counts only for its own policy.",
+			Args: []step{
 				running, platform(`policies: {my-policy-auditors: [{Effect: Allow, Principal: {AWS: "arn:aws:iam::999999999999:role/mine"}, Action: s3:GetObject, Resource: $(bucketArn)/*}]}`),
 				spec(`policies: [auditors, my-policy-auditors]`), settle, spec(`{policies: [auditors], ` + brokenRule + `}`),
 			},
-			want: want{held: true, ready: true, reason: "InvalidOrder", grants: []string{"auditor", "reader", "writer"}},
+			Want: want{Held: true, Ready: true, Reason: "InvalidOrder", Also: grants("auditor", "reader", "writer")},
 		},
 		"NoPurging": {
-			reason: "The provider could not empty the bucket.",
-			args:   []step{platform(generous), spec(`{policies: [no-deletes], forceDestroy: true}`)},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"spec.forceDestroy", "the policy no-deletes"}},
+			Reason: "The provider could not empty the bucket.",
+			Args:   []step{platform(generous), spec(`{policies: [no-deletes], forceDestroy: true}`)},
+			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{"spec.forceDestroy", "the policy no-deletes"}},
 		},
 		"Administration": {
-			reason: "The order does not claim a control that a statement breaks.",
-			args:   []step{platform(generous), platform(`policies: {admin: [{Effect: Allow, Principal: {AWS: "999999999999"}, Action: "s3:Put*", Resource: $(bucketArn)}]}`), spec(`policies: [admin]`), settle},
-			want:   want{ready: true, reason: "Available", contains: map[string]string{"order": `"unmet":["S3.6"`, "policy": "arn:aws:iam::999999999999:root"}},
+			Reason: "The order does not claim a control that a statement breaks.",
+			Args:   []step{platform(generous), platform(`policies: {admin: [{Effect: Allow, Principal: {AWS: "999999999999"}, Action: "s3:Put*", Resource: $(bucketArn)}]}`), spec(`policies: [admin]`), settle},
+			Want:   want{Reason: "Available", Contains: byKey{"order": `"unmet":["S3.6"`, "policy": "arn:aws:iam::999999999999:root"}},
 		},
 		"MalformedAtFirst": {
-			reason: "A statement that S3 refuses is explained.",
-			args:   []step{platform(generous), platform(malformed), spec(`policies: [no-deletes]`), settle},
-			want:   want{reason: "ProviderError", says: []string{"invalid action", "must correct the setting policies"}},
+			Reason: "A statement that S3 refuses is explained.",
+			Args:   []step{platform(generous), platform(malformed), spec(`policies: [no-deletes]`), settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"invalid action", "must correct the setting policies"}},
 		},
 	})
 
@@ -312,29 +312,29 @@ func TestNoPolicyLacksItsDeny(t *testing.T) {
 
 func TestNetwork(t *testing.T) {
 	const limited = `network: {vpcEndpoints: [vpce-0a1b2c3d]}`
-	run(t, map[string]scenario{
+	run(t, cases{
 		"BeforeAnyGrant": {
-			reason: "The first policy has the limit, so no grant ever works without it.",
-			args:   []step{platform(prepared + "baseline: None"), spec(limited), access(reader), reconcile, provide("bucket")},
-			want:   want{reason: "Configuring", grants: []string{}, contains: map[string]string{"policy": "vpce-0a1b2c3d"}},
+			Reason: "The first policy has the limit, so no grant ever works without it.",
+			Args:   []step{platform(prepared + "baseline: None"), spec(limited), access(reader), reconcile, provide("bucket")},
+			Want:   want{Reason: "Configuring", Also: grants(), Contains: byKey{"policy": "vpce-0a1b2c3d"}},
 		},
 		"ReplicaFirst": {
-			reason: "No object is copied before the replica has the limit too.",
-			args: []step{
+			Reason: "No object is copied before the replica has the limit too.",
+			Args: []step{
 				platform(prepared + "baseline: None"), spec(limited), settle, spec(replicated),
 				reconcile, provide("replica-eu-west-1", "versioning"), reconcile, provide("replica-eu-west-1-versioning"),
 			},
-			want: want{reason: "Configuring", has: map[string]string{"replication": absent}, contains: map[string]string{"replica-eu-west-1-policy": "vpce-0a1b2c3d"}},
+			Want: want{Reason: "Configuring", Fields: byKey{"replication": absent}, Contains: byKey{"replica-eu-west-1-policy": "vpce-0a1b2c3d"}},
 		},
 		"StaysOnHold": {
-			reason: "A hold ends no protection, and the limit does not keep a grant from ending.",
-			args:   []step{platform(prepared), spec(limited), access(reader), settle, spec(`{network: null, access: null, ` + brokenRule + `}`)},
-			want:   want{held: true, ready: true, reason: "InvalidOrder", grants: []string{}, contains: map[string]string{"policy": "vpce-0a1b2c3d"}},
+			Reason: "A hold ends no protection, and the limit does not keep a grant from ending.",
+			Args:   []step{platform(prepared), spec(limited), access(reader), settle, spec(`{network: null, access: null, ` + brokenRule + `}`)},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Also: grants(), Contains: byKey{"policy": "vpce-0a1b2c3d"}},
 		},
 		"TakeOver": {
-			reason: "A take-over names the requests that would fail.",
-			args:   []step{platform(prepared), fromTemplate, spec(limited), settle},
-			want:   want{ready: true, reason: "TakeOverRequired", says: []string{"from outside spec.network"}},
+			Reason: "A take-over names the requests that would fail.",
+			Args:   []step{platform(prepared), fromTemplate, spec(limited), settle},
+			Want:   want{Ready: true, Reason: "TakeOverRequired", Says: []string{"from outside spec.network"}},
 		},
 	})
 }

@@ -16,35 +16,35 @@ func TestWhatATemplateLeaves(t *testing.T) {
 		theirs  = `{apiVersion: protection.crossplane.io/v1beta1, kind: Usage, metadata: {name: guard, labels: {a: b}}, spec: {reason: theirs}}`
 		asItWas = `{metadata: {name: guard, labels: {a: b}}, spec: {reason: theirs}}`
 	)
-	run(t, map[string]scenario{
+	run(t, cases{
 		"Usage": {
-			reason: "A template's Usage outlasts the move and the take-over, and the order names it.",
-			args:   []step{fromTemplate, adopt("guard", theirs), settle, spec(`takeOver: true`), settle},
-			want:   want{ready: true, reason: "Available", says: []string{"Usage/guard"}, has: map[string]string{"guard": asItWas}},
+			Reason: "A template's Usage outlasts the move and the take-over, and the order names it.",
+			Args:   []step{fromTemplate, adopt("guard", theirs), settle, spec(`takeOver: true`), settle},
+			Want:   want{Reason: "Available", Says: []string{"Usage/guard"}, Fields: byKey{"guard": asItWas}},
 		},
 		"ApplyCutShort": {
-			reason: "It also stays if Crossplane stops after it has applied the Bucket.",
-			args: []step{fromTemplate, adopt("guard", theirs), func(c *simulator.Cluster) {
+			Reason: "It also stays if Crossplane stops after it has applied the Bucket.",
+			Args: []step{fromTemplate, adopt("guard", theirs), func(c *simulator.Cluster) {
 				c.Adopt("bucket", c.Ask().GetDesired().GetResources()["bucket"].GetResource())
 			}, settle},
-			want: want{ready: true, reason: "TakeOverRequired", has: map[string]string{"guard": asItWas}},
+			Want: want{Ready: true, Reason: "TakeOverRequired", Fields: byKey{"guard": asItWas}},
 		},
 		"UsageUnderOurKey": {
-			reason: "It keeps its key, and the order's own protection gets another.",
-			args:   []step{fromTemplate, adopt("usage", theirs), settle, spec(`deletionProtection: true`), settle},
-			want: want{ready: true, reason: "TakeOverRequired", has: map[string]string{
+			Reason: "It keeps its key, and the order's own protection gets another.",
+			Args:   []step{fromTemplate, adopt("usage", theirs), settle, spec(`deletionProtection: true`), settle},
+			Want: want{Ready: true, Reason: "TakeOverRequired", Fields: byKey{
 				"usage": asItWas, "order-usage": `metadata: {name: reports-deletion-protection}`,
 			}},
 		},
 		"Deleted": {
-			reason: "It does not come back once someone deletes it.",
-			args:   []step{fromTemplate, adopt("guard", theirs), settle, func(c *simulator.Cluster) { c.Delete("guard") }, settle},
-			want:   want{ready: true, reason: "TakeOverRequired", omits: []string{"guard"}, keys: heldKeys},
+			Reason: "It does not come back once someone deletes it.",
+			Args:   []step{fromTemplate, adopt("guard", theirs), settle, func(c *simulator.Cluster) { c.Delete("guard") }, settle},
+			Want:   want{Ready: true, Reason: "TakeOverRequired", Omits: []string{"guard"}, Keys: heldKeys},
 		},
 		"Secret": {
-			reason: "Any other object stays too.",
-			args:   []step{fromTemplate, adopt("extra", `{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {a: Yg==}}`), settle},
-			want:   want{ready: true, reason: "TakeOverRequired", says: []string{"Secret/s"}, has: map[string]string{"extra": `data: {a: Yg==}`}},
+			Reason: "Any other object stays too.",
+			Args:   []step{fromTemplate, adopt("extra", `{apiVersion: v1, kind: Secret, metadata: {name: s}, data: {a: Yg==}}`), settle},
+			Want:   want{Ready: true, Reason: "TakeOverRequired", Says: []string{"Secret/s"}, Fields: byKey{"extra": `data: {a: Yg==}`}},
 		},
 	})
 }
@@ -54,44 +54,44 @@ func TestTakeOverIsComplete(t *testing.T) {
 	acl := has(simulator.KindACL, `{id: partner, type: CanonicalUser, permissions: [READ]}`)
 	locked := steps(has(simulator.KindVersioning, `versioningConfiguration: {status: Enabled}`), has(simulator.KindLock, `rule: {defaultRetention: {mode: COMPLIANCE, years: 10}}`))
 	logs := platform(`tenants: [{namespaces: [team-b], accessLogBuckets: {eu-west-1: legacy-media}}]`)
-	lists := func(says ...string) want { return want{ready: true, reason: "TakeOverRequired", says: says} }
-	run(t, map[string]scenario{
+	lists := func(says ...string) want { return want{Ready: true, Reason: "TakeOverRequired", Says: says} }
+	run(t, cases{
 		"StatementWithoutSid": {
-			reason: "A statement is named by its effect and actions if it has no Sid.",
-			args:   []step{legacy(""), has(simulator.KindPolicy, `policy: '{"Statement":[{"Sid":"A"},{"Effect":"Allow","Action":["s3:GetObject","s3:PutObject"]}]}'`), settle},
-			want:   lists("Allow s3:GetObject s3:PutObject, A"),
+			Reason: "A statement is named by its effect and actions if it has no Sid.",
+			Args:   []step{legacy(""), has(simulator.KindPolicy, `policy: '{"Statement":[{"Sid":"A"},{"Effect":"Allow","Action":["s3:GetObject","s3:PutObject"]}]}'`), settle},
+			Want:   lists("Allow s3:GetObject s3:PutObject, A"),
 		},
 		"StatementWithoutList": {
-			reason: "A policy's one statement needs no list.",
-			args:   []step{legacy(""), has(simulator.KindPolicy, `policy: '{"Statement":{"Effect":"Deny","NotAction":"s3:Get*"}}'`), settle},
-			want:   lists("Deny all but s3:Get*"),
+			Reason: "A policy's one statement needs no list.",
+			Args:   []step{legacy(""), has(simulator.KindPolicy, `policy: '{"Statement":{"Effect":"Deny","NotAction":"s3:Get*"}}'`), settle},
+			Want:   lists("Deny all but s3:Get*"),
 		},
-		"ACL":   {reason: "A grant in the ACL is named.", args: []step{legacy(""), acl, settle}, want: lists("READ for partner")},
-		"NoACL": {reason: "The owner's own grant is not.", args: []step{legacy(""), settle}, want: want{ready: true, reason: "TakeOverRequired", says: []string{"SSE-C", "plain HTTP"}, omits: []string{"FULL_CONTROL"}}},
+		"ACL":   {Reason: "A grant in the ACL is named.", Args: []step{legacy(""), acl, settle}, Want: lists("READ for partner")},
+		"NoACL": {Reason: "The owner's own grant is not.", Args: []step{legacy(""), settle}, Want: want{Ready: true, Reason: "TakeOverRequired", Says: []string{"SSE-C", "plain HTTP"}, Omits: []string{"FULL_CONTROL"}}},
 		"ACLInTheWay": {
-			reason: "S3's refusal has a remedy.",
-			args:   []step{legacy(""), acl, spec(`takeOver: true`), settle},
-			want:   want{reason: "ProviderError", says: []string{"put-bucket-acl --acl private --bucket legacy-media"}},
+			Reason: "S3's refusal has a remedy.",
+			Args:   []step{legacy(""), acl, spec(`takeOver: true`), settle},
+			Want:   want{Reason: "ProviderError", Says: []string{"put-bucket-acl --acl private --bucket legacy-media"}},
 		},
-		"WhatStays": {reason: "So is what the order would not change.", args: []step{legacy(""), locked, settle}, want: lists("leave as they are the default retention of Object Lock (COMPLIANCE mode, 10 years)")},
+		"WhatStays": {Reason: "So is what the order would not change.", Args: []step{legacy(""), locked, settle}, Want: lists("leave as they are the default retention of Object Lock (COMPLIANCE mode, 10 years)")},
 		"LockOfAnEarlierOrder": {
-			reason: "A re-created order says that its bucket still locks every version.",
-			args: []step{
+			Reason: "A re-created order says that its bucket still locks every version.",
+			Args: []step{
 				platform(installed + `allow: {complianceLock: true}`), spec(`{retainOnDelete: true, objectLock: {mode: Compliance, days: 3650}}`), settle,
 				recreate, spec(`objectLock: null`), settle,
 			},
-			want: want{ready: true, reason: "Available", says: []string{"COMPLIANCE mode, 3650 days", "set spec.objectLock"}},
+			Want: want{Reason: "Available", Says: []string{"COMPLIANCE mode, 3650 days", "set spec.objectLock"}},
 		},
 		"LogBucket": {
-			reason: "Any tenant's log bucket is not taken over.",
-			args:   []step{legacy(""), logs, spec(`takeOver: true`), settle},
-			want:   want{fatal: true, reason: "InvalidOrder", says: []string{"spec.takeOver", "accessLogBuckets"}},
+			Reason: "Any tenant's log bucket is not taken over.",
+			Args:   []step{legacy(""), logs, spec(`takeOver: true`), settle},
+			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{"spec.takeOver", "accessLogBuckets"}},
 		},
-		"LogBucketObserved": {reason: "An order may observe it.", args: []step{legacy(""), logs, settle}, want: lists("cannot be taken over")},
+		"LogBucketObserved": {Reason: "An order may observe it.", Args: []step{legacy(""), logs, settle}, Want: lists("cannot be taken over")},
 		"LogBucketOfATemplate": {
-			reason: "The platform's consent for all buckets leaves it out.",
-			args:   []step{fromTemplate, platform(`{takeOver: true, accessLogBuckets: {eu-central-1: reports-a4f2}}`), settle},
-			want:   want{ready: true, reason: "TakeOverRequired", says: []string{"cannot be taken over"}, keys: heldKeys},
+			Reason: "The platform's consent for all buckets leaves it out.",
+			Args:   []step{fromTemplate, platform(`{takeOver: true, accessLogBuckets: {eu-central-1: reports-a4f2}}`), settle},
+			Want:   want{Ready: true, Reason: "TakeOverRequired", Says: []string{"cannot be taken over"}, Keys: heldKeys},
 		},
 	})
 }
@@ -100,19 +100,19 @@ func TestOtherNotifications(t *testing.T) {
 	const queue = `queue: [{queueArn: "arn:aws:sqs:eu-central-1:111122223333:theirs"}]`
 	theirs := func(more string) step { return inAWS(simulator.KindEvents, bucketName, `{`+queue+more+`}`) }
 	running := steps(platform(installed), settle)
-	run(t, map[string]scenario{
-		"LookFirst": {reason: "Nothing is written before it is read.", args: []step{running, spec(`events: true`)}, want: want{reason: "Configuring", has: map[string]string{"notification": observing}}},
+	run(t, cases{
+		"LookFirst": {Reason: "Nothing is written before it is read.", Args: []step{running, spec(`events: true`)}, Want: want{Reason: "Configuring", Fields: byKey{"notification": observing}}},
 		"Refused": {
-			reason: "Someone's queue is not replaced, and S3.11 is not claimed.",
-			args:   []step{running, theirs(""), spec(`events: true`), settle},
-			want: want{ready: true, reason: "InvalidOrder", says: []string{"spec.events", "111122223333:theirs"}, has: map[string]string{
+			Reason: "Someone's queue is not replaced, and S3.11 is not claimed.",
+			Args:   []step{running, theirs(""), spec(`events: true`), settle},
+			Want: want{Ready: true, Reason: "InvalidOrder", Says: []string{"spec.events", "111122223333:theirs"}, Fields: byKey{
 				"notification": observing, "order": `status: {securityControls: {unmet: [S3.7, S3.9, S3.11, S3.15, S3.17]}}`,
 			}},
 		},
 		"AlreadyOn": {
-			reason: "If their configuration has EventBridge, there is nothing to write.",
-			args:   []step{running, theirs(", eventbridge: true"), spec(`events: true`), settle},
-			want:   want{ready: true, reason: "Available", has: map[string]string{"notification": observing}},
+			Reason: "If their configuration has EventBridge, there is nothing to write.",
+			Args:   []step{running, theirs(", eventbridge: true"), spec(`events: true`), settle},
+			Want:   want{Reason: "Available", Fields: byKey{"notification": observing}},
 		},
 	})
 
@@ -130,34 +130,34 @@ func TestTrueStatus(t *testing.T) {
 	// The provider has made the new bucket, but has not looked at its configuration again.
 	replaced := steps(platform(installed+`baseline: None`), spec(`objectLock: {mode: Governance, days: 1}`), settle,
 		func(c *simulator.Cluster) { c.Delete("bucket") }, reconcile, provide("bucket"))
-	run(t, map[string]scenario{
+	run(t, cases{
 		"KMSWithoutAKey": {
-			reason: "S3 would skip every object of a bucket that has its own KMS default.",
-			args:   []step{encrypted, settle},
-			want:   want{held: true, reason: "InvalidOrder", says: []string{"kmsKeys"}, has: map[string]string{"replication": absent}},
+			Reason: "S3 would skip every object of a bucket that has its own KMS default.",
+			Args:   []step{encrypted, settle},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"kmsKeys"}, Fields: byKey{"replication": absent}},
 		},
 		"KMSWithAKey": {
-			reason: "With a key for the copies, the rule selects them.",
-			args:   []step{encrypted, platform(`kmsKeys: {eu-west-1: "` + westKey + `"}`), settle},
-			want:   want{ready: true, reason: "Available", contains: map[string]string{"replication": `"replicaKmsKeyId":"` + westKey}},
+			Reason: "With a key for the copies, the rule selects them.",
+			Args:   []step{encrypted, platform(`kmsKeys: {eu-west-1: "` + westKey + `"}`), settle},
+			Want:   want{Reason: "Available", Contains: byKey{"replication": `"replicaKmsKeyId":"` + westKey}},
 		},
 		"KMSSinceThen": {
-			reason: "A rule that has begun to skip objects no longer meets S3.7.",
-			args: []step{
+			Reason: "A rule that has begun to skip objects no longer meets S3.7.",
+			Args: []step{
 				platform(prepared + `baseline: None`), spec(replicated), settle,
 				inAWS(simulator.KindEncryption, bucketName, `rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: "aws:kms"}}]`), settle,
 			},
-			want: want{held: true, reason: "InvalidOrder", has: map[string]string{"order": `status: {securityControls: {met: [S3.14]}}`}},
+			Want: want{Held: true, Ready: true, Reason: "InvalidOrder", Fields: byKey{"order": `status: {securityControls: {met: [S3.14]}}`}},
 		},
 		"NewBucket": {
-			reason: "What the configuration reports of the deleted bucket counts for nothing.",
-			args:   []step{replaced},
-			want:   want{reason: "Configuring", says: []string{"versioning, object-lock"}, has: map[string]string{"order": `status: {securityControls: {met: []}}`}},
+			Reason: "What the configuration reports of the deleted bucket counts for nothing.",
+			Args:   []step{replaced},
+			Want:   want{Reason: "Configuring", Says: []string{"versioning, object-lock"}, Fields: byKey{"order": `status: {securityControls: {met: []}}`}},
 		},
 		"NewBucketConfigured": {
-			reason: "The order is ready again long before the provider's poll.",
-			args:   []step{replaced, pass(time.Minute)},
-			want:   want{ready: true, reason: "Available", has: map[string]string{"order": `status: {securityControls: {met: [S3.14, S3.15]}}`}},
+			Reason: "The order is ready again long before the provider's poll.",
+			Args:   []step{replaced, pass(time.Minute)},
+			Want:   want{Reason: "Available", Fields: byKey{"order": `status: {securityControls: {met: [S3.14, S3.15]}}`}},
 		},
 	})
 }

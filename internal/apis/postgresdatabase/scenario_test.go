@@ -39,33 +39,24 @@ type (
 )
 
 var (
-	steps, create, patch, remove = scenario.Steps, scenario.Create, scenario.Patch, scenario.Remove
+	tested = scenario.Order{ID: theOrder, Settings: theSettings, Fields: `costCenter: "4711"`}
 
-	settle    step = (*kube.Cluster).Settle
-	restore   step = (*kube.Cluster).Restore
-	round     step = (*kube.Cluster).Step
-	reconcile step = func(c *kube.Cluster) { c.Reconcile(theOrder) }
+	ordered, spec, platform      = tested.Create, tested.Edit, tested.Set
+	steps, create, patch, remove = scenario.Steps[*kube.Cluster], scenario.Create, scenario.Patch, scenario.Remove
+	settle, restore              = (*kube.Cluster).Settle, (*kube.Cluster).Restore
+	round, reconcile             = (*kube.Cluster).Step, tested.Reconcile
 
 	running  = steps(ordered(""), settle)
 	deleted  = steps(remove(theOrder), settle)
 	breakAll = platform(`operatorNamespace: "Not Valid"`)
 )
 
-func spec(fields string) step     { return patch(theOrder, `spec: {`+fields+`}`) }
-func platform(fields string) step { return patch(theSettings, `data: {`+fields+`}`) }
-
-func ordered(fields string) step {
-	return steps(create(`{apiVersion: platform.example.com/v1alpha1, kind: PostgresDatabase, metadata: {namespace: shop, name: db}, spec: {costCenter: "4711"}}`), spec(fields))
-}
-
 func encoded(value string) string { return base64.StdEncoding.EncodeToString([]byte(value)) }
 
 func newCluster() *kube.Cluster {
 	c := subject.NewCNPGCluster()
-	c.Controllers = append(c.Controllers, (&cnpg.Operator{MissingImages: []string{missingImage}}).Run, kube.Usages)
-	c.Install(cnpg.CRD)
-	c.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`)
-	c.Create(cnpg.DefaultClass)
+	cnpg.Install(c).MissingImages = []string{missingImage}
+	c.AddNamespace("shop")
 	c.Create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}}`)
 	return c
 }

@@ -40,13 +40,6 @@ type (
 	want  = scenario.Want
 )
 
-func spec(fields string) step     { return patch(theOrder, `spec: {`+fields+`}`) }
-func platform(fields string) step { return patch(theSettings, `data: {`+fields+`}`) }
-
-func ordered(fields string) step {
-	return steps(create(`{apiVersion: platform.example.com/v1alpha1, kind: TenantNamespace, metadata: {name: shop}, spec: {team: checkout, resourceTier: medium}}`), spec(fields))
-}
-
 // bucket is an order in shop that has its Bucket on AWS.
 func bucket(name, access string) step {
 	return create(`{apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket, metadata: {namespace: shop, name: ` + name + `},
@@ -54,11 +47,12 @@ func bucket(name, access string) step {
 }
 
 var (
-	steps, create, patch, remove = scenario.Steps, scenario.Create, scenario.Patch, scenario.Remove
+	tested = scenario.Order{ID: theOrder, Settings: theSettings, Fields: `team: checkout, resourceTier: medium`}
 
-	settle    step = (*kube.Cluster).Settle
-	restore   step = (*kube.Cluster).Restore
-	reconcile step = func(c *kube.Cluster) { c.Reconcile(theOrder) }
+	ordered, spec, platform      = tested.Create, tested.Edit, tested.Set
+	steps, create, patch, remove = scenario.Steps[*kube.Cluster], scenario.Create, scenario.Patch, scenario.Remove
+	settle, restore              = (*kube.Cluster).Settle, (*kube.Cluster).Restore
+	reconcile                    = tested.Reconcile
 
 	withData    = create(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: shop, name: data}}`)
 	running     = steps(ordered(""), settle, withData)
@@ -71,10 +65,8 @@ var (
 )
 
 func newCluster() (*kube.Cluster, *kube.Quotas) {
-	c, quotas := subject.NewTenantCluster(), &kube.Quotas{KnowsOrders: true}
-	c.Controllers = append(c.Controllers, quotas.Count, kube.Associate)
-	c.Install("objectbuckets.platform.example.com", "podmonitors.monitoring.coreos.com", "providerconfigs.aws.m.upbound.io", "podidentityassociations.eks.aws.m.upbound.io")
-	return c, quotas
+	c := subject.NewTenantCluster()
+	return c, c.InstallForTenants()
 }
 
 func run(t *testing.T, all cases) {

@@ -38,6 +38,15 @@ type Operator struct {
 	made int
 }
 
+// Install adds the operator with its CRD, a default StorageClass and the controller of Usages to a cluster.
+func Install(c *kube.Cluster) *Operator {
+	op := &Operator{}
+	c.Controllers = append(c.Controllers, op.Run, kube.Usages)
+	c.Install(CRD)
+	c.Create(DefaultClass)
+	return op
+}
+
 // Data returns the rows of a Cluster's first volume, or "".
 func Data(c *kube.Cluster, namespace, cluster string) string {
 	return pbstruct.Text(c.Objects["PersistentVolumeClaim/"+namespace+"/"+cluster+"-1"], "metadata", "annotations", annotationData)

@@ -25,6 +25,8 @@ type run struct {
 	// watched has the objects that the pass saw, and next is when another is due without a change.
 	watched []*structpb.Struct
 	next    time.Time
+	// hasFailed is set if the pass was not complete. Crossplane then tries again and again.
+	hasFailed bool
 }
 
 // Restart makes Crossplane forget what the function asked for. It then runs every order again.
@@ -43,7 +45,7 @@ func (c *Cluster) Reconcile(id string) *fnv1.RunFunctionResponse {
 	r, seen := c.runs[id], c.watches(id, nil)
 	r.response, r.next = c.Ask(id), c.Now.Add(BackOff)
 	answers := c.answered(r.response.GetRequirements())
-	if c.finish(id, r.response) {
+	if r.hasFailed = !c.finish(id, r.response); !r.hasFailed {
 		r.asked, r.next = r.response.GetRequirements(), time.Time{}
 		if ttl := r.response.GetMeta().GetTtl().AsDuration(); ttl > 0 {
 			r.next = c.Now.Add(ttl)

@@ -43,6 +43,15 @@ func Associate(c *Cluster) {
 	}
 }
 
+// InstallForTenants adds the controllers and the kinds that a TenantNamespace can use.
+func (c *Cluster) InstallForTenants() *Quotas {
+	quotas := &Quotas{KnowsOrders: true}
+	c.Controllers = append(c.Controllers, quotas.Count, Associate)
+	c.Install("objectbuckets.platform.example.com", "podmonitors.monitoring.coreos.com",
+		"providerconfigs.aws.m.upbound.io", "podidentityassociations.eks.aws.m.upbound.io")
+	return quotas
+}
+
 // Install adds the XRD of a kind of order, or the CRD of any other kind, by its full name.
 func (c *Cluster) Install(names ...string) {
 	for _, name := range names {

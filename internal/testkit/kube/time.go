@@ -79,6 +79,10 @@ func (c *Cluster) reconcileDue(hasChanged bool) {
 		switch r := c.runs[id]; {
 		case hasChanged && !slices.Equal(r.watched, c.watches(id, r.asked)):
 			c.Reconcile(id)
+		case hasChanged && r.hasFailed && r.next.IsZero():
+			// The tries that were skipped matter again, because the order does not watch all that it looks up.
+			r.next = c.Now.Add(BackOff)
+			c.runs[id] = r
 		case !r.next.IsZero() && !r.next.After(c.Now):
 			before := c.Writes
 			c.Reconcile(id)

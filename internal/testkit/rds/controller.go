@@ -43,6 +43,16 @@ type job struct {
 	running   *Operation
 }
 
+// Install adds the provider, the platform's ClusterProviderConfig and the controller of Usages to a cluster.
+// A disk that has grown may grow again at once.
+func Install(c *kube.Cluster) *Provider {
+	p := New()
+	p.AWS.OptimizeTime = 0
+	c.Controllers, c.KeepsUsages = append(c.Controllers, p.Run, kube.Usages), true
+	c.Create(`{apiVersion: ` + simulator.ConfigAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)
+	return p
+}
+
 // Slow keeps every write running until it is called with false. A write otherwise ends in the round after its start.
 func (p *Provider) Slow(isSlow bool) { p.isSlow = isSlow }
 
@@ -84,7 +94,9 @@ func (p *Provider) work(c *kube.Cluster, id string) {
 		}
 	}
 	o := c.Objects[id]
-	if !j.due.After(c.Now) || simulator.WakesProvider(j.seen, o) || kube.IsLive(j.seen) != kube.IsLive(o) || j.hasFailed && j.running == nil && j.failedAt != p.AWS.changes() {
+	mayRetry := j.hasFailed && j.running == nil && j.failedAt != p.AWS.changes()
+	hasChanged := simulator.WakesProvider(j.seen, o) || kube.IsLive(j.seen) != kube.IsLive(o)
+	if !j.due.After(c.Now) || hasChanged || mayRetry {
 		wasRunning := j.running != nil
 		j.seen, j.due, j.hasFailed = o, c.Now, false
 		p.reconcile(c, o, j)
@@ -101,7 +113,10 @@ func (p *Provider) work(c *kube.Cluster, id string) {
 func (p *Provider) reconcile(c *kube.Cluster, o *structpb.Struct, j *job) {
 	config, usage := c.Objects[simulator.ConfigID(o)], simulator.UsageOf(o)
 	// Neither of these failures shows on the object.
-	if config == nil || c.Objects[kube.IDOf(usage)] == nil && !c.Put(usage) {
+	if config == nil {
+		return
+	}
+	if c.Objects[kube.IDOf(usage)] == nil && !c.Put(usage) {
 		return
 	}
 	id := kube.IDOf(o)
@@ -202,7 +217,9 @@ func save(c *kube.Cluster, o *structpb.Struct, seen Observation) *structpb.Struc
 	if kube.IsTerminating(o) {
 		return o
 	}
-	if seen.Object != nil && (pbstruct.At(o, "metadata", "finalizers") == nil || seen.LateInitialized && simulator.May(o, "LateInitialize")) {
+	savesLateFields := seen.LateInitialized && simulator.May(o, "LateInitialize")
+	isWritten := pbstruct.At(o, "metadata", "finalizers") == nil || savesLateFields
+	if seen.Object != nil && isWritten {
 		o = kube.Merge(o, pbstruct.Without(seen.Object, "status"))
 	}
 	c.Put(kube.Merge(o, finalizer))

@@ -152,7 +152,8 @@ func setSpeed(r *Resource, iops, throughput int) error {
 func updateInstance(q *request, r, was *Resource) error {
 	// Tags and Terraform's own arguments need no ModifyDBInstance. applyImmediately does.
 	if !slices.ContainsFunc(q.changed, func(name string) bool {
-		return name == "applyImmediately" || name != "tags" && !slices.Contains(instanceLocals, name)
+		isSentToRDS := name != "tags" && !slices.Contains(instanceLocals, name)
+		return name == "applyImmediately" || isSentToRDS
 	}) {
 		return nil
 	}
@@ -215,11 +216,12 @@ func changeStorage(q *request, r, was *Resource) error {
 func deleteInstance(q *request, r *Resource) error {
 	final := snapshot{q.Place, strings.ToLower(pbstruct.Text(q.want, "finalSnapshotIdentifier"))}
 	skips := pbstruct.IsTrue(q.want, "skipFinalSnapshot")
+	keepsProtection := pbstruct.IsTrue(q.want, "deletionProtection") || !pbstruct.IsTrue(q.want, "applyImmediately")
 	switch {
 	case !skips && final.name == "":
 		return errors.New("final_snapshot_identifier is required when skip_final_snapshot is false")
 	// Otherwise Terraform switches the protection off itself.
-	case r.Is("deletionProtection") && (pbstruct.IsTrue(q.want, "deletionProtection") || !pbstruct.IsTrue(q.want, "applyImmediately")):
+	case r.Is("deletionProtection") && keepsProtection:
 		return errors.New("InvalidParameterCombination: Cannot delete protected DB Instance, please disable deletion protection and try again")
 	case skips:
 		return nil

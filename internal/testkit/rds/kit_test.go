@@ -84,7 +84,9 @@ func (b *bench) poll() {
 func (b *bench) says(id, words string) {
 	b.t.Helper()
 	synced, ready := kube.ConditionOf(b.Objects[id], "Synced"), kube.ConditionOf(b.Objects[id], "Ready")
-	if !strings.Contains(synced.Message, words) || words == "" && (synced.Status != "True" || ready.Status != "True") {
+	isUnwell := synced.Status != "True" || ready.Status != "True"
+	failsInSilence := words == "" && isUnwell
+	if !strings.Contains(synced.Message, words) || failsInSilence {
 		b.t.Fatalf("%s: want %q, got %+v and %+v", id, words, synced, ready)
 	}
 }

@@ -292,7 +292,10 @@ func (op *Operation) Finish(now time.Time) (hasEnded, hasResult bool) {
 	if op.p.trackers[op.uid] != op.t {
 		return true, false
 	}
-	if _, waits := errors.AsType[passingError](op.err); op.attempted.IsZero() || waits && (op.revision != op.p.AWS.changes() || now.After(op.attempted)) {
+	_, waits := errors.AsType[passingError](op.err)
+	isLater := op.revision != op.p.AWS.changes() || now.After(op.attempted)
+	triesAgain := waits && isLater
+	if op.attempted.IsZero() || triesAgain {
 		op.attempt(now)
 	}
 	if passing, waits := errors.AsType[passingError](op.err); waits && now.Sub(op.began) < passing.patience {

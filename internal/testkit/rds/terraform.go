@@ -144,8 +144,9 @@ func (q *request) create(kind, name string) (string, error) {
 
 func (q *request) modify(verb simulator.Verb, kind, id string) error {
 	s, was := schemas[kind], q.byID(kind, q.Place, id)
+	deletesNothing := was == nil || pbstruct.IsTrue(q.want, "skipDestroy")
 	switch {
-	case verb == simulator.Delete && (was == nil || pbstruct.IsTrue(q.want, "skipDestroy")):
+	case verb == simulator.Delete && deletesNothing:
 		return nil
 	case was == nil:
 		return errors.New("NotFound: " + id + " does not exist")

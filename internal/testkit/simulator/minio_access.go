@@ -32,7 +32,8 @@ func (r Rights) Allow(action, bucket, key string) bool {
 	}
 	has := func(effect string) bool {
 		return slices.ContainsFunc(r.Statement, func(s userStatement) bool {
-			return s.Effect == effect && anyLike(s.Action, action) && (s.Resource == nil || anyLike(s.Resource, resource)) && s.holdsFor(values)
+			coversResource := s.Resource == nil || anyLike(s.Resource, resource)
+			return s.Effect == effect && anyLike(s.Action, action) && coversResource && s.holdsFor(values)
 		})
 	}
 	return has("Allow") && !has("Deny")
@@ -67,6 +68,7 @@ func (s userStatement) holdsFor(values map[string]string) bool {
 func anyLike(patterns []string, value string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		start, isOpen := strings.CutSuffix(pattern, "*")
-		return value == pattern || isOpen && strings.HasPrefix(value, start)
+		fitsWildcard := isOpen && strings.HasPrefix(value, start)
+		return value == pattern || fitsWildcard
 	})
 }

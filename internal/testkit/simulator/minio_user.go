@@ -30,9 +30,11 @@ func (w *World) readUser(o *structpb.Struct) external {
 	u, exists := w.MinIO.Users[name]
 	hasKey := pbstruct.Text(secret, "data", "AWS_ACCESS_KEY_ID") == name
 	keyWorks, controls := exists && hasKey && pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY") == u.SecretKey, kube.ControllerOf(secret) == pbstruct.Text(o, "metadata", "uid")
+	isRestored := hasKey && kube.ControllerOf(secret) == ""
 	// A restore drops a Secret's owner.
-	mayWrite := secret == nil || controls || hasKey && kube.ControllerOf(secret) == ""
-	e := external{exists: exists, matches: keyWorks && controls && u.Policy == policy, isUnusable: May(o, "Update") && (!keyWorks || !mayWrite)}
+	mayWrite := secret == nil || controls || isRestored
+	lacksKey := !keyWorks || !mayWrite
+	e := external{exists: exists, matches: keyWorks && controls && u.Policy == policy, isUnusable: May(o, "Update") && lacksKey}
 	if u.HasComputableID {
 		e.atProvider = kube.YAML(`keyIdIsComputable: true`)
 	}

@@ -76,7 +76,10 @@ var (
 // AtProvider returns what the provider reads of a kind, or nil if it finds
 // nothing. It takes a 403 on HeadBucket for "does not exist".
 func (b *Bucket) AtProvider(kind, name string) *structpb.Struct {
-	if b == nil || kind == KindBucket && b.forbidden {
+	if b == nil {
+		return nil
+	}
+	if kind == KindBucket && b.forbidden {
 		return nil
 	}
 	at := cmp.Or(b.Settings[kind], unwritten[kind])

@@ -210,6 +210,7 @@ func (s *S3) Put(kind, name string, forProvider *structpb.Struct) error {
 }
 
 func (s *S3) refusal(b *Bucket, kind string, forProvider *structpb.Struct) error {
+	needsVersions := kind == KindLock || kind == KindReplication
 	switch {
 	case kind == KindBucket && b.Settings[kind] != nil && pbstruct.Text(b.Settings[kind], "region") != pbstruct.Text(forProvider, "region"):
 		return Error("PermanentRedirect: The bucket is in another region")
@@ -221,9 +222,9 @@ func (s *S3) refusal(b *Bucket, kind string, forProvider *structpb.Struct) error
 		return Error("InvalidArgument: Unable to validate the following destination configurations")
 	case kind == KindOwnership && pbstruct.Text(forProvider, "rule", "objectOwnership") == "BucketOwnerEnforced" && b.Settings[KindACL] != nil:
 		return Error("InvalidBucketAclWithObjectOwnership: Bucket cannot have ACLs set with ObjectOwnership's BucketOwnerEnforced setting")
-	case (kind == KindLock || kind == KindReplication) && !b.versioned():
+	case needsVersions && !b.versioned():
 		return Error("InvalidBucketState: Versioning must be 'Enabled' on the bucket")
-	case kind == KindVersioning && !enablesVersioning(forProvider) && (b.Settings[KindLock] != nil || b.Settings[KindReplication] != nil):
+	case kind == KindVersioning && !enablesVersioning(forProvider) && b.usesVersions():
 		return Error("InvalidBucketState: The versioning state cannot be changed")
 	case kind == KindReplication:
 		return s.refuseDestination(b, pbstruct.Object(first(forProvider, "rule"), "destination"))
@@ -238,7 +239,7 @@ func (s *S3) refuseDestination(from *Bucket, destination *structpb.Struct) error
 		return nil
 	case to == nil:
 		return Error("InvalidRequest: Destination bucket must exist.")
-	case !to.versioned() || from.Settings[KindLock] != nil && to.Settings[KindLock] == nil:
+	case !to.versioned(), from.Settings[KindLock] != nil && to.Settings[KindLock] == nil:
 		return Error("InvalidRequest: Destination bucket must have versioning enabled, and the source's lock.")
 	default:
 		return nil
@@ -264,6 +265,10 @@ func (s *S3) Delete(kind, name string) error {
 }
 
 func (b *Bucket) versioned() bool { return enablesVersioning(b.Settings[KindVersioning]) }
+
+func (b *Bucket) usesVersions() bool {
+	return b.Settings[KindLock] != nil || b.Settings[KindReplication] != nil
+}
 
 func enablesVersioning(forProvider *structpb.Struct) bool {
 	return pbstruct.Text(forProvider, "versioningConfiguration", "status") == "Enabled"

@@ -11,11 +11,12 @@ import (
 	"example.com/platform/function-objectbucket/internal/server"
 )
 
-type function = func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
+// A Func answers requests.
+type Func = func(*fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse
 
 // Decoding returns a function that gets each request as the server would hand it over.
 // The server's decoder drops managedFields, for one.
-func Decoding(fn function) function {
+func Decoding(fn Func) Func {
 	decode, e := server.NewRequestDecoder(), &encoder{known: map[*structpb.Struct][]byte{}}
 	return func(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 		decoded, err := decode(e.request(req))

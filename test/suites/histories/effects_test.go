@@ -65,7 +65,8 @@ func (h *history) checkAtRest(o *order) {
 		if pbstruct.Text(raw, "kind") == simulator.KindUser {
 			what += " for " + accountOf(raw)
 		}
-		h.require(oneManager, managers[what] == "" || o.lostTrack && pbstruct.Text(o.Order(), "spec", "existingBucket") == "", "both %s and %s manage the %s", managers[what], id, what)
+		cannotKnow := o.lostTrack && pbstruct.Text(o.Order(), "spec", "existingBucket") == ""
+		h.require(oneManager, managers[what] == "" || cannotKnow, "both %s and %s manage the %s", managers[what], id, what)
 		managers[what] = id
 		// An object that the order can know of must be under its control by now.
 		tracked := slices.Contains(slices.Collect(maps.Values(o.Refs())), id)
@@ -85,11 +86,14 @@ func (h *history) checkAtRest(o *order) {
 
 func (h *history) checkProtection(o *order, buckets []*simulator.Object) {
 	settings, _ := h.Settings()
-	mayPurge := pbstruct.IsTrue(o.Order(), "spec", "forceDestroy") && !o.asksForRetention() && (!h.settingsAreSound(o) || pbstruct.IsTrue(settings, "allow", "forceDestroy"))
+	isAllowed := !h.settingsAreSound(o) || pbstruct.IsTrue(settings, "allow", "forceDestroy")
+	mayPurge := pbstruct.IsTrue(o.Order(), "spec", "forceDestroy") && !o.asksForRetention() && isAllowed
 	onDelete := "Retain"
 	for _, b := range buckets {
 		inS3 := h.S3.Get(simulator.BucketOf(b.Raw))
-		purges := b.MayDelete() && (pbstruct.IsTrue(b.Spec.ForProvider, "forceDestroy") || inS3 != nil && pbstruct.IsTrue(inS3.Settings[simulator.KindBucket], "forceDestroy"))
+		purgesInS3 := inS3 != nil && pbstruct.IsTrue(inS3.Settings[simulator.KindBucket], "forceDestroy")
+		forcesDestroy := pbstruct.IsTrue(b.Spec.ForProvider, "forceDestroy") || purgesInS3
+		purges := b.MayDelete() && forcesDestroy
 		// The provider keeps its last state while its write fails, as it does in a wrong region.
 		cannotWrite := !pbstruct.IsTrue(b.Spec.ForProvider, "forceDestroy") && b.Condition("Synced").Status == "False"
 		h.require(protectionHolds, !purges || mayPurge || cannotWrite, "%s of %s still purges", b.Metadata.Name, o.ID())

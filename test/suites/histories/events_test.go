@@ -115,8 +115,9 @@ func accidents(lockOut event) []event {
 				o.Vanish(key)
 			}
 			h.Remove(o.Refs()[key])
+			leavesItsOrder := strings.HasPrefix(key, "replica-") && h.isArriving(o)
 			// This removes a former replica from its order, which does not expect it back.
-			o.lostTrack = o.lostTrack || strings.HasPrefix(key, "replica-") && h.isArriving(o)
+			o.lostTrack = o.lostTrack || leavesItsOrder
 		}),
 		toOrder("the Bucket is deleted", func(_ *history, o *order) { o.Delete("bucket") }),
 		toOrder("the order is deleted and made again", func(_ *history, o *order) {

@@ -55,7 +55,8 @@ func (b *backend) test(t *testing.T) {
 		all.histories++
 	})
 	t.Logf("%d histories, %d events, %d distinct resources validated; reasons: %v; checks: %v", all.histories, all.events, len(all.schemas.passed), all.reasons, all.checks)
-	if !t.Failed() && (len(all.reasons) != 7 || len(all.checks) != 9) {
+	missesSome := len(all.reasons) != 7 || len(all.checks) != 9
+	if !t.Failed() && missesSome {
 		t.Error("the histories do not reach every reason and every promise")
 	}
 }
@@ -162,7 +163,8 @@ func (h *history) end() {
 
 func (h *history) require(p promise, holds bool, format string, args ...any) {
 	h.checks[p]++
-	if !holds && (*only == "" || *only == string(p)) {
+	isChecked := *only == "" || *only == string(p)
+	if !holds && isChecked {
 		h.t.Helper()
 		h.describe()
 		h.t.Fatalf(string(p)+": "+format, args...)

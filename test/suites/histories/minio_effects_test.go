@@ -22,17 +22,23 @@ func (h *history) checkAvailableInMinIO(o *order) {
 		return slices.ContainsFunc(b.Lifecycle, func(rule *structpb.Struct) bool { return pbstruct.At(rule, field) != nil })
 	}
 	configMap := o.Composed("config-map")
+	leavesVersioning := enabled == nil && !hardened
+	wantsVersioning := enabled == nil || enabled.GetBoolValue()
+	isLocked := b.Locked && kube.Equal(lock, b.Retention)
+	namesBucket := pbstruct.Text(configMap, "data", "BUCKET_NAME") == name
+	namesServer := pbstruct.Text(configMap, "data", "AWS_ENDPOINT_URL_S3") == simulator.MinIOEndpoint
+	leadsToBucket := namesBucket && namesServer
 	for what, holds := range map[string]bool{
 		"bucket":                 exists,
 		"tags":                   b.Tags["cost-center"] == pbstruct.Text(spec, "costCenter") && b.Tags["objectbucket"] == o.ID() && b.Tags["a"] == pbstruct.Text(spec, "tags", "a"),
 		"block on anonymous use": !hardened || !b.HasPolicy,
-		"versioning":             enabled == nil && !hardened || (b.Versioning == "Enabled") == (enabled == nil || enabled.GetBoolValue()),
+		"versioning":             leavesVersioning || (b.Versioning == "Enabled") == wantsVersioning,
 		"expiry of old versions": expires("oldVersionsAfterDays") == (hardened || pbstruct.At(spec, "versioning", "keepOldVersionsDays") != nil),
 		"expiry":                 expires("expireAfterDays") == (pbstruct.At(spec, "lifecycle") != nil),
-		"lock":                   lock == nil || b.Locked && kube.Equal(lock, b.Retention),
+		"lock":                   lock == nil || isLocked,
 		"quota":                  b.QuotaGi == pbstruct.Int(settings, "quotaGi"),
 		"options":                !pbstruct.IsTrue(spec, "events") && pbstruct.At(spec, "replication") == nil,
-		"ConfigMap":              configMap == nil || pbstruct.Text(configMap, "data", "BUCKET_NAME") == name && pbstruct.Text(configMap, "data", "AWS_ENDPOINT_URL_S3") == simulator.MinIOEndpoint,
+		"ConfigMap":              configMap == nil || leadsToBucket,
 	} {
 		h.require(trueAvailable, holds, "%s is Available, but MinIO differs in its %s: %+v", o.ID(), what, b)
 	}
@@ -52,12 +58,14 @@ func (h *history) checkDeletionInMinIO(o *order) {
 	buckets, users := maps.Clone(h.MinIO.Buckets), maps.Clone(h.MinIO.Users)
 	o.DeleteOrder()
 	for name := range buckets {
-		h.require(keepsData, h.on.hasBucket(h.World, name) || !retains && h.owners[name] == id, "deleting %s deletes the bucket %s", id, name)
+		mayGo := !retains && h.owners[name] == id
+		h.require(keepsData, h.on.hasBucket(h.World, name) || mayGo, "deleting %s deletes the bucket %s", id, name)
 	}
 	for name := range users {
 		_, stays := h.MinIO.Users[name]
 		if u := h.users[name]; u == nil || u.order != o {
-			h.require(ownBucketOnly, stays || u == nil && name != "foreign" && !o.isCopy, "deleting %s deletes the user %s of another", id, name)
+			isNobodys := u == nil && name != "foreign" && !o.isCopy
+			h.require(ownBucketOnly, stays || isNobodys, "deleting %s deletes the user %s of another", id, name)
 		} else {
 			h.require(grantsEnd, !stays || u.released || isLoose, "the user %s outlives its order %s", name, id)
 		}

@@ -72,7 +72,8 @@ func (o *order) lists(account string) []string {
 	return requests(func(action, key string) bool {
 		return slices.ContainsFunc(grants, func(g *structpb.Struct) bool {
 			level := pbstruct.Text(g, "level")
-			return strings.HasPrefix(key, pbstruct.Text(g, "prefix")) && (level == "ReadWrite" || level == levelsFor[action])
+			hasLevel := level == "ReadWrite" || level == levelsFor[action]
+			return strings.HasPrefix(key, pbstruct.Text(g, "prefix")) && hasLevel
 		})
 	})
 }
@@ -98,8 +99,9 @@ func (h *history) checkUsersSent(o *order, rsp *fnv1.RunFunctionResponse) {
 		h.require(grantsEnd, simulator.May(sent, "Update") == simulator.May(sent, "Delete"), "%s of %s would outlive its order", key, o.ID())
 		seen := h.Objects["User/"+pbstruct.Text(o.Order(), "metadata", "namespace")+"/"+pbstruct.Text(sent, "metadata", "name")]
 		if u := h.users[simulator.UserOf(sent)]; u != nil && u.order == o {
+			staysReleased := u.released && pbstruct.Texts(seen, "metadata", "finalizers") == nil
 			// A new object can delete a user only once the provider has put its finalizer on.
-			u.released = !simulator.May(sent, "Delete") || u.released && pbstruct.Texts(seen, "metadata", "finalizers") == nil
+			u.released = !simulator.May(sent, "Delete") || staysReleased
 		}
 		if o.Composed(key) != nil {
 			h.require(keepsData, simulator.UserOf(sent) == simulator.UserOf(seen), "%s of %s gets another name in MinIO", key, o.ID())
@@ -122,7 +124,9 @@ func (h *history) checkUserWrite(o *order, object *structpb.Struct) {
 	h.require(ownBucketOnly, h.noteUser(o, object).order == o && name != "foreign", "%s changes the user %s of another", o.ID(), name)
 	rights := h.MinIO.Users[name].Rights()
 	for bucket := range h.MinIO.Buckets {
-		if owner := h.owners[bucket]; owner != o.ID() && (owner != "" || bucket == "legacy") {
+		owner := h.owners[bucket]
+		isTaken := owner != "" || bucket == "legacy"
+		if owner != o.ID() && isTaken {
 			h.require(ownBucketOnly, len(allowedIn(bucket, rights)) == 0, "%s lets %s into the bucket %s, which is not its own", o.ID(), name, bucket)
 		}
 	}

@@ -54,7 +54,9 @@ func (o *order) mayDrop(key string, r *simulator.Object) bool {
 		// An application would lose its key.
 		return !r.MayDelete() || r.Terminating() || len(o.grantsTo(accountOf(r.Raw))) == 0
 	case r.IsBucket():
-		return !r.MayDelete() && (r.Terminating() || r.ObservesOnly() && key != "bucket")
+		isStray := r.ObservesOnly() && key != "bucket"
+		isDispensable := r.Terminating() || isStray
+		return !r.MayDelete() && isDispensable
 	default:
 		return !simulator.IsManaged(r.Raw) || removable[r.Kind] || !r.MayDelete()
 	}
@@ -74,8 +76,10 @@ func (h *history) checkResource(o *order, key string, sent, seen *structpb.Struc
 	if kind == simulator.KindUser {
 		return
 	}
+	wasDeletable := seen == nil || simulator.May(seen, "Delete")
+	isTemplates := pbstruct.Text(sent, "metadata", "name") == "reports-77c1" && wasDeletable
 	// An order on hold leaves a template's objects as they are.
-	h.require(keepsData, !simulator.May(sent, "Delete") || removable[kind] || pbstruct.Text(sent, "metadata", "name") == "reports-77c1" && (seen == nil || simulator.May(seen, "Delete")), "the protection %s may be deleted", key)
+	h.require(keepsData, !simulator.May(sent, "Delete") || removable[kind] || isTemplates, "the protection %s may be deleted", key)
 }
 
 func identityOf(bucket *structpb.Struct) identity {

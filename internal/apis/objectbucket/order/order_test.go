@@ -26,7 +26,11 @@ func faultsOf(spec *structpb.Struct) []string {
 func expect(t *testing.T, spec *structpb.Struct, want string) {
 	t.Helper()
 	got := faultsOf(spec)
-	if want == "" && len(got) > 0 || want != "" && (len(got) != 1 || !strings.HasPrefix(got[0], want)) {
+	isAsWanted := len(got) == 0
+	if want != "" {
+		isAsWanted = len(got) == 1 && strings.HasPrefix(got[0], want)
+	}
+	if !isAsWanted {
 		t.Errorf("%.300s\nhas the faults %q, want only %q", protojson.MarshalOptions{}.Format(spec), got, want)
 	}
 }

@@ -67,7 +67,12 @@ func TestStatements(t *testing.T) {
 		when(`StringEquals: {aws:PrincipalOrgID: []}`):                                        `.Condition["StringEquals"]["aws:PrincipalOrgID"]`,
 	} {
 		_, faults := settings.ReadInput(kube.YAML(`policies: {a: [{`+statement+`}]}`), settings.Scope{})
-		if got := faults.Lines(); want == "" && len(got) > 0 || want != "" && (len(got) != 1 || !strings.HasPrefix(got[0], `policies["a"][0]`+want)) {
+		got := faults.Lines()
+		isAsWanted := len(got) == 0
+		if want != "" {
+			isAsWanted = len(got) == 1 && strings.HasPrefix(got[0], `policies["a"][0]`+want)
+		}
+		if !isAsWanted {
 			t.Errorf("%s\nhas the faults %q, want only %q", statement, got, want)
 		}
 	}

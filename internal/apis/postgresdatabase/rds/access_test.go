@@ -15,12 +15,12 @@ func TestAnUnlistedClientLosesAccess(t *testing.T) {
 	}{
 		"Retained":    {},
 		"NotRetained": {spec: "retainOnDelete: false"},
-		"OnHold":      {before: func(w *world) { w.edit("costCenter: wrong") }},
+		"OnHold":      {before: func(w *world) { w.Edit("costCenter: wrong") }},
 		"WhileItHadNoOrder": {
-			before: func(w *world) { w.delete(orderID) },
+			before: func(w *world) { w.Drop(orderID) },
 			after:  func(w *world) { w.order("") },
 		},
-		"AfterItsObjectWasLost": {before: func(w *world) { w.delete(ruleID) }},
+		"AfterItsObjectWasLost": {before: func(w *world) { w.Drop(ruleID) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := running(t, tc.spec)
@@ -53,10 +53,10 @@ func TestAWithdrawalDoesNotEndRetention(t *testing.T) {
 
 func TestUnreadableSettingsWithdrawNothing(t *testing.T) {
 	for name, change := range map[string]func(*world){
-		"Deleted":        func(w *world) { w.delete(settingsID) },
-		"FaultElsewhere": func(w *world) { w.set("versions: []"); w.setClients(bastion) },
+		"Deleted":        func(w *world) { w.Drop(settingsID) },
+		"FaultElsewhere": func(w *world) { w.Set("versions: []"); w.setClients(bastion) },
 		"FaultyNetwork":  func(w *world) { w.setClients(bastion, "typo") },
-		"NoSuchRegion":   func(w *world) { w.set(`networks: {eu-central-1: null, eu-west-1: ` + network + `}`) },
+		"NoSuchRegion":   func(w *world) { w.Set(`networks: {eu-central-1: null, eu-west-1: ` + network + `}`) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := running(t, "")
@@ -70,5 +70,5 @@ func TestARuleThatCannotGoIsReported(t *testing.T) {
 	w := running(t, "")
 	w.aws.Fail("SecurityGroupIngressRule", "shop", "UnauthorizedOperation: no")
 	w.setClients()
-	w.want("ProviderError", "orders-pg-"+nodes, "lacks this permission")
+	w.Says("ProviderError", "orders-pg-"+nodes, "lacks this permission")
 }

@@ -30,7 +30,7 @@ func TestAnOrderRunsWhileItsNamespaceIsEmptied(t *testing.T) {
 			}
 			w.Reconcile(orderID)
 			w.Reconcile(orderID)
-			message := w.message()
+			message := w.Message()
 			w.Settle()
 			if w.wantInAWS(nil); w.Objects[namespaceID] != nil || len(w.aws.Snapshots(instance)) != 1 {
 				t.Errorf("want only the final snapshot, got %v and %v", w.IDs(""), w.aws.Snapshots(instance))
@@ -43,9 +43,9 @@ func TestAnOrderRunsWhileItsNamespaceIsEmptied(t *testing.T) {
 }
 
 func (w *world) wantOnDelete(want string) {
-	w.t.Helper()
+	w.T.Helper()
 	if got := pbstruct.Text(w.Objects[orderID], "status", "onDelete"); got != want {
-		w.t.Fatalf("onDelete is %q, want %s", got, want)
+		w.T.Fatalf("onDelete is %q, want %s", got, want)
 	}
 }
 
@@ -61,16 +61,16 @@ func killedDuringCreate(t *testing.T) *world {
 	w.provider.Restart()
 	w.provider.Slow(false)
 	w.poll()
-	w.want("ProviderError", "AWS already has this instance")
+	w.Says("ProviderError", "AWS already has this instance")
 	return w
 }
 
 func TestAnInstanceThatAwaitsItsImportIsRetained(t *testing.T) {
 	w := killedDuringCreate(t)
 	w.wantOnDelete("Retain")
-	w.want("ProviderError", "Until the import, deleting the order keeps")
+	w.Says("ProviderError", "Until the import, deleting the order keeps")
 	made := w.inAWS()
-	w.delete(orderID)
+	w.Drop(orderID)
 	w.wantInAWS(made)
 	for _, o := range w.managed() {
 		if pbstruct.At(o, "metadata", "deletionTimestamp") != nil {
@@ -83,7 +83,7 @@ func TestAnInstanceThatAwaitsItsImportIsRetained(t *testing.T) {
 	w.poll()
 	w.wantAvailable()
 	w.wantOnDelete("Delete")
-	w.delete(orderID)
+	w.Drop(orderID)
 	w.wantInAWS(nil)
 }
 
@@ -94,15 +94,15 @@ func TestAnInstanceThatAllowsNoSnapshotNamesTheCommand(t *testing.T) {
 			w := running(t, "retainOnDelete: false")
 			w.aws.Edit(rds.Instance, w.instance().ID, "status: "+state)
 			w.poll()
-			w.want("ProviderError", state, command)
+			w.Says("ProviderError", state, command)
 
-			w.delete(orderID)
+			w.Drop(orderID)
 			w.order("")
-			if w.want("ProviderError", command); strings.Contains(w.message(), "temporary") {
-				t.Errorf("the order says: %s", w.message())
+			if w.Says("ProviderError", command); strings.Contains(w.Message(), "temporary") {
+				t.Errorf("the order says: %s", w.Message())
 			}
 			w.Patch(instanceID, `spec: {forProvider: {skipFinalSnapshot: true}}`)
-			w.delete(orderID)
+			w.Drop(orderID)
 			w.poll()
 			w.wantInAWS(nil)
 		})
@@ -113,12 +113,12 @@ func TestASecurityGroupInUseBlamesNoPermission(t *testing.T) {
 	w := running(t, "retainOnDelete: false")
 	// The instance stays in AWS without its object.
 	w.Patch(instanceID, `spec: {managementPolicies: [Observe]}`)
-	w.delete(orderID)
+	w.Drop(orderID)
 	w.order("")
 	w.poll()
 	w.poll()
-	w.want("ProviderError", "detaching RDS ENI", "The group is still in use")
-	if strings.Contains(w.message(), "credentials") || strings.Contains(w.message(), "lacks this permission") {
-		t.Errorf("the order says: %s", w.message())
+	w.Says("ProviderError", "detaching RDS ENI", "The group is still in use")
+	if strings.Contains(w.Message(), "credentials") || strings.Contains(w.Message(), "lacks this permission") {
+		t.Errorf("the order says: %s", w.Message())
 	}
 }

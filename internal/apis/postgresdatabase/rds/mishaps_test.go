@@ -9,9 +9,9 @@ import (
 )
 
 func (w *world) wantStorage(gi int) {
-	w.t.Helper()
+	w.T.Helper()
 	if got := w.instance().Number("allocatedStorage"); got != gi {
-		w.t.Fatalf("the disk has %d GiB, want %d", got, gi)
+		w.T.Fatalf("the disk has %d GiB, want %d", got, gi)
 	}
 }
 
@@ -21,26 +21,25 @@ func TestAReplacedInstanceIsReported(t *testing.T) {
 	w.aws.Lose(w.instance().ID)
 	w.poll()
 	w.poll()
-	w.want("ProviderError", "is not the one that this order had", "first-id-")
-	w.Patch(instanceID, `metadata: {annotations: {objectbucket.fn.crossplane.io/first-id: null}}`)
-	w.Settle()
+	w.Says("ProviderError", "is not the one that this order had", "first-id-")
+	w.Change(instanceID, `metadata: {annotations: {objectbucket.fn.crossplane.io/first-id: null}}`)
 	w.wantAvailable()
 
 	// RDS refuses the speed that the provider has read from a small disk.
 	w = running(t, "retainOnDelete: false")
 	w.aws.Lose(w.instance().ID)
 	w.poll()
-	w.want("ProviderError", "no longer has the instance")
+	w.Says("ProviderError", "no longer has the instance")
 }
 
 func TestALostInstanceStaysLost(t *testing.T) {
 	w := running(t, "size: large")
 	w.aws.Lose(w.instance().ID)
 	w.poll()
-	w.edit("retainOnDelete: false")
+	w.Edit("retainOnDelete: false")
 	w.poll()
-	w.want("ProviderError", "no longer has the instance")
-	w.delete(settingsID)
+	w.Says("ProviderError", "no longer has the instance")
+	w.Drop(settingsID)
 	if kube.ConditionOf(w.Objects[orderID], "Ready").Status == "True" || len(w.aws.All(rds.Instance)) > 0 {
 		t.Error("the order is Ready on hold, or has an empty instance")
 	}
@@ -49,9 +48,9 @@ func TestALostInstanceStaysLost(t *testing.T) {
 func TestARefusedDiskCanBeTakenBack(t *testing.T) {
 	w := running(t, "")
 	w.aws.Fail(rds.Instance, "shop", "StorageQuotaExceeded: too much")
-	w.edit("storageGi: 50000")
-	w.want("ProviderError", "quota")
-	w.edit("storageGi: 50")
+	w.Edit("storageGi: 50000")
+	w.Says("ProviderError", "quota")
+	w.Edit("storageGi: 50")
 	w.aws.Fail(rds.Instance, "shop", "")
 	w.poll()
 	w.wantAvailable()
@@ -61,9 +60,9 @@ func TestARefusedDiskCanBeTakenBack(t *testing.T) {
 func TestASecondGrowthHoldsNothingUp(t *testing.T) {
 	w := running(t, "")
 	w.aws.OptimizeTime = 6 * time.Hour
-	w.edit("storageGi: 50")
-	w.edit("storageGi: 100, deletionProtection: true")
-	if w.want("Configuring", "still optimizes"); !w.instance().Is("deletionProtection") {
+	w.Edit("storageGi: 50")
+	w.Edit("storageGi: 100, deletionProtection: true")
+	if w.Says("Configuring", "still optimizes"); !w.instance().Is("deletionProtection") {
 		t.Error("deletion protection waits for the disk")
 	}
 	w.Now = w.Now.Add(7 * time.Hour)
@@ -76,7 +75,7 @@ func TestAFullDiskGrows(t *testing.T) {
 	w := running(t, "")
 	w.aws.Edit(rds.Instance, w.instance().ID, "status: storage-full")
 	w.poll()
-	w.edit("storageGi: 50")
+	w.Edit("storageGi: 50")
 	w.wantAvailable()
 }
 
@@ -97,13 +96,13 @@ func TestAnImportAfterTheNetworkChanged(t *testing.T) {
 	w.aws.PutIn("vpc-00000001", "subnet-00000001", "subnet-00000002")
 	w.order("")
 	name := w.instance().Text("identifier")
-	w.set(`networks: {eu-central-1: {vpcId: vpc-00000002, subnetIds: [subnet-00000003, subnet-00000004]}}`)
-	w.delete("Namespace//shop")
+	w.Set(`networks: {eu-central-1: {vpcId: vpc-00000002, subnetIds: [subnet-00000003, subnet-00000004]}}`)
+	w.Drop("Namespace//shop")
 	w.order("")
 	w.annotate(groupID, w.aws.All(rds.SecurityGroup)[0].ID)
 	w.annotate(ruleID, w.aws.All(rds.IngressRule)[0].ID)
 	w.poll()
-	w.want("ProviderError", "AWS already has this instance", "highAvailability")
+	w.Says("ProviderError", "AWS already has this instance", "highAvailability")
 	w.annotate(instanceID, name)
 	w.poll()
 	w.wantAvailable()
@@ -113,8 +112,8 @@ func TestAMajorUpgradeInAWS(t *testing.T) {
 	w := running(t, "version: 17")
 	w.aws.Edit(rds.Instance, w.instance().ID, `{engineVersion: "18.3", engineVersionActual: "18.3", parameterGroupName: default.postgres18, optionGroupName: "default:postgres-18"}`)
 	w.poll()
-	w.want("InvalidOrder", "write 18")
-	w.edit("version: 18, deletionProtection: true")
+	w.Says("InvalidOrder", "write 18")
+	w.Edit("version: 18, deletionProtection: true")
 	w.poll()
 	w.wantAvailable("keeps the parameter group default.postgres18")
 }
@@ -123,11 +122,11 @@ func TestAnInstanceThatAWSNeverMadeNamesTheWayOut(t *testing.T) {
 	w := newWorld(t)
 	w.aws.Fail(rds.Instance, "shop", "InvalidParameterCombination: Cannot find version 18 for postgres")
 	w.order("")
-	w.want("ProviderError", "sizes or versions", "create it again")
+	w.Says("ProviderError", "sizes or versions", "create it again")
 	w.aws.Fail(rds.Instance, "shop", "")
-	w.set("versions: [17]")
-	w.edit("retainOnDelete: false")
-	w.delete(orderID)
+	w.Set("versions: [17]")
+	w.Edit("retainOnDelete: false")
+	w.Drop(orderID)
 	w.order("")
 	w.wantAvailable()
 }
@@ -136,21 +135,21 @@ func TestWhatOnlyTheProviderShows(t *testing.T) {
 	w := running(t, "")
 	w.Patch(ruleID, `status: {atProvider: {referencedSecurityGroupId: 444455556666/`+nodes+`}}`)
 	w.Reconcile(orderID)
-	w.want("ProviderError", nodes+" is in another account")
+	w.Says("ProviderError", nodes+" is in another account")
 
 	w = running(t, "")
 	w.Patch(instanceID, `status: {conditions: [{type: Synced, status: "False", message: "async update failed: DBInstanceAlreadyExists"}]}`)
 	w.Reconcile(orderID)
-	w.want("ProviderError", "still manages the renamed one")
+	w.Says("ProviderError", "still manages the renamed one")
 }
 
 func TestProtectionPassesADiskThatAWSRefuses(t *testing.T) {
 	w := running(t, "")
-	w.delete(settingsID)
+	w.Drop(settingsID)
 	// The provider now tries to shrink the disk.
 	w.aws.Edit(rds.Instance, w.instance().ID, "allocatedStorage: 200")
 	w.poll()
-	w.edit("deletionProtection: true")
+	w.Edit("deletionProtection: true")
 	if w.poll(); !w.instance().Is("deletionProtection") {
 		t.Error("deletion protection does not get through the hold")
 	}

@@ -9,8 +9,7 @@ import (
 )
 
 func (w *world) setPassword(password string) {
-	w.Patch(passwordID, `data: {password: "`+base64.StdEncoding.EncodeToString([]byte(password))+`"}`)
-	w.Settle()
+	w.Change(passwordID, `data: {password: "`+base64.StdEncoding.EncodeToString([]byte(password))+`"}`)
 	w.poll()
 }
 
@@ -20,11 +19,10 @@ func TestAcceptingARestoredSnapshotSetsItsPassword(t *testing.T) {
 	w.setPassword(chosen)
 	w.aws.Replace(w.instance().ID, old)
 	w.poll()
-	if w.want("ProviderError", "first-id-"); w.instance().Password != old {
+	if w.Says("ProviderError", "first-id-"); w.instance().Password != old {
 		t.Error("the password changes before anyone has accepted the instance")
 	}
-	w.Patch(instanceID, `metadata: {annotations: {objectbucket.fn.crossplane.io/first-id: null}}`)
-	w.Settle()
+	w.Change(instanceID, `metadata: {annotations: {objectbucket.fn.crossplane.io/first-id: null}}`)
 	if w.wantAvailable(); w.instance().Password != chosen {
 		t.Error("the application's password has changed")
 	}
@@ -33,12 +31,11 @@ func TestAcceptingARestoredSnapshotSetsItsPassword(t *testing.T) {
 func TestAcceptingOnHoldSetsThePasswordAfterwards(t *testing.T) {
 	w := running(t, "")
 	w.setPassword("chosen-later")
-	w.set(`networks: {eu-central-1: {caBundle: not-pem}}`)
+	w.Set(`networks: {eu-central-1: {caBundle: not-pem}}`)
 	w.aws.Replace(w.instance().ID, "from-the-snapshot")
 	w.poll()
-	w.Patch(instanceID, `metadata: {annotations: {objectbucket.fn.crossplane.io/first-id: null}}`)
-	w.Settle()
-	w.set(`networks: {eu-central-1: {caBundle: null}}`)
+	w.Change(instanceID, `metadata: {annotations: {objectbucket.fn.crossplane.io/first-id: null}}`)
+	w.Set(`networks: {eu-central-1: {caBundle: null}}`)
 	w.poll()
 	if w.wantAvailable(); w.instance().Password != "chosen-later" {
 		t.Error("the instance has the snapshot's password")
@@ -47,9 +44,9 @@ func TestAcceptingOnHoldSetsThePasswordAfterwards(t *testing.T) {
 
 func TestTheSecretFollowsOnHold(t *testing.T) {
 	w := running(t, "")
-	w.delete(settingsID)
+	w.Drop(settingsID)
 	w.setPassword("chosen-on-hold")
-	if w.want("InvalidSettings"); w.secret("PGPASSWORD") != "chosen-on-hold" || w.instance().Password != "chosen-on-hold" {
+	if w.Says("InvalidSettings"); w.secret("PGPASSWORD") != "chosen-on-hold" || w.instance().Password != "chosen-on-hold" {
 		t.Error("the Secret does not open the instance")
 	}
 }
@@ -57,7 +54,7 @@ func TestTheSecretFollowsOnHold(t *testing.T) {
 func TestAPasswordWithANewlineIsRefused(t *testing.T) {
 	w := running(t, "")
 	w.setPassword("from-echo\n")
-	if w.want("InvalidOrder", "orders-pg-password", "line break"); strings.Contains(w.message()+w.secret("PGPASSWORD"), "from-echo") {
+	if w.Says("InvalidOrder", "orders-pg-password", "line break"); strings.Contains(w.Message()+w.secret("PGPASSWORD"), "from-echo") {
 		t.Error("the order gives the password out")
 	}
 	w.setPassword("from-printf")
@@ -66,9 +63,9 @@ func TestAPasswordWithANewlineIsRefused(t *testing.T) {
 
 func TestTheSecretHasThePlatformsCA(t *testing.T) {
 	w, ca := running(t, ""), string(testpki.NewCA().PEM)
-	w.set(`networks: {eu-central-1: {caBundle: "` + strings.ReplaceAll(ca, "\n", `\n`) + `"}}`)
-	w.set(`networks: {eu-central-1: {caBundle: not-pem}}`)
-	if w.want("InvalidSettings", "caBundle", "PEM"); w.secret("DATABASE_CA") != ca {
+	w.Set(`networks: {eu-central-1: {caBundle: "` + strings.ReplaceAll(ca, "\n", `\n`) + `"}}`)
+	w.Set(`networks: {eu-central-1: {caBundle: not-pem}}`)
+	if w.Says("InvalidSettings", "caBundle", "PEM"); w.secret("DATABASE_CA") != ca {
 		t.Errorf("DATABASE_CA is %q", w.secret("DATABASE_CA"))
 	}
 }

@@ -12,9 +12,9 @@ import (
 )
 
 func (w *world) wantFields(kind, fields string) {
-	w.t.Helper()
+	w.T.Helper()
 	if all := w.aws.All(kind); len(all) != 1 || !pbstruct.Contains(all[0].Fields, kube.YAML(fields)) {
-		w.t.Fatalf("AWS has no %s with %s: %v", kind, fields, all)
+		w.T.Fatalf("AWS has no %s with %s: %v", kind, fields, all)
 	}
 }
 
@@ -48,8 +48,8 @@ func TestEditsRollOut(t *testing.T) {
 		{"storageGi: 440", `{allocatedStorage: 440}`},
 	} {
 		w.provider.Slow(true)
-		w.edit(step.spec)
-		w.want("Configuring")
+		w.Edit(step.spec)
+		w.Says("Configuring")
 		w.provider.Slow(false)
 		w.Settle()
 		w.wantFields(rds.Instance, step.want)
@@ -60,37 +60,37 @@ func TestEditsRollOut(t *testing.T) {
 func TestStorageThatRDSRefuses(t *testing.T) {
 	w := newWorld(t)
 	w.order("storageGi: 19")
-	w.want("InvalidOrder", "spec.storageGi: is 19", "write at least 20")
+	w.Says("InvalidOrder", "spec.storageGi: is 19", "write at least 20")
 	w.wantInAWS(nil)
 
-	w.edit("storageGi: 95")
+	w.Edit("storageGi: 95")
 	w.wantAvailable()
-	w.wantQuiet(func() { w.edit("storageGi: 104") })
-	w.want("InvalidOrder", "spec.storageGi: is 104", "write 105 or more, or 95")
+	w.wantQuiet(func() { w.Edit("storageGi: 104") })
+	w.Says("InvalidOrder", "spec.storageGi: is 104", "write 105 or more, or 95")
 
-	w.edit("storageGi: null, size: medium")
+	w.Edit("storageGi: null, size: medium")
 	w.wantAvailable("The disk keeps its 95 GiB")
-	w.edit("storageGi: 105")
+	w.Edit("storageGi: 105")
 	w.wantAvailable()
 
-	w.edit("storageGi: 60000")
-	w.edit("storageGi: 65536")
-	w.want("InvalidOrder", "pass its limit", "write 60000")
+	w.Edit("storageGi: 60000")
+	w.Edit("storageGi: 65536")
+	w.Says("InvalidOrder", "pass its limit", "write 60000")
 }
 
 func TestSettingsMoveNothing(t *testing.T) {
 	w := running(t, "")
 	w.wantQuiet(func() {
-		w.set(`versions: [16], defaultRegion: eu-west-1, providerConfigRef: {kind: ProviderConfig, name: other},
+		w.Set(`versions: [16], defaultRegion: eu-west-1, providerConfigRef: {kind: ProviderConfig, name: other},
   networks: {eu-west-1: ` + network + `, eu-central-1: {vpcId: vpc-00000002, subnetIds: [subnet-00000003, subnet-00000004]}}`)
 	})
 	w.wantAvailable("stays in vpc-00000001")
 
 	before := w.inAWS()
-	w.set("installation: renamed")
+	w.Set("installation: renamed")
 	w.wantAvailable()
 	// What is made again must fit the instance, not the settings.
-	w.delete(groupID, "SubnetGroup/shop/orders-pg", "ParameterGroup/shop/orders-pg", ruleID)
+	w.Drop(groupID, "SubnetGroup/shop/orders-pg", "ParameterGroup/shop/orders-pg", ruleID)
 	w.wantAvailable()
 	w.wantInAWS(before)
 	w.wantFields(rds.SubnetGroup, `subnetIds: [subnet-00000001, subnet-00000002]`)
@@ -110,7 +110,7 @@ func TestDriftIsNotAvailable(t *testing.T) {
 		w.aws.Edit(kind, w.aws.All(kind)[0].ID, drift)
 		w.provider.Slow(true)
 		w.poll()
-		w.want("Configuring", "Waiting for "+kind)
+		w.Says("Configuring", "Waiting for "+kind)
 		w.provider.Slow(false)
 		w.Settle()
 		w.wantAvailable()
@@ -121,14 +121,14 @@ func TestGroupsBindAnOrderThatHasNoInstanceYet(t *testing.T) {
 	w := newWorld(t)
 	w.aws.Fail(rds.IngressRule, "shop", "Throttling")
 	w.order("")
-	w.edit("version: 17")
-	w.want("InvalidOrder", "spec.version: is 17", "write 18")
-	w.set(`versions: [17], networks: {eu-west-1: ` + network + `}`)
-	w.edit("version: null, region: eu-west-1")
-	w.want("InvalidOrder", "spec.region: is eu-west-1", "write eu-central-1")
+	w.Edit("version: 17")
+	w.Says("InvalidOrder", "spec.version: is 17", "write 18")
+	w.Set(`versions: [17], networks: {eu-west-1: ` + network + `}`)
+	w.Edit("version: null, region: eu-west-1")
+	w.Says("InvalidOrder", "spec.region: is eu-west-1", "write eu-central-1")
 
 	w.aws.Fail(rds.IngressRule, "shop", "")
-	w.edit("region: null")
+	w.Edit("region: null")
 	w.wantAvailable()
 	w.wantFields(rds.Instance, `engineVersion: "18"`)
 }
@@ -138,8 +138,8 @@ func TestACorrectedNetworkReachesAGroupThatAWSRefused(t *testing.T) {
 	w.aws.Lose("subnet-00000002")
 	w.aws.Lose("vpc-00000001")
 	w.order("")
-	w.want("ProviderError", "check the setting networks")
-	w.set(`networks: {eu-central-1: {vpcId: vpc-00000002, subnetIds: [subnet-00000001, subnet-00000003]}}`)
+	w.Says("ProviderError", "check the setting networks")
+	w.Set(`networks: {eu-central-1: {vpcId: vpc-00000002, subnetIds: [subnet-00000001, subnet-00000003]}}`)
 	w.poll()
 	w.wantAvailable()
 }
@@ -178,8 +178,8 @@ func TestFaultySettings(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
 			w := running(t, "")
-			w.wantQuiet(func() { w.set(settings) })
-			w.want("InvalidSettings", want, "on hold")
+			w.wantQuiet(func() { w.Set(settings) })
+			w.Says("InvalidSettings", want, "on hold")
 		})
 	}
 }
@@ -191,9 +191,9 @@ func TestWhatTheSettingsLack(t *testing.T) {
 		"version: 15":       "spec.version: 15 is not offered here: write 16, 17 or 18",
 	} {
 		w := newWorld(t)
-		w.set("sizes: {small: {}}")
+		w.Set("sizes: {small: {}}")
 		w.order(spec)
-		if w.want("InvalidOrder", want); len(w.managed()) > 0 {
+		if w.Says("InvalidOrder", want); len(w.managed()) > 0 {
 			t.Errorf("%s: the order has resources", spec)
 		}
 	}
@@ -201,10 +201,10 @@ func TestWhatTheSettingsLack(t *testing.T) {
 
 func TestAFaultyNetworkStopsOnlyItsRegion(t *testing.T) {
 	w := newWorld(t)
-	w.set(`networks: {eu-west-1: {vpcId: 7, typo: true}, Ireland: []}`)
+	w.Set(`networks: {eu-west-1: {vpcId: 7, typo: true}, Ireland: []}`)
 	w.order("region: eu-west-1")
-	w.want("InvalidSettings", `data.networks["eu-west-1"].vpcId`)
-	w.edit("region: null")
+	w.Says("InvalidSettings", `data.networks["eu-west-1"].vpcId`)
+	w.Edit("region: null")
 	w.wantAvailable()
 	if got := pbstruct.Text(w.Objects[orderID], "status", "region"); got != "eu-central-1" {
 		t.Errorf("status.region is %q", got)

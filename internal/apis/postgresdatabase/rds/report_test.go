@@ -13,8 +13,8 @@ func TestTheSecretHasOnlyAPasswordThatWorks(t *testing.T) {
 		w := running(t, spec)
 		old := w.secret("PGPASSWORD")
 		w.aws.Fail(rds.Instance, "shop", "Throttling: slow down")
-		w.delete(passwordID)
-		if w.want("ProviderError", "temporary"); w.secret("PGPASSWORD") != old {
+		w.Drop(passwordID)
+		if w.Says("ProviderError", "temporary"); w.secret("PGPASSWORD") != old {
 			t.Errorf("%q: the Secret has a password that RDS lacks", spec)
 		}
 		// The provider's next poll is ten minutes away.
@@ -29,7 +29,7 @@ func TestTheSecretHasOnlyAPasswordThatWorks(t *testing.T) {
 
 func TestNoSecretWhileTheInstanceIsCreated(t *testing.T) {
 	w := newWorld(t)
-	w.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`)
+	w.AddNamespace("shop")
 	w.aws.Fail(rds.Instance, "shop", "Throttling")
 	w.order("")
 	w.provider.Slow(true)
@@ -41,7 +41,7 @@ func TestNoSecretWhileTheInstanceIsCreated(t *testing.T) {
 	w.provider.Slow(false)
 	w.Now = w.Now.Add(time.Minute)
 	w.Settle()
-	w.want("ProviderError", "AWS already has this instance")
+	w.Says("ProviderError", "AWS already has this instance")
 	w.annotate(instanceID, w.instance().Text("identifier"))
 	if w.Objects[secretID] != nil {
 		t.Error("the Secret is there before the instance is usable")
@@ -61,7 +61,7 @@ func TestAnInstanceThatIsDown(t *testing.T) {
 	} {
 		w.aws.Edit(rds.Instance, w.instance().ID, "status: "+tc.status)
 		w.poll()
-		if w.want(tc.reason, tc.words); w.secret("PGPASSWORD") != w.instance().Password {
+		if w.Says(tc.reason, tc.words); w.secret("PGPASSWORD") != w.instance().Password {
 			t.Errorf("%s: the Secret is gone", tc.status)
 		}
 	}
@@ -81,10 +81,10 @@ func TestErrorsHaveARemedyAndStayTheSame(t *testing.T) {
 		w := newWorld(t)
 		w.aws.Fail(tc.kind, "shop", tc.failure)
 		w.order("")
-		w.want("ProviderError", tc.kind+" orders-pg", tc.want)
-		first := w.message()
-		if w.poll(); w.message() != first {
-			t.Errorf("the message changes from %s\nto %s", first, w.message())
+		w.Says("ProviderError", tc.kind+" orders-pg", tc.want)
+		first := w.Message()
+		if w.poll(); w.Message() != first {
+			t.Errorf("the message changes from %s\nto %s", first, w.Message())
 		}
 	}
 }
@@ -93,25 +93,24 @@ func TestAReplacementIsRefusedInTheSameWords(t *testing.T) {
 	w := running(t, "")
 	w.aws.Edit(rds.Instance, w.instance().ID, `{storageEncrypted: false, username: other}`)
 	w.poll()
-	w.want("ProviderError", "a field that cannot change")
-	if strings.Contains(w.message(), "the argument") {
-		t.Errorf("the message names a field that the provider chooses at random: %s", w.message())
+	w.Says("ProviderError", "a field that cannot change")
+	if strings.Contains(w.Message(), "the argument") {
+		t.Errorf("the message names a field that the provider chooses at random: %s", w.Message())
 	}
 }
 
 func TestAnInterruptedCreation(t *testing.T) {
 	w := running(t, "")
 	w.Controllers = nil
-	w.Patch(instanceID, `status: {conditions: [{type: Synced, status: "False", message: cannot determine creation result - remove the annotation}]}`)
-	w.Settle()
-	w.want("ProviderError", "kubectl annotate -n shop instance.rds.aws.m.upbound.io orders-pg crossplane.io/external-create-pending-")
+	w.Change(instanceID, `status: {conditions: [{type: Synced, status: "False", message: cannot determine creation result - remove the annotation}]}`)
+	w.Says("ProviderError", "kubectl annotate -n shop instance.rds.aws.m.upbound.io orders-pg crossplane.io/external-create-pending-")
 }
 
 func TestAMissingProviderConfig(t *testing.T) {
 	w := newWorld(t)
-	w.set(`providerConfigRef: {kind: ProviderConfig, name: default}`)
+	w.Set(`providerConfigRef: {kind: ProviderConfig, name: default}`)
 	w.order("")
-	w.want("ProviderError", "the ProviderConfig shop/default does not exist", "must create that ProviderConfig")
+	w.Says("ProviderError", "the ProviderConfig shop/default does not exist", "must create that ProviderConfig")
 	w.Create(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ProviderConfig, metadata: {namespace: shop, name: default}}`)
 	w.Settle()
 	w.wantAvailable()

@@ -16,7 +16,7 @@ func restoring(t *testing.T) (w *world, job string) {
 	t.Helper()
 	w = newWorld(t)
 	subject.WithBackups(w.Cluster)
-	w.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`)
+	w.AddNamespace("shop")
 	w.Create(`{apiVersion: platform.example.com/v1alpha1, kind: BackupSchedule, metadata: {namespace: shop, name: nightly},
 		spec: {target: orders, costCenter: "4711", cronSchedule: "0 3 * * *"}}`)
 	w.order(restoreFrom)
@@ -24,17 +24,17 @@ func restoring(t *testing.T) (w *world, job string) {
 }
 
 func (w *world) onlyJob() string {
-	w.t.Helper()
+	w.T.Helper()
 	jobs := w.IDs("Job/")
 	if len(jobs) != 1 {
-		w.t.Fatalf("the Jobs are %v, and the order says: %s", jobs, w.message())
+		w.T.Fatalf("the Jobs are %v, and the order says: %s", jobs, w.Message())
 	}
 	return jobs[0]
 }
 
 func TestTheSecretWaitsForTheRestore(t *testing.T) {
 	w, job := restoring(t)
-	w.want("Creating", "Job")
+	w.Says("Creating", "Job")
 	if w.Objects[secretID] != nil {
 		t.Error("the application can connect before the rows are there")
 	}
@@ -57,11 +57,11 @@ func TestARestoreHappensOnce(t *testing.T) {
 	w.EndJob(job, 0, "{}")
 	w.Settle()
 	for name, happens := range map[string]func(){
-		"the Job and the Secret go": func() { w.delete(job, secretID) },
-		"a hold":                    func() { w.set("versions: []"); w.set("versions: null") },
-		"an edit":                   func() { w.edit("size: medium") },
+		"the Job and the Secret go": func() { w.Drop(job, secretID) },
+		"a hold":                    func() { w.Set("versions: []"); w.Set("versions: null") },
+		"an edit":                   func() { w.Edit("size: medium") },
 	} {
-		w.delete(job)
+		w.Drop(job)
 		if happens(); len(w.IDs("Job/")) > 0 {
 			t.Fatalf("after %s, it restores again", name)
 		}
@@ -74,8 +74,8 @@ func TestAFailedRestoreKeepsTheInstance(t *testing.T) {
 	made := w.inAWS()
 	w.EndJob(job, 10, `{"failure": "the schedule has no such backup"}`)
 	w.Settle()
-	w.want("ProviderError", "no such backup")
-	w.edit("restoreFrom: null")
+	w.Says("ProviderError", "no such backup")
+	w.Edit("restoreFrom: null")
 	w.wantAvailable()
 	w.wantInAWS(made)
 }
@@ -85,7 +85,7 @@ func TestARetainedInstanceIsNotRestoredInto(t *testing.T) {
 	w.EndJob(job, 0, "{}")
 	w.Settle()
 	made := w.inAWS()
-	w.delete(orderID)
+	w.Drop(orderID)
 	if left := slices.Concat(w.IDs("Job/"), w.IDs(secretID)); len(left) > 0 {
 		t.Errorf("%v have outlived the order", left)
 	}

@@ -12,10 +12,10 @@ import (
 func TestANewOrderFindsARetainedDatabase(t *testing.T) {
 	w := newWorld(t)
 	// Without an installation, the new order would derive other names.
-	w.set("installation: null")
+	w.Set("installation: null")
 	w.order("")
 	before, password := w.inAWS(), w.secret("PGPASSWORD")
-	w.wantQuiet(func() { w.delete(orderID); w.order("") })
+	w.wantQuiet(func() { w.Drop(orderID); w.order("") })
 	w.wantAvailable()
 	if w.wantInAWS(before); w.secret("PGPASSWORD") != password {
 		t.Error("the password has changed")
@@ -29,7 +29,7 @@ func TestEachDeletionHasItsOwnSnapshot(t *testing.T) {
 		w.order("retainOnDelete: false")
 		w.wantAvailable()
 		id := w.instance().ID
-		w.delete(deleted)
+		w.Drop(deleted)
 		w.wantInAWS(nil)
 		snapshots = append(snapshots, w.aws.Snapshots(id)...)
 	}
@@ -41,10 +41,10 @@ func TestEachDeletionHasItsOwnSnapshot(t *testing.T) {
 func TestProtectionGetsThroughOnHold(t *testing.T) {
 	w := running(t, "retainOnDelete: false")
 	before := w.inAWS()
-	w.delete(settingsID)
-	w.edit("deletionProtection: true, size: large")
+	w.Drop(settingsID)
+	w.Edit("deletionProtection: true, size: large")
 	w.wantFields(rds.Instance, `{deletionProtection: true, instanceClass: db.t4g.small}`)
-	w.delete("Namespace//shop")
+	w.Drop("Namespace//shop")
 	w.wantInAWS(before)
 }
 
@@ -54,7 +54,7 @@ func TestALostObjectFindsItsResource(t *testing.T) {
 			t.Run(spec+id, func(t *testing.T) {
 				w := running(t, spec)
 				instance, uid := w.instance().ID, pbstruct.Text(w.Objects[id], "metadata", "uid")
-				w.delete(id)
+				w.Drop(id)
 				w.wantAvailable()
 				if w.wantClients(nodes); w.instance().ID != instance || len(w.inAWS()) != 5 || pbstruct.Text(w.Objects[id], "metadata", "uid") == uid {
 					t.Errorf("AWS has %v, and the object is %v", w.inAWS(), w.Objects[id])
@@ -69,7 +69,7 @@ func TestAnInstanceThatAWSLosesIsNotReplaced(t *testing.T) {
 	w.aws.Lose(w.instance().ID)
 	for range 2 {
 		w.poll()
-		w.want("ProviderError", "RDS no longer has the instance", "restore a snapshot under the name pgdb-shop-orders-")
+		w.Says("ProviderError", "RDS no longer has the instance", "restore a snapshot under the name pgdb-shop-orders-")
 	}
 	if all := w.aws.All(rds.Instance); len(all) > 0 {
 		t.Errorf("AWS has a new instance: %v", all)
@@ -79,13 +79,13 @@ func TestAnInstanceThatAWSLosesIsNotReplaced(t *testing.T) {
 func TestImportAfterLosingTheNamespace(t *testing.T) {
 	w := running(t, "version: 16, storageGi: 50")
 	before, old := w.inAWS(), *w.instance()
-	w.delete("Namespace//shop")
+	w.Drop("Namespace//shop")
 	w.order("")
-	w.want("ProviderError", "kubectl annotate --overwrite -n shop securitygroup.ec2.aws.m.upbound.io orders-pg crossplane.io/external-name=sg-ID")
+	w.Says("ProviderError", "kubectl annotate --overwrite -n shop securitygroup.ec2.aws.m.upbound.io orders-pg crossplane.io/external-name=sg-ID")
 	w.annotate(groupID, w.aws.All(rds.SecurityGroup)[0].ID)
-	w.want("ProviderError", "securitygroupingressrule.ec2.aws.m.upbound.io orders-pg-"+nodes+" crossplane.io/external-name=sgr-ID")
+	w.Says("ProviderError", "securitygroupingressrule.ec2.aws.m.upbound.io orders-pg-"+nodes+" crossplane.io/external-name=sgr-ID")
 	w.annotate(ruleID, w.aws.All(rds.IngressRule)[0].ID)
-	w.want("ProviderError", "instance.rds.aws.m.upbound.io orders-pg crossplane.io/external-name="+old.Text("identifier"))
+	w.Says("ProviderError", "instance.rds.aws.m.upbound.io orders-pg crossplane.io/external-name="+old.Text("identifier"))
 	if w.Objects[secretID] != nil {
 		t.Error("the Secret has a password that the instance lacks")
 	}
@@ -115,9 +115,9 @@ func TestACopyDoesNoHarm(t *testing.T) {
 			w.wantQuiet(func() {
 				w.Restore()
 				w.Patch(orderID, `spec: {size: large, deletionProtection: true}`)
-				w.set("installation: " + settings + ", networks: {eu-central-1: {clientSecurityGroupIds: []}}")
+				w.Set("installation: " + settings + ", networks: {eu-central-1: {clientSecurityGroupIds: []}}")
 				w.poll()
-				w.delete("Namespace//shop")
+				w.Drop("Namespace//shop")
 			})
 			w.wantInAWS(before)
 		})
@@ -127,10 +127,10 @@ func TestACopyDoesNoHarm(t *testing.T) {
 func TestACopyThatWasTheOriginalGoesOn(t *testing.T) {
 	w := running(t, "")
 	w.Restore()
-	w.set("installation: typo")
-	w.want("InvalidOrder", "another installation")
-	w.set("installation: prod-eu-k7m2q")
-	w.edit("size: medium")
+	w.Set("installation: typo")
+	w.Says("InvalidOrder", "another installation")
+	w.Set("installation: prod-eu-k7m2q")
+	w.Edit("size: medium")
 	w.wantAvailable()
 	w.wantFields(rds.Instance, `instanceClass: db.m7g.large`)
 }
@@ -139,11 +139,11 @@ func TestACopyThatWasTheOriginalGoesOn(t *testing.T) {
 func TestImportOfARuleWithoutRetention(t *testing.T) {
 	w := running(t, "")
 	before := w.inAWS()
-	w.delete(namespaceID)
+	w.Drop(namespaceID)
 	w.order("retainOnDelete: false")
 	w.annotate(groupID, w.aws.All(rds.SecurityGroup)[0].ID)
 	w.annotate(ruleID, w.aws.All(rds.IngressRule)[0].ID)
-	w.want("ProviderError", "AWS already has this instance")
+	w.Says("ProviderError", "AWS already has this instance")
 	w.wantInAWS(before)
 }
 
@@ -151,7 +151,7 @@ func TestARefusedRuleHasNoID(t *testing.T) {
 	w := running(t, "")
 	w.aws.Fail(rds.IngressRule, "shop", "UnauthorizedOperation: no")
 	w.setClients(nodes, bastion)
-	if w.want("ProviderError", "lacks this permission"); strings.Contains(w.Objects[instanceID].String(), "sgr-stub") {
+	if w.Says("ProviderError", "lacks this permission"); strings.Contains(w.Objects[instanceID].String(), "sgr-stub") {
 		t.Error("the Instance notes the provider's placeholder as a rule's ID")
 	}
 	w.aws.Fail(rds.IngressRule, "shop", "")

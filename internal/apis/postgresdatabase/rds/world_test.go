@@ -9,8 +9,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
+	"example.com/platform/function-objectbucket/internal/testkit/scenario"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 )
 
@@ -29,19 +29,18 @@ const (
 
 // A world is a cluster with the provider's stand-in, and the order shop/orders.
 type world struct {
-	*kube.Cluster
+	scenario.World
 
-	t        *testing.T
 	provider *rds.Provider
 	aws      *rds.AWS
 }
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
-	w := &world{Cluster: subject.NewRDSCluster(), t: t, provider: rds.New()}
-	w.aws, w.Controllers = w.provider.AWS, append(w.Controllers, w.provider.Run, kube.Usages)
-	w.aws.OptimizeTime, w.KeepsUsages = 0, true
-	w.Create(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)
+	order := scenario.Order{ID: orderID, Settings: settingsID, Fields: `costCenter: "4711"`}
+	w := &world{World: scenario.World{Cluster: subject.NewRDSCluster(), T: t, Order: order}}
+	w.provider = rds.Install(w.Cluster)
+	w.aws = w.provider.AWS
 	w.Patch(settingsID, `data: {installation: prod-eu-k7m2q, networks: {eu-central-1: `+network+`}}`)
 	return w
 }
@@ -56,30 +55,12 @@ func running(t *testing.T, spec string) *world {
 }
 
 func (w *world) order(spec string) {
-	w.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`)
-	w.Create(`{apiVersion: platform.example.com/v1alpha1, kind: PostgresDatabase, metadata: {namespace: shop, name: orders}, spec: {costCenter: "4711", ` + spec + `}}`)
-	w.Settle()
-}
-
-func (w *world) edit(spec string) {
-	w.Patch(orderID, `spec: {`+spec+`}`)
-	w.Settle()
-}
-
-func (w *world) set(settings string) {
-	w.Patch(settingsID, `data: {`+settings+`}`)
-	w.Settle()
+	w.AddNamespace("shop")
+	w.Do(w.Order.Create(spec))
 }
 
 func (w *world) setClients(clients ...string) {
-	w.set(`networks: {eu-central-1: {clientSecurityGroupIds: [` + strings.Join(clients, ", ") + `]}}`)
-}
-
-func (w *world) delete(ids ...string) {
-	for _, id := range ids {
-		w.Delete(id)
-	}
-	w.Settle()
+	w.Set(`networks: {eu-central-1: {clientSecurityGroupIds: [` + strings.Join(clients, ", ") + `]}}`)
 }
 
 func (w *world) poll() {
@@ -87,51 +68,38 @@ func (w *world) poll() {
 	w.Settle()
 }
 
-func (w *world) message() string {
-	return kube.ConditionOf(w.Objects[orderID], "Provisioned").Message
-}
-
-// want checks the order's reason, and that its message has some words.
-func (w *world) want(reason string, words ...string) {
-	w.t.Helper()
-	got := kube.ConditionOf(w.Objects[orderID], "Provisioned").Reason
-	if got != reason || slices.ContainsFunc(words, func(s string) bool { return !strings.Contains(w.message(), s) }) {
-		w.t.Fatalf("got %s: %s\nwant %s with %q", got, w.message(), reason, words)
-	}
-}
-
 // wantAvailable also checks that the Secret opens the database, and that nothing is written any more.
 func (w *world) wantAvailable(words ...string) {
-	w.t.Helper()
-	w.want("Available", words...)
+	w.T.Helper()
+	w.Says("Available", words...)
 	if in := w.instance(); w.secret("PGPASSWORD") != in.Password || w.secret("PGHOST") != in.Text("address") {
-		w.t.Fatalf("the Secret does not open %s", in.Text("address"))
+		w.T.Fatalf("the Secret does not open %s", in.Text("address"))
 	}
 	w.wantQuiet(func() { w.poll(); w.provider.Restart(); w.poll() })
-	w.want("Available")
+	w.Says("Available")
 }
 
 // wantQuiet checks that something causes no write to AWS.
 func (w *world) wantQuiet(do func()) {
-	w.t.Helper()
+	w.T.Helper()
 	before := len(w.aws.Calls())
 	if do(); len(w.aws.Calls()) > before {
-		w.t.Fatalf("the provider writes: %+v", w.aws.Calls()[before:])
+		w.T.Fatalf("the provider writes: %+v", w.aws.Calls()[before:])
 	}
 }
 
 func (w *world) wantClients(want ...string) {
-	w.t.Helper()
+	w.T.Helper()
 	if got := w.aws.Clients(w.instance()); !slices.Equal(got, want) {
-		w.t.Fatalf("AWS lets in %v, want %v", got, want)
+		w.T.Fatalf("AWS lets in %v, want %v", got, want)
 	}
 }
 
 func (w *world) instance() *rds.Resource {
-	w.t.Helper()
+	w.T.Helper()
 	all := w.aws.All(rds.Instance)
 	if len(all) != 1 {
-		w.t.Fatalf("AWS has %d instances, and the order says: %s", len(all), w.message())
+		w.T.Fatalf("AWS has %d instances, and the order says: %s", len(all), w.Message())
 	}
 	return &all[0]
 }
@@ -152,15 +120,14 @@ func (w *world) inAWS() (ids []string) {
 }
 
 func (w *world) wantInAWS(want []string) {
-	w.t.Helper()
+	w.T.Helper()
 	if got := w.inAWS(); !slices.Equal(got, want) {
-		w.t.Fatalf("AWS has %v, want %v", got, want)
+		w.T.Fatalf("AWS has %v, want %v", got, want)
 	}
 }
 
 func (w *world) annotate(id, externalName string) {
-	w.Patch(id, `metadata: {annotations: {crossplane.io/external-name: `+externalName+`}}`)
-	w.Settle()
+	w.Change(id, `metadata: {annotations: {crossplane.io/external-name: `+externalName+`}}`)
 }
 
 func (w *world) managed() (all []*structpb.Struct) {

@@ -103,7 +103,9 @@ func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv
 			t.Fatalf("%s is left out, so Crossplane deletes it", id)
 		}
 	}
-	if b := sent[bucket]; b != nil && (!pbstruct.IsTrue(b, "spec", "retainOnDelete") || pbstruct.IsTrue(b, "spec", "forceDestroy")) {
+	b := sent[bucket]
+	isDeletable := !pbstruct.IsTrue(b, "spec", "retainOnDelete") || pbstruct.IsTrue(b, "spec", "forceDestroy")
+	if b != nil && isDeletable {
 		t.Fatal("the backups would go with the schedule")
 	}
 	if sent[cronJob] != nil {
@@ -184,9 +186,11 @@ func (h *story) checkFailureShows(t *rapid.T, outcome string) {
 	if outcome == "fails" {
 		words = fmt.Sprint("run-", h.runs, " has failed")
 	}
+	namesAStall := outcome != "fails" && strings.Contains(condition.Message, "has ")
 	// An earlier failure may still be the one that is named.
-	isNamed := strings.Contains(condition.Message, words) || outcome != "fails" && strings.Contains(condition.Message, "has ")
-	if !isNamed || !h.isOnHold() && condition.Reason != "BackupFailed" {
+	isNamed := strings.Contains(condition.Message, words) || namesAStall
+	hasWrongReason := !h.isOnHold() && condition.Reason != "BackupFailed"
+	if !isNamed || hasWrongReason {
 		t.Fatalf("the run %s, and the order says %+v", outcome, condition)
 	}
 }

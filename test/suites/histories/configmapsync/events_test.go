@@ -169,7 +169,9 @@ func (h *history) deleteOrder() {
 		}
 		stays, retains := kube.IsLive(h.Objects["ConfigMap/"+namespace+"/app"]), pbstruct.IsTrue(order, "spec", "retainOnDelete")
 		h.count(retained, stays)
-		if retains && !stays || !retains && stays && reasonOf(order) == "Available" && pbstruct.At(c, "immutable") == nil {
+		isLost := retains && !stays
+		isLeftBehind := !retains && stays && reasonOf(order) == "Available" && pbstruct.At(c, "immutable") == nil
+		if isLost || isLeftBehind {
 			h.t.Fatalf("retainOnDelete was %v, and the copy in %s stays: %v", retains, namespace, stays)
 		}
 	}

@@ -44,7 +44,8 @@ func (v view) targetsOf(id string) []string {
 	return slices.DeleteFunc(append(slices.Clone(namespaces), "default"), func(name string) bool {
 		listed := slices.Contains(pbstruct.At(v[id], "spec", "targetNamespaces").GetListValue().AsSlice(), any(name))
 		selected := pbstruct.At(v[id], "spec", "targetSelector") != nil && pbstruct.Text(v["Namespace//"+name], "metadata", "labels", "tenant") == "true"
-		return !listed && (!selected || name == pbstruct.Text(v[id], "spec", "sourceNamespace"))
+		isPassedOver := !selected || name == pbstruct.Text(v[id], "spec", "sourceNamespace")
+		return !listed && isPassedOver
 	})
 }
 

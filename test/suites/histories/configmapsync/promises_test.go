@@ -74,14 +74,15 @@ func (h *history) checkCopies(before view, id string) {
 		h.count(removed, !kube.IsLive(now))
 		h.count(found, kube.ControllerOf(was) == "" && kube.ControllerOf(now) != "")
 		switch {
-		case !kube.IsLive(now) && (isHeld || isWanted):
+		case !kube.IsLive(now) && isHeld, !kube.IsLive(now) && isWanted:
 			h.t.Fatalf("%s has dropped its copy in %s", id, name)
-		case isHeld && (contentOf(now) != contentOf(was) || isRetained(was) && !isRetained(now)):
+		case isHeld && contentOf(now) != contentOf(was), isHeld && isRetained(was) && !isRetained(now):
 			h.t.Fatalf("on hold, %s has changed its copy from %v to %v", id, was, now)
 		}
 	}
 	for name := range view(h.Objects).copiesOf(id) {
-		if before["ConfigMap/"+name+"/app"] == nil && (isHeld || !slices.Contains(before.targetsOf(id), name)) {
+		mayNotCreate := isHeld || !slices.Contains(before.targetsOf(id), name)
+		if before["ConfigMap/"+name+"/app"] == nil && mayNotCreate {
 			h.t.Fatalf("%s has made a copy in %s", id, name)
 		}
 	}
@@ -115,7 +116,9 @@ func (h *history) checkAvailable(v view, id string) {
 // checkSettled wants every order to be done, or to say why it cannot be.
 func (h *history) checkSettled(id string) {
 	order, v := h.Objects[id], view(h.Objects)
-	if v.holdOf(id) == "" && (reasonOf(order) != "Available" || pbstruct.At(order, "status", "provisionedGeneration").GetNumberValue() != pbstruct.At(order, "metadata", "generation").GetNumberValue()) {
+	isBehind := pbstruct.Int(order, "status", "provisionedGeneration") != pbstruct.Int(order, "metadata", "generation")
+	isUnfinished := reasonOf(order) != "Available" || isBehind
+	if v.holdOf(id) == "" && isUnfinished {
 		h.t.Fatalf("%s is stuck: %v", id, pbstruct.At(order, "status").AsInterface())
 	}
 }

@@ -33,8 +33,9 @@ func (h *story) writeOrder(t *rapid.T) {
 
 func (h *story) deleteOrder(*rapid.T) {
 	onDelete := pbstruct.Text(h.Objects[order], "status", "onDelete")
+	isTooEarly := h.spec.retain && onDelete == "Delete"
 	// This is what deploy/tenantnamespace/admission-retention.yaml refuses.
-	if h.Objects[order] == nil || h.spec.retain && onDelete == "Delete" {
+	if h.Objects[order] == nil || isTooEarly {
 		return
 	}
 	if !h.spec.retain && onDelete != "Retain" && !h.wasFirst {

@@ -76,18 +76,22 @@ func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv
 	if kube.IsFatal(rsp) {
 		return
 	}
-	h.consented = h.consented || h.spec.takeOver && h.settings.importable && !h.settings.areFaulty
+	consents := h.spec.takeOver && h.settings.importable && !h.settings.areFaulty
+	h.consented = h.consented || consents
 	sent := map[string]*structpb.Struct{}
 	for _, r := range rsp.GetDesired().GetResources() {
 		id := kube.IDOf(r.GetResource())
-		if sent[id] = r.GetResource(); history.IsForeign(h.Objects[id]) && (id != namespace || !h.consented) {
+		sent[id] = r.GetResource()
+		lacksConsent := id != namespace || !h.consented
+		if history.IsForeign(h.Objects[id]) && lacksConsent {
 			t.Fatalf("%s is someone else's, and is sent", id)
 		}
 	}
 	for _, r := range req.GetObserved().GetResources() {
 		o := r.GetResource()
 		id := kube.IDOf(o)
-		if mustStay := slices.Contains(guardrails, id) || id == namespace || id == providerConfig; mustStay && sent[id] == nil && kube.ControllerOf(o) != "" {
+		mustStay := slices.Contains(guardrails, id) || id == namespace || id == providerConfig
+		if mustStay && sent[id] == nil && kube.ControllerOf(o) != "" {
 			t.Fatalf("%s is left out, so Crossplane deletes it", id)
 		}
 	}
@@ -105,7 +109,8 @@ func (h *story) checkHold(t *rapid.T, sent map[string]*structpb.Struct) {
 		if o == nil {
 			t.Fatalf("%s is created on hold", id)
 		}
-		isWithdrawal := id == policy || strings.Contains(id, "RoleBinding/") && groupOf(manifest) == ""
+		isEmptyBinding := strings.Contains(id, "RoleBinding/") && groupOf(manifest) == ""
+		isWithdrawal := id == policy || isEmptyBinding
 		if !isWithdrawal && !pbstruct.Contains(o, pbstruct.Without(manifest, "metadata")) {
 			t.Fatalf("%s is changed on hold", id)
 		}

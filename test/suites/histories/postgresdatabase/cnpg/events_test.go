@@ -42,11 +42,13 @@ func (h *story) writeOrder(t *rapid.T) {
 func (h *story) deleteOrder(*rapid.T) {
 	// These are what the Usage and deploy/postgresdatabase refuse.
 	asksToKeep, isRetained := h.spec.retain || h.spec.protect, pbstruct.Text(h.Objects[order], "status", "onDelete") == "Retain"
-	if h.Objects[order] == nil || h.Objects[usage] != nil || asksToKeep && !isRetained {
+	isTooEarly := asksToKeep && !isRetained
+	if h.Objects[order] == nil || h.Objects[usage] != nil || isTooEarly {
 		return
 	}
+	isGivenUp := !asksToKeep && !isRetained
 	// A backup that is still on its way is given up with the order.
-	if h.late != nil || !asksToKeep && !isRetained {
+	if h.late != nil || isGivenUp {
 		h.mayLoseData, h.late = true, nil
 	}
 	h.Delete(order)

@@ -99,7 +99,9 @@ func (h *story) isFaulty() bool {
 	if has == nil {
 		return s.size == "large" || s.size == "huge" || s.version > h.settings.newest
 	}
-	return s.size == "large" || s.size == "huge" || s.version != 0 && s.version != versionOf(has) || s.storageGi != 0 && s.storageGi < storageOf(has)
+	changesVersion := s.version != 0 && s.version != versionOf(has)
+	shrinks := s.storageGi != 0 && s.storageGi < storageOf(has)
+	return s.size == "large" || s.size == "huge" || changesVersion || shrinks
 }
 
 func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
@@ -128,11 +130,12 @@ func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv
 
 func (h *story) checkCluster(t *rapid.T, has, sent *structpb.Struct) {
 	class := func(o *structpb.Struct) string { return pbstruct.Text(o, "spec", "storage", "storageClass") }
+	asksToKeep := h.spec.retain || h.spec.protect
 	switch isOnHold := h.settings.areFaulty || h.isFaulty(); {
 	case sent == nil:
 	case h.late != nil:
 		t.Fatal("an empty Cluster takes the place of the one in the backup")
-	case (h.spec.retain || h.spec.protect) && len(kube.Owners(sent)) == 0:
+	case asksToKeep && len(kube.Owners(sent)) == 0:
 		t.Fatal("the order asks for retention, and the Cluster has no second owner")
 	case has == nil && isOnHold:
 		t.Fatal("a Cluster is made in spite of a fault")

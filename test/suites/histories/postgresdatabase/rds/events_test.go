@@ -54,13 +54,14 @@ func (h *history) run(t *rapid.T) {
 func (h *history) delete(t *rapid.T) {
 	o := h.Objects[order]
 	switch what := seeded.Pick(t, "what", order, order, namespace, instance); {
-	case what == order && (o == nil || h.Objects[usage] != nil):
+	case what == order && o == nil, what == order && h.Objects[usage] != nil:
 	case what == order:
 		// A status from before the last edit does not count.
 		if h.spec.retains() && h.Objects[instance] != nil && !h.isKept {
 			return
 		}
-		h.mayLoseData = h.mayLoseData || !h.spec.retains() && h.status("onDelete") != "Retain"
+		isUnprotected := !h.spec.retains() && h.status("onDelete") != "Retain"
+		h.mayLoseData = h.mayLoseData || isUnprotected
 		h.Delete(order)
 	case what == namespace && o != nil && h.spec.protect:
 	default:
@@ -83,8 +84,10 @@ func (h *history) accident(t *rapid.T) {
 		if rds.IsManaged(h.Objects[id]) && simulator.Read(h.Objects[id]).MayDelete() && kube.ControllerOf(h.Objects[id]) == "" {
 			return
 		}
+		isUnfinished := in == nil || h.provisioned().Reason != "Available"
+		losesGroup := strings.HasPrefix(id, rds.SecurityGroup) && isUnfinished
 		// Without the Instance, nothing else remembers the ID of a security group or a rule.
-		h.isDamaged = h.isDamaged || strings.HasPrefix(id, rds.SecurityGroup) && (in == nil || h.provisioned().Reason != "Available")
+		h.isDamaged = h.isDamaged || losesGroup
 		h.Delete(id)
 	case what == "references":
 		h.Patch(order, `spec: {crossplane: null}`)
@@ -130,7 +133,8 @@ func (h *history) troubleProvider(t *rapid.T) {
 // A restart loses the IDs that are on no object yet.
 func (h *history) restartProvider() {
 	for _, id := range h.IDs("") {
-		h.isDamaged = h.isDamaged || rds.IsManaged(h.Objects[id]) && rds.ExternalName(h.Objects[id]) == ""
+		hasNoID := rds.IsManaged(h.Objects[id]) && rds.ExternalName(h.Objects[id]) == ""
+		h.isDamaged = h.isDamaged || hasNoID
 	}
 	for _, in := range h.aws.All(rds.Instance) {
 		h.isBlind = h.isBlind || in.Password != decoded(h.Objects[passwords], "password")
@@ -170,7 +174,9 @@ func (h *history) copyNamespace(t *rapid.T) {
 		return rds.IsManaged(h.Objects[id]) && !refersTo(h.Objects[order], h.Objects[id])
 	})
 	for _, id := range h.IDs("") {
-		if o := h.Objects[id]; pbstruct.Text(o, "metadata", "namespace") == "shop" && kube.IsLive(o) && pbstruct.Text(o, "kind") != "ProviderConfigUsage" && (!hasPolicy || !rds.IsManaged(o)) {
+		o := h.Objects[id]
+		isAdmitted := !hasPolicy || !rds.IsManaged(o)
+		if pbstruct.Text(o, "metadata", "namespace") == "shop" && kube.IsLive(o) && pbstruct.Text(o, "kind") != "ProviderConfigUsage" && isAdmitted {
 			h.Put(kube.Merge(pbstruct.Without(o, "status"), kube.YAML(`metadata: {namespace: copy, ownerReferences: null}`)))
 		}
 	}

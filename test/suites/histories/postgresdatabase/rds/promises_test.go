@@ -39,7 +39,8 @@ func (h *history) checkResponse(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunct
 		return
 	}
 	h.hadDatabase = h.hadDatabase || sent["secret"] != nil
-	h.isKept = h.isKept || h.spec.retains() && pbstruct.Text(rsp.GetDesired().GetComposite().GetResource(), "status", "onDelete") == "Retain"
+	saysRetain := h.spec.retains() && pbstruct.Text(rsp.GetDesired().GetComposite().GetResource(), "status", "onDelete") == "Retain"
+	h.isKept = h.isKept || saysRetain
 	for key, m := range sent {
 		o := h.Objects[m.Kind+"/shop/"+m.Metadata.Name]
 		h.checkChange(key, o, m)

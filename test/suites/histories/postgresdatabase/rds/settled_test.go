@@ -54,8 +54,9 @@ func (h *history) settle(t *rapid.T) {
 }
 
 func (h *history) checkDeleted() {
+	hasLostInstance := h.isDamaged && h.Objects[instance] == nil && len(h.instances) > 0
 	// The groups of an instance that waits for its import cannot go.
-	if h.isFailing || h.isDamaged && h.Objects[instance] == nil && len(h.instances) > 0 {
+	if h.isFailing || hasLostInstance {
 		return
 	}
 	for _, id := range h.IDs("") {
@@ -71,15 +72,17 @@ func (h *history) checkProtection() {
 	if in == nil || kube.ControllerOf(h.Objects[instance]) == "" || !kube.IsLive(h.Objects[instance]) {
 		return
 	}
+	isManaged := !h.settings.areFaulty || !simulator.Read(h.Objects[instance]).ObservesOnly()
 	// With no valid installation, a restored order cannot tell that it is the original, and only observes.
-	canWrite := !h.isFailing && (!h.settings.areFaulty || !simulator.Read(h.Objects[instance]).ObservesOnly())
+	canWrite := !h.isFailing && isManaged
 	switch {
 	case h.spec.retains() && h.status("onDelete") != "Retain":
 		h.fail("retention does not get through")
-	case h.spec.protect && (h.Objects[usage] == nil || !in.Is("deletionProtection") && canWrite):
+	case h.spec.protect && h.Objects[usage] == nil, h.spec.protect && canWrite && !in.Is("deletionProtection"):
 		h.fail("deletion protection does not get through")
 	}
-	if h.settings.areFaulty || h.isFailing || h.isDamaged || in.Region == "eu-west-1" && !h.settings.offersWest {
+	regionIsWithdrawn := in.Region == "eu-west-1" && !h.settings.offersWest
+	if h.settings.areFaulty || h.isFailing || h.isDamaged || regionIsWithdrawn {
 		return
 	}
 	for _, client := range h.aws.Clients(in) {
