@@ -98,7 +98,8 @@ func TestServices(t *testing.T) {
 		if !strings.Contains(services.String(), name) {
 			t.Errorf("reflection does not list %s: %v, %v", name, services, err)
 		}
-		_ = stream.Send(&grpc_reflection_v1.ServerReflectionRequest{MessageRequest: &grpc_reflection_v1.ServerReflectionRequest_FileContainingSymbol{FileContainingSymbol: name}})
+		symbol := &grpc_reflection_v1.ServerReflectionRequest_FileContainingSymbol{FileContainingSymbol: name}
+		_ = stream.Send(&grpc_reflection_v1.ServerReflectionRequest{MessageRequest: symbol})
 		if file, err := stream.Recv(); file.GetFileDescriptorResponse() == nil {
 			t.Errorf("reflection does not describe %s: %v, %v", name, file, err)
 		}
@@ -106,14 +107,16 @@ func TestServices(t *testing.T) {
 
 	// The two versions are the same on the wire.
 	beta := &fnv1.RunFunctionResponse{}
-	if err := conn.Invoke(t.Context(), fnv1beta1.FunctionRunnerService_RunFunction_FullMethodName, settledRequest(), beta); err != nil || len(beta.GetDesired().GetResources()) == 0 {
+	err = conn.Invoke(t.Context(), fnv1beta1.FunctionRunnerService_RunFunction_FullMethodName, settledRequest(), beta)
+	if err != nil || len(beta.GetDesired().GetResources()) == 0 {
 		t.Errorf("v1beta1: %v, %v", beta, err)
 	}
 
 	if err := call(conn, settledRequest(spec("padding: "+strings.Repeat("x", 1<<20)))); status.Code(err) != codes.ResourceExhausted {
 		t.Errorf("a request over the limit got %v", err)
 	}
-	if err := call(conn, settledRequest(spec("deep: "+strings.Repeat("[", 500)+strings.Repeat("]", 500)))); !strings.Contains(status.Convert(err).Message(), "at most 100 deep") {
+	err = call(conn, settledRequest(spec("deep: "+strings.Repeat("[", 500)+strings.Repeat("]", 500))))
+	if !strings.Contains(status.Convert(err).Message(), "at most 100 deep") {
 		t.Errorf("a deeply nested request got %v", err)
 	}
 	if err := call(conn, settledRequest()); err != nil {
@@ -124,7 +127,8 @@ func TestServices(t *testing.T) {
 func TestMetricsAndLogs(t *testing.T) {
 	const secret = "s3cr3t"
 	good, bad := proto.CloneOf(settledRequest()), settledRequest(spec(`costCenter: x`), (*simulator.Cluster).Recreate)
-	good.Credentials = map[string]*fnv1.Credentials{"aws": {Source: &fnv1.Credentials_CredentialData{CredentialData: &fnv1.CredentialData{Data: map[string][]byte{"key": []byte(secret)}}}}}
+	key := &fnv1.CredentialData{Data: map[string][]byte{"key": []byte(secret)}}
+	good.Credentials = map[string]*fnv1.Credentials{"aws": {Source: &fnv1.Credentials_CredentialData{CredentialData: key}}}
 	good.Observed.Resources["bucket"].ConnectionDetails = map[string][]byte{"key": []byte(secret)}
 
 	for debug, wantLines := range map[bool]int{false: 1, true: 2} {
@@ -135,11 +139,12 @@ func TestMetricsAndLogs(t *testing.T) {
 		}
 		get(t, "http://"+metrics+"/healthz")
 		page := get(t, "http://"+metrics+"/metrics")
+		const handled = `grpc_server_handled_total{grpc_code="OK",grpc_method="RunFunction",`
 		for _, want := range []string{
 			`objectbucket_function_runs_total{kind="ObjectBucket",outcome="composed",reason="Available"} 1`,
 			`objectbucket_function_runs_total{kind="ObjectBucket",outcome="fatal",reason="InvalidOrder"} 1`,
-			`grpc_server_handled_total{grpc_code="OK",grpc_method="RunFunction",grpc_service="apiextensions.fn.proto.v1.FunctionRunnerService",grpc_type="unary"} 2`,
-			`grpc_server_handled_total{grpc_code="OK",grpc_method="RunFunction",grpc_service="apiextensions.fn.proto.v1beta1.FunctionRunnerService",grpc_type="unary"} 0`,
+			handled + `grpc_service="apiextensions.fn.proto.v1.FunctionRunnerService",grpc_type="unary"} 2`,
+			handled + `grpc_service="apiextensions.fn.proto.v1beta1.FunctionRunnerService",grpc_type="unary"} 0`,
 		} {
 			if !strings.Contains(page, want) || strings.Contains(page, "reports") {
 				t.Errorf("want %s, and no order's name, in:\n%s", want, page)

@@ -37,12 +37,16 @@ func (all backends) index(name string) int {
 
 func (all backends) need(file string) bool {
 	return slices.ContainsFunc(all, func(b backend) bool {
-		return slices.ContainsFunc(b.files, func(pattern string) bool { matches, _ := path.Match(pattern, file); return matches })
+		return slices.ContainsFunc(b.files, func(pattern string) bool {
+			matches, _ := path.Match(pattern, file)
+			return matches
+		})
 	})
 }
 
 func dependency(provider, versions string) string {
-	return "    - apiVersion: pkg.crossplane.io/v1\n      kind: Provider\n      package: " + provider + "\n      version: \"" + versions + "\"\n"
+	return "    - apiVersion: pkg.crossplane.io/v1\n      kind: Provider\n      package: " +
+		provider + "\n      version: \"" + versions + "\"\n"
 }
 
 // A choice is what a platform takes of an offer. The first backend is the XRD's default.
@@ -61,7 +65,8 @@ func (o offer) parse(given string) (choice, error) {
 		}
 	}
 	a, b := o.all[0].name, o.all[1].name
-	return c, check(len(c.chosen) > 0 && len(c.chosen) == len(names), o.variable, given, a+", "+b+", or both with the default first, such as "+a+","+b)
+	return c, check(len(c.chosen) > 0 && len(c.chosen) == len(names), o.variable,
+		given, a+", "+b+", or both with the default first, such as "+a+","+b)
 }
 
 func listed(given string) []string { return strings.Fields(strings.ReplaceAll(given, ",", " ")) }

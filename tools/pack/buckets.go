@@ -4,22 +4,27 @@ import "slices"
 
 var (
 	aws = backend{
-		name: "aws", composition: "objectbucket-aws", settings: "objectbucket", group: "s3.aws.m.upbound.io", configGroup: awsAccount.configGroup,
+		name: "aws", composition: "objectbucket-aws", settings: "objectbucket",
+		group: "s3.aws.m.upbound.io", configGroup: awsAccount.configGroup,
 		files: append([]string{
-			"package/configuration/composition.yaml", "package/configuration/activation.yaml", "deploy/team-account", "deploy/tenantnamespace/pod-identity",
+			"package/configuration/composition.yaml", "package/configuration/activation.yaml",
+			"deploy/team-account", "deploy/tenantnamespace/pod-identity",
 			"deploy/aws/provider-*", "deploy/aws/pods-*", "deploy/aws/replication-*", "deploy/aws/team-account-*",
 			"deploy/packages/provider.yaml", "deploy/platform/settings.yaml", "deploy/platform/admission-usages.yaml",
 		}, awsAccount.files...),
-		packages:   awsAccount.packages + "  - provider.yaml\n",
-		platform:   "  - settings.yaml\n" + awsAccount.platform + "  - admission-usages.yaml\n",
-		guarded:    "'buckets.s3.aws.m.upbound.io', 'crossplane-contrib-provider-aws-s3', 'crossplane-contrib-provider-family-aws'",
+		packages: awsAccount.packages + "  - provider.yaml\n",
+		platform: "  - settings.yaml\n" + awsAccount.platform + "  - admission-usages.yaml\n",
+		guarded: "'buckets.s3.aws.m.upbound.io', " +
+			"'crossplane-contrib-provider-aws-s3', 'crossplane-contrib-provider-family-aws'",
 		dependency: dependency(stockProvider, providerVersions),
 	}
 	minio = backend{
-		name: "minio", composition: "objectbucket-minio", settings: "objectbucket-minio", group: "minio.objectbucket.fn.crossplane.io", configGroup: "minio.objectbucket.fn.crossplane.io",
+		name: "minio", composition: "objectbucket-minio", settings: "objectbucket-minio",
+		group: "minio.objectbucket.fn.crossplane.io", configGroup: "minio.objectbucket.fn.crossplane.io",
 		files: []string{
 			"package/configuration/composition-minio.yaml", "deploy/minio", "deploy/packages/provider-minio.yaml",
-			"deploy/platform/settings-minio.yaml", "deploy/platform/providerconfig-minio.yaml", "deploy/platform/admission-minio.yaml",
+			"deploy/platform/settings-minio.yaml", "deploy/platform/providerconfig-minio.yaml",
+			"deploy/platform/admission-minio.yaml",
 		},
 		packages:   "  - provider-minio.yaml\n",
 		platform:   "  - settings-minio.yaml\n  - providerconfig-minio.yaml\n  - admission-minio.yaml\n",
@@ -46,7 +51,9 @@ func bucketPairs(c choice, othersNeedAWS bool) []string {
 		c.commonPairs(),
 		site.each("", func(b backend) string { return b.packages }, "", ""),
 		site.each("", func(b backend) string { return b.platform }, "", ""),
-		site.each("", func(b backend) string { return "    - {group: " + b.configGroup + ", kind: ClusterProviderConfig}\n" }, "", ""),
+		site.each("", func(b backend) string {
+			return "    - {group: " + b.configGroup + ", kind: ClusterProviderConfig}\n"
+		}, "", ""),
 		c.each("apiGroups: [", group, ", ", "]"),
 		c.each("resourceNames: [", settings, ", ", "]"),
 		c.each("the EnvironmentConfig ", settings, " or ", " exists"),

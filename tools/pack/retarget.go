@@ -144,7 +144,8 @@ func (c *retargetCommand) rewriter() (rewriter, error) {
 		repository := path.Join(path.Dir(c.Provider), relative)
 		object, err := objectName("PROVIDER_PACKAGE", c.Provider, repository)
 		providerErr = cmp.Or(providerErr, err)
-		forRelatives = append(forRelatives, path.Join(path.Dir(stockProvider), relative), repository, "crossplane-contrib-"+relative, object)
+		forRelatives = append(forRelatives, path.Join(path.Dir(stockProvider), relative),
+			repository, "crossplane-contrib-"+relative, object)
 	}
 	costCenters, costCenterErr := parseCostCenter(c.CostCenterPattern)
 	errs := []error{
@@ -154,7 +155,8 @@ func (c *retargetCommand) rewriter() (rewriter, error) {
 		check(len(regions) > 0, "REGIONS", c.Regions, "at least one region"),
 	}
 	for _, region := range regions {
-		errs = append(errs, check(regionPattern.MatchString(region), "REGIONS", region, "regions, such as us-east-1,us-west-2"))
+		errs = append(errs,
+			check(regionPattern.MatchString(region), "REGIONS", region, "regions, such as us-east-1,us-west-2"))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err

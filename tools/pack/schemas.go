@@ -20,7 +20,8 @@ type schemasCommand struct {
 	Output  string `arg:""`
 }
 
-const aboutBackends = "Crossplane's own fields. A team may set only compositionSelector.matchLabels.backend, in a new order."
+const aboutBackends = "Crossplane's own fields. " +
+	"A team may set only compositionSelector.matchLabels.backend, in a new order."
 
 // A schema is a JSON Schema, or the OpenAPI schema that it is made from.
 type schema map[string]any
@@ -42,16 +43,21 @@ func (c *schemasCommand) Run() error {
 		return err
 	}
 	forBuckets := func(settings schema) {
-		for _, rules := range []schema{settings.at("properties"), settings.at("properties", "tenants", "items", "properties")} {
+		for _, rules := range []schema{
+			settings.at("properties"),
+			settings.at("properties", "tenants", "items", "properties"),
+		} {
 			rules.at("costCenters")["items"] = spec["costCenter"]
 			// The enum takes the place of the sentence on the default.
-			rules.at("regions")["description"], _, _ = strings.Cut(strings.ReplaceAll(fmt.Sprint(rules.at("regions")["description"]), "\n", " "), " The default")
+			description := strings.ReplaceAll(fmt.Sprint(rules.at("regions")["description"]), "\n", " ")
+			rules.at("regions")["description"], _, _ = strings.Cut(description, " The default")
 			rules.at("regions", "items")["enum"] = spec.at("region")["enum"]
 		}
 	}
 	return errors.Join(
 		c.writeSettings("settings", "settings.json", "The platform's settings for ObjectBuckets.", forBuckets),
-		c.writeSettings("miniosettings", "settings-minio.json", "The platform's settings for ObjectBuckets on MinIO.", forBuckets),
+		c.writeSettings("miniosettings", "settings-minio.json",
+			"The platform's settings for ObjectBuckets on MinIO.", forBuckets),
 		c.writeFurtherAPIs(),
 	)
 }
@@ -79,7 +85,8 @@ func (c *schemasCommand) writeFurtherAPI(api string) error {
 	for _, file := range files {
 		name, settingsKind, err := readComposition(filepath.Join(c.Package, file))
 		if err == nil {
-			err = c.writeSettings(strings.ToLower(settingsKind), "settings-"+name+".json", "The platform's settings for the Composition "+name+".", func(schema) {})
+			err = c.writeSettings(strings.ToLower(settingsKind), "settings-"+name+".json",
+				"The platform's settings for the Composition "+name+".", func(schema) {})
 		}
 		errs = append(errs, err)
 	}
@@ -131,7 +138,8 @@ func (c *schemasCommand) writeSettings(plural, file, description string, adjust 
 	}
 	adjust(settings)
 	config := schema{"description": description, "properties": map[string]any{"data": settings}}
-	return writeSchema(filepath.Join(c.Output, file), objectType{apiVersion: "apiextensions.crossplane.io/v1beta1", kind: "EnvironmentConfig"}, config)
+	return writeSchema(filepath.Join(c.Output, file),
+		objectType{apiVersion: "apiextensions.crossplane.io/v1beta1", kind: "EnvironmentConfig"}, config)
 }
 
 type objectType struct {
@@ -168,7 +176,8 @@ func readSchema(file string) (t objectType, s schema, err error) {
 	version := definition.Spec.Versions[0]
 	s = version.Schema.at("openAPIV3Schema")
 	s.convert()
-	return objectType{definition.Spec.Group + "/" + version.Name, definition.Spec.Names.Kind, definition.Spec.Scope == "Cluster"}, s, nil
+	apiVersion := definition.Spec.Group + "/" + version.Name
+	return objectType{apiVersion, definition.Spec.Names.Kind, definition.Spec.Scope == "Cluster"}, s, nil
 }
 
 // convert replaces what only Kubernetes understands.
@@ -218,7 +227,10 @@ func patternsOf(rule, message string) []schema {
 			return nil
 		case call[1] == "!":
 			// For "not", an editor shows no message of ours. It does for a pattern that nothing matches.
-			patterns = append(patterns, schema{"if": schema{"pattern": call[2] + call[3]}, "then": schema{"pattern": `[^\s\S]`, "patternErrorMessage": message}})
+			patterns = append(patterns, schema{
+				"if":   schema{"pattern": call[2] + call[3]},
+				"then": schema{"pattern": `[^\s\S]`, "patternErrorMessage": message},
+			})
 		default:
 			patterns = append(patterns, schema{"pattern": call[2] + call[3], "patternErrorMessage": message})
 		}
@@ -236,13 +248,19 @@ func writeSchema(file string, t objectType, s schema, required ...string) error 
 		metadata[field] = schema{"type": "object", "additionalProperties": text}
 	}
 	// kubectl get prints these.
-	for field := range strings.FieldsSeq("creationTimestamp deletionGracePeriodSeconds deletionTimestamp finalizers generateName generation managedFields ownerReferences resourceVersion uid") {
+	for _, field := range []string{
+		"creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp", "finalizers", "generateName",
+		"generation", "managedFields", "ownerReferences", "resourceVersion", "uid",
+	} {
 		metadata[field] = schema{"doNotSuggest": true}
 	}
 	maps.Copy(s.at("properties"), schema{
 		"apiVersion": schema{"type": "string", "enum": []string{t.apiVersion}},
 		"kind":       schema{"type": "string", "enum": []string{t.kind}},
-		"metadata":   schema{"type": "object", "properties": metadata, "required": []string{"name"}, "additionalProperties": false},
+		"metadata": schema{
+			"type": "object", "properties": metadata,
+			"required": []string{"name"}, "additionalProperties": false,
+		},
 	})
 	maps.Copy(s, schema{
 		"$schema":              "http://json-schema.org/draft-07/schema#",

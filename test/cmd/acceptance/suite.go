@@ -275,7 +275,8 @@ func (s *suite) cleanUp(ctx context.Context) error {
 		}
 	}
 	if err := errors.Join(append(errs, s.deleteNamespace(ctx))...); err != nil {
-		return fmt.Errorf("the clean-up left the namespace %s, and maybe the buckets of %v: %w", s.namespace, ofKind(slices.Collect(maps.Keys(s.composed)), "Bucket"), err)
+		return fmt.Errorf("the clean-up left the namespace %s, and maybe the buckets of %v: %w",
+			s.namespace, ofKind(slices.Collect(maps.Keys(s.composed)), "Bucket"), err)
 	}
 	fmt.Println("All is cleaned up.")
 	return nil

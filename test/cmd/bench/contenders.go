@@ -52,7 +52,8 @@ func nothing(base *request) contender {
 // ours gets the packaged input.
 func ours(base *request, settings string) contender {
 	req := withInput(base, simulator.New().Input())
-	config := kube.YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}, data: {installation: e2e, ` + settings + `}}`)
+	config := kube.YAML(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: objectbucket}, data: {installation: e2e, ` +
+		settings + `}}`)
 	resources := 8
 	if strings.Contains(settings, "baseline: None") {
 		resources = 2

@@ -30,7 +30,10 @@ func startOnMinIO(crossplaneFlags ...string) *scenario.World {
 
 	address, password := project.FreeAddress(), rand.Text()
 	data := filepath.Join(w.Logs, "minio-data")
-	w.Run("minio", []string{"MINIO_ROOT_USER=root", "MINIO_ROOT_PASSWORD=" + password, "MINIO_UPDATE=off", "MINIO_CALLHOME_ENABLE=off", "MINIO_BROWSER=off", "HOME=" + data},
+	w.Run("minio", []string{
+		"MINIO_ROOT_USER=root", "MINIO_ROOT_PASSWORD=" + password,
+		"MINIO_UPDATE=off", "MINIO_CALLHOME_ENABLE=off", "MINIO_BROWSER=off", "HOME=" + data,
+	},
 		project.Tool("minio"), "server", "--address", address, filepath.Join(data, "buckets"))
 	project.Check(project.Await(func() error { return project.Listening(address) }))
 	project.Check(w.Create(controlplane.Ref{APIVersion: "v1", Kind: "Secret", Namespace: "crossplane-system", Name: "minio-platform"},

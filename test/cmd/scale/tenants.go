@@ -61,7 +61,8 @@ func phase(w *scenario.World, tenants int, untilDone, each string, work func()) 
 	before, began := totals(w.Plane, nil), time.Now()
 	work()
 	took, lastCall := time.Since(began), awaitNoCalls(w)
-	return append(figures{{untilDone, took.Seconds()}, {untilQuiet + each, lastCall.Sub(began).Seconds()}}, totals(w.Plane, nil).since(before, tenants, " per "+each)...)
+	return append(figures{{untilDone, took.Seconds()}, {untilQuiet + each, lastCall.Sub(began).Seconds()}},
+		totals(w.Plane, nil).since(before, tenants, " per "+each)...)
 }
 
 // countRelapses watches the tenants until its result is called. When Crossplane's cache is behind, a pass

@@ -100,7 +100,10 @@ func hideMachine() {
 	cover("/etc/hosts", write(configFolder+"/hosts", fmt.Sprintf("127.0.0.1 localhost\n%s %s %s\n", nodeAddress, nodeName, strings.Join(servedHosts, " "))))
 
 	// A proxy is out of reach, and the machine's CAs do not know the registry.
-	for name, value := range map[string]string{"TMPDIR": "/run", "GOTMPDIR": "/run", "NO_PROXY": "*", "no_proxy": "*", "SSL_CERT_FILE": caFile, "HELM_CACHE_HOME": "/run/helm", "HELM_CONFIG_HOME": "/run/helm"} {
+	for name, value := range map[string]string{
+		"TMPDIR": "/run", "GOTMPDIR": "/run", "NO_PROXY": "*",
+		"no_proxy": "*", "SSL_CERT_FILE": caFile, "HELM_CACHE_HOME": "/run/helm", "HELM_CONFIG_HOME": "/run/helm",
+	} {
 		project.Check(os.Setenv(name, value))
 	}
 }

@@ -47,9 +47,11 @@ func (c *Cluster) startNode() {
 	project.Must(c.Admin.Kubectl("", "wait", "--for=create", "node/"+nodeName, "--timeout", project.Patience.String()))
 
 	// The zeros keep kube-proxy from tuning the machine.
-	c.Run("kube-proxy", env, project.Tool("kube-proxy"), "--kubeconfig", c.NewUser("system:kube-proxy").Kubeconfig, "--proxy-mode=nftables", "--cluster-cidr", podRange,
+	c.Run("kube-proxy", env, project.Tool("kube-proxy"), "--kubeconfig", c.NewUser("system:kube-proxy").Kubeconfig,
+		"--proxy-mode=nftables", "--cluster-cidr", podRange,
 		"--oom-score-adj=0", "--conntrack-max-per-core=0", "--conntrack-tcp-timeout-established=0", "--conntrack-tcp-timeout-close-wait=0")
-	c.Run("kube-router", env, project.Tool("kube-router"), "--kubeconfig", c.Admin.Kubeconfig, "--hostname-override", nodeName, "--service-cluster-ip-range", serviceRange,
+	c.Run("kube-router", env, project.Tool("kube-router"), "--kubeconfig", c.Admin.Kubeconfig,
+		"--hostname-override", nodeName, "--service-cluster-ip-range", serviceRange,
 		"--run-firewall", "--run-router=false", "--run-service-proxy=false", "--enable-cni=false", "--health-port=0")
 }
 

@@ -56,7 +56,10 @@ func postgres() v1.Image {
 
 	var code []string
 	var links []link
-	for _, pattern := range []string{"bin/postgres", "bin/initdb", "bin/psql", "bin/pg_*", "lib/plpgsql.so", "lib/dict_snowball.so", "lib/libpqwalreceiver.so", "lib/pg_buffercache.so"} {
+	for _, pattern := range []string{
+		"bin/postgres", "bin/initdb", "bin/psql", "bin/pg_*",
+		"lib/plpgsql.so", "lib/dict_snowball.so", "lib/libpqwalreceiver.so", "lib/pg_buffercache.so",
+	} {
 		code = append(code, project.Must(filepath.Glob(filepath.Join(prefix, pattern)))...)
 	}
 	for _, path := range code {

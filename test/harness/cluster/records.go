@@ -16,7 +16,8 @@ const podLogs = "/var/log/pods"
 // are there after any end, and for pods that were deleted.
 func (c *Cluster) keepRecords() {
 	watch := func(resource, output string) {
-		c.Run(resource, []string{"HOME=" + os.TempDir()}, project.Tool("kubectl"), "--kubeconfig", c.Admin.Kubeconfig, "get", resource, "--all-namespaces", "--watch", "--output", output)
+		c.Run(resource, []string{"HOME=" + os.TempDir()}, project.Tool("kubectl"),
+			"--kubeconfig", c.Admin.Kubeconfig, "get", resource, "--all-namespaces", "--watch", "--output", output)
 	}
 	watch("events", `jsonpath={.lastTimestamp} {.type} {.reason} {.involvedObject.kind} {.involvedObject.namespace}/{.involvedObject.name}: {.message}{"\n"}`)
 	watch("pods", "wide")

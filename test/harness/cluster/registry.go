@@ -78,7 +78,8 @@ func (c *Cluster) PublishCrossplane() {
 	c.push(publicRegistry+"/crossplane/crossplane:"+version, newImage([]string{"crossplane"}, content))
 
 	number := strings.TrimPrefix(version, "v")
-	project.Must(project.Run("", project.Tool("helm"), "package", filepath.Join(source, "charts/crossplane"), "--version", number, "--app-version", number, "--destination", chartFolder))
+	project.Must(project.Run("", project.Tool("helm"), "package", filepath.Join(source, "charts/crossplane"),
+		"--version", number, "--app-version", number, "--destination", chartFolder))
 	project.Must(project.Run("", project.Tool("helm"), "repo", "index", chartFolder))
 }
 

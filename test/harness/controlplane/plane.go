@@ -173,5 +173,8 @@ func (u User) Shell(script string) (string, error) {
 
 // Environment has the variables with which a shell has the user's kubectl.
 func (u User) Environment() []string {
-	return []string{"KUBECONFIG=" + u.Kubeconfig, "KUBECACHEDIR=" + u.Kubeconfig + ".cache", "PATH=" + filepath.Dir(project.Tool("kubectl")) + ":" + os.Getenv("PATH")}
+	return []string{
+		"KUBECONFIG=" + u.Kubeconfig, "KUBECACHEDIR=" + u.Kubeconfig + ".cache",
+		"PATH=" + filepath.Dir(project.Tool("kubectl")) + ":" + os.Getenv("PATH"),
+	}
 }

@@ -159,7 +159,8 @@ func Run(stdin, program string, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = root(), strings.NewReader(stdin), &stdout, &stderr
 	if err := cmd.Run(); err != nil {
-		return stdout.String(), errors.Join(fmt.Errorf("%s %s: %w", filepath.Base(program), strings.Join(args, " "), err), errors.New(stderr.String()+stdout.String()))
+		return stdout.String(),
+			errors.Join(fmt.Errorf("%s %s: %w", filepath.Base(program), strings.Join(args, " "), err), errors.New(stderr.String()+stdout.String()))
 	}
 	return stdout.String(), nil
 }

@@ -16,7 +16,8 @@ import (
 
 // Protections are the kinds that a hardened bucket has in S3.
 var Protections = []string{
-	"BucketPublicAccessBlock", "BucketOwnershipControls", "BucketServerSideEncryptionConfiguration", "BucketPolicy", "BucketVersioning", "BucketLifecycleConfiguration",
+	"BucketPublicAccessBlock", "BucketOwnershipControls", "BucketServerSideEncryptionConfiguration",
+	"BucketPolicy", "BucketVersioning", "BucketLifecycleConfiguration",
 }
 
 // An Order is an ObjectBucket in a World. Its methods end the test on an error.
@@ -118,7 +119,8 @@ func Says(r *simulator.Object, reason string, words ...string) bool {
 
 // IsAvailable reports whether an order is ready, and provisioned as it is now.
 func IsAvailable(r *simulator.Object) bool {
-	return r.Condition("Ready").Status == "True" && proto.Equal(pbstruct.At(r.Raw, "status", "provisionedGeneration"), pbstruct.At(r.Raw, "metadata", "generation"))
+	return r.Condition("Ready").Status == "True" &&
+		proto.Equal(pbstruct.At(r.Raw, "status", "provisionedGeneration"), pbstruct.At(r.Raw, "metadata", "generation"))
 }
 
 // isCurrent reports whether an order's conditions are about its present spec.

@@ -26,12 +26,18 @@ func story(furtherAPIs ...step) []step {
 	return slices.Concat([]step{
 		{line: "The platform team installs Crossplane from its chart.", from: parts(install.Section("2. Install Crossplane"))},
 		{line: "It installs the function, the MinIO provider and the ObjectBucket API.", from: parts(install.Section("3. Install the packages"))},
-		{line: "It starts a MinIO server, and gives the provider a user there.", from: parts(own.Subsection("Start a server"), own.Subsection("Give the provider a user"))},
+		{
+			line: "It starts a MinIO server, and gives the provider a user there.",
+			from: parts(own.Subsection("Start a server"), own.Subsection("Give the provider a user")),
+		},
 		{line: "It applies the settings.", from: parts(install.Section("4. Apply the settings"))},
 	}, furtherAPIs, []step{
 		{line: "One TenantNamespace gives team-a its namespace, with a quota, policies and rights.", from: parts(WithTenantNamespace.Steps()), shows: true},
 		{line: "The team orders a bucket, with a key for its application.", from: parts(own.Subsection("Order a bucket")), shows: true},
-		{line: "The application has only envFrom, and runs under Pod Security restricted. It writes an object and reads it back.", from: parts(own.Subsection("Run an application")), shows: true},
+		{
+			line: "The application has only envFrom, and runs under Pod Security restricted. It writes an object and reads it back.",
+			from: parts(own.Subsection("Run an application")), shows: true,
+		},
 	})
 }
 
@@ -41,7 +47,10 @@ func wholeStory() []step {
 	backups := project.Page("backupschedule.md")
 	try := func(title string) []project.Markdown { return parts(backups.Section("Try it").Subsection(title)) }
 	return append(
-		story(step{line: "It installs CloudNativePG, and the APIs for databases and backups.", from: parts(project.Page("postgresdatabase.md").Section("Install"), backups.Section("Install"))}),
+		story(step{
+			line: "It installs CloudNativePG, and the APIs for databases and backups.",
+			from: parts(project.Page("postgresdatabase.md").Section("Install"), backups.Section("Install")),
+		}),
 		step{line: "The team orders a database, and a schedule for its backups.", from: try("Order a database and its backups"), shows: true},
 		step{line: "It writes 1,000 rows, and does not wait for the night to back them up.", from: try("Write rows, and back them up"), shows: true},
 		step{line: "Someone deletes the database, with its volume.", from: try("Lose the database")},

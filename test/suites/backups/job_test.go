@@ -33,7 +33,8 @@ func (b *bucket) start(command string, s *server, variables ...string) *job {
 	j := &job{t: b.t, scratch: newFolder(), ended: make(chan struct{})}
 	program, restic := []string{project.Tool("backup"), command}, project.Tool("restic")
 	if b.usesScripts {
-		program, restic = []string{"/bin/sh", "-c", script("common") + script(map[string]string{"save": "backup", "restore": "restore"}[command])}, project.Tool(project.OldRestic)
+		program = []string{"/bin/sh", "-c", script("common") + script(map[string]string{"save": "backup", "restore": "restore"}[command])}
+		restic = project.Tool(project.OldRestic)
 	}
 	project.Check(os.Symlink(restic, filepath.Join(j.scratch, "restic")))
 	j.cmd = exec.CommandContext(context.Background(), program[0], program[1:]...)

@@ -33,7 +33,8 @@ func TestMain(m *testing.M) {
 
 	address := project.FreeAddress()
 	server := project.Start(filepath.Join(folder, "minio.log"), []string{
-		"HOME=" + folder, "MINIO_ROOT_USER=" + rootKey.ID, "MINIO_ROOT_PASSWORD=" + rootKey.Secret, "MINIO_UPDATE=off", "MINIO_CALLHOME_ENABLE=off", "MINIO_BROWSER=off",
+		"HOME=" + folder, "MINIO_ROOT_USER=" + rootKey.ID, "MINIO_ROOT_PASSWORD=" + rootKey.Secret,
+		"MINIO_UPDATE=off", "MINIO_CALLHOME_ENABLE=off", "MINIO_BROWSER=off",
 	}, project.Tool("minio"), "server", "--quiet", "--address", address, filepath.Join(folder, "minio"))
 	defer server.Stop(syscall.SIGKILL)
 	minIO = store.At(address, rootKey)

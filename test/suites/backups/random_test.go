@@ -139,5 +139,6 @@ func TestRandomDatabases(t *testing.T) {
 		b.save(source).verified(report.ByRestore).notes()
 		b.restoresTo(source).notes()
 	})
-	seeded.Covers(t, counts, "foreign key", "sequence", "generated", "partitions", "index", "view", "grant", "row security", "materialized view", "owner", "setting")
+	seeded.Covers(t, counts, "foreign key", "sequence", "generated", "partitions",
+		"index", "view", "grant", "row security", "materialized view", "owner", "setting")
 }

@@ -115,7 +115,10 @@ func TestAKeyOfAnotherRepository(t *testing.T) {
 
 func TestTheLastBackupWithRowsStays(t *testing.T) {
 	all := map[string]func(*testing.T){}
-	for name, emptying := range map[string]string{"Deleted": "delete from orders", "RolledBack": "truncate orders; begin; insert into orders values (1); rollback"} {
+	for name, emptying := range map[string]string{
+		"Deleted":    "delete from orders",
+		"RolledBack": "truncate orders; begin; insert into orders values (1); rollback",
+	} {
 		all[name] = func(t *testing.T) {
 			source, b := newServer(t, latest, "autovacuum=off"), newBucket(t)
 			source.sql(someRows)

@@ -102,7 +102,8 @@ func TestTheManualsRestoreWithoutThePlatform(t *testing.T) {
 	b.save(newServer(t, latest), readOnly)
 	commands := project.Page("backupschedule.md").Section("Restoring").Subsection("Without this platform").Blocks("sh")[0]
 	cmd := exec.CommandContext(context.Background(), "/bin/sh", "-ec", strings.ReplaceAll(commands, "shop-datenbank", b.path))
-	cmd.Env = slices.Concat(b.variables(), target.variables("app"), []string{"HOME=" + newFolder(), "PATH=" + binOf(latest) + ":" + filepath.Dir(project.Tool("restic"))})
+	cmd.Env = slices.Concat(b.variables(), target.variables("app"),
+		[]string{"HOME=" + newFolder(), "PATH=" + binOf(latest) + ":" + filepath.Dir(project.Tool("restic"))})
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}

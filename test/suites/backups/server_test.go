@@ -52,9 +52,11 @@ func template(version int) string {
 				panic(fmt.Sprint(err, string(out)))
 			}
 		}
-		run("", "initdb", "--pgdata", data, "--username=postgres", "--auth-local=trust", "--auth-host=password", "--encoding=UTF8", "--locale=C", "--lc-ctype=C.UTF-8", "--no-sync")
+		run("", "initdb", "--pgdata", data, "--username=postgres", "--auth-local=trust",
+			"--auth-host=password", "--encoding=UTF8", "--locale=C", "--lc-ctype=C.UTF-8", "--no-sync")
 		quoted := "$p$" + password + "$p$"
-		run("alter role postgres password "+quoted+"\ncreate role app login password "+quoted+"\ncreate database app owner app\n", "postgres", "--single", "-D", data, "postgres")
+		run("alter role postgres password "+quoted+"\ncreate role app login password "+quoted+"\ncreate database app owner app\n",
+			"postgres", "--single", "-D", data, "postgres")
 		return data
 	}))
 	return made.(func() string)()

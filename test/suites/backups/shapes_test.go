@@ -51,7 +51,8 @@ var shapes = map[string]shape{
 		last: `alter database app set "my.secret" = E'a''; drop table x; -- \\'; alter database app connection limit 50;`,
 	},
 	"OtherOwners": {admin: `create role builder; create schema built authorization builder; set role builder; set search_path = built;
-		create type mood as enum ('up'); create type pair as (a int, b int); create domain small as int check (value < 9); create type span as range (subtype = float8);
+		create type mood as enum ('up'); create type pair as (a int, b int);
+		create domain small as int check (value < 9); create type span as range (subtype = float8);
 		create table runs (id serial primary key, n int generated always as identity, m mood); insert into runs (m) values ('up');
 		create view latest as select * from runs; create sequence loose; create statistics both_of on id, n from runs;
 		create procedure tidy() language sql as 'select 1'; create aggregate total(int) (sfunc = int4pl, stype = int);
@@ -144,7 +145,8 @@ func TestShapes(t *testing.T) {
 func TestThousandsOfTables(t *testing.T) {
 	t.Parallel()
 	source, b := newServer(t, 16), newBucket(t)
-	source.sql(`select format('create table t%s (id bigserial primary key, name text unique); insert into t%1$s default values', n) from generate_series(1, 2500) n \gexec`)
+	source.sql(`select format('create table t%s (id bigserial primary key, name text unique); insert into t%1$s default values', n)
+		from generate_series(1, 2500) n \gexec`)
 	b.save(source).verified(report.ByRestore)
 	b.restoresTo(source)
 }

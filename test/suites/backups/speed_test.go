@@ -19,8 +19,10 @@ var smallSize = flag.Int("megabytes", 100, "The smaller of the benchmark's two s
 
 // shop has narrow rows with keys and indexes, and wide ones. Its dump has about that many megabytes.
 func shop(megabytes int) string {
-	return fmt.Sprintf(`create table customers as select n as id, md5(n::text) || '@example.com' as email, now() - n * interval '1 min' as since from generate_series(1, %d) n;
-		create table orders as select n::bigint as id, 1 + (random() * (%[1]d - 1))::int as customer, (random() * 900)::numeric(9, 2) as total, now() - n * interval '1 s' as placed,
+	return fmt.Sprintf(`create table customers as select n as id, md5(n::text) || '@example.com' as email, now() - n * interval '1 min' as since
+		from generate_series(1, %d) n;
+		create table orders as select n::bigint as id, 1 + (random() * (%[1]d - 1))::int as customer,
+		(random() * 900)::numeric(9, 2) as total, now() - n * interval '1 s' as placed,
 			jsonb_build_object('state', 'paid', 'reference', gen_random_uuid(), 'items', n %% 9) as details from generate_series(1, %d) n;
 		%s
 		alter table customers add primary key (id), add unique (email); alter table documents add primary key (n);

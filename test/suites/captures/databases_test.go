@@ -88,7 +88,8 @@ func (d database) asCaptured(t *testing.T) *kube.Cluster {
 		c.Objects[kube.IDOf(o)] = o
 	}
 	for _, suffix := range []string{"password", "connection"} {
-		c.Create(`{apiVersion: v1, kind: Secret, metadata: {namespace: ` + d.namespace + `, name: ` + d.name + `-pg-` + suffix + `}, data: {password: c2VjcmV0LTEyMw==}}`)
+		c.Create(`{apiVersion: v1, kind: Secret, metadata: {namespace: ` + d.namespace +
+			`, name: ` + d.name + `-pg-` + suffix + `}, data: {password: c2VjcmV0LTEyMw==}}`)
 	}
 	for _, ref := range pbstruct.Items(d.order, "spec", "crossplane", "resourceRefs") {
 		if kind := pbstruct.Text(ref, "kind"); kind == "Secret" || kind == "Usage" {

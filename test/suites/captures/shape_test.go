@@ -14,7 +14,8 @@ import (
 )
 
 // What differs from one failure to the next: AWS's own words, and what wraps them.
-var errorDetails = regexp.MustCompile(`^(\w+ failed: )?(async \w+ failed: failed to \w+ the resource: \[\{0).*RequestID: .*(\[\]\}\])$|^(connect failed:).*(cannot get credentials secret).*`)
+var errorDetails = regexp.MustCompile(`^(\w+ failed: )?(async \w+ failed: failed to \w+ the resource: \[\{0).*RequestID: .*(\[\]\}\])$|` +
+	`^(connect failed:).*(cannot get credentials secret).*`)
 
 // Captures of one spec differ in these zero values, by whether the provider created, polled or imported the resource.
 var passingZeros = regexp.MustCompile(`^atProvider\.(filter|rule\[\]\.filter\.\w+|.*\.replicaModifications|expectedBucketOwner)(: \{\}| = "")$`)
@@ -71,7 +72,8 @@ func fields(path string, v *structpb.Value, withValues bool) []string {
 // isSummary reports whether a line is about the settings that a Bucket shows.
 // Whether it shows them yet depends on the time of the provider's last poll.
 func isSummary(line string) bool {
-	return slices.ContainsFunc([]string{"lifecycleRule", "corsRule", "logging.", "replicationConfiguration.", "serverSideEncryptionConfiguration."}, func(block string) bool {
-		return strings.HasPrefix(line, "atProvider."+block)
-	})
+	return slices.ContainsFunc([]string{"lifecycleRule", "corsRule", "logging.", "replicationConfiguration.", "serverSideEncryptionConfiguration."},
+		func(block string) bool {
+			return strings.HasPrefix(line, "atProvider."+block)
+		})
 }

@@ -24,11 +24,11 @@ func eachRelease(t *testing.T, check func(*testing.T, project.Release)) {
 }
 
 func docsOf(release project.Release) string {
-	docs := project.Text(release.Source(), "README.md")
+	pages := []string{project.Text(release.Source(), "README.md")}
 	for _, page := range project.Must(filepath.Glob(project.Path(release.Source(), "docs/*.md"))) {
-		docs += project.Text(release.Source(), "docs", filepath.Base(page))
+		pages = append(pages, project.Text(release.Source(), "docs", filepath.Base(page)))
 	}
-	return docs
+	return strings.Join(pages, "\n")
 }
 
 // An interfacePart is a kind of thing that users call by name.

@@ -71,7 +71,10 @@ func versionsIn(file []byte) map[string]*spec.Schema {
 	definition, versions := pbstruct.Object(project.Objects(string(file))[0], "spec"), map[string]*spec.Schema{}
 	for _, v := range pbstruct.At(definition, "versions").GetListValue().GetValues() {
 		if version := v.GetStructValue(); pbstruct.IsTrue(version, "served") {
-			name := []string{pbstruct.Text(definition, "scope"), pbstruct.Text(definition, "names", "kind"), pbstruct.Text(definition, "group"), pbstruct.Text(version, "name")}
+			name := []string{
+				pbstruct.Text(definition, "scope"), pbstruct.Text(definition, "names", "kind"),
+				pbstruct.Text(definition, "group"), pbstruct.Text(version, "name"),
+			}
 			versions[strings.Join(name, " ")] = schemaOf(pbstruct.Object(version, "schema", "openAPIV3Schema"))
 		}
 	}

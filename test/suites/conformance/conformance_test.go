@@ -109,8 +109,11 @@ func TestConformance(t *testing.T) {
 func checkWrongResourcesFail(t *testing.T, aws *tofu.AWS) {
 	t.Helper()
 	for name, tc := range map[string]struct{ key, forProvider, want string }{
-		"Refused":      {"versioning", `versioningConfiguration: {status: Active}`, "Active"},
-		"NeverSettles": {"policy", `policy: '{"Statement": [{"Effect": "Deny", "Principal": "*", "Action": "s3:*", "Resource": "arn:aws:s3:::*/x"}]}'`, "the next plan is not empty"},
+		"Refused": {"versioning", `versioningConfiguration: {status: Active}`, "Active"},
+		"NeverSettles": {
+			"policy", `policy: '{"Statement": [{"Effect": "Deny", "Principal": "*", "Action": "s3:*", "Resource": "arn:aws:s3:::*/x"}]}'`,
+			"the next plan is not empty",
+		},
 	} {
 		c := settled("example", strings.ToLower(name))
 		c.Patch(tc.key, kube.YAML(`spec: {forProvider: {`+tc.forProvider+`}}`))

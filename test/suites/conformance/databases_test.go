@@ -42,13 +42,15 @@ func (d *databases) offer(region string) (clients []string) {
 		subnets = append(subnets, ec2(fmt.Sprintf("CreateSubnet&VpcId=%s&CidrBlock=10.0.%d.0/24&AvailabilityZone=%s%s", vpc, i, region, zone), "subnetId"))
 		clients = append(clients, ec2("CreateSecurityGroup&GroupDescription=clients&VpcId="+vpc+"&GroupName="+zone, "groupId"))
 	}
-	d.Patch(databaseSettings, fmt.Sprintf(`data: {networks: {%s: {vpcId: %s, subnetIds: [%s], clientSecurityGroupIds: [%s]}}}`, region, vpc, strings.Join(subnets, ", "), clients[0]))
+	d.Patch(databaseSettings,
+		fmt.Sprintf(`data: {networks: {%s: {vpcId: %s, subnetIds: [%s], clientSecurityGroupIds: [%s]}}}`, region, vpc, strings.Join(subnets, ", "), clients[0]))
 	return clients
 }
 
 func (d *databases) order(namespace, spec string) {
 	d.Create(`{apiVersion: v1, kind: Namespace, metadata: {name: ` + namespace + `}}`)
-	d.Create(`{apiVersion: platform.example.com/v1alpha1, kind: PostgresDatabase, metadata: {namespace: ` + namespace + `, name: orders}, spec: {costCenter: "4711", ` + spec + `}}`)
+	d.Create(`{apiVersion: platform.example.com/v1alpha1, kind: PostgresDatabase, metadata: {namespace: ` +
+		namespace + `, name: orders}, spec: {costCenter: "4711", ` + spec + `}}`)
 }
 
 // apply lets the function and Terraform take turns, and then requires that both have nothing left to do.
@@ -150,7 +152,8 @@ func TestDatabases(t *testing.T) {
 		}
 
 		group := pbstruct.Text(d.Objects["SecurityGroup/kept/orders-pg"], "status", "atProvider", "id")
-		if got := aws.Ask("ec2", keptRegion, "Action=DescribeSecurityGroups&GroupId.1="+group, "groupId"); !slices.Contains(got, clients[1]) || slices.Contains(got, clients[0]) {
+		got := aws.Ask("ec2", keptRegion, "Action=DescribeSecurityGroups&GroupId.1="+group, "groupId")
+		if !slices.Contains(got, clients[1]) || slices.Contains(got, clients[0]) {
 			t.Errorf("the security group names %v, but only %s is a client", got, clients[1])
 		}
 		instances := aws.Ask("rds", goneRegion, "Action=DescribeDBInstances", "DBInstanceArn")
@@ -172,7 +175,8 @@ func checkSchemas(t *testing.T, d *databases) {
 	d.Settle()
 
 	validate := func(objects ...string) (string, error) {
-		return project.Run("# In flow style, the first object would pass for JSON.\n"+strings.Join(objects, "\n---\n"), project.Tool("crossplane"), "resource", "validate",
+		return project.Run("# In flow style, the first object would pass for JSON.\n"+strings.Join(objects, "\n---\n"),
+			project.Tool("crossplane"), "resource", "validate",
 			strings.Join(tofu.DatabaseCRDs(), ","), "-", "--crossplane-image=", "--error-on-missing-schemas", "--cache-dir", t.TempDir())
 	}
 	if _, err := validate(d.sent...); err != nil {

@@ -25,7 +25,8 @@ const (
 )
 
 // onlyInACluster is what preview cannot know: the password, the IDs that AWS gives, and the policies once a resource exists.
-var onlyInACluster = kube.YAML(`{data: null, stringData: null, spec: {managementPolicies: null, forProvider: {vpcSecurityGroupIds: null, securityGroupId: null}},
+var onlyInACluster = kube.YAML(`{data: null, stringData: null,
+  spec: {managementPolicies: null, forProvider: {vpcSecurityGroupIds: null, securityGroupId: null}},
   metadata: {annotations: {crossplane.io/external-name: null, objectbucket.fn.crossplane.io/network: null, objectbucket.fn.crossplane.io/first-id: null}}}`)
 
 func TestDatabases(t *testing.T) {

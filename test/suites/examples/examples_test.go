@@ -25,7 +25,8 @@ const xrd = "package/configuration/definition.yaml"
 func serve(t *testing.T) string {
 	t.Helper()
 	address := project.FreeAddress()
-	function := project.Start(filepath.Join(t.TempDir(), "log"), nil, project.Tool("function-objectbucket"), "--insecure", "--address", address, "--metrics-address=")
+	function := project.Start(filepath.Join(t.TempDir(), "log"), nil,
+		project.Tool("function-objectbucket"), "--insecure", "--address", address, "--metrics-address=")
 	t.Cleanup(func() { function.Stop(syscall.SIGTERM) })
 	project.Check(project.Await(func() error { return project.Listening(address) }))
 	return address
@@ -44,7 +45,8 @@ func TestExamples(t *testing.T) {
 				"preview":       project.Must(project.Run("", project.Tool("function-objectbucket"), args...)),
 			} {
 				// Only the provider knows the server.
-				text = strings.NewReplacer("S3: (from the ProviderConfig)", "S3: "+simulator.MinIOEndpoint, "REGION: (from the ProviderConfig)", "REGION: "+simulator.MinIORegion).Replace(text)
+				text = strings.NewReplacer("S3: (from the ProviderConfig)", "S3: "+simulator.MinIOEndpoint,
+					"REGION: (from the ProviderConfig)", "REGION: "+simulator.MinIORegion).Replace(text)
 				if diff := cmp.Diff(byKey(project.Objects(text)), got, protocmp.Transform()); diff != "" {
 					t.Errorf("-%s, +render:\n%s", name, diff)
 				}
@@ -121,6 +123,10 @@ func byKey(objects []*structpb.Struct) map[string]*structpb.Struct {
 }
 
 func validate(definition, rendered string) (string, error) {
-	schemas := strings.Join([]string{definition, project.ProviderCRDs(), "package/provider/crds", filepath.Join(project.CrossplaneCluster(), "crds", "protection.crossplane.io_usages.yaml")}, ",")
-	return project.Run(rendered, project.Tool("crossplane"), "resource", "validate", schemas, "-", "--crossplane-image=", "--error-on-missing-schemas", "--cache-dir", project.Path("_output/schema-cache"))
+	schemas := strings.Join([]string{
+		definition, project.ProviderCRDs(), "package/provider/crds",
+		filepath.Join(project.CrossplaneCluster(), "crds", "protection.crossplane.io_usages.yaml"),
+	}, ",")
+	return project.Run(rendered, project.Tool("crossplane"), "resource", "validate", schemas, "-",
+		"--crossplane-image=", "--error-on-missing-schemas", "--cache-dir", project.Path("_output/schema-cache"))
 }

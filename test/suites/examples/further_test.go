@@ -60,7 +60,8 @@ func TestFurtherAPIs(t *testing.T) {
 			project.Check(os.WriteFile(file, []byte("# In flow style, the first object would pass for JSON.\n"+strings.Join(required, "\n---\n")), 0o600))
 
 			objects := project.Objects(renderUntilReady(t, address, asStored,
-				filepath.Join(example, "xr.yaml"), filepath.Join("package", api, "composition.yaml"), "example/functions.yaml", "--xrd", definition, "--required-resources", file))
+				filepath.Join(example, "xr.yaml"), filepath.Join("package", api, "composition.yaml"),
+				"example/functions.yaml", "--xrd", definition, "--required-resources", file))
 			want, got := byKey(project.Objects(project.Text(example, "expected.yaml"))), byKey(objects[1:])
 			if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" || len(want) == 0 {
 				t.Errorf("-expected.yaml, +render:\n%s", diff)

@@ -109,7 +109,9 @@ func TestApplications(t *testing.T) {
 		}
 		for _, synced := range objects {
 			group, kind := strings.Trim(filepath.Dir(pbstruct.Text(synced, "apiVersion")), "."), pbstruct.Text(synced, "kind")
-			if pbstruct.Text(synced, "metadata", "namespace") == "" && !slices.ContainsFunc([]string{kind, "*"}, func(k string) bool { return strings.Contains(allowed, `{"group":"`+group+`","kind":"`+k+`"}`) }) {
+			if pbstruct.Text(synced, "metadata", "namespace") == "" && !slices.ContainsFunc([]string{kind, "*"}, func(k string) bool {
+				return strings.Contains(allowed, `{"group":"`+group+`","kind":"`+k+`"}`)
+			}) {
 				t.Errorf("the project of %s does not allow its %s", path, kind)
 			}
 		}
@@ -122,7 +124,8 @@ func TestApplications(t *testing.T) {
 	}
 	for _, api := range project.FurtherAPIs() {
 		kind := project.Example(filepath.Join("example", api)).Kind()
-		if waves["deploy/"+api] != "2" || !strings.Contains(strings.Join(slices.Collect(maps.Values(projects)), ""), `{"group":"platform.example.com","kind":"`+kind+`"}`) {
+		if waves["deploy/"+api] != "2" ||
+			!strings.Contains(strings.Join(slices.Collect(maps.Values(projects)), ""), `{"group":"platform.example.com","kind":"`+kind+`"}`) {
 			t.Errorf("want an Application for deploy/%s after the function, and a project that allows a %s", api, kind)
 		}
 	}

@@ -22,7 +22,8 @@ func TestPushForMinIO(t *testing.T) {
 	registry, out := project.StartRegistry(), t.TempDir()
 	defer registry.Close()
 	repository := registry.Host + "/acme"
-	if _, err := project.Run("", "make", "push", "XPKG_DIR="+out, "REGISTRY="+repository, "VERSION=v1.2.3", "GROUP=storage.acme.io", "BACKENDS=minio"); err != nil {
+	_, err := project.Run("", "make", "push", "XPKG_DIR="+out, "REGISTRY="+repository, "VERSION=v1.2.3", "GROUP=storage.acme.io", "BACKENDS=minio")
+	if err != nil {
 		t.Fatal(err)
 	}
 
@@ -47,14 +48,17 @@ func TestPushForMinIO(t *testing.T) {
 			t.Errorf("the provider links %s: check its licence", module)
 		}
 	}
-	if modules := project.Must(project.Run("", "go", "version", "-m", filepath.Join(out, "stage", "function-"+runtime.GOARCH))); strings.Contains(modules, "minio") {
+	modules := project.Must(project.Run("", "go", "version", "-m", filepath.Join(out, "stage", "function-"+runtime.GOARCH)))
+	if strings.Contains(modules, "minio") {
 		t.Errorf("the function links something of the provider's:\n%s", modules)
 	}
 
 	text := installed(out, string(project.Files(project.Image(repository+"/configuration-objectbucket:v1.2.3", "amd64"))["/package.yaml"]))
 	holds(t, text, []string{
-		"package: " + repository + "/provider-objectbucket-minio version: '>=v1.2.3'", "name: acme-provider-objectbucket-minio", "defaultCompositionRef: name: objectbucket-minio",
-		"group(''minio.objectbucket.fn.crossplane.io'')", "''acme-provider-objectbucket-minio'']", `expression: '''minio''' name: defaultBackend`, "group: minio.objectbucket.fn.crossplane.io kind: ClusterProviderConfig",
+		"package: " + repository + "/provider-objectbucket-minio version: '>=v1.2.3'",
+		"name: acme-provider-objectbucket-minio", "defaultCompositionRef: name: objectbucket-minio",
+		"group(''minio.objectbucket.fn.crossplane.io'')", "''acme-provider-objectbucket-minio'']",
+		`expression: '''minio''' name: defaultBackend`, "group: minio.objectbucket.fn.crossplane.io kind: ClusterProviderConfig",
 	}, []string{"provider-aws", "provider-family", "- s3.aws.m.upbound.io", "- aws.m.upbound.io", "name: objectbucket-aws", "activate:", "platform.example.com"})
 	if err := editor.Validator(filepath.Join(out, "deploy/schemas/settings-minio.json"))(objectIn(out, "stage/examples/settings-minio.yaml")); err != nil {
 		t.Error(err)
@@ -62,7 +66,10 @@ func TestPushForMinIO(t *testing.T) {
 }
 
 func TestEachBackendAddsOnlyItsOwn(t *testing.T) {
-	both := []string{"provider-aws-s3", "provider-objectbucket-minio", "- s3.aws.m.upbound.io", "- minio.objectbucket.fn.crossplane.io", "name: aws-platform", "name: minio-platform"}
+	both := []string{
+		"provider-aws-s3", "provider-objectbucket-minio", "- s3.aws.m.upbound.io",
+		"- minio.objectbucket.fn.crossplane.io", "name: aws-platform", "name: minio-platform",
+	}
 	for backends, tc := range map[string]struct {
 		has, lacks []string
 		// summary is what the command says with the Compositions, of an order that names no backend.
@@ -126,7 +133,9 @@ func onlyTheRightsDiffer(t *testing.T, out string) {
 		for _, file := range project.Must(filepath.Glob(filepath.Join(out, "*", api, "*.yaml"))) {
 			source := strings.TrimPrefix(file, out)
 			// These tests offer one region.
-			if diff := cmp.Diff(rights.ReplaceAllString(regexp.MustCompile(` *- eu-west-1\n`).ReplaceAllString(project.Text(source), ""), ""), rights.ReplaceAllString(string(project.Must(os.ReadFile(file))), "")); diff != "" {
+			diff := cmp.Diff(rights.ReplaceAllString(regexp.MustCompile(` *- eu-west-1\n`).ReplaceAllString(project.Text(source), ""), ""),
+				rights.ReplaceAllString(string(project.Must(os.ReadFile(file))), ""))
+			if diff != "" {
 				t.Errorf("%s: -source, +retargeted:\n%s", source, diff)
 			}
 		}

@@ -100,7 +100,10 @@ func TestBadCostCenterPatternsAreRefused(t *testing.T) {
 
 // A shell function that prints its arguments stands in for make.
 func TestPublishingPassesItsVariables(t *testing.T) {
-	variables := map[string]string{"COST_CENTER_PATTERN": `^(A B|C-\d{4})$`, "APIS": "tenantnamespace, configmapsync", "DATABASE_BACKENDS": "rds,cnpg", "GITOPS_USERS": "ci@acme.io"}
+	variables := map[string]string{
+		"COST_CENTER_PATTERN": `^(A B|C-\d{4})$`,
+		"APIS":                "tenantnamespace, configmapsync", "DATABASE_BACKENDS": "rds,cnpg", "GITOPS_USERS": "ci@acme.io",
+	}
 	steps := pbstruct.At(objectIn(project.Path(".github/workflows/ci.yaml")), "jobs", "publish", "steps").GetListValue().GetValues()
 	step := steps[slices.IndexFunc(steps, func(s *structpb.Value) bool { return pbstruct.Text(s.GetStructValue(), "run") != "" })].GetStructValue()
 	args := []string{"--ignore-environment"}

@@ -56,7 +56,8 @@ func TestEachDatabaseBackendAddsOnlyItsOwn(t *testing.T) {
 			out, names := t.TempDir(), strings.Split(backends, ",")
 			// The default for buckets must not become that for databases.
 			project.Must(project.Run("", "make", "xpkg", "ARCHES=", "XPKG_DIR="+out, "APIS=postgresdatabase", "BACKENDS=minio,aws", "DATABASE_BACKENDS="+backends))
-			holds(t, kustomized(out, "postgresdatabase", "alerts")+contents(out, "stage/package/postgresdatabase/*", "stage/package/function/*", "deploy/schemas/*"), append([]string{
+			holds(t, kustomized(out, "postgresdatabase", "alerts")+contents(out,
+				"stage/package/postgresdatabase/*", "stage/package/function/*", "deploy/schemas/*"), append([]string{
 				"defaultCompositionRef: name: postgresdatabase-" + tc.composition, "[''" + strings.Join(names, "'', ''") + "'']",
 			}, tc.has...), tc.lacks)
 			if len(names) > 1 {
@@ -78,8 +79,10 @@ func TestEachDatabaseBackendAddsOnlyItsOwn(t *testing.T) {
 func TestBucketsAloneGetNothingOfDatabases(t *testing.T) {
 	out := t.TempDir()
 	project.Must(project.Run("", "make", "xpkg", "ARCHES=", "XPKG_DIR="+out))
-	text := kustomized(out, "packages", "platform", "team", "applications", "review", "alerts") + contents(out, "stage/package/configuration/*", "stage/package/function/*", "deploy/aws/*")
-	holds(t, strings.ToLower(text), []string{"provider-aws-s3", "provider-policy.json"}, []string{"postgres", "cnpg", "rds.aws", "rdssettings", "aws-rds", "aws-ec2"})
+	text := kustomized(out, "packages", "platform", "team", "applications", "review", "alerts") +
+		contents(out, "stage/package/configuration/*", "stage/package/function/*", "deploy/aws/*")
+	holds(t, strings.ToLower(text), []string{"provider-aws-s3", "provider-policy.json"},
+		[]string{"postgres", "cnpg", "rds.aws", "rdssettings", "aws-rds", "aws-ec2"})
 }
 
 // Every variable differs from its default, and the buckets are not on AWS.
@@ -87,22 +90,30 @@ func TestPushOfRDSBesideMinIO(t *testing.T) {
 	registry, out := project.StartRegistry(), t.TempDir()
 	defer registry.Close()
 	repository := registry.Host + "/acme"
-	project.Must(project.Run("", "make", "push", "ARCHES="+runtime.GOARCH, "XPKG_DIR="+out, "REGISTRY="+repository, "VERSION=v1.2.3", "GROUP=data.acme.io", "REGIONS=us-east-2,us-west-2",
-		"PROVIDER_PACKAGE=xpkg.upbound.io/upbound/provider-aws-s3", `COST_CENTER_PATTERN=CC-\d{4}`, "BACKENDS=minio", "APIS=postgresdatabase", "DATABASE_BACKENDS=rds"))
+	project.Must(project.Run("", "make", "push", "ARCHES="+runtime.GOARCH, "XPKG_DIR="+out,
+		"REGISTRY="+repository, "VERSION=v1.2.3", "GROUP=data.acme.io", "REGIONS=us-east-2,us-west-2",
+		"PROVIDER_PACKAGE=xpkg.upbound.io/upbound/provider-aws-s3", `COST_CENTER_PATTERN=CC-\d{4}`,
+		"BACKENDS=minio", "APIS=postgresdatabase", "DATABASE_BACKENDS=rds"))
 
-	holds(t, string(project.Files(project.Image(repository+"/function-objectbucket:v1.2.3", runtime.GOARCH))["/package.yaml"]), []string{"RDSSettings"}, []string{"CNPGSettings"})
+	holds(t, string(project.Files(project.Image(repository+"/function-objectbucket:v1.2.3", runtime.GOARCH))["/package.yaml"]),
+		[]string{"RDSSettings"}, []string{"CNPGSettings"})
 	files := project.Files(project.Image(repository+"/configuration-postgresdatabase:v1.2.3", "amd64"))
-	text := oneLine(string(files["/package.yaml"]), string(files["/.up/examples.yaml"]), kustomized(out, "postgresdatabase", "packages", "platform", "team", "applications"))
+	text := oneLine(string(files["/package.yaml"]), string(files["/.up/examples.yaml"]),
+		kustomized(out, "postgresdatabase", "packages", "platform", "team", "applications"))
 	holds(t, text, []string{
 		"name: postgresdatabases.data.acme.io", "defaultRegion: us-east-2", "enum: - us-east-2 - us-west-2", "networks: us-east-2:",
 		"package: xpkg.upbound.io/upbound/provider-aws-rds version: '>=v2.6.0, <v3.0.0'", "name: upbound-provider-aws-ec2",
 		"name: upbound-provider-family-aws", "name: aws-platform", "group: aws.m.upbound.io kind: ClusterProviderConfig", "name: minio-platform",
-	}, []string{"platform.example.com", "registry.example.com", "eu-central-1", "eu-west-1", "v0.1.0", "crossplane-contrib", "provider-aws-s3", "- s3.aws.m.upbound.io"})
+	}, []string{
+		"platform.example.com", "registry.example.com", "eu-central-1", "eu-west-1",
+		"v0.1.0", "crossplane-contrib", "provider-aws-s3", "- s3.aws.m.upbound.io",
+	})
 	holds(t, contents(out, "deploy/aws/*"), []string{"pod-identity-trust.json", "rds:CreateDBInstance"}, []string{"s3:"})
 
 	sources, example := filepath.Join(out, "stage/package/postgresdatabase"), filepath.Join(out, "stage/example/postgresdatabase-aws")
 	preview := func(order string) (string, error) {
-		return project.Run(order, project.Tool("function-objectbucket"), "preview", "-", "--output=summary", "--settings", sources, "--settings", filepath.Join(example, "settings.yaml"))
+		return project.Run(order, project.Tool("function-objectbucket"), "preview", "-",
+			"--output=summary", "--settings", sources, "--settings", filepath.Join(example, "settings.yaml"))
 	}
 	order := string(project.Must(os.ReadFile(filepath.Join(example, "xr.yaml"))))
 	holds(t, project.Must(preview(order)), []string{" in us-east-2 "}, nil)
@@ -116,9 +127,11 @@ func TestDatabaseCRDsFromWhereTheyArePublished(t *testing.T) {
 	registry, out := project.StartRegistry(), t.TempDir()
 	defer registry.Close()
 	registry.PushDatabaseStandIns()
-	project.Must(project.Run("", "make", "OUT="+out, "BIN="+project.Path("_output/bin"), "PROVIDER_PACKAGE="+registry.Host+"/crossplane-contrib/provider-aws-s3", out+"/database-crds"))
+	project.Must(project.Run("", "make", "OUT="+out, "BIN="+project.Path("_output/bin"),
+		"PROVIDER_PACKAGE="+registry.Host+"/crossplane-contrib/provider-aws-s3", out+"/database-crds"))
 	t.Setenv("DATABASE_CRDS", out+"/database-crds")
-	for _, name := range append(pbstruct.Texts(objectIn(project.Path("package/postgresdatabase/activation.yaml")), "spec", "activate"), "clusters.postgresql.cnpg.io") {
+	for _, name := range append(pbstruct.Texts(objectIn(project.Path("package/postgresdatabase/activation.yaml")), "spec", "activate"),
+		"clusters.postgresql.cnpg.io") {
 		plural, group, _ := strings.Cut(name, ".")
 		if got := pbstruct.Text(objectIn(project.DatabaseCRD(plural, group)), "metadata", "name"); got != name {
 			t.Errorf("the file for %s has the CRD %q", name, got)

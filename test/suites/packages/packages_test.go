@@ -25,7 +25,8 @@ func TestRetargetedPush(t *testing.T) {
 	defer registry.Close()
 	repository := registry.Host + "/acme/infra.v2"
 	if _, err := project.Run("", "make", "push", "XPKG_DIR="+out, "REGISTRY="+repository, "VERSION=v1.2.3", "GROUP=storage.acme.io",
-		"REGIONS=us-east-2,us-west-2,ap-south-1", "PROVIDER_PACKAGE=xpkg.upbound.io/upbound/provider-aws-s3", "GITOPS_USERS=system:serviceaccount:fleet,ci@acme.io"); err != nil {
+		"REGIONS=us-east-2,us-west-2,ap-south-1", "PROVIDER_PACKAGE=xpkg.upbound.io/upbound/provider-aws-s3",
+		"GITOPS_USERS=system:serviceaccount:fleet,ci@acme.io"); err != nil {
 		t.Fatal(err)
 	}
 	if got := repositoriesIn(registry.Host); !slices.Equal(got, []string{"acme/infra.v2/configuration-objectbucket", "acme/infra.v2/function-objectbucket"}) {
@@ -41,7 +42,8 @@ func TestRetargetedPush(t *testing.T) {
 				t.Errorf("%s of %s: want a static binary for it and no root, got %s and the user %q", program, arch, binary.Machine, config.User)
 			}
 		}
-		if len(files) != 4 || !bytes.Contains(files["/package.yaml"], []byte("kind: CustomResourceDefinition")) || !bytes.Contains(files["/.up/examples.yaml"], []byte("kind: ObjectBucket")) {
+		if len(files) != 4 || !bytes.Contains(files["/package.yaml"], []byte("kind: CustomResourceDefinition")) ||
+			!bytes.Contains(files["/.up/examples.yaml"], []byte("kind: ObjectBucket")) {
 			t.Errorf("%s: want only the two programs, the package and its examples, got %d files", arch, len(files))
 		}
 		holds(t, strings.ToLower(string(files["/package.yaml"])), nil, append(project.FurtherAPIs(), "cnpgsettings", "rdssettings"))
@@ -72,17 +74,22 @@ func TestRetargetedPush(t *testing.T) {
 		"default: us-east-2", "enum: - us-east-2 - us-west-2 - ap-south-1", "regions: - us-east-2 - us-west-2 - ap-south-1",
 		"name: upbound-provider-family-aws spec: package: xpkg.upbound.io/upbound/provider-family-aws:v2.6.0", "prefix: " + repository,
 		"IMAGE: " + repository + "/function-objectbucket:v1.2.3", "kinds=objectbuckets.storage.acme.io",
-		"name: upbound-provider-aws-s3", "package: xpkg.upbound.io/upbound/provider-aws-eks:v2.6.0", "health.storage.acme.io_ObjectBucket", "kind: ManagedResourceActivationPolicy",
+		"name: upbound-provider-aws-s3", "package: xpkg.upbound.io/upbound/provider-aws-eks:v2.6.0",
+		"health.storage.acme.io_ObjectBucket", "kind: ManagedResourceActivationPolicy",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the Configuration and deploy/ lack %q", want)
 		}
 	}
 	unquoted := strings.ReplaceAll(text, "'", "")
-	if all, extended := strings.Count(unquoted, "argocd-manager"), strings.Count(unquoted, "argocd-manager, system:serviceaccount:fleet, ci@acme.io]"); all == 0 || extended != all {
+	all, extended := strings.Count(unquoted, "argocd-manager"), strings.Count(unquoted, "argocd-manager, system:serviceaccount:fleet, ci@acme.io]")
+	if all == 0 || extended != all {
 		t.Errorf("%d of %d lists of GitOps controllers have GITOPS_USERS", extended, all)
 	}
-	for _, stock := range []string{"platform.example.com", "registry.example.com", "eu-central-1", "eu-west-1", "v0.1.0", "crossplane-contrib", "platform-function"} {
+	for _, stock := range []string{
+		"platform.example.com", "registry.example.com",
+		"eu-central-1", "eu-west-1", "v0.1.0", "crossplane-contrib", "platform-function",
+	} {
 		if strings.Contains(text, stock) {
 			t.Errorf("the Configuration or deploy/ still has %q", stock)
 		}
@@ -91,7 +98,8 @@ func TestRetargetedPush(t *testing.T) {
 
 func TestBadTargetsAreRefused(t *testing.T) {
 	for _, variable := range []string{
-		"REGISTRY=https://registry.example.com", "VERSION=latest", "GROUP=acme", "REGIONS=Frankfurt", "PROVIDER_PACKAGE=example.com/s3:v2", "BACKENDS=gcs", "BACKENDS=aws,aws", "BACKENDS=", "APIS=tenant",
+		"REGISTRY=https://registry.example.com", "VERSION=latest", "GROUP=acme", "REGIONS=Frankfurt",
+		"PROVIDER_PACKAGE=example.com/s3:v2", "BACKENDS=gcs", "BACKENDS=aws,aws", "BACKENDS=", "APIS=tenant",
 		"DATABASE_BACKENDS=aws", "DATABASE_BACKENDS=rds,rds", "DATABASE_BACKENDS=", "GITOPS_USERS=flux]",
 	} {
 		name, _, _ := strings.Cut(variable, "=")
@@ -114,7 +122,9 @@ func TestProviderCRDsFromThePackages(t *testing.T) {
 		return all
 	}
 	want := names()
-	if _, err := project.Run("", "make", "OUT="+out, "BIN="+project.Path("_output/bin"), "PROVIDER_PACKAGE="+registry.Host+"/crossplane-contrib/provider-aws-s3", out+"/provider-crds"); err != nil {
+	_, err := project.Run("", "make", "OUT="+out, "BIN="+project.Path("_output/bin"),
+		"PROVIDER_PACKAGE="+registry.Host+"/crossplane-contrib/provider-aws-s3", out+"/provider-crds")
+	if err != nil {
 		t.Fatal(err)
 	}
 	// The real packages also have cluster-scoped kinds, which the checks must leave alone.
@@ -156,7 +166,8 @@ func TestGoInstall(t *testing.T) {
 	if version := project.Must(project.Run("", binary, "--version")); version != "v0.9.9\n" {
 		t.Errorf("--version prints %q", version)
 	}
-	if out, err := project.Run(project.Text("example/xr.yaml"), "env", "-C", os.TempDir(), binary, "preview", "-"); err != nil || !strings.Contains(out, "kind: Bucket\n") {
+	out, err := project.Run(project.Text("example/xr.yaml"), "env", "-C", os.TempDir(), binary, "preview", "-")
+	if err != nil || !strings.Contains(out, "kind: Bucket\n") {
 		t.Errorf("preview: %v\n%s", err, out)
 	}
 	address := project.FreeAddress()

@@ -12,7 +12,9 @@ func TestTenantCRDsFromWhereTheyArePublished(t *testing.T) {
 	registry, out := project.StartRegistry(), t.TempDir()
 	defer registry.Close()
 	registry.PushEKSStandIn()
-	if _, err := project.Run("", "make", "OUT="+out, "BIN="+project.Path("_output/bin"), "PROVIDER_PACKAGE="+registry.Host+"/crossplane-contrib/provider-aws-s3", out+"/tenant-crds"); err != nil {
+	_, err := project.Run("", "make", "OUT="+out, "BIN="+project.Path("_output/bin"),
+		"PROVIDER_PACKAGE="+registry.Host+"/crossplane-contrib/provider-aws-s3", out+"/tenant-crds")
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("TENANT_CRDS", out+"/tenant-crds")

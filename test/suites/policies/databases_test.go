@@ -10,7 +10,10 @@ import (
 // make conformance shows that these two policies allow all that Terraform calls. This shows where they end.
 func TestProvidersOfDatabases(t *testing.T) {
 	providerOf := func(service string) iam.Caller {
-		return iam.Caller{Principal: "arn:aws:iam::" + home + ":role/postgresdatabase-" + service, Policy: project.Text("deploy/aws", service+"-provider-policy.json")}
+		return iam.Caller{
+			Principal: "arn:aws:iam::" + home + ":role/postgresdatabase-" + service,
+			Policy:    project.Text("deploy/aws", service+"-provider-policy.json"),
+		}
 	}
 	in := func(service, resource string) iam.Resource {
 		return iam.Resource{ARN: "arn:aws:" + service + ":eu-central-1:" + home + ":" + resource, Account: home}

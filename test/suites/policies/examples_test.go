@@ -46,7 +46,8 @@ func TestRecipes(t *testing.T) {
 		},
 		"postgres-archive": {
 			slices.Concat(
-				needs("barman archives", pod("databases", "orders-db"), "wals/a", "s3:ListBucket", "s3:PutObject", "s3:AbortMultipartUpload", "s3:GetObject", "s3:DeleteObject"),
+				needs("barman archives", pod("databases", "orders-db"), "wals/a", "s3:ListBucket",
+					"s3:PutObject", "s3:AbortMultipartUpload", "s3:GetObject", "s3:DeleteObject"),
 				needs("barman restores", pod("databases-restore", "orders-db"), "wals/a", "s3:ListBucket", "s3:GetObject")),
 			[]right{{"the drill only reads", pod("databases-restore", "orders-db"), "wals/a", read}},
 		},

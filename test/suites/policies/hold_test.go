@@ -64,7 +64,8 @@ func TestOnHold(t *testing.T) {
 			rights: []right{{"a higher level waits", app, "a/a", read}, {"a shorter prefix waits", app, "b/a", location}, {"a new grant waits", someone, "a", nil}},
 		},
 		"NoLongerAllowed": {
-			before:   `access: [` + appGrant + `, {serviceAccount: app, namespace: team-b, level: Read}, {account: "444455556666", level: Read}, {organizationPath: ` + unit + `, level: Read}]`,
+			before: `access: [` + appGrant +
+				`, {serviceAccount: app, namespace: team-b, level: Read}, {account: "444455556666", level: Read}, {organizationPath: ` + unit + `, level: Read}]`,
 			settings: `{trustedAccounts: ["111122223333"], trustedOrganizations: null, allow: null}`,
 			rights: []right{
 				stays,
@@ -76,7 +77,10 @@ func TestOnHold(t *testing.T) {
 		"PoliciesRemoved": {
 			before: `{access: [` + appGrant + `], policies: [auditors, no-deletes]}`,
 			edit:   `policies: null`,
-			rights: []right{{"what they allowed ends", role(partner, "auditor"), "audit/a", nil}, {"what they denied stays", app, "a", except(readWrite, "s3:DeleteObject")}},
+			rights: []right{
+				{"what they allowed ends", role(partner, "auditor"), "audit/a", nil},
+				{"what they denied stays", app, "a", except(readWrite, "s3:DeleteObject")},
+			},
 		},
 		"NetworkRemoved": {
 			before: `{access: [` + appGrant + `], network: {vpcEndpoints: [` + endpoint + `]}}`,

@@ -12,8 +12,11 @@ import (
 
 // The rows of the table of levels in docs/access.md, as S3's actions.
 var (
-	get      = []string{"s3:GetObject", "s3:GetObjectVersion", "s3:ListBucket"}
-	inspect  = []string{"s3:GetObjectTagging", "s3:GetObjectVersionTagging", "s3:GetObjectAttributes", "s3:GetObjectVersionAttributes", "s3:ListBucketVersions", "s3:RestoreObject"}
+	get     = []string{"s3:GetObject", "s3:GetObjectVersion", "s3:ListBucket"}
+	inspect = []string{
+		"s3:GetObjectTagging", "s3:GetObjectVersionTagging", "s3:GetObjectAttributes",
+		"s3:GetObjectVersionAttributes", "s3:ListBucketVersions", "s3:RestoreObject",
+	}
 	upload   = []string{"s3:PutObject", "s3:AbortMultipartUpload", "s3:ListMultipartUploadParts"}
 	tag      = []string{"s3:PutObjectTagging"}
 	remove   = []string{"s3:DeleteObject"}

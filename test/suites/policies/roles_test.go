@@ -31,7 +31,8 @@ func actionsIn(file, sid string) []string {
 
 // trusting returns a resource's policy that leaves the decision to the roles' own policies.
 func trusting(actions, resource string) string {
-	return `{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Principal": {"AWS": "arn:aws:iam::` + home + `:root"}, "Action": "` + actions + `"` + resource + `}]}`
+	return `{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Principal": {"AWS": "arn:aws:iam::` +
+		home + `:root"}, "Action": "` + actions + `"` + resource + `}]}`
 }
 
 // open returns a bucket whose policy leaves the decision to the roles' own policies.
@@ -59,7 +60,10 @@ func TestProviderInS3(t *testing.T) {
 		}
 	}
 	open("arn:aws:s3:::acme-ci-cache", home).checkRights(t, []right{
-		{"it purges a bucket for forceDestroy, and reads no object", provider, "a", slices.Concat(manages, []string{"s3:ListBucketVersions", "s3:DeleteObject", "s3:DeleteObjectVersion"})},
+		{
+			"it purges a bucket for forceDestroy, and reads no object", provider, "a",
+			slices.Concat(manages, []string{"s3:ListBucketVersions", "s3:DeleteObject", "s3:DeleteObjectVersion"}),
+		},
 	})
 	for _, name := range []string{"other", "acmeco-reports", "not-acme-reports"} {
 		open("arn:aws:s3:::"+name, home).checkRights(t, []right{{"a bucket without the prefix", provider, "acme-a", nil}})

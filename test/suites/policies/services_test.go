@@ -27,7 +27,11 @@ func TestServices(t *testing.T) {
 		trailGrant  = `service: CloudTrail, level: Write, sourceArn: "arn:aws:cloudtrail:eu-central-1:111122223333:trail/`
 		vendedGrant = `service: VendedLogs, level: Write, sourceArn: "arn:aws:logs:eu-central-1:111122223333:`
 	)
-	cdn, lb, s3, trail, vended := cloudFront(home, "E1"), loadBalancer(home, "web"), accessLogs(home, "acme-web"), cloudTrail(home, "main"), vendedLogs(home, "flows")
+	cdn := cloudFront(home, "E1")
+	lb := loadBalancer(home, "web")
+	s3 := accessLogs(home, "acme-web")
+	trail := cloudTrail(home, "main")
+	vended := vendedLogs(home, "flows")
 
 	for name, tc := range map[string]struct {
 		grant  string

@@ -77,5 +77,6 @@ func TestPodsInATeamAccount(t *testing.T) {
 		{"a grant to the platform's account lets the team's pods in", podIn("team-a", "other", partner), "a", read},
 		{"but not other teams' pods", podIn("team-b", "app", partner), "a", nil},
 	})
-	open("arn:aws:s3:::acme-team-b-reports", home).checkRights(t, []right{{"the policy opens nothing in the platform's account", podIn("team-a", "app", home), "a", nil}})
+	open("arn:aws:s3:::acme-team-b-reports", home).checkRights(t,
+		[]right{{"the policy opens nothing in the platform's account", podIn("team-a", "app", home), "a", nil}})
 }

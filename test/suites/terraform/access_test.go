@@ -85,7 +85,8 @@ func accessDifferences(evaluator *iam.Evaluator, bucket, before, after string) [
 	var all []difference
 	for _, c := range callers {
 		usual := c.With("aws:SecureTransport", "true").With("aws:SourceIp", "203.0.113.7")
-		requests := slices.Concat(requestsOf(usual, bucket), requestsOf(usual.With("aws:SourceIp", "198.51.100.7"), bucket)[:1], requestsOf(usual.With("aws:SecureTransport", "false"), bucket)[:1])
+		requests := slices.Concat(requestsOf(usual, bucket), requestsOf(usual.With("aws:SourceIp", "198.51.100.7"), bucket)[:1],
+			requestsOf(usual.With("aws:SecureTransport", "false"), bucket)[:1])
 		was, is := judge(requests, before), judge(requests, after)
 		for i, r := range requests {
 			if (was[i] == iam.Allowed) != (is[i] == iam.Allowed) {

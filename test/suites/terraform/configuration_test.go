@@ -18,7 +18,8 @@ type snapshot struct {
 }
 
 var parts = []string{
-	"accelerate", "acl", "cors", "encryption", "inventory&id=objectbucket", "inventory&id=weekly", "lifecycle", "logging", "metrics&id=EntireBucket", "metrics&id=objectbucket",
+	"accelerate", "acl", "cors", "encryption", "inventory&id=objectbucket", "inventory&id=weekly",
+	"lifecycle", "logging", "metrics&id=EntireBucket", "metrics&id=objectbucket",
 	"notification", "object-lock", "ownershipControls", "publicAccessBlock", "replication", "tagging", "versioning", "website",
 }
 

@@ -64,7 +64,8 @@ func open(t *testing.T, base files) *pullRequest {
 }
 
 func (p *pullRequest) git(args ...string) {
-	project.Must(project.Run("", "env", append([]string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "git", "-C", p.repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...))
+	project.Must(project.Run("", "env",
+		append([]string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "git", "-C", p.repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...))
 }
 
 func (p *pullRequest) commit(f files) {
@@ -107,7 +108,8 @@ func (p *pullRequest) push(f files) run {
 		path := slices.Concat(strings.Fields(read("path")), []string{filepath.Join(temp, "stand-ins"), filepath.Dir(project.Tool("gh")), os.Getenv("PATH")})
 		out, err := project.Run("", "env", slices.Concat([]string{
 			"--ignore-environment", "--chdir", workspace, "PATH=" + strings.Join(path, ":"), "HOME=" + temp, "PROGRAM=" + p.program,
-			"RUNNER_TEMP=" + temp, "GITHUB_REPOSITORY=acme/team-a", "GITHUB_PATH=" + temp + "/path", "GITHUB_STEP_SUMMARY=" + temp + "/summary", "GITHUB_OUTPUT=" + temp + "/output-" + id,
+			"RUNNER_TEMP=" + temp, "GITHUB_REPOSITORY=acme/team-a", "GITHUB_PATH=" + temp + "/path",
+			"GITHUB_STEP_SUMMARY=" + temp + "/summary", "GITHUB_OUTPUT=" + temp + "/output-" + id,
 			// gh speaks plain HTTP only to this host.
 			"GH_HOST=github.localhost", "HTTP_PROXY=" + api.URL, "GH_NO_UPDATE_NOTIFIER=1", "DO_NOT_TRACK=1",
 		}, environment(workflow, values), environment(step, values), []string{"bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script})...)

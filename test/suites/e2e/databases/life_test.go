@@ -25,13 +25,16 @@ func orderAndGrow(t *testing.T) {
 	d := named(t, "life", "shop").available()
 	in := d.inAWS()
 	equal(t, "the Secret", map[string]string{
-		"PGHOST": in.Text("address"), "PGPORT": "5432", "PGDATABASE": in.Text("dbName"), "PGUSER": in.Text("username"), "PGPASSWORD": in.Password, "PGSSLMODE": "require",
+		"PGHOST": in.Text("address"), "PGPORT": "5432", "PGDATABASE": in.Text("dbName"),
+		"PGUSER": in.Text("username"), "PGPASSWORD": in.Password, "PGSSLMODE": "require",
 		"DATABASE_URL": fmt.Sprintf("postgresql://app:%s@%s/app?sslmode=require", in.Password, in.Text("address")+":5432"),
 	}, d.secret())
 	equal(t, "the instance", "encrypted true, public false, backups true, TLS only 1, clients [sg-0000000a], cost center 4711",
 		fmt.Sprintf("encrypted %t, public %t, backups %t, TLS only %s, clients %s, cost center %s", in.Is("storageEncrypted"), in.Is("publiclyAccessible"),
-			in.Number("backupRetentionPeriod") > 0, aws.Find(rds.ParameterGroup, in.Text("parameterGroupName")).Parameter("rds.force_ssl"), aws.Clients(in), in.Text("tags", "cost-center")))
-	equal(t, "the status", []string{"shop-postgres", in.Text("address"), "eu-central-1", "Retain"}, []string{d.Status("secretName"), d.Status("host"), d.Status("region"), d.Status("onDelete")})
+			in.Number("backupRetentionPeriod") > 0, aws.Find(rds.ParameterGroup, in.Text("parameterGroupName")).Parameter("rds.force_ssl"),
+			aws.Clients(in), in.Text("tags", "cost-center")))
+	equal(t, "the status", []string{"shop-postgres", in.Text("address"), "eu-central-1", "Retain"},
+		[]string{d.Status("secretName"), d.Status("host"), d.Status("region"), d.Status("onDelete")})
 
 	shape := func() string {
 		in := d.available().inAWS()

@@ -50,7 +50,10 @@ func install() {
 	project.Must(w.Admin.Kubectl("", "apply", "-f", deploy+"packages/function.yaml", "-f", deploy+"packages/family.yaml"))
 	project.Must(w.Admin.Kubectl("", "apply", "-k", deploy+"postgresdatabase"))
 	project.Check(w.AwaitCondition(xrd, "Established", "True"))
-	project.Check(w.AwaitCondition(controlplane.Ref{APIVersion: controlplane.Configuration.APIVersion, Kind: "Function", Name: "platform-function-objectbucket"}, "Healthy", "True"))
+	project.Check(w.AwaitCondition(controlplane.Ref{
+		APIVersion: controlplane.Configuration.APIVersion,
+		Kind:       "Function", Name: "platform-function-objectbucket",
+	}, "Healthy", "True"))
 	for _, kind := range rds.Kinds {
 		project.Check(project.Await(func() error {
 			_, err := w.List(rds.APIVersionOf(kind), kind, "")

@@ -21,7 +21,8 @@ func namespaceRef(name string) controlplane.Ref {
 
 // restore creates an object in a namespace as a backup tool does, with a patch.
 func restore(o *simulator.Object, namespace, patch string) error {
-	raw := kube.Merge(pbstruct.Without(o.Raw, "status"), kube.YAML(`metadata: {namespace: `+namespace+`, uid: null, resourceVersion: null, ownerReferences: null, managedFields: null}`))
+	raw := kube.Merge(pbstruct.Without(o.Raw, "status"),
+		kube.YAML(`metadata: {namespace: `+namespace+`, uid: null, resourceVersion: null, ownerReferences: null, managedFields: null}`))
 	return w.Client.Create(context.Background(), &unstructured.Unstructured{Object: kube.Merge(raw, kube.YAML(patch)).AsMap()})
 }
 

@@ -43,7 +43,8 @@ func TestOrder(t *testing.T) {
 	}
 	awaitKubectl(t, "-n basic get objectbuckets", "reports "+o.Bucket+" eu-central-1 Delete Available True True")
 
-	trace, err := project.Run("", "env", "KUBECONFIG="+w.Admin.Kubeconfig, project.Tool("crossplane"), "resource", "trace", "objectbucket", "reports", "-n", "basic")
+	trace, err := project.Run("", "env", "KUBECONFIG="+w.Admin.Kubeconfig,
+		project.Tool("crossplane"), "resource", "trace", "objectbucket", "reports", "-n", "basic")
 	check(t, err)
 	for _, r := range o.Composed() {
 		if !strings.Contains(trace, r.Kind+"/"+r.Metadata.Name) {
@@ -86,7 +87,8 @@ func TestProviderErrorShowsAndClears(t *testing.T) {
 	if o.AwaitState("ProviderError", "AccessDenied").Condition("Ready").Status != "False" {
 		t.Error("an order without a bucket is ready")
 	}
-	if description := awaitKubectl(t, "-n errors describe objectbucket denied", "AccessDenied: not for you", "lacks this permission"); strings.Contains(description, "RequestID") {
+	description := awaitKubectl(t, "-n errors describe objectbucket denied", "AccessDenied: not for you", "lacks this permission")
+	if strings.Contains(description, "RequestID") {
 		t.Errorf("want no request ID in:\n%s", description)
 	}
 	w.Provider.Fail("errors", "Bucket", "")

@@ -30,14 +30,16 @@ func TestOptionsOnChangedAndOff(t *testing.T) {
 
 	o.Edit(`versioning: {keepOldVersionsDays: 6}, lifecycle: [{prefix: a/, expireAfterDays: 12}],
   access: [{serviceAccount: app, level: Write}], cors: [{origins: ["https://two"], methods: [GET]}]`).Await("Available").
-		Lacks(simulator.KindCORS, "https://one").Has(simulator.KindCORS, "https://two").Lacks(simulator.KindPolicy, "s3:GetObject").Has(simulator.KindPolicy, "s3:PutObject").
+		Lacks(simulator.KindCORS, "https://one").Has(simulator.KindCORS, "https://two").
+		Lacks(simulator.KindPolicy, "s3:GetObject").Has(simulator.KindPolicy, "s3:PutObject").
 		Lacks(simulator.KindLifecycle, `"days":11`).Has(simulator.KindLifecycle, `"days":12`).Has(simulator.KindLifecycle, `"noncurrentDays":6`)
 
 	o.Edit(`events: null, versioning: {enabled: false}, lifecycle: null, access: null, cors: null`).Await("Available").
 		Has(simulator.KindEvents, `"eventbridge":false`).Has(simulator.KindVersioning, "Suspended").Lacks(simulator.KindLifecycle, `"days"`).
 		Lacks(simulator.KindPolicy, "Allow").Has(simulator.KindPolicy, "DenyPlainHTTP").Has(simulator.KindCORS, "")
 
-	o.Edit(`versioning: null, objectLock: {mode: Governance, days: 1}`).Await("Available").Has(simulator.KindVersioning, "Enabled").Has(simulator.KindLock, `"days":1`)
+	o.Edit(`versioning: null, objectLock: {mode: Governance, days: 1}`).Await("Available").
+		Has(simulator.KindVersioning, "Enabled").Has(simulator.KindLock, `"days":1`)
 	o.Edit(`objectLock: {days: 2}`).Await("Available").Has(simulator.KindLock, `"days":2`)
 }
 
@@ -92,7 +94,8 @@ func TestNeverReadyBetweenStages(t *testing.T) {
 
 	// Replication is the last of four stages. While it fails, all others are confirmed.
 	w.Provider.Fail("stages", simulator.KindReplication, "api error SlowDown")
-	o := w.Order(t, "stages", "s", `replication: {region: eu-west-1}, objectLock: {mode: Governance, days: 1}, access: [`+partner+`]`).Await("ProviderError", "SlowDown")
+	o := w.Order(t, "stages", "s", `replication: {region: eu-west-1}, objectLock: {mode: Governance, days: 1}, access: [`+partner+`]`).
+		Await("ProviderError", "SlowDown")
 	w.Provider.Fail("stages", simulator.KindReplication, "")
 	o.Await("Available")
 

@@ -34,7 +34,8 @@ func TestTeamMember(t *testing.T) {
 	o.Await("Available")
 	check(t, member.Apply(order+"  events: true\n  tags: {a: b}\n", "--server-side"))
 	o.Await("Available")
-	_, err := project.Run("", "env", "KUBE_EDITOR=sed -i s/4711/4712/", project.Tool("kubectl"), "--kubeconfig", member.Kubeconfig, "--cache-dir", t.TempDir(), "-n", "team-a", "edit", "objectbucket", "reports")
+	_, err := project.Run("", "env", "KUBE_EDITOR=sed -i s/4711/4712/", project.Tool("kubectl"),
+		"--kubeconfig", member.Kubeconfig, "--cache-dir", t.TempDir(), "-n", "team-a", "edit", "objectbucket", "reports")
 	check(t, err)
 	o.Await("Available").Has("Bucket", "4712")
 	check(t, kubectl("describe objectbucket reports"))
@@ -43,7 +44,8 @@ func TestTeamMember(t *testing.T) {
 	settings, _, _ := strings.Cut(project.Page("teams.md").CommandsWith("kubectl get environmentconfig"), " > ")
 	text, err := member.Shell(settings)
 	check(t, err)
-	if got := project.Objects(text); len(got) != 2 || pbstruct.Text(got[0], "data", "installation") != "e2e" || !strings.Contains(project.JSON(got[1]), "environmentConfig") {
+	got := project.Objects(text)
+	if len(got) != 2 || pbstruct.Text(got[0], "data", "installation") != "e2e" || !strings.Contains(project.JSON(got[1]), "environmentConfig") {
 		t.Errorf("the team gets these settings:\n%s", text)
 	}
 
@@ -113,7 +115,8 @@ func TestArgoCDSettingsApply(t *testing.T) {
 	check(t, err)
 	got, err := w.Get(config)
 	check(t, err)
-	if got.Data["url"] != "kept" || got.Data["resource.customizations.health.platform.example.com_ObjectBucket"] != project.Text("deploy/argocd/objectbucket.lua") {
+	if got.Data["url"] != "kept" ||
+		got.Data["resource.customizations.health.platform.example.com_ObjectBucket"] != project.Text("deploy/argocd/objectbucket.lua") {
 		t.Errorf("argocd-cm has %v", got.Data)
 	}
 }

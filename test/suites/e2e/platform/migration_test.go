@@ -18,7 +18,8 @@ func uidOf(r *simulator.Object) string { return pbstruct.Text(r.Raw, "metadata",
 
 func moveFromATemplate(t *testing.T, w *scenario.World) {
 	// The real go-templating runs, from the binary that the Makefile built.
-	w.Registry.PushStandIn("crossplane-contrib/function-go-templating:v0.13.3", "apiVersion: meta.pkg.crossplane.io/v1\nkind: Function\nmetadata: {name: function-go-templating}\n")
+	w.Registry.PushStandIn("crossplane-contrib/function-go-templating:v0.13.3",
+		"apiVersion: meta.pkg.crossplane.io/v1\nkind: Function\nmetadata: {name: function-go-templating}\n")
 	check(t, w.Admin.Apply(project.Text("deploy/packages/provider.yaml")+"---\n"+project.Text("test/suites/e2e/platform/template.yaml")))
 	check(t, w.AwaitCondition(controlplane.XRD, "Established", "True"))
 	check(t, project.Await(func() error {
@@ -58,7 +59,8 @@ func moveFromATemplate(t *testing.T, w *scenario.World) {
 	}
 
 	w.Configure(t, oldNamespace, pinnable)
-	pinned.Edit("takeOver: true, existingBucket: "+pinned.Bucket).Await("Available").IsHardened().Lacks(simulator.KindPolicy, "ByHand").Edit("takeOver: null").Await("Available")
+	pinned.Edit("takeOver: true, existingBucket: "+pinned.Bucket).Await("Available").
+		IsHardened().Lacks(simulator.KindPolicy, "ByHand").Edit("takeOver: null").Await("Available")
 	w.Configure(t, oldNamespace, pinnable+", takeOver: true")
 	plain.Await("Available").IsHardened()
 	for o, want := range before {

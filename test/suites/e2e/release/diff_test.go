@@ -30,7 +30,8 @@ func diffOfFleet(t *testing.T, w *scenario.World, example project.Example, names
 func checkDiffForesees(t *testing.T, w *scenario.World) {
 	t.Helper()
 	out, err := diffOfFleet(t, w, "example/app-data", "billing")
-	if err == nil || !strings.Contains(err.Error(), "exit status 2") || !strings.HasPrefix(out, "Widens access\n") || strings.Count(out, "\n    ") != 2 || strings.Count(out, " can also ") != 2 {
+	if err == nil || !strings.Contains(err.Error(), "exit status 2") || !strings.HasPrefix(out, "Widens access\n") ||
+		strings.Count(out, "\n    ") != 2 || strings.Count(out, " can also ") != 2 {
 		t.Errorf("want only two wider grants, got %v:\n%s", err, out)
 	}
 }

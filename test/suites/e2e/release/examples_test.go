@@ -68,7 +68,8 @@ func awaitAvailable(orders []*scenario.Order) []*scenario.Order {
 func applySettings(t *testing.T, w *scenario.World, example project.Example) string {
 	t.Helper()
 	name := path.Base(string(example))
-	check(t, w.Admin.Apply(strings.NewReplacer("objectbucket-aws", name, "environmentConfig: objectbucket", "environmentConfig: "+name, "  name: objectbucket\n", "  name: "+name+"\n").
+	check(t, w.Admin.Apply(strings.NewReplacer("objectbucket-aws", name, "environmentConfig: objectbucket",
+		"environmentConfig: "+name, "  name: objectbucket\n", "  name: "+name+"\n").
 		Replace(project.Text(example.Settings())+"---\n"+project.Text("package/configuration/composition.yaml"))))
 	return name
 }

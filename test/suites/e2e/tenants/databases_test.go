@@ -26,7 +26,8 @@ const (
 
 	onRDS    = `crossplane: {compositionSelector: {matchLabels: {backend: rds}}}`
 	cluster  = `crossplane: {resourceRefs: [{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, name: db-pg}]}`
-	instance = `crossplane: {compositionRef: {name: postgresdatabase-aws}, resourceRefs: [{apiVersion: rds.aws.m.upbound.io/v1beta1, kind: Instance, name: db-pg}]}`
+	instance = `crossplane: {compositionRef: {name: postgresdatabase-aws}, ` +
+		`resourceRefs: [{apiVersion: rds.aws.m.upbound.io/v1beta1, kind: Instance, name: db-pg}]}`
 )
 
 var databaseXRD = controlplane.Ref{APIVersion: controlplane.XRD.APIVersion, Kind: controlplane.XRD.Kind, Name: "postgresdatabases.platform.example.com"}

@@ -57,7 +57,8 @@ func TestAnOldStatusDoesNotCount(t *testing.T) {
 	order := paused(t, database(inNamespace(t, "old-status").Name, "db"), cluster)
 	// Crossplane corrects the generation at once, so the deletion must come first.
 	check(t, awaitRefusal(notRetainedYet, func() error {
-		setStatus(t, order, `onDelete: Retain, conditions: [{type: Synced, status: "False", reason: Old, observedGeneration: 0, lastTransitionTime: "2020-01-01T00:00:00Z"}]`)
+		setStatus(t, order,
+			`onDelete: Retain, conditions: [{type: Synced, status: "False", reason: Old, observedGeneration: 0, lastTransitionTime: "2020-01-01T00:00:00Z"}]`)
 		return p.Delete(order, client.DryRunAll)
 	}))
 	check(t, project.Await(func() error { return p.Delete(order, client.DryRunAll) }))
@@ -94,14 +95,16 @@ func TestDeletingANamespace(t *testing.T) {
 	awaitAnswer("")
 
 	// These have no order.
-	const own, copied = ofTheOrder + ", annotations: {objectbucket.fn.crossplane.io/database: going/db}", ofTheOrder + ", annotations: {objectbucket.fn.crossplane.io/database: shop/db}"
+	const own = ofTheOrder + ", annotations: {objectbucket.fn.crossplane.io/database: going/db}"
+	const copied = ofTheOrder + ", annotations: {objectbucket.fn.crossplane.io/database: shop/db}"
 	for name, metadata := range map[string]string{"retained": own + ", RETAINED", "restored": own} {
 		c := clusterIn(t, namespace, name, metadata)
 		awaitAnswer("has the retained PostgresDatabase db")
 		if name == "retained" {
 			refused(t, p.Delete(c), "is the retained PostgresDatabase db")
 		}
-		check(t, p.Patch(c, `metadata: {ownerReferences: [{apiVersion: `+protected.APIVersion+`, kind: PostgresDatabase, name: protected, uid: `+uidOf(protected)+`, controller: true}]}`))
+		check(t, p.Patch(c, `metadata: {ownerReferences: [{apiVersion: `+protected.APIVersion+
+			`, kind: PostgresDatabase, name: protected, uid: `+uidOf(protected)+`, controller: true}]}`))
 		awaitAnswer("")
 	}
 	check(t, p.Delete(clusterIn(t, namespace, "not-retained", ofTheOrder)))
@@ -154,10 +157,12 @@ func TestUsagesGoAfterTheirResources(t *testing.T) {
 	}
 	owner := controlplane.Ref{APIVersion: "rds.aws.m.upbound.io/v1beta1", Kind: "Instance", Namespace: namespace, Name: "db-pg"}.With(instanceOf("", "[Observe]"))
 	check(t, p.Client.Create(context.Background(), owner))
-	for name, owners := range map[string]string{"used": `{apiVersion: ` + owner.GetAPIVersion() + `, kind: Instance, name: db-pg, uid: ` + string(owner.GetUID()) + `}`, "left": ""} {
+	for name, owners := range map[string]string{"used": `{apiVersion: ` + owner.GetAPIVersion() +
+		`, kind: Instance, name: db-pg, uid: ` + string(owner.GetUID()) + `}`, "left": ""} {
 		usage := controlplane.Ref{APIVersion: project.FamilyGroup + "/v1beta1", Kind: "ProviderConfigUsage", Namespace: namespace, Name: name}
 		check(t, project.Await(func() error {
-			return p.Create(usage, `{metadata: {ownerReferences: [`+owners+`]}, providerConfigRef: {kind: ClusterProviderConfig, name: a}, resourceRef: {apiVersion: a/v1, kind: A, name: a}}`)
+			return p.Create(usage, `{metadata: {ownerReferences: [`+owners+
+				`]}, providerConfigRef: {kind: ClusterProviderConfig, name: a}, resourceRef: {apiVersion: a/v1, kind: A, name: a}}`)
 		}))
 	}
 	const remove = "delete --dry-run=server providerconfigusages." + project.FamilyGroup

@@ -82,7 +82,10 @@ func TestEditsOfDatabases(t *testing.T) {
 		{onRDS + `, storageGi: 40`, `version: 18, storageGi: 40, region: eu-central-1`, edits{
 			`region: eu-central-1`: "", `region: eu-west-1`: "spec.region", `storageGi: 39`: "spec.storageGi", `storageGi: 80`: "", `version: 17`: "spec.version",
 		}},
-		{onRDS + `, region: eu-west-1`, `version: 18, region: eu-west-1`, edits{`region: eu-central-1`: "spec.region", `region: null`: "spec.region", `size: medium`: ""}},
+		{
+			onRDS + `, region: eu-west-1`, `version: 18, region: eu-west-1`,
+			edits{`region: eu-central-1`: "spec.region", `region: null`: "spec.region", `size: medium`: ""},
+		},
 	} {
 		order := paused(t, database(namespace, fmt.Sprint("db", i)), tc.spec)
 		setStatus(t, order, tc.status)

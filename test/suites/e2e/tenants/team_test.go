@@ -66,7 +66,8 @@ func TestWhatAMemberCannotDo(t *testing.T) {
 	check(t, member.Apply(project.JSON(manifest(order, "size: medium"))))
 	check(t, member.Apply(project.JSON(manifest(database(namespace, "chosen"), onRDS))))
 	for _, machinery := range []string{
-		`compositionSelector: {matchLabels: {backend: minio}}`, `compositionSelector: {matchLabels: {backend: rds, a: b}}`, `compositionRef: {name: postgresdatabase-aws}`,
+		`compositionSelector: {matchLabels: {backend: minio}}`,
+		`compositionSelector: {matchLabels: {backend: rds, a: b}}`, `compositionRef: {name: postgresdatabase-aws}`,
 	} {
 		text := project.JSON(manifest(database(namespace, "other"), `crossplane: {`+machinery+`}`))
 		refused(t, member.Apply(text), "with cnpg or rds")
@@ -91,7 +92,8 @@ func TestWhatAMemberCannotDo(t *testing.T) {
 func TestAnOrderKeepsItsBackend(t *testing.T) {
 	namespace := inNamespace(t, "backends").Name
 	const toCNPG, toRDS = `crossplane: {compositionRef: {name: postgresdatabase-cnpg}}`, `crossplane: {compositionRef: {name: postgresdatabase-aws}}`
-	edits{toCNPG: "", toRDS: "never changes its backend", `crossplane: {compositionRef: {name: own}}`: ""}.try(t, paused(t, database(namespace, "in-cluster"), cluster))
+	edits{toCNPG: "", toRDS: "never changes its backend", `crossplane: {compositionRef: {name: own}}`: ""}.try(t,
+		paused(t, database(namespace, "in-cluster"), cluster))
 	edits{toCNPG: "never changes its backend", `size: large`: ""}.try(t, paused(t, database(namespace, "on-rds"), instance))
 	edits{toRDS: ""}.try(t, paused(t, database(namespace, "empty"), toCNPG))
 }

@@ -53,7 +53,8 @@ func aPodReadsTheConfigMap(t *testing.T, p *system.Platform) {
 	check(t, pod.AwaitReady())
 	got, err := pod.Run(`echo $BUCKET_NAME $BUCKET_REGION $BUCKET_ARN $BUCKET_URL`)
 	check(t, err)
-	if want := strings.ReplaceAll("NAME eu-central-1 arn:aws:s3:::NAME s3://NAME\n", "NAME", o.Bucket); got != want || !strings.HasPrefix(got, "acme-team-a-reports-") {
+	want := strings.ReplaceAll("NAME eu-central-1 arn:aws:s3:::NAME s3://NAME\n", "NAME", o.Bucket)
+	if got != want || !strings.HasPrefix(got, "acme-team-a-reports-") {
 		t.Errorf("the pod reads %q, want %q with the prefix of the settings", got, want)
 	}
 }

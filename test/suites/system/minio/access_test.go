@@ -36,7 +36,10 @@ func (s *site) podsReadAndWrite(t *testing.T) {
 	o, other := s.World.OrderNamed(t, "pods", "data"), s.World.OrderNamed(t, "pods-other", "data")
 	s.World.Namespace(t, o.Namespace)
 	s.World.Namespace(t, other.Namespace)
-	writer, reader, uploader, stranger := s.application(t, o, "writer"), s.application(t, o, "reader"), s.application(t, o, "uploader"), s.application(t, other, "app")
+	writer := s.application(t, o, "writer")
+	reader := s.application(t, o, "reader")
+	uploader := s.application(t, o, "uploader")
+	stranger := s.application(t, other, "app")
 	other = s.World.Order(t, other.Namespace, other.Name, app)
 	o = s.World.Order(t, o.Namespace, o.Name, `access: [{serviceAccount: writer, level: ReadWrite}, {serviceAccount: reader, level: Read, prefix: public/},
 		{serviceAccount: uploader, level: Write, prefix: in/}]`).Await("Available").IsHardened()
@@ -125,7 +128,8 @@ func (s *site) versionsStay(t *testing.T) {
 		}
 	}
 	// A copy brings the old version back.
-	check(t, second(all.CopyObject(ctx, minio.CopyDestOptions{Bucket: o.Bucket, Object: "k"}, minio.CopySrcOptions{Bucket: o.Bucket, Object: "k", VersionID: version})))
+	check(t, second(all.CopyObject(ctx, minio.CopyDestOptions{Bucket: o.Bucket, Object: "k"},
+		minio.CopySrcOptions{Bucket: o.Bucket, Object: "k", VersionID: version})))
 	if content, err := store.Get(s.server.As(s.key(t, o, "read")), o.Bucket, "k", ""); content != "first" {
 		t.Errorf("the restored object has %q: %v", content, err)
 	}
@@ -145,7 +149,8 @@ func (s *site) versionsStay(t *testing.T) {
 
 func (s *site) keysEnd(t *testing.T) {
 	grants := func(stays string) string { return `access: [{serviceAccount: stays, level: ` + stays + `}]` }
-	o := s.World.Order(t, "keys", "k", `retainOnDelete: true, access: [{serviceAccount: stays, level: ReadWrite}, {serviceAccount: goes, level: ReadWrite}]`).Await("Available").Fill()
+	o := s.World.Order(t, "keys", "k", `retainOnDelete: true, access: [{serviceAccount: stays, level: ReadWrite}, {serviceAccount: goes, level: ReadWrite}]`).
+		Await("Available").Fill()
 	stays, goes := s.key(t, o, "stays"), s.key(t, o, "goes")
 	s.answers(t, goes, o, "")
 
@@ -162,7 +167,8 @@ func (s *site) keysEnd(t *testing.T) {
 	// Temporary credentials would outlive the key, so they must be of no use.
 	temporary, err := credentials.NewSTSAssumeRole("http://"+s.server.Address, credentials.STSAssumeRoleOptions{AccessKey: stays.ID, SecretKey: stays.Secret})
 	check(t, err)
-	if _, err := store.Put(project.Must(minio.New(s.server.Address, &minio.Options{Creds: temporary, Region: "us-east-1"})), o.Bucket, "x", "x"); store.Code(err) != denied {
+	_, err = store.Put(project.Must(minio.New(s.server.Address, &minio.Options{Creds: temporary, Region: "us-east-1"})), o.Bucket, "x", "x")
+	if store.Code(err) != denied {
 		t.Errorf("an upload with temporary credentials gives %v", err)
 	}
 

@@ -32,8 +32,10 @@ func (s *site) findAgain(t *testing.T) {
 
 // restore brings an order back as Velero does, with its objects and its Secret, but with no status, UID or owner.
 func (s *site) restore(t *testing.T) {
-	o := s.World.Order(t, "restore", "r", app+`retainOnDelete: true, tags: {dropped: later}, lifecycle: [{prefix: dropped/, expireAfterDays: 1}]`).Await("Available").Fill()
-	serial, lost := o.Serial(), kube.YAML(`{status: null, metadata: {uid: null, resourceVersion: null, ownerReferences: null, finalizers: null, managedFields: null}}`)
+	o := s.World.Order(t, "restore", "r", app+`retainOnDelete: true, tags: {dropped: later}, lifecycle: [{prefix: dropped/, expireAfterDays: 1}]`).
+		Await("Available").Fill()
+	serial := o.Serial()
+	lost := kube.YAML(`{status: null, metadata: {uid: null, resourceVersion: null, ownerReferences: null, finalizers: null, managedFields: null}}`)
 	var backup []string
 	for _, object := range project.Objects(s.Kubectl(t, "-n restore get secrets,managed,objectbuckets -o json")) {
 		backup = append(backup, project.JSON(kube.Merge(object, lost)))
@@ -58,7 +60,10 @@ func (s *site) restore(t *testing.T) {
 
 func (s *site) importBucket(t *testing.T) {
 	const name = "legacy-media"
-	for _, command := range []string{"mb minio/NAME", "anonymous set download minio/NAME", "tag set minio/NAME owner=media", "ilm rule add minio/NAME --expire-days 900"} {
+	for _, command := range []string{
+		"mb minio/NAME", "anonymous set download minio/NAME",
+		"tag set minio/NAME owner=media", "ilm rule add minio/NAME --expire-days 900",
+	} {
 		s.mc(t, strings.ReplaceAll(command, "NAME", name))
 	}
 	s.server.Fill(name)
@@ -68,7 +73,8 @@ func (s *site) importBucket(t *testing.T) {
 	before := state()
 
 	o := s.World.Order(t, "import", "media", app+`existingBucket: `+name)
-	o.Await("TakeOverRequired", "the bucket policy", "versioning (now off)", "the lifecycle rules (", "spec.tags lacks (owner)", "requests without a key", "old versions after 30 days").AwaitReady()
+	o.Await("TakeOverRequired", "the bucket policy", "versioning (now off)", "the lifecycle rules (",
+		"spec.tags lacks (owner)", "requests without a key", "old versions after 30 days").AwaitReady()
 	if after := state(); after != before || s.key(t, o, "app") != (store.Key{}) {
 		t.Fatalf("before its consent, the order has a key, or the bucket went from\n%s\nto\n%s", before, after)
 	}
@@ -117,14 +123,16 @@ func (s *site) rescue(t *testing.T, team string) {
 func (s *site) addingAWS(t *testing.T) {
 	old := s.World.Order(t, "team-a", "before", app).Await("Available").Fill().AwaitQuiet()
 	identities, key := scenario.Identities([]*scenario.Order{old}), s.key(t, old, "app")
-	s.Follow(t, "kubectl get environmentconfig objectbucket-minio -o json | kubectl patch --local -f - --type merge -p '{\"metadata\": {\"resourceVersion\": null}}' -o yaml > kept.yaml")
+	s.Follow(t, "kubectl get environmentconfig objectbucket-minio -o json | "+
+		"kubectl patch --local -f - --type merge -p '{\"metadata\": {\"resourceVersion\": null}}' -o yaml > kept.yaml")
 	s.Publish(t, system.Both)
 	s.Follow(t, "cp kept.yaml deploy/platform/settings-minio.yaml", project.Page("minio.md").Section("Both backends").CommandsWith("deploy/packages"))
 	s.StartStandIn()
 
 	member := s.NewUser("member", "team-a")
 	order := func(name, spec string) string {
-		return fmt.Sprintf("---\n{apiVersion: %s, kind: ObjectBucket, metadata: {namespace: team-a, name: %s}, spec: {costCenter: '4711', %s}}", controlplane.OrderAPIVersion, name, spec)
+		return fmt.Sprintf("---\n{apiVersion: %s, kind: ObjectBucket, metadata: {namespace: team-a, name: %s}, spec: {costCenter: '4711', %s}}",
+			controlplane.OrderAPIVersion, name, spec)
 	}
 	choose := func(backend string) string {
 		return `crossplane: {compositionSelector: {matchLabels: {backend: ` + backend + `}}}, `

@@ -55,7 +55,8 @@ func (s *site) badInput(t *testing.T) {
 		_, err = project.Run(order(spec), project.Tool("function-objectbucket"), "check", "-", "--settings", "example/minio/settings.yaml")
 		refused(t, err, field)
 	}
-	check(t, member.Apply(order(`events: false, cors: [], access: [{serviceAccount: `+strings.Repeat("a", 242)+`, namespace: team-a, level: Read}]`), "--dry-run=server"))
+	check(t, member.Apply(order(`events: false, cors: [], access: [{serviceAccount: `+strings.Repeat("a", 242)+`, namespace: team-a, level: Read}]`),
+		"--dry-run=server"))
 	refused(t, member.Apply(order(`crossplane: {compositionSelector: {matchLabels: {backend: aws}}}`)), "with minio.")
 
 	o := s.World.Order(t, "bad", "running", app).Await("Available")
@@ -82,7 +83,8 @@ func (s *site) ownProviderConfig(t *testing.T) {
 	o.Edit(`tags: {edit: waits}`).Await("ProviderError", "SignatureDoesNotMatch", "credentials do not work")
 	s.answers(t, key, o, "")
 	check(t, s.Patch(ownSecret("own"), fmt.Sprintf(`stringData: {secretKey: %q}`, s.provider.Secret)))
-	if o.Await("Available").Serial() != serial || !s.server.IsFilled(o.Bucket) || s.key(t, o, "app") != key || !strings.Contains(s.mc(t, "tag list minio/"+o.Bucket), "waits") {
+	if o.Await("Available").Serial() != serial || !s.server.IsFilled(o.Bucket) ||
+		s.key(t, o, "app") != key || !strings.Contains(s.mc(t, "tag list minio/"+o.Bucket), "waits") {
 		t.Error("the order lost its bucket, its object, its key or its edit")
 	}
 

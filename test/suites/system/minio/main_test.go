@@ -73,7 +73,8 @@ func (s *site) theDemo(t *testing.T) {
 
 	namespace, err := s.Get(controlplane.Ref{APIVersion: "v1", Kind: "Namespace", Name: "team-a"})
 	check(t, err)
-	if labels := namespace.Metadata.Labels; labels["pod-security.kubernetes.io/enforce"] != "restricted" || labels["objectbucket.fn.crossplane.io/tenant"] != "true" {
+	labels := namespace.Metadata.Labels
+	if labels["pod-security.kubernetes.io/enforce"] != "restricted" || labels["objectbucket.fn.crossplane.io/tenant"] != "true" {
 		t.Errorf("the application has not run in a tenant under Pod Security restricted: %v", labels)
 	}
 

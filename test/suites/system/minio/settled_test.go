@@ -48,7 +48,8 @@ func (tr trace) writes() []string {
 	return slices.DeleteFunc(tr.calls(), func(call string) bool { return strings.HasPrefix(call, "GET ") || strings.HasPrefix(call, "HEAD ") })
 }
 
-var writeRequest = regexp.MustCompile(`(?m)^apiserver_request_total\{.*(group="minio[^"]*"|resource="(objectbuckets|secrets|configmaps)").*verb="(POST|PUT|PATCH|APPLY|DELETE)".*$`)
+var writeRequest = regexp.MustCompile(`(?m)^apiserver_request_total\{.*(group="minio[^"]*"|resource="(objectbuckets|secrets|configmaps)").*` +
+	`verb="(POST|PUT|PATCH|APPLY|DELETE)".*$`)
 
 // writeRequests also counts requests that change nothing. The order's events are in its Versions.
 func (s *site) writeRequests(t *testing.T) string {
@@ -71,7 +72,8 @@ func (s *site) settledOrder(t *testing.T) {
 	awaitPolls(2)
 	before, requests := o.AwaitQuiet().Versions(), s.writeRequests(t)
 	awaitPolls(5)
-	if diff := cmp.Diff(before, o.Versions()) + cmp.Diff(requests, s.writeRequests(t)); diff != "" || len(tr.writes()) > 0 || !strings.Contains(requests, `resource="users"`) {
+	diff := cmp.Diff(before, o.Versions()) + cmp.Diff(requests, s.writeRequests(t))
+	if diff != "" || len(tr.writes()) > 0 || !strings.Contains(requests, `resource="users"`) {
 		t.Fatalf("a settled order writes %q to MinIO, and this to Kubernetes:\n%s", tr.writes(), diff)
 	}
 
@@ -88,7 +90,8 @@ func (s *site) settledOrder(t *testing.T) {
 		if err := s.server.CheckHardened(o.Bucket); err != nil {
 			return err
 		}
-		state := s.mc(t, "tag list minio/"+o.Bucket) + s.mc(t, "quota info minio/"+o.Bucket) + s.mc(t, "ilm rule ls minio/"+o.Bucket) + s.mc(t, "admin user info minio "+key.ID)
+		state := s.mc(t, "tag list minio/"+o.Bucket) + s.mc(t, "quota info minio/"+o.Bucket) +
+			s.mc(t, "ilm rule ls minio/"+o.Bucket) + s.mc(t, "admin user info minio "+key.ID)
 		if strings.Contains(state, "hand") || strings.Contains(state, "consoleAdmin") || !strings.Contains(state, "4711") || !strings.Contains(state, "5.0 GiB") {
 			return errors.New("a change by hand stays:\n" + state)
 		}

@@ -106,11 +106,13 @@ func (s *site) providerPods() []corev1.Pod {
 
 // restartProvider gives the provider some flags, and waits for its new pod.
 func (s *site) restartProvider(t *testing.T, flags ...string) {
-	patch := `[{"op": "add", "path": "/spec/deploymentTemplate/spec/template/spec/containers/0/args", "value": ` + string(project.Must(json.Marshal(append([]string{}, flags...)))) + `}]`
+	patch := `[{"op": "add", "path": "/spec/deploymentTemplate/spec/template/spec/containers/0/args", "value": ` +
+		string(project.Must(json.Marshal(append([]string{}, flags...)))) + `}]`
 	_, err := s.Admin.Kubectl("", "patch", "deploymentruntimeconfig", "provider-objectbucket-minio", "--type=json", "-p", patch)
 	check(t, err)
 	await(t, "the provider has its flags", func() bool {
 		pods := s.providerPods()
-		return len(pods) == 1 && slices.Equal(pods[0].Spec.Containers[0].Args, flags) && len(pods[0].Status.ContainerStatuses) == 1 && pods[0].Status.ContainerStatuses[0].Ready
+		return len(pods) == 1 && slices.Equal(pods[0].Spec.Containers[0].Args, flags) &&
+			len(pods[0].Status.ContainerStatuses) == 1 && pods[0].Status.ContainerStatuses[0].Ready
 	})
 }

@@ -34,7 +34,8 @@ func TestANetworkPolicyGuardsAService(t *testing.T) {
 	t.Parallel()
 	startPod(t, "server", "", `command: [sh, -c, "echo hello > /index.html; httpd -f -h /"]`)
 	friend, stranger := startPod(t, "friend", "", ""), startPod(t, "stranger", "", "")
-	check(t, c.Create(controlplane.Ref{APIVersion: "v1", Kind: "Service", Namespace: "default", Name: "web"}, `spec: {selector: {app: server}, ports: [{port: 80}]}`))
+	check(t, c.Create(controlplane.Ref{APIVersion: "v1", Kind: "Service", Namespace: "default", Name: "web"},
+		`spec: {selector: {app: server}, ports: [{port: 80}]}`))
 	reaches := func(from cluster.Pod) bool {
 		page, err := from.Run("timeout 5 wget -qO- http://web")
 		return err == nil && page == "hello\n"

@@ -27,7 +27,8 @@ func failingRuns(d database) {
 	set := func(secret, key, value string) {
 		check(d.t, d.s.Patch(d.ref("v1", "Secret", secret), fmt.Sprintf("data: {%s: %q}", key, base64.StdEncoding.EncodeToString([]byte(value)))))
 	}
-	d.must("create", "secret", "generic", "foreign", "--from-literal=PGHOST="+d.status("host"), "--from-literal=PGDATABASE=app", "--from-literal=PGUSER=app", "--from-literal=PGPASSWORD="+d.password())
+	d.must("create", "secret", "generic", "foreign", "--from-literal=PGHOST="+d.status("host"),
+		"--from-literal=PGDATABASE=app", "--from-literal=PGUSER=app", "--from-literal=PGPASSWORD="+d.password())
 	d.must("create", "secret", "generic", "key", "--from-literal=password=correct horse")
 	b := d.schedule("failing", `targetKind: Secret, target: foreign, costCenter: "4711", passwordSecret: key, `+rarely).await("Available")
 	b.succeeds("first")
@@ -53,7 +54,8 @@ func failingRuns(d database) {
 	set("key", "password", "correct horse")
 
 	// Only this Job's pod is cut off. It still reaches its own namespace and DNS.
-	check(d.t, d.s.Create(d.ref("networking.k8s.io/v1", "NetworkPolicy", "no-bucket"), `spec: {podSelector: {matchLabels: {batch.kubernetes.io/job-name: no-bucket}}, policyTypes: [Egress],
+	check(d.t, d.s.Create(d.ref("networking.k8s.io/v1", "NetworkPolicy", "no-bucket"),
+		`spec: {podSelector: {matchLabels: {batch.kubernetes.io/job-name: no-bucket}}, policyTypes: [Egress],
 		egress: [{to: [{podSelector: {}}]}, {ports: [{port: 53, protocol: UDP}]}]}`))
 	b.startChanged("no-bucket", awaitPolicy)
 	b.await("BackupFailed", "The Job no-bucket has failed", "the bucket cannot be reached")
@@ -137,7 +139,8 @@ func (x toolbox) leaveLock(command string) {
 // damagedRepository loses every file of data.
 func damagedRepository(b schedule, x toolbox) {
 	bucket := pbstruct.Text(b.get(b.ref(b.self().APIVersion, "ObjectBucket", b.status("bucket"))).Raw, "status", "bucketName")
-	_, err := b.s.Admin.Kubectl("", "--namespace=minio", "exec", "deployment/minio", "--", "mc", "rm", "--recursive", "--force", "minio/"+bucket+"/"+b.folder+"/data/")
+	_, err := b.s.Admin.Kubectl("", "--namespace=minio", "exec", "deployment/minio",
+		"--", "mc", "rm", "--recursive", "--force", "minio/"+bucket+"/"+b.folder+"/data/")
 	check(b.t, err)
 	b.succeeds("repair")
 	b.await("Available", "The repository was damaged", "4 of the older backups were lost")

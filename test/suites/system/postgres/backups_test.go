@@ -27,7 +27,8 @@ func (d database) fillWithItems() string {
 // asSuperuser does what the user app may not.
 func (d database) asSuperuser(statements string) {
 	d.t.Helper()
-	_, err := d.s.Admin.Kubectl("", "--namespace", d.team.name, "exec", d.servers("primary")[0].Name, "--container=postgres", "--", "psql", "app", "-c", statements)
+	_, err := d.s.Admin.Kubectl("", "--namespace", d.team.name, "exec",
+		d.servers("primary")[0].Name, "--container=postgres", "--", "psql", "app", "-c", statements)
 	check(d.t, err)
 }
 
@@ -83,7 +84,8 @@ func (s *site) lostNamespace(t *testing.T) {
 	restoreJob := func() string {
 		return regexp.MustCompile(`restored-restore-\w+`).FindString(m.get(restored.self()).Condition("Provisioned").Message)
 	}
-	if log := m.must("logs", "job/"+restoreJob(), "--container=main"); !regexp.MustCompile(`\n[0-9a-f]{8} .* shop-postgres +verified by restore`).MatchString(log) {
+	log := m.must("logs", "job/"+restoreJob(), "--container=main")
+	if !regexp.MustCompile(`\n[0-9a-f]{8} .* shop-postgres +verified by restore`).MatchString(log) {
 		t.Errorf("the log does not say which backups there are: %s", log)
 	}
 	if _, err := s.Get(restored.secret()); err == nil {
@@ -92,8 +94,10 @@ func (s *site) lostNamespace(t *testing.T) {
 	restored.edit(`restoreFrom: {snapshot: null, time: "` + time.Now().Add(-10*day).Format(time.RFC3339) + `"}`)
 	restored.await("Available").startPod(restored.app().name, restored.envFrom()).wants(checksum, rows)
 	restored.hasRows().app().wants(`select has_table_privilege('analyst', 'memos', 'select'), current_setting('timezone'),
-		(select count(*) from pg_extension where extname = 'pg_buffercache'), (select n_live_tup from pg_stat_user_tables where relname = 'memos')`, "t|Asia/Tokyo|1|1")
-	if from := pbstruct.Text(m.get(restored.self()).Raw, "status", "restoredFrom", "time"); int(time.Since(project.Must(time.Parse(time.RFC3339, from)))/day) != 20 {
+		(select count(*) from pg_extension where extname = 'pg_buffercache'), (select n_live_tup from pg_stat_user_tables where relname = 'memos')`,
+		"t|Asia/Tokyo|1|1")
+	from := pbstruct.Text(m.get(restored.self()).Raw, "status", "restoredFrom", "time")
+	if int(time.Since(project.Must(time.Parse(time.RFC3339, from)))/day) != 20 {
 		t.Errorf("the order has restored the backup of %s", from)
 	}
 	check(t, s.AwaitGone(m.ref("v1", "Secret", restored.status("adminSecretName"))))

@@ -83,7 +83,8 @@ func (d database) password() string {
 func (d database) servers(role string) []corev1.Pod {
 	d.t.Helper()
 	var pods corev1.PodList
-	check(d.t, d.s.Client.List(d.t.Context(), &pods, client.InNamespace(d.team.name), client.MatchingLabels{"cnpg.io/cluster": d.cluster().Name, "cnpg.io/instanceRole": role}))
+	check(d.t, d.s.Client.List(d.t.Context(), &pods, client.InNamespace(d.team.name),
+		client.MatchingLabels{"cnpg.io/cluster": d.cluster().Name, "cnpg.io/instanceRole": role}))
 	return pods.Items
 }
 
@@ -109,7 +110,8 @@ func (d database) hasRows() database {
 func (d database) state() string {
 	d.t.Helper()
 	c := d.get(d.cluster())
-	return fmt.Sprint(pbstruct.Text(c.Raw, "metadata", "uid"), " ", c.Metadata.Generation, " ", d.app().sql("select pg_postmaster_start_time()"), " ", d.password())
+	return fmt.Sprint(pbstruct.Text(c.Raw, "metadata", "uid"), " ", c.Metadata.Generation,
+		" ", d.app().sql("select pg_postmaster_start_time()"), " ", d.password())
 }
 
 func (d database) stillIs(before string) {

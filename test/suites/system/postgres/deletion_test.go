@@ -78,7 +78,8 @@ func (d database) awaitReleased() {
 func (d database) awaitNothingLeft() {
 	d.t.Helper()
 	await(d.t, func() error {
-		left, err := d.s.Admin.Kubectl("", "--namespace", d.team.name, "get", "pods,persistentvolumeclaims,secrets", "--selector", "cnpg.io/cluster="+d.cluster().Name, "--output=name")
+		left, err := d.s.Admin.Kubectl("", "--namespace", d.team.name, "get",
+			"pods,persistentvolumeclaims,secrets", "--selector", "cnpg.io/cluster="+d.cluster().Name, "--output=name")
 		if left != "" {
 			return fmt.Errorf("%s has left %s", d, left)
 		}

@@ -23,7 +23,8 @@ func badInput(d database) {
 	}
 
 	// This leaves 1 GiB of the quota. The claim gets no volume, because no pod uses it.
-	d.create("---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: other}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 47Gi}}}}")
+	d.create("---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: other}, " +
+		"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 47Gi}}}}")
 	for _, tc := range []struct{ spec, field, fix string }{
 		{"size: large", "spec.size", "write small or medium"},
 		{"storageGi: 3", "spec.storageGi", "allowVolumeExpansion"},

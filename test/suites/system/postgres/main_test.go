@@ -76,7 +76,8 @@ func (s *site) install(t *testing.T) {
 	s.StartControllerManager()
 	// These logs have every state that an object has been in.
 	for _, resource := range []string{"postgresdatabases", "clusters"} {
-		s.Run(resource, []string{"HOME=" + os.TempDir()}, project.Tool("kubectl"), "--kubeconfig", s.Admin.Kubeconfig, "get", resource, "--all-namespaces", "--watch", "--output=json")
+		s.Run(resource, []string{"HOME=" + os.TempDir()}, project.Tool("kubectl"),
+			"--kubeconfig", s.Admin.Kubeconfig, "get", resource, "--all-namespaces", "--watch", "--output=json")
 	}
 }
 

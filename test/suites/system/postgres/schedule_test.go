@@ -135,7 +135,8 @@ func (b schedule) toolbox() toolbox {
 }
 
 // resticCommand takes the repository's folder from the script's first argument.
-const resticCommand = `$HOME/restic -r "s3:$AWS_ENDPOINT_URL_S3/$BUCKET_NAME/$1" --no-cache --insecure-no-password=$([ "$RESTIC_PASSWORD" ] && echo false || echo true)`
+const resticCommand = `$HOME/restic -r "s3:$AWS_ENDPOINT_URL_S3/$BUCKET_NAME/$1" --no-cache ` +
+	`--insecure-no-password=$([ "$RESTIC_PASSWORD" ] && echo false || echo true)`
 
 func (x toolbox) restic(arguments string) string {
 	x.t.Helper()

@@ -31,7 +31,8 @@ func (s *site) oneServer(t *testing.T) {
 }
 
 func onlyTLS(d database) {
-	const write = `insert into precious values (0) returning (select ssl from pg_stat_ssl where pid = pg_backend_pid()), current_user, current_setting('server_version_num')::int / 10000`
+	const write = `insert into precious values (0) returning (select ssl from pg_stat_ssl where pid = pg_backend_pid()), ` +
+		`current_user, current_setting('server_version_num')::int / 10000`
 	for _, psql := range []string{`psql`, `unset PGHOST PGPORT PGDATABASE PGUSER PGPASSWORD PGSSLMODE; psql "$DATABASE_URL"`} {
 		if got, err := d.app().run(psql+` -qAtc "$1"`, write); got != "t|app|18" {
 			d.t.Errorf("%s writes with TLS, user and version %q: %v", psql, got, err)

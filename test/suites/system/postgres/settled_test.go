@@ -77,14 +77,16 @@ func (s *site) noPasswordLeaks(t *testing.T) {
 		// The API is being deleted, and its log has the orders.
 		return name == "secrets" || strings.HasPrefix(name, "postgresdatabases.")
 	})
-	texts := map[string][]byte{"the API server's objects": []byte(s.Kubectl(t, "get --all-namespaces --show-managed-fields --output=json "+strings.Join(resources, ",")))}
+	texts := map[string][]byte{"the API server's objects": []byte(s.Kubectl(t,
+		"get --all-namespaces --show-managed-fields --output=json "+strings.Join(resources, ",")))}
 	for _, pattern := range []string{"*.log", "pods/*"} {
 		for _, file := range project.Must(filepath.Glob(filepath.Join(s.Logs, pattern))) {
 			texts[filepath.Base(file)] = project.Must(os.ReadFile(file))
 		}
 	}
 	names := strings.Join(slices.Collect(maps.Keys(texts)), " ")
-	if !strings.Contains(names, "function-objectbucket") || !strings.Contains(names, "crossplane-system_crossplane-") || !bytes.Contains(texts["postgresdatabases.log"], []byte("secretName")) {
+	if !strings.Contains(names, "function-objectbucket") || !strings.Contains(names, "crossplane-system_crossplane-") ||
+		!bytes.Contains(texts["postgresdatabases.log"], []byte("secretName")) {
 		t.Fatalf("the logs lack the function, Crossplane or the orders: %s", names)
 	}
 

@@ -14,7 +14,8 @@ import (
 
 // writer commits a row twenty times a second, and connects again after an error. It prints a row only once that is committed.
 const writer = `while :; do
-  echo 'insert into ledger default values returning id, inet_server_addr(), extract(epoch from clock_timestamp()) \watch 0.05' | PGCONNECT_TIMEOUT=2 psql -qAt 2>/dev/null
+  echo 'insert into ledger default values returning id, inet_server_addr(), extract(epoch from clock_timestamp()) \watch 0.05' |
+    PGCONNECT_TIMEOUT=2 psql -qAt 2>/dev/null
   sleep 0.2
 done`
 

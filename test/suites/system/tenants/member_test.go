@@ -45,7 +45,8 @@ func (s *site) twoFields(t *testing.T) {
 func (m *member) staysWithinLimits() {
 	pod := func(resources string) string { return podManifest("probe", "", "resources: {"+resources+"}") }
 	claim := func(size string) string {
-		return "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: probe}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: " + size + "}}}}"
+		return "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: probe}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: " +
+			size + "}}}}"
 	}
 	service := func(kind string) string {
 		return "---\n{apiVersion: v1, kind: Service, metadata: {name: probe}, spec: {type: " + kind + ", ports: [{port: 80}]}}"

@@ -37,7 +37,8 @@ func (s *site) optionalObjects(t *testing.T) {
 
 	const app = `access: [{serviceAccount: app, level: Read}]`
 	first, second := ours.orderBucket("first", app), ours.orderBucket("second", `access: [{serviceAccount: app, level: ReadWrite}]`)
-	theirs.orderBucket("shared", `access: [{serviceAccount: app, namespace: apps, level: Read}, {serviceAccount: guest, namespace: apps, level: Read}]`).Await("Available")
+	theirs.orderBucket("shared", `access: [{serviceAccount: app, namespace: apps, level: Read}, {serviceAccount: guest, namespace: apps, level: Read}]`).
+		Await("Available")
 	first.Await("Available")
 	second.Await("Available")
 	apps.awaitAssociations("app", "guest")

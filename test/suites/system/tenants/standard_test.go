@@ -84,6 +84,8 @@ func (s *site) changedTier(t *testing.T) {
 	if len(small) < 2 {
 		t.Errorf("only %q have the tier", small)
 	}
-	system.AwaitRefusal(t, fmt.Sprintf("exceeded quota: tenant, requested: count/%s=1", controlplane.XRD.Name), func() error { return m.try(bucketManifest("first", "")) })
+	system.AwaitRefusal(t, fmt.Sprintf("exceeded quota: tenant, requested: count/%s=1", controlplane.XRD.Name), func() error {
+		return m.try(bucketManifest("first", ""))
+	})
 	s.unchanged(t, before)
 }

@@ -26,7 +26,8 @@ func (s *site) syncSkips(t *testing.T) {
 	check(t, s.Delete(syncNamespace(leaving)))
 
 	c.order(listing(append(targets, missing)...)).awaitCopies(good)
-	c.await("Available", taken+": someone else's ConfigMap", full+`: the ResourceQuota "none"`, leaving+": the namespace is being deleted", missing+": the namespace does not exist")
+	c.await("Available", taken+": someone else's ConfigMap", full+`: the ResourceQuota "none"`,
+		leaving+": the namespace is being deleted", missing+": the namespace does not exist")
 	c.editSource(`data: {a: edited}`).awaitCopies(good)
 
 	second := &configSync{t: t, s: s, Ref: controlplane.Ref{APIVersion: c.APIVersion, Kind: c.Kind, Name: "skip-second"}}

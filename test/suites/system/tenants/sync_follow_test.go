@@ -16,7 +16,8 @@ import (
 
 func (s *site) syncFollows(t *testing.T) {
 	listed := s.syncTargets(t, "follow", 1)[0]
-	c := s.newSync(t, "follow", `{metadata: {labels: {app.kubernetes.io/instance: platform}, annotations: {note: private}}, data: {COLOUR: blue, OLD: x}, binaryData: {logo: AP8=}}`)
+	c := s.newSync(t, "follow",
+		`{metadata: {labels: {app.kubernetes.io/instance: platform}, annotations: {note: private}}, data: {COLOUR: blue, OLD: x}, binaryData: {logo: AP8=}}`)
 	c.order(listing(listed) + `, targetSelector: {matchLabels: {` + domain + `tenant: "true", ` + domain + `team: readers}}`)
 	first := pbstruct.Text(c.awaitCopies(listed).Raw, "status", "lastSyncTime")
 	if meta := s.object(t, c.in(listed)).Metadata; meta.Labels["app.kubernetes.io/instance"] != "" || meta.Annotations["note"] != "" {

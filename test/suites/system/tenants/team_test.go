@@ -88,7 +88,8 @@ func (m *member) runServer(claim bool, container string) cluster.Pod {
 	volume := `emptyDir: {}`
 	if claim {
 		volume = `persistentVolumeClaim: {claimName: data}`
-		m.create("---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}")
+		m.create("---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, " +
+			"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}")
 	}
 	m.create(podManifest("server", `volumes: [{name: data, `+volume+`}]`,
 		`command: [sh, -ec, "echo hello > /data/index.html; httpd -f -p 8080 -h /data"], volumeMounts: [{name: data, mountPath: /data}], `+container))

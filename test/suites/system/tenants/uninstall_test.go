@@ -11,7 +11,10 @@ import (
 	"example.com/platform/function-objectbucket/test/harness/system"
 )
 
-var configuration = controlplane.Ref{APIVersion: controlplane.Configuration.APIVersion, Kind: controlplane.Configuration.Kind, Name: "configuration-tenantnamespace"}
+var configuration = controlplane.Ref{
+	APIVersion: controlplane.Configuration.APIVersion,
+	Kind:       controlplane.Configuration.Kind, Name: "configuration-tenantnamespace",
+}
 
 // deletingTheAPI must be the last step. One namespace lives through every way, and through the installations between them.
 func (s *site) deletingTheAPI(t *testing.T) {

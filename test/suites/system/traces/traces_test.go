@@ -100,7 +100,8 @@ func TestItSaysThatItNeedsRoot(t *testing.T) {
 		cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 		// In this namespace, the program has another user's number but can still read our files.
 		user := []syscall.SysProcIDMap{{ContainerID: 1000, HostID: 0, Size: 1}}
-		cmd.Env, cmd.SysProcAttr = append(os.Environ(), asCluster+"=true", "MAKEFLAGS="), &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER, UidMappings: user, GidMappings: user}
+		cmd.Env = append(os.Environ(), asCluster+"=true", "MAKEFLAGS=")
+		cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER, UidMappings: user, GidMappings: user}
 		if out, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(out), "needs root") {
 			t.Errorf("%s gives %v:\n%s", command[0], err, out)
 		}

@@ -56,7 +56,8 @@ func TestFromRelease2(t *testing.T) {
 	schedule := s.order("BackupSchedule", "nightly")
 	scenario.Await(t, "the CronJob has today's program, and its check has gone", func() bool {
 		jobs := project.Must(s.Admin.Kubectl("", "--namespace=team-a", "get", "cronjobs,jobs", "--output=wide"))
-		return strings.Contains(project.Must(s.Admin.Kubectl("", "--namespace=team-a", "get", "cronjobs", "--output=yaml")), "/checked") && !strings.Contains(jobs, "-check-")
+		return strings.Contains(project.Must(s.Admin.Kubectl("", "--namespace=team-a", "get", "cronjobs", "--output=yaml")), "/checked") &&
+			!strings.Contains(jobs, "-check-")
 	})
 	if pbstruct.Text(schedule.Await("Available").Get().Raw, "status", "lastSuccessTime") == "" {
 		t.Error("the schedule has forgotten its last run")
