@@ -40,8 +40,11 @@ func TestTheCheck(t *testing.T) {
 			Args:   []step{fullQuota, checking, after(11 * time.Second), settle},
 			Want:   want{Reason: "BackupFailed", Says: []string{"no room for 512Mi more of limits.memory"}},
 		},
-		"NoPod":       {Args: []step{checking, after(16 * time.Minute), settle}, Want: want{Reason: "BackupFailed", Says: []string{"its pod does not start"}}},
-		"Fails":       {Args: []step{checking, fails}, Want: want{Reason: "BackupFailed", Says: []string{"the bucket cannot be reached", "delete the Job"}, Has: ids{cronJob: isActive}}},
+		"NoPod": {Args: []step{checking, after(16 * time.Minute), settle}, Want: want{Reason: "BackupFailed", Says: []string{"its pod does not start"}}},
+		"Fails": {
+			Args: []step{checking, fails},
+			Want: want{Reason: "BackupFailed", Says: []string{"the bucket cannot be reached", "delete the Job"}, Has: ids{cronJob: isActive}},
+		},
 		"ARunIsProof": {Args: []step{checking, fails, goodRun, isGone}, Want: want{Reason: "Available"}},
 		"OnHold":      {Args: []step{checking, breakAll, settle, platform("timeoutMinutes: null"), settle, passes}, Want: want{Reason: "Available"}},
 		"OldImageGoesOn": {
@@ -61,8 +64,14 @@ func TestTheCheck(t *testing.T) {
 			Args: []step{after(9 * time.Hour), checksSay("{" + twoBackups + "}"), running, isGone},
 			Want: want{Reason: "Available", Has: ids{theOrder: `status: {lastSuccessTime: "2026-01-01T03:00:00Z", ` + listed + `}`}},
 		},
-		"FindsTheVersion": {Args: []step{checksSay(`{"serverVersion": 16}`), foreign, isGone}, Want: want{Reason: "Available", Has: ids{cronJob: image("docker.io/library/postgres:16")}}},
-		"NextLaterClient": {Args: []step{checksSay(`{"serverVersion": 12}`), foreign}, Want: want{Reason: "Available", Has: ids{cronJob: image("docker.io/library/postgres:14")}}},
+		"FindsTheVersion": {
+			Args: []step{checksSay(`{"serverVersion": 16}`), foreign, isGone},
+			Want: want{Reason: "Available", Has: ids{cronJob: image("docker.io/library/postgres:16")}},
+		},
+		"NextLaterClient": {
+			Args: []step{checksSay(`{"serverVersion": 12}`), foreign},
+			Want: want{Reason: "Available", Has: ids{cronJob: image("docker.io/library/postgres:14")}},
+		},
 		"ServerIsUpgraded": {
 			Args: []step{checksSay(`{"serverVersion": 16}`), foreign, checksSay(`{"serverVersion": 17}`), starts("a"), ends("a", 10, `"serverVersion": 17`), settle},
 			Want: want{Reason: "BackupFailed", Ready: true, Has: ids{cronJob: image("docker.io/library/postgres:17")}},

@@ -55,11 +55,17 @@ var badSettings = map[string]string{
 
 func TestBadInput(t *testing.T) {
 	all := cases{
-		"LeapDay": {Args: []step{running, spec(`cronSchedule: "0 3 29 2 *"`), settle}, Want: want{Reason: "Available", Has: ids{theOrder: `status: {nextRunTime: "2028-02-29T03:00:00Z"}`}}},
+		"LeapDay": {
+			Args: []step{running, spec(`cronSchedule: "0 3 29 2 *"`), settle},
+			Want: want{Reason: "Available", Has: ids{theOrder: `status: {nextRunTime: "2028-02-29T03:00:00Z"}`}},
+		},
 		"Weekday": {Reason: "Either kind of day is enough.", Args: []step{running, spec(`cronSchedule: "0 3 31 2 mon"`), settle}, Want: want{Reason: "Available"}},
 	}
 	for fields, text := range badOrders {
-		all[fields] = scenario.Case{Args: []step{ordered(fields), settle}, Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{text}, InNamespace: []string{theOrder}}}
+		all[fields] = scenario.Case{
+			Args: []step{ordered(fields), settle},
+			Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{text}, InNamespace: []string{theOrder}},
+		}
 	}
 	for fields, text := range badSettings {
 		all[fields] = scenario.Case{Args: []step{platform(fields), ordered(""), settle}, Want: want{Reason: "InvalidSettings", Fatal: true, Says: []string{text}}}
@@ -109,7 +115,11 @@ func TestOwnership(t *testing.T) {
 		"TheirBucket":  {Args: []step{theirs(ours + ", kind: ObjectBucket"), running}, Want: refused(bucket)},
 		"TheirCronJob": {Args: []step{theirs("apiVersion: batch/v1, kind: CronJob"), running}, Want: refused(cronJob)},
 		"Referred": {
-			Args: []step{theirs("apiVersion: batch/v1, kind: CronJob"), ordered(`crossplane: {resourceRefs: [{apiVersion: batch/v1, kind: CronJob, name: nightly-backup}]}`), settle},
+			Args: []step{
+				theirs("apiVersion: batch/v1, kind: CronJob"),
+				ordered(`crossplane: {resourceRefs: [{apiVersion: batch/v1, kind: CronJob, name: nightly-backup}]}`),
+				settle,
+			},
 			Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"remove that reference"}},
 		},
 		"Restored":          {Args: []step{running, restore, settle}, Want: want{Reason: "Available", Has: ids{cronJob: isActive}}},

@@ -29,25 +29,43 @@ func TestOrdering(t *testing.T) {
 				account:  `{}`,
 			}},
 		},
-		"TimeZone":  {Args: []step{running, spec("timeZone: Europe/Berlin"), settle}, Want: want{Reason: "Available", Has: ids{theOrder: `status: {nextRunTime: "2026-01-01T02:00:00Z"}`}}},
-		"Suspended": {Args: []step{running, spec("suspend: true"), settle}, Want: want{Reason: "Available", Says: []string{"suspended"}, Has: ids{cronJob: isSuspended}, Lacks: ids{theOrder: "nextRunTime"}}},
+		"TimeZone": {
+			Args: []step{running, spec("timeZone: Europe/Berlin"), settle},
+			Want: want{Reason: "Available", Has: ids{theOrder: `status: {nextRunTime: "2026-01-01T02:00:00Z"}`}},
+		},
+		"Suspended": {
+			Args: []step{running, spec("suspend: true"), settle},
+			Want: want{Reason: "Available", Says: []string{"suspended"}, Has: ids{cronJob: isSuspended}, Lacks: ids{theOrder: "nextRunTime"}},
+		},
 		"ClientOfTheVersion": {
 			Reason: "An older server may not read what a newer client writes.",
 			Args:   []step{withDatabase("version: 16"), running},
 			Want:   want{Reason: "Available", Has: ids{cronJob: image("docker.io/library/postgres:16")}},
 		},
-		"NoClient": {Args: []step{running, platform(`postgresImages: {"17": b, "19": c}`), settle}, Want: want{Reason: "InvalidOrder", Says: []string{"version 18", "postgresImages"}, Has: ids{cronJob: isActive}}},
+		"NoClient": {
+			Args: []step{running, platform(`postgresImages: {"17": b, "19": c}`), settle},
+			Want: want{Reason: "InvalidOrder", Says: []string{"version 18", "postgresImages"}, Has: ids{cronJob: isActive}},
+		},
 		"NoTargetYet": {
 			Reason: "A restore needs the bucket, the account and the CronJob first.",
 			Args:   []step{ordered(`costCenter: "1234"`), settle},
-			Want:   want{Reason: "InvalidOrder", Says: []string{"spec.target: the PostgresDatabase db does not exist"}, Has: ids{bucket: `spec: {costCenter: "1234"}`, cronJob: isSuspended}},
+			Want: want{
+				Reason: "InvalidOrder", Says: []string{"spec.target: the PostgresDatabase db does not exist"},
+				Has: ids{bucket: `spec: {costCenter: "1234"}`, cronJob: isSuspended},
+			},
 		},
-		"NoCostCenterYet": {Args: []step{ordered(""), settle}, Want: want{Reason: "InvalidOrder", Says: []string{"spec.costCenter"}, InNamespace: []string{theOrder, account}}},
+		"NoCostCenterYet": {
+			Args: []step{ordered(""), settle},
+			Want: want{Reason: "InvalidOrder", Says: []string{"spec.costCenter"}, InNamespace: []string{theOrder, account}},
+		},
 		"TargetIsNotUsable": {
 			Args: []step{withDatabase("size: huge"), running},
 			Want: want{Reason: "Configuring", Says: []string{"until the PostgresDatabase db is usable"}, Has: ids{bucket: `{}`, cronJob: isSuspended}},
 		},
-		"TargetGoes": {Args: []step{running, remove(database), settle}, Want: want{Reason: "InvalidOrder", Has: ids{bucket: `spec: {costCenter: "4711"}`, cronJob: isSuspended}}},
+		"TargetGoes": {
+			Args: []step{running, remove(database), settle},
+			Want: want{Reason: "InvalidOrder", Has: ids{bucket: `spec: {costCenter: "4711"}`, cronJob: isSuspended}},
+		},
 		"Secret": {
 			Reason: "Only the newest client suits every server.",
 			Args:   []step{withSecret("db", connection), ordered(`targetKind: Secret, costCenter: "1234"`), settle},
@@ -57,8 +75,14 @@ func TestOrdering(t *testing.T) {
 			Args: []step{withSecret("db", "PGHOST: aA=="), ordered(`targetKind: Secret, costCenter: "1234"`), settle},
 			Want: want{Reason: "InvalidOrder", Says: []string{"has no key PGDATABASE"}, Has: ids{cronJob: isSuspended}},
 		},
-		"EmptyPassword": {Args: []step{withSecret("key", `password: ""`), withDatabase(""), ordered("passwordSecret: key"), settle}, Want: want{Reason: "InvalidOrder", Says: []string{"spec.passwordSecret"}, Has: ids{cronJob: absent}}},
-		"NoBucketAPI":   {Args: []step{remove("CompositeResourceDefinition//objectbuckets.platform.example.com"), running}, Want: want{Reason: "InvalidSettings", Fatal: true, Says: []string{"needs the API ObjectBucket"}}},
+		"EmptyPassword": {
+			Args: []step{withSecret("key", `password: ""`), withDatabase(""), ordered("passwordSecret: key"), settle},
+			Want: want{Reason: "InvalidOrder", Says: []string{"spec.passwordSecret"}, Has: ids{cronJob: absent}},
+		},
+		"NoBucketAPI": {
+			Args: []step{remove("CompositeResourceDefinition//objectbuckets.platform.example.com"), running},
+			Want: want{Reason: "InvalidSettings", Fatal: true, Says: []string{"needs the API ObjectBucket"}},
+		},
 		"Deleted": {
 			Reason: "The ObjectBucket goes too, and retains its bucket.",
 			Args:   []step{running, remove(theOrder), settle},
@@ -70,32 +94,54 @@ func TestOrdering(t *testing.T) {
 func TestBuckets(t *testing.T) {
 	const grant = `access: [{serviceAccount: nightly-backup, level: ReadWrite, prefix: "db/"}]`
 	named := func(fields string) step {
-		return steps(withDatabase(""), create(`{`+ours+`, kind: ObjectBucket, metadata: {namespace: shop, name: shared}, spec: {`+fields+`}}`), ordered("bucket: shared"), settle)
+		return steps(withDatabase(""),
+			create(`{`+ours+`, kind: ObjectBucket, metadata: {namespace: shop, name: shared}, spec: {`+fields+`}}`),
+			ordered("bucket: shared"), settle)
 	}
 	refused := func(text string) want {
 		return want{Reason: "InvalidOrder", Says: []string{"spec.bucket", text}, Has: ids{account: `{}`, cronJob: absent, bucket: absent}}
 	}
 	madeWith := func(installation string) step {
 		return steps(running, patch(bucket, `spec: {crossplane: {resourceRefs: [{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, name: b}]}}`),
-			create(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {namespace: shop, name: b, annotations: {objectbucket.fn.crossplane.io/installation: `+installation+`}}}`), settle)
+			create(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {namespace: shop, name: b,
+  annotations: {objectbucket.fn.crossplane.io/installation: `+installation+`}}}`), settle)
 	}
 	run(t, cases{
-		"Named":            {Args: []step{named(grant + ", retainOnDelete: true, lifecycle: [{prefix: logs/}]")}, Want: want{Reason: "Available", Has: ids{bucket: absent, theOrder: `status: {bucket: shared}`}, Lacks: ids{theOrder: "not retained"}}},
-		"NotRetained":      {Args: []step{named(grant)}, Want: want{Reason: "Available", Says: []string{"shared is not retained"}}},
-		"Missing":          {Args: []step{withDatabase(""), ordered("bucket: shared"), settle}, Want: refused("shared does not exist")},
-		"NoGrant":          {Args: []step{named(`access: [{serviceAccount: nightly-backup, level: Write}]`)}, Want: refused("add {serviceAccount: nightly-backup, level: ReadWrite}")},
-		"AnotherNamespace": {Args: []step{named(`access: [{serviceAccount: nightly-backup, namespace: other, level: ReadWrite}]`)}, Want: refused("does not grant")},
-		"OddPrefix":        {Args: []step{named(`access: [{serviceAccount: nightly-backup, level: ReadWrite, prefix: "a//"}]`)}, Want: refused("plain folder")},
-		"Lifecycle":        {Args: []step{named(grant + ", lifecycle: [{expireAfterDays: 30}]")}, Want: refused("lifecycle rule that covers db/nightly/")},
+		"Named": {
+			Args: []step{named(grant + ", retainOnDelete: true, lifecycle: [{prefix: logs/}]")},
+			Want: want{Reason: "Available", Has: ids{bucket: absent, theOrder: `status: {bucket: shared}`}, Lacks: ids{theOrder: "not retained"}},
+		},
+		"NotRetained": {Args: []step{named(grant)}, Want: want{Reason: "Available", Says: []string{"shared is not retained"}}},
+		"Missing":     {Args: []step{withDatabase(""), ordered("bucket: shared"), settle}, Want: refused("shared does not exist")},
+		"NoGrant": {
+			Args: []step{named(`access: [{serviceAccount: nightly-backup, level: Write}]`)},
+			Want: refused("add {serviceAccount: nightly-backup, level: ReadWrite}"),
+		},
+		"AnotherNamespace": {
+			Args: []step{named(`access: [{serviceAccount: nightly-backup, namespace: other, level: ReadWrite}]`)},
+			Want: refused("does not grant"),
+		},
+		"OddPrefix": {Args: []step{named(`access: [{serviceAccount: nightly-backup, level: ReadWrite, prefix: "a//"}]`)}, Want: refused("plain folder")},
+		"Lifecycle": {Args: []step{named(grant + ", lifecycle: [{expireAfterDays: 30}]")}, Want: refused("lifecycle rule that covers db/nightly/")},
 		"OwnBucketStays": {
 			Reason: "It has the earlier backups.",
 			Args:   []step{running, named(grant), spec("bucket: shared"), settle},
 			Want:   want{Reason: "Available", Says: []string{"earlier backups stay"}, Has: ids{bucket: `{}`, theOrder: `status: {bucket: shared}`}},
 		},
-		"TypoKeepsTheBackupsGoing": {Args: []step{running, spec("bucket: shraed"), settle}, Want: want{Reason: "InvalidOrder", Has: ids{cronJob: isActive, theOrder: `status: {bucket: nightly-backup}`}}},
-		"RetentionIsPutBack":       {Args: []step{running, patch(bucket, `spec: {retainOnDelete: false}`), settle}, Want: want{Reason: "Available", Has: ids{bucket: `spec: {retainOnDelete: true}`}}},
+		"TypoKeepsTheBackupsGoing": {
+			Args: []step{running, spec("bucket: shraed"), settle},
+			Want: want{Reason: "InvalidOrder", Has: ids{cronJob: isActive, theOrder: `status: {bucket: nightly-backup}`}},
+		},
+		"RetentionIsPutBack": {
+			Args: []step{running, patch(bucket, `spec: {retainOnDelete: false}`), settle},
+			Want: want{Reason: "Available", Has: ids{bucket: `spec: {retainOnDelete: true}`}},
+		},
 		"Fails": {
-			Args: []step{running, patch(bucket, `status: {conditions: [{type: Provisioned, status: "False", reason: InvalidOrder, message: "no such cost center"}]}`), settle},
+			Args: []step{
+				running,
+				patch(bucket, `status: {conditions: [{type: Provisioned, status: "False", reason: InvalidOrder, message: "no such cost center"}]}`),
+				settle,
+			},
 			Want: want{Reason: "ProviderError", Says: []string{"says InvalidOrder: no such cost center."}, Has: ids{cronJob: isActive}},
 		},
 		"NoInstallation":   {Args: []step{madeWith("nfq7ucnypzpodn")}, Want: want{Reason: "Available", Says: []string{"will not find these backups"}}},
@@ -106,7 +152,8 @@ func TestBuckets(t *testing.T) {
 func TestTextOfAnOrderIsOnlyAVariable(t *testing.T) {
 	c := newCluster(t)
 	steps(withSecret("key", "password: aA=="), withDatabase(""), ordered("bucket: shared, passwordSecret: key"),
-		create(`{`+ours+`, kind: ObjectBucket, metadata: {namespace: shop, name: shared}, spec: {access: [{serviceAccount: nightly-backup, level: ReadWrite, prefix: "$(PGPASSWORD)/"}]}}`), settle)(c)
+		create(`{`+ours+`, kind: ObjectBucket, metadata: {namespace: shop, name: shared},
+  spec: {access: [{serviceAccount: nightly-backup, level: ReadWrite, prefix: "$(PGPASSWORD)/"}]}}`), settle)(c)
 	says(t, c, cronJob, "name: REPOSITORY_PATH value: $$(PGPASSWORD)/nightly", "name: RESTIC_PASSWORD")
 }
 
@@ -120,8 +167,11 @@ func TestThePod(t *testing.T) {
 			Args: []step{platform(`podLabels: {sidecar.istio.io/inject: "false"}, podAnnotations: {linkerd.io/inject: disabled}`), running},
 			Want: has(`metadata: {labels: {sidecar.istio.io/inject: "false"}, annotations: {linkerd.io/inject: disabled}}`),
 		},
-		"PullSecrets":                 {Args: []step{platform(`imagePullSecrets: [registry]`), running}, Want: has(`spec: {imagePullSecrets: [{name: registry}]}`)},
-		"User":                        {Args: []step{platform(`runAsUser: 1000`), running}, Want: has(`spec: {securityContext: {runAsUser: 1000, runAsNonRoot: true}}`)},
+		"PullSecrets": {Args: []step{platform(`imagePullSecrets: [registry]`), running}, Want: has(`spec: {imagePullSecrets: [{name: registry}]}`)},
+		"User": {
+			Args: []step{platform(`runAsUser: 1000`), running},
+			Want: has(`spec: {securityContext: {runAsUser: 1000, runAsNonRoot: true}}`),
+		},
 		"OpenShift":                   {Args: []step{platform(`runAsUser: Auto`), running}, Want: want{Reason: "Available", Lacks: ids{cronJob: "runAsUser"}}},
 		"Scratch":                     {Args: []step{platform(`scratch: 20Gi`), running}, Want: has(`spec: {volumes: [{emptyDir: {sizeLimit: 22Gi}}]}`)},
 		"Superuser":                   {Args: []step{running}, Want: want{Reason: "Available", Has: ids{cluster: `spec: {` + adminIsOn + `: true}`}}},

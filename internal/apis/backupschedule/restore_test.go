@@ -20,7 +20,10 @@ func TestRestoreFrom(t *testing.T) {
 	)
 	restoring := steps(withDatabase(from+", version: 17"), running)
 	restored := steps(restoring, ends(name, 0, `"restored": "0123abcd 1767236400 5000 42 Restore"`, `"note": "This was not restored: X."`), settle)
-	names := want{Reason: "Available", Says: []string{"not restored: X."}, Has: ids{database: `status: {restoredFrom: {snapshot: 0123abcd, time: "2026-01-01T03:00:00Z"}}`}}
+	names := want{
+		Reason: "Available", Says: []string{"not restored: X."},
+		Has: ids{database: `status: {restoredFrom: {snapshot: 0123abcd, time: "2026-01-01T03:00:00Z"}}`},
+	}
 	badTime := func(fields string) scenario.Case {
 		return scenario.Case{
 			Args: []step{withDatabase(`restoreFrom: {backupSchedule: nightly, ` + fields + `}`), running},
@@ -44,13 +47,19 @@ func TestRestoreFrom(t *testing.T) {
 				job: `spec: {template: {spec: {serviceAccountName: nightly-backup, containers: [{image: "docker.io/library/postgres:17"}]}}}`,
 			}},
 		},
-		"Restored":         {Args: []step{restored}, Want: want{Reason: "Available", Has: ids{secret: `{}`, jobSecret: absent, job: `{}`, cronJob: isActive}, Lacks: ids{database: "Nothing was restored"}}},
+		"Restored": {
+			Args: []step{restored},
+			Want: want{Reason: "Available", Has: ids{secret: `{}`, jobSecret: absent, job: `{}`, cronJob: isActive}, Lacks: ids{database: "Nothing was restored"}},
+		},
 		"Once":             {Args: []step{restored, remove(job), remove(secret), remove(theOrder), settle, noJob}, Want: want{Reason: "Available"}},
 		"NamesTheBackup":   {Args: []step{restored}, Want: names},
 		"RemembersIt":      {Args: []step{restored, remove(job), settle, patch(database, "status: {restoredFrom: null}"), settle}, Want: names},
 		"PodIsAMomentLate": {Args: []step{restoring, ends(name, 0), pod(name, "phase: Running"), settle, restored}, Want: names},
-		"PodGoesFirst":     {Args: []step{restoring, ends(name, 0), remove(kube.PodOf(job)), settle}, Want: want{Reason: "Available", Says: []string{"cannot say what was restored"}}},
-		"CannotPull":       {Args: []step{restoring, pod(name, cannotPull), settle}, Want: want{Reason: "ProviderError", Says: []string{"cannot pull the image"}}},
+		"PodGoesFirst": {
+			Args: []step{restoring, ends(name, 0), remove(kube.PodOf(job)), settle},
+			Want: want{Reason: "Available", Says: []string{"cannot say what was restored"}},
+		},
+		"CannotPull": {Args: []step{restoring, pod(name, cannotPull), settle}, Want: want{Reason: "ProviderError", Says: []string{"cannot pull the image"}}},
 		"SuperuserForTheJob": {
 			Args: []step{withDatabase(from), ordered(`target: other, costCenter: "4711"`), settle},
 			Want: want{Reason: "Creating", Has: ids{"Cluster/shop/db-pg": `spec: {enableSuperuserAccess: true}`}},
@@ -95,7 +104,10 @@ func TestRestoreFrom(t *testing.T) {
 			Args:   []step{oldSecret, restoring},
 			Want:   want{Reason: "Creating", Has: ids{job: `{}`, secret: absent, cronJob: isSuspended}, Lacks: ids{database: "secretName"}},
 		},
-		"SecretComesBack": {Args: []step{oldSecret, restored}, Want: want{Reason: "Available", Has: ids{secret: `{}`}, Lacks: ids{database: "Nothing was restored"}}},
+		"SecretComesBack": {
+			Args: []step{oldSecret, restored},
+			Want: want{Reason: "Available", Has: ids{secret: `{}`}, Lacks: ids{database: "Nothing was restored"}},
+		},
 		"ClusterWithoutItsVolume": {
 			Reason: "A backup of the namespace has every object, and no rows.",
 			Args:   []step{restored, remove(job), settle, restore, remove(volume), settle},
@@ -114,10 +126,22 @@ func TestRestoreFrom(t *testing.T) {
 			Args:   []step{withDatabase("version: 17"), running, remove(volume), settle, remove(database), settle, after(time.Hour), restoring},
 			Want:   want{Reason: "ProviderError", Says: []string{"nothing can be restored into it", "spec.retainOnDelete to false"}},
 		},
-		"OnHold":      {Args: []step{restoring, edit("size: huge"), ends(name, 0), settle}, Want: want{Reason: "InvalidOrder", Has: ids{job: `{}`, jobSecret: `{}`, secret: absent}}},
-		"NoSchedule":  {Args: []step{withDatabase(from), settle}, Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"spec.restoreFrom.backupSchedule", "does not exist"}}},
-		"NoBucketYet": {Args: []step{withDatabase(from), ordered("bucket: late"), settle, noJob}, Want: want{Reason: "Creating", Says: []string{"has its bucket"}, Has: ids{secret: absent}}},
-		"BadSnapshot": {Args: []step{withDatabase(`restoreFrom: {backupSchedule: nightly, snapshot: "--help"}`), running}, Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"spec.restoreFrom.snapshot"}}},
+		"OnHold": {
+			Args: []step{restoring, edit("size: huge"), ends(name, 0), settle},
+			Want: want{Reason: "InvalidOrder", Has: ids{job: `{}`, jobSecret: `{}`, secret: absent}},
+		},
+		"NoSchedule": {
+			Args: []step{withDatabase(from), settle},
+			Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"spec.restoreFrom.backupSchedule", "does not exist"}},
+		},
+		"NoBucketYet": {
+			Args: []step{withDatabase(from), ordered("bucket: late"), settle, noJob},
+			Want: want{Reason: "Creating", Says: []string{"has its bucket"}, Has: ids{secret: absent}},
+		},
+		"BadSnapshot": {
+			Args: []step{withDatabase(`restoreFrom: {backupSchedule: nightly, snapshot: "--help"}`), running},
+			Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"spec.restoreFrom.snapshot"}},
+		},
 		"NotRetained": {
 			Reason: "Neither may outlive the order.",
 			Args:   []step{restoring, remove(database), settle, noJob},

@@ -87,7 +87,9 @@ func TestCheck(t *testing.T) {
 
 func TestSelectorIsCheckedForOneTargetAtLeast(t *testing.T) {
 	var out bytes.Buffer
-	if err := commands.Preview(options(&out), []string{fileOf(t, orderYAML("sync", selector), sourceYAML(textOf(900)))}, "summary", false); err == nil || !strings.Contains(out.String(), "spec.targetSelector: 1 × 902 KiB") {
+	if err := commands.Preview(options(&out),
+		[]string{fileOf(t, orderYAML("sync", selector), sourceYAML(textOf(900)))}, "summary", false); err == nil ||
+		!strings.Contains(out.String(), "spec.targetSelector: 1 × 902 KiB") {
 		t.Errorf("got %v and %.300q", err, out.String())
 	}
 }
@@ -97,17 +99,36 @@ func TestDiff(t *testing.T) {
 	listed, retained := order(`targetNamespaces: [a, b]`), order(`targetNamespaces: [a, b], retainOnDelete: true`)
 	narrow := order(`targetSelector: {matchLabels: {tenant: "true", tier: small}}`)
 	for name, tc := range map[string]struct{ old, now, want []string }{
-		"Nothing":   {[]string{listed}, []string{order(`targetNamespaces: [b, a]`)}, nil},
-		"List":      {[]string{listed}, []string{order(`targetNamespaces: [b, c]`)}, []string{"Deletes data: The copy of app is deleted in a.", "Widens access: The ConfigMap default/app is copied to c."}},
-		"Wider":     {[]string{narrow}, []string{order(selector)}, []string{"Widens access: Each namespace with tenant=true gets a copy"}},
-		"Narrower":  {[]string{order(selector), tenantYAML}, []string{narrow, tenantYAML}, []string{"Deletes data: The copy of app is deleted in shop.", "Deletes data: A namespace with tenant=true loses its copy"}},
-		"ToLabels":  {[]string{listed}, []string{order(selector)}, []string{"Deletes data: The copy of app is deleted in a, b.", "Widens access: Each namespace with"}},
-		"Source":    {[]string{listed}, []string{strings.Replace(listed, "default", "shared", 1)}, []string{"Cannot be judged: The copies follow shared/app instead of default/app."}},
+		"Nothing": {[]string{listed}, []string{order(`targetNamespaces: [b, a]`)}, nil},
+		"List": {
+			[]string{listed},
+			[]string{order(`targetNamespaces: [b, c]`)},
+			[]string{"Deletes data: The copy of app is deleted in a.", "Widens access: The ConfigMap default/app is copied to c."},
+		},
+		"Wider": {[]string{narrow}, []string{order(selector)}, []string{"Widens access: Each namespace with tenant=true gets a copy"}},
+		"Narrower": {
+			[]string{order(selector), tenantYAML},
+			[]string{narrow, tenantYAML},
+			[]string{"Deletes data: The copy of app is deleted in shop.", "Deletes data: A namespace with tenant=true loses its copy"},
+		},
+		"ToLabels": {
+			[]string{listed},
+			[]string{order(selector)},
+			[]string{"Deletes data: The copy of app is deleted in a, b.", "Widens access: Each namespace with"},
+		},
+		"Source": {
+			[]string{listed},
+			[]string{strings.Replace(listed, "default", "shared", 1)},
+			[]string{"Cannot be judged: The copies follow shared/app instead of default/app."},
+		},
 		"Retention": {[]string{retained}, []string{listed}, []string{"Ends a protection: The copies are no longer kept"}},
 		"Keys": {
 			[]string{listed, sourceYAML(`data: {gone: "", edited: a, same: a}`)},
 			[]string{listed, sourceYAML(`data: {new: "", edited: b, same: a}`)},
-			[]string{"Deletes data: Keys removed from the copies: gone.", "Other changes: Keys changed in the copies: edited.", "Other changes: Keys added to the copies: new."},
+			[]string{
+				"Deletes data: Keys removed from the copies: gone.",
+				"Other changes: Keys changed in the copies: edited.", "Other changes: Keys added to the copies: new.",
+			},
 		},
 		"KeysForASelector": {
 			[]string{order(selector), sourceYAML(`data: {gone: a, same: a}`)},
@@ -115,8 +136,12 @@ func TestDiff(t *testing.T) {
 			[]string{"Deletes data: Keys removed from the copies: gone."},
 		},
 		"SourceLeavesTheFiles": {[]string{listed, sourceYAML(`data: {a: b}`)}, []string{listed}, nil},
-		"Deleted":              {[]string{order(`targetNamespaces: [a], ` + selector)}, nil, []string{"Deletes data: The copy of app is deleted in a and each namespace with tenant=true."}},
-		"DeletedButRetained":   {[]string{retained}, nil, []string{"Other changes: The copy stays in a, b. It no longer follows default/app."}},
+		"Deleted": {
+			[]string{order(`targetNamespaces: [a], ` + selector)},
+			nil,
+			[]string{"Deletes data: The copy of app is deleted in a and each namespace with tenant=true."},
+		},
+		"DeletedButRetained": {[]string{retained}, nil, []string{"Other changes: The copy stays in a, b. It no longer follows default/app."}},
 	} {
 		var out bytes.Buffer
 		err := commands.Diff(options(&out), commands.DiffOptions{Old: fileOf(t, tc.old...), New: fileOf(t, tc.now...)})

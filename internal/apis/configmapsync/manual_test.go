@@ -40,7 +40,11 @@ func TestTheManualsSizes(t *testing.T) {
 			objects = append(objects, strings.Replace(tenantYAML, "shop", fmt.Sprint("team-", i), 1))
 		}
 		o := options(&bytes.Buffer{})
-		o.Settings = []string{fileOf(t, fmt.Sprintf(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: configmapsync}, data: {maxRequestMiB: %d}}`, limit))}
+		o.Settings = []string{
+			fileOf(t,
+				fmt.Sprintf(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: configmapsync}, data: {maxRequestMiB: %d}}`,
+					limit)),
+		}
 		return commands.Preview(o, []string{fileOf(t, objects...)}, "summary", false) == nil
 	}
 	rows := regexp.MustCompile(`\| (\d+) \| (\d+) KiB \| (\d+) KiB \|`).FindAllStringSubmatch(testfile.Read(t, page), -1)

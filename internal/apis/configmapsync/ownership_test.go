@@ -61,8 +61,11 @@ func TestSkipsATargetAndGoesOn(t *testing.T) {
 			fix:    func(w *world) { w.Patch("ResourceQuota/a/q", `status: {used: {count/configmaps: "1"}}`) },
 			reason: "QuotaFull", words: `the ResourceQuota "q"`,
 		},
-		"QuotaByItsShortName": {cause: quota(`status: {hard: {configmaps: 1k}, used: {configmaps: "1000"}}`), fix: removeQuota, reason: "QuotaFull", words: "the ResourceQuota"},
-		"QuotaNotCounted":     {cause: quota(`status: {hard: {configmaps: "9"}}`), fix: removeQuota, reason: "QuotaFull", words: "the ResourceQuota"},
+		"QuotaByItsShortName": {
+			cause: quota(`status: {hard: {configmaps: 1k}, used: {configmaps: "1000"}}`), fix: removeQuota,
+			reason: "QuotaFull", words: "the ResourceQuota",
+		},
+		"QuotaNotCounted": {cause: quota(`status: {hard: {configmaps: "9"}}`), fix: removeQuota, reason: "QuotaFull", words: "the ResourceQuota"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)

@@ -89,7 +89,8 @@ func (w *world) synced(namespaces ...string) *world {
 		listed = append(listed, v.GetStringValue())
 	}
 	for _, id := range w.IDs("ConfigMap/") {
-		if c := w.Objects[id]; kube.ControllerOf(c) == pbstruct.Text(o, "metadata", "uid") && cmp.Equal(contentOf(c), contentOf(w.Objects[sourceID])) && kube.IsLive(c) {
+		if c := w.Objects[id]; kube.ControllerOf(c) == pbstruct.Text(o, "metadata", "uid") &&
+			cmp.Equal(contentOf(c), contentOf(w.Objects[sourceID])) && kube.IsLive(c) {
 			found = append(found, pbstruct.Text(c, "metadata", "namespace"))
 		}
 	}

@@ -57,7 +57,10 @@ func TestCostCenterPattern(t *testing.T) {
 		"BadPattern": {
 			Reason: "The fault is the platform's alone.",
 			Args:   []step{chosen, settle, input(`{costCenterPattern: 'a)|(b', costCenters: [HQ]}`)},
-			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Says: []string{"costCenterPattern"}, Omits: []string{"costCenters"}, Fields: tagged("CC-1042")},
+			Want: want{
+				Held: true, Ready: true, Reason: "InvalidSettings", Says: []string{"costCenterPattern"},
+				Omits: []string{"costCenters"}, Fields: tagged("CC-1042"),
+			},
 		},
 		"InTheEnvironment": {
 			Reason: "The XRD would not follow the EnvironmentConfig.",

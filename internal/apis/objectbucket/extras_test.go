@@ -56,8 +56,9 @@ func TestCopyingElsewhere(t *testing.T) {
 			Reason: "The other bucket is not the order's, and its account gets the copies.",
 			Args:   []step{platform(generous), spec(elsewhere), spec(`replication: {region: eu-west-1, prefix: a/, storageClass: GLACIER}`), settle},
 			Want: want{Reason: "Available", Keys: settledKeys("replication"), Fields: byKey{"order": `status: {replicaArn: null}`}, Contains: byKey{
-				"replication": `"destination":{"accessControlTranslation":{"owner":"Destination"},"account":"444455556666","bucket":"arn:aws:s3:::vault-a","storageClass":"GLACIER"},"filter":{"prefix":"a/"}`,
-				"order":       `"S3.7","S3.8"`,
+				"replication": `"destination":{"accessControlTranslation":{"owner":"Destination"},"account":"444455556666",` +
+					`"bucket":"arn:aws:s3:::vault-a","storageClass":"GLACIER"},"filter":{"prefix":"a/"}`,
+				"order": `"S3.7","S3.8"`,
 			}},
 		},
 		"UnknownRegion": {
@@ -107,8 +108,11 @@ func TestCopyingElsewhere(t *testing.T) {
 		},
 		"ControlEndsOnHold": {
 			Reason: "The status does not claim copies that have stopped.",
-			Args:   []step{platform(generous), spec(elsewhere), spec(`replication: {region: eu-west-1}`), settle, spec(brokenRule), platform(`replicationTargets: null`), settle},
-			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Contains: byKey{"order": `"unmet":["S3.7"`}},
+			Args: []step{
+				platform(generous), spec(elsewhere), spec(`replication: {region: eu-west-1}`), settle, spec(brokenRule),
+				platform(`replicationTargets: null`), settle,
+			},
+			Want: want{Held: true, Ready: true, Reason: "InvalidOrder", Contains: byKey{"order": `"unmet":["S3.7"`}},
 		},
 	})
 	for name, meanwhile := range map[string]step{"planned": steps(), "on hold": spec(brokenRule)} {
@@ -158,7 +162,11 @@ func TestNotifications(t *testing.T) {
 		},
 		"Encoded": {
 			Reason: "S3 compares a filter with the encoded key.",
-			Args:   []step{platform(prepared), notify(`{targetArn: "arn:aws:lambda:eu-central-1:111122223333:function:f", events: [Restored], prefix: "day=1/a b/", suffix: "+ä"}`), settle},
+			Args: []step{
+				platform(prepared),
+				notify(`{targetArn: "arn:aws:lambda:eu-central-1:111122223333:function:f", events: [Restored], prefix: "day=1/a b/", suffix: "+ä"}`),
+				settle,
+			},
 			Want: want{Reason: "Available", Contains: byKey{
 				"notification": `"lambdaFunction":[{"events":["s3:ObjectRestore:Completed"],"filterPrefix":"day%3D1/a+b/","filterSuffix":"%2B%C3%A4"`,
 			}},
@@ -173,7 +181,11 @@ func TestNotifications(t *testing.T) {
 			Args:   []step{running, notify(queued), settle},
 			Want:   want{Reason: "Available", Fields: byKey{"notification": `spec: {forProvider: {topic: [], lambdaFunction: null}}`}},
 		},
-		"Gone": {Reason: "The object goes once S3 has no target.", Args: []step{running, spec(`notifications: null`), settle}, Want: want{Reason: "Available", Keys: settledKeys()}},
+		"Gone": {
+			Reason: "The object goes once S3 has no target.",
+			Args:   []step{running, spec(`notifications: null`), settle},
+			Want:   want{Reason: "Available", Keys: settledKeys()},
+		},
 		"QueueRefuses": {
 			Reason: "S3's error gets a remedy.",
 			Args:   []step{platform(prepared), notify(absentQueue), settle},
@@ -189,7 +201,9 @@ func TestNotifications(t *testing.T) {
 		"ListedAsItIs": {
 			Reason: "Someone's target that the order lists is taken over with no gap.",
 			Args: []step{
-				platform(prepared), settle, inAWS(simulator.KindEvents, bucketName, `queue: [{id: theirs, queueArn: "arn:aws:sqs:eu-central-1:444455556666:uploads", events: ["s3:ObjectCreated:*"]}]`),
+				platform(prepared), settle,
+				inAWS(simulator.KindEvents, bucketName,
+					`queue: [{id: theirs, queueArn: "arn:aws:sqs:eu-central-1:444455556666:uploads", events: ["s3:ObjectCreated:*"]}]`),
 				notify(queued, topic), settle,
 			},
 			Want: want{Reason: "Available", Fields: byKey{"notification": retained}},
@@ -197,7 +211,10 @@ func TestNotifications(t *testing.T) {
 		"SomeoneElsesEventBridge": {
 			Reason: "It is in the same document, and is not switched off in silence.",
 			Args:   []step{platform(prepared), settle, inAWS(simulator.KindEvents, bucketName, `eventbridge: true`), notify(queued), settle},
-			Want:   want{Ready: true, Reason: "InvalidOrder", Says: []string{"(EventBridge)", "set spec.events"}, Fields: byKey{"notification": `spec: {managementPolicies: [Observe]}`}},
+			Want: want{
+				Ready: true, Reason: "InvalidOrder", Says: []string{"(EventBridge)", "set spec.events"},
+				Fields: byKey{"notification": `spec: {managementPolicies: [Observe]}`},
+			},
 		},
 		"FoundAgain": {
 			Reason: "An earlier order's targets are ours to replace.",
@@ -228,8 +245,16 @@ func TestMetricsAndInventory(t *testing.T) {
 				"inventory": `spec: {forProvider: {schedule: {frequency: Daily}, destination: {bucket: {bucketArn: "arn:aws:s3:::inventories"}}}}`,
 			}},
 		},
-		"Changed":     {Reason: "The old schedule does not confirm the new one.", Args: []step{running, spec(`inventory: Weekly`), reconcile}, Want: want{Reason: "Configuring", Says: []string{"Waiting for inventory."}}},
-		"OtherBucket": {Reason: "Nor does the old destination.", Args: []step{running, platform(`inventoryBuckets: {eu-central-1: other}`), reconcile}, Want: want{Reason: "Configuring", Says: []string{"Waiting for inventory."}}},
+		"Changed": {
+			Reason: "The old schedule does not confirm the new one.",
+			Args:   []step{running, spec(`inventory: Weekly`), reconcile},
+			Want:   want{Reason: "Configuring", Says: []string{"Waiting for inventory."}},
+		},
+		"OtherBucket": {
+			Reason: "Nor does the old destination.",
+			Args:   []step{running, platform(`inventoryBuckets: {eu-central-1: other}`), reconcile},
+			Want:   want{Reason: "Configuring", Says: []string{"Waiting for inventory."}},
+		},
 		"Withdrawn": {
 			Reason: "An inventory ends with its bucket.",
 			Args:   []step{running, platform(`inventoryBuckets: null`), settle},

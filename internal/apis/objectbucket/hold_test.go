@@ -41,7 +41,10 @@ func TestEveryFaultIsOneHold(t *testing.T) {
 			name + "ChangesNothing": {
 				Reason: "An edit that is no protection waits, and a fault withdraws nothing.",
 				Args:   []step{running, f.step, spec(`{tags: {a: b}, ` + someCORS + `, access: [` + app + `, ` + reader + `, ` + writer + `]}`)},
-				Want:   want{Held: true, Ready: true, Reason: f.reason, Fields: byKey{"cors": absent, "order": `status: {onDelete: Purge, provisionedGeneration: null}`}},
+				Want: want{
+					Held: true, Ready: true, Reason: f.reason,
+					Fields: byKey{"cors": absent, "order": `status: {onDelete: Purge, provisionedGeneration: null}`},
+				},
 			},
 			name + "LetsProtectionThrough": {
 				Reason: "Protection reaches both buckets, purging and a grant end, and the status follows.",

@@ -46,7 +46,10 @@ func TestMinIOOptions(t *testing.T) {
 		"LockComesLate": {
 			Reason: "A lock that MinIO cannot add is refused, and changes nothing.",
 			Args:   []step{platform(`baseline: None`), settle, spec(lock), settle},
-			Want:   want{Ready: true, Reason: "InvalidOrder", Says: []string{"spec.objectLock: cannot be added"}, Fields: bucketAsks(`objectLock: null, versioning: null`)},
+			Want: want{
+				Ready: true, Reason: "InvalidOrder", Says: []string{"spec.objectLock: cannot be added"},
+				Fields: bucketAsks(`objectLock: null, versioning: null`),
+			},
 		},
 		"LockIsRemoved": {
 			Reason: "A lock is for ever.",
@@ -55,8 +58,11 @@ func TestMinIOOptions(t *testing.T) {
 		},
 		"ComplianceIsWithdrawn": {
 			Reason: "The lock gets weaker, even on hold.",
-			Args:   []step{platform(`allow: {complianceLock: true}`), spec(`objectLock: {mode: Compliance, days: 3}`), settle, spec(`events: true`), platform(`allow: null`)},
-			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Fields: bucketAsks(lock)},
+			Args: []step{
+				platform(`allow: {complianceLock: true}`), spec(`objectLock: {mode: Compliance, days: 3}`), settle,
+				spec(`events: true`), platform(`allow: null`),
+			},
+			Want: want{Held: true, Ready: true, Reason: "InvalidOrder", Fields: bucketAsks(lock)},
 		},
 		"Retention": {
 			Reason: "The bucket outlives the order, and its keys do not.",
@@ -145,7 +151,8 @@ func TestMinIOUnavailableSettings(t *testing.T) {
 	all := cases{}
 	for field, value := range map[string]string{
 		"kmsKeys": `{}`, "allowedKmsKeys": `[]`, "accessLogBuckets": `{eu-central-1: logs}`, "inventoryBuckets": `{}`, "podIdentity": `{roleArn: a}`,
-		"trustedAccounts": `["444455556666"]`, "trustedOrganizations": `[]`, "policies": `{}`, "replicationRoleArn": `""`, "replicationTargets": `[]`, "takeOver": `true`,
+		"trustedAccounts": `["444455556666"]`, "trustedOrganizations": `[]`, "policies": `{}`,
+		"replicationRoleArn": `""`, "replicationTargets": `[]`, "takeOver": `true`,
 	} {
 		refusedByName(all, platform(field+": "+value), "InvalidSettings", "data."+field+": is not available on MinIO")
 	}

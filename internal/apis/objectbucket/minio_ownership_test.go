@@ -34,13 +34,17 @@ func TestMinIOImport(t *testing.T) {
 		"List": {
 			Reason: "The order lists all that would change or end.",
 			Args:   []step{rich, platform(`quotaGi: 5`), spec(`lifecycle: [{prefix: tmp/, expireAfterDays: 2}]`), settle},
-			Want: lists("the bucket policy (with none)", "versioning (now off)", "the lifecycle rules (tidy)", "the quota (now 1073741824 bytes)", "the tags that spec.tags lacks (old)",
+			Want: lists("the bucket policy (with none)", "versioning (now off)", "the lifecycle rules (tidy)",
+				"the quota (now 1073741824 bytes)", "the tags that spec.tags lacks (old)",
 				"requests without a key", "uploads beyond 5 GiB", "old versions after 30 days", `objects under "tmp/" after 2 days`, "the access of MinIO's other users"),
 		},
 		"NoBaseline": {
 			Reason: "Without the baseline, a bucket policy stays.",
 			Args:   []step{rich, platform(`baseline: None`), settle},
-			Want:   want{Ready: true, Reason: "TakeOverRequired", Says: []string{"leave as they are the bucket policy"}, Omits: []string{"versioning", "without a key"}},
+			Want: want{
+				Ready: true, Reason: "TakeOverRequired", Says: []string{"leave as they are the bucket policy"},
+				Omits: []string{"versioning", "without a key"},
+			},
 		},
 		"OtherLock": {
 			Reason: "A default retention that would change is listed.",
@@ -71,7 +75,8 @@ func TestMinIOImport(t *testing.T) {
 }
 
 func TestMinIOTemplateMadeBucket(t *testing.T) {
-	const asItWas = `{metadata: {name: reports-a4f2}, spec: {forProvider: {tags: {old: tag, objectbucket: team-a/reports}, quotaGi: 1, versioning: null, forceDestroy: false}}}`
+	const asItWas = `{metadata: {name: reports-a4f2}, spec: {forProvider: {tags: {old: tag, objectbucket: team-a/reports},
+  quotaGi: 1, versioning: null, forceDestroy: false}}}`
 	moved := steps(fromMinIOTemplate, settle)
 	runOnMinIO(t, cases{
 		"Kept": {
@@ -117,9 +122,13 @@ func TestAnOrderKeepsItsBackend(t *testing.T) {
 	}
 	wrongKind := want{Held: true, Ready: true, Reason: "InvalidSettings", Says: []string{`kind: "Setting" is not valid`}, Omits: []string{"backend"}}
 	runOnMinIO(t, cases{
-		"ToAWS":           {Reason: "Going on would delete the bucket.", Args: []step{settle, toAWS}, Want: stays("MinIO")},
-		"ToAWSByRefs":     {Reason: "In a restore, only the references tell.", Args: []step{settle, restored(theOrder), toAWS}, Want: stays("MinIO")},
-		"ToAWSByItsUsers": {Reason: "A User tells too.", Args: []step{access(appReads), settle, restored(objects("user-app"), theOrder), toAWS}, Want: stays("MinIO")},
+		"ToAWS":       {Reason: "Going on would delete the bucket.", Args: []step{settle, toAWS}, Want: stays("MinIO")},
+		"ToAWSByRefs": {Reason: "In a restore, only the references tell.", Args: []step{settle, restored(theOrder), toAWS}, Want: stays("MinIO")},
+		"ToAWSByItsUsers": {
+			Reason: "A User tells too.",
+			Args:   []step{access(appReads), settle, restored(objects("user-app"), theOrder), toAWS},
+			Want:   stays("MinIO"),
+		},
 		"AndBack": {
 			Reason: "Nothing is lost meanwhile.",
 			Args:   []step{access(appReads), settle, toAWS, settle, input(minioInput)},

@@ -53,7 +53,8 @@ func bucketAsks(forProvider string) map[string]string {
 }
 
 func TestMinIONewOrder(t *testing.T) {
-	const variables = `data: {AWS_ENDPOINT_URL_S3: "https://minio.example.com", AWS_REGION: us-east-1, BUCKET_NAME: ` + bucketName + `, BUCKET_REGION: eu-central-1}`
+	const variables = `data: {AWS_ENDPOINT_URL_S3: "https://minio.example.com", AWS_REGION: us-east-1,
+  BUCKET_NAME: ` + bucketName + `, BUCKET_REGION: eu-central-1}`
 	runOnMinIO(t, cases{
 		"OneField": {
 			Reason: "An order with one field gets one hardened Bucket.",
@@ -79,7 +80,8 @@ spec:
 			Args:   []step{settle},
 			Want: want{Reason: "Available", Keys: heldKeys, Fields: byKey{
 				"config-map": variables,
-				"order":      `status: {arn: "arn:aws:s3:::` + bucketName + `", bucketName: ` + bucketName + `, region: eu-central-1, onDelete: Delete, securityControls: null}`,
+				"order": `status: {arn: "arn:aws:s3:::` + bucketName + `", bucketName: ` + bucketName + `,
+  region: eu-central-1, onDelete: Delete, securityControls: null}`,
 			}},
 		},
 		"ChinaIsALabel": {
@@ -140,8 +142,11 @@ func TestMinIOProviderErrors(t *testing.T) {
 		},
 		"NoCredentials": {
 			Reason: "This error names a ProviderConfig too, but has advice of its own.",
-			Args:   []step{reconcile, failing("bucket", "Synced", "connect failed: cannot use the ClusterProviderConfig a: the credentials Secret b/c does not exist")},
-			Want:   says(false, "must create that Secret"),
+			Args: []step{
+				reconcile,
+				failing("bucket", "Synced", "connect failed: cannot use the ClusterProviderConfig a: the credentials Secret b/c does not exist"),
+			},
+			Want: says(false, "must create that Secret"),
 		},
 		"ForeignSecret": {
 			Reason: "The team can fix a Secret that is in the way.",

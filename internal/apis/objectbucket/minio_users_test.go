@@ -59,7 +59,11 @@ func TestMinIORights(t *testing.T) {
 			[]step{access(app("Read", "a/"), app("Write", "a/b/"), jobWrites)},
 			append(on(inA, reads...), on(inAB, "PutObject")...),
 		},
-		"OwnNamespace": {"Naming the order's own namespace changes nothing.", []step{access(`{serviceAccount: app, namespace: team-a, level: Read}`)}, on(everywhere, reads...)},
+		"OwnNamespace": {
+			"Naming the order's own namespace changes nothing.",
+			[]step{access(`{serviceAccount: app, namespace: team-a, level: Read}`)},
+			on(everywhere, reads...),
+		},
 
 		"HeldLowerLevel":    {"A lower level takes effect on hold.", []step{held(appWrites), access(appReads)}, on(everywhere, reads...)},
 		"HeldLongerPrefix":  {"So does a longer prefix.", []step{held(app("ReadWrite", "a/")), access(app("ReadWrite", "a/b/"))}, on(inAB, all...)},
@@ -68,11 +72,15 @@ func TestMinIORights(t *testing.T) {
 		"HeldOtherLevel":    {"Read and Write have nothing in common.", []step{held(appReads), access(app("Write", ""))}, nil},
 		"HeldOtherPrefix":   {"Nor have two prefixes.", []step{held(app("Read", "a/")), access(app("Read", "b/"))}, nil},
 		"HeldRemoved":       {"A removed grant ends.", []step{held(appWrites), access(jobWrites)}, nil},
-		"HeldMoved":         {"A grant to another namespace is not this one's.", []step{held(appReads), access(`{serviceAccount: app, namespace: team-b, level: Read}`)}, nil},
-		"HeldReAdded":       {"It comes back only after the hold.", []step{held(appReads), access(), settle, access(appReads)}, nil},
-		"AfterTheHold":      {"Then it does.", []step{held(appReads), access(), settle, access(appReads), spec(`events: null`)}, on(everywhere, reads...)},
-		"HeldTypo":          {"A level that cannot be read ends nothing.", []step{held(appReads), access(app("read", ""))}, on(everywhere, reads...)},
-		"HeldUnreadable":    {"Nor does a list that cannot be read.", []step{held(appReads), spec(`access: app`)}, on(everywhere, reads...)},
+		"HeldMoved": {
+			"A grant to another namespace is not this one's.",
+			[]step{held(appReads), access(`{serviceAccount: app, namespace: team-b, level: Read}`)},
+			nil,
+		},
+		"HeldReAdded":    {"It comes back only after the hold.", []step{held(appReads), access(), settle, access(appReads)}, nil},
+		"AfterTheHold":   {"Then it does.", []step{held(appReads), access(), settle, access(appReads), spec(`events: null`)}, on(everywhere, reads...)},
+		"HeldTypo":       {"A level that cannot be read ends nothing.", []step{held(appReads), access(app("read", ""))}, on(everywhere, reads...)},
+		"HeldUnreadable": {"Nor does a list that cannot be read.", []step{held(appReads), spec(`access: app`)}, on(everywhere, reads...)},
 		"NoSettings": {
 			"A removed grant ends without settings too.",
 			[]step{access(appReads), settle, func(c *simulator.Cluster) { c.DeleteSettings() }, access()},
@@ -80,7 +88,11 @@ func TestMinIORights(t *testing.T) {
 		},
 		"AnotherOwner": {
 			"A key gains nothing in a bucket whose tag names another order.",
-			[]step{access(app("Read", "a/")), settle, inMinIO(bucketName, simulator.MinIOBucket{Tags: map[string]string{"objectbucket": "team-b/theirs"}}), settle, access(appWrites)},
+			[]step{
+				access(app("Read", "a/")), settle,
+				inMinIO(bucketName, simulator.MinIOBucket{Tags: map[string]string{"objectbucket": "team-b/theirs"}}),
+				settle, access(appWrites),
+			},
 			on(inA, reads...),
 		},
 	}
@@ -97,7 +109,8 @@ func TestMinIORights(t *testing.T) {
 func TestMinIOPolicyAlwaysHasItsDenials(t *testing.T) {
 	want := kube.YAML(`Statement:
 - {Effect: Deny, Action: ["s3:DeleteObjectVersion"], Resource: ["arn:aws:s3:::*"]}
-- {Effect: Deny, Action: ["s3:PutObject"], Resource: ["arn:aws:s3:::*"], Condition: {StringLike: {"s3:versionid": ["?*"]}, "Null": {"s3:x-amz-copy-source": ["true"]}}}
+- {Effect: Deny, Action: ["s3:PutObject"], Resource: ["arn:aws:s3:::*"],
+  Condition: {StringLike: {"s3:versionid": ["?*"]}, "Null": {"s3:x-amz-copy-source": ["true"]}}}
 - {Effect: Deny, Action: ["s3:*"], Resource: ["arn:aws:s3:::*"], Condition: {StringNotEquals: {"aws:principaltype": [User]}}}
 - {Effect: Deny, Action: ["admin:*"]}`).GetFields()["Statement"].GetListValue().AsSlice()
 	for name, then := range map[string]step{"Granted": steps(), "Ended": steps(spec(`{events: true, access: null}`), settle)} {
@@ -142,8 +155,12 @@ func TestMinIOGrantEnds(t *testing.T) {
 		},
 		"KeyOfAnotherKind": {
 			Reason: "An object of another kind must not choose the name of a user in MinIO, which could be another team's.",
-			Args:   []step{settle, adopt("user-app", `{apiVersion: v1, kind: ConfigMap, metadata: {name: x, annotations: {crossplane.io/external-name: theirs}}}`), access(appReads)},
-			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{"This resource must be a User"}},
+			Args: []step{
+				settle,
+				adopt("user-app", `{apiVersion: v1, kind: ConfigMap, metadata: {name: x, annotations: {crossplane.io/external-name: theirs}}}`),
+				access(appReads),
+			},
+			Want: want{Fatal: true, Reason: "InvalidOrder", Says: []string{"This resource must be a User"}},
 		},
 	})
 }
@@ -155,10 +172,14 @@ func TestMinIOUsersThatRemain(t *testing.T) {
 		args   []step
 		want   []string
 	}{
-		"Removed":       {"A user goes with its grant.", []step{access(), settle}, nil},
-		"OnHold":        {"On hold it stays, without rights.", []step{spec(`{events: true, access: null}`), settle}, []string{appUser}},
-		"Retained":      {"It goes with its order, though the bucket stays.", []step{deleteOrder}, nil},
-		"RestoredLate":  {"A User that a backup brings after its grant has ended goes too.", []step{restored(objects("bucket"), theOrder, meanwhile(access(), settle), objects()), settle}, nil},
+		"Removed":  {"A user goes with its grant.", []step{access(), settle}, nil},
+		"OnHold":   {"On hold it stays, without rights.", []step{spec(`{events: true, access: null}`), settle}, []string{appUser}},
+		"Retained": {"It goes with its order, though the bucket stays.", []step{deleteOrder}, nil},
+		"RestoredLate": {
+			"A User that a backup brings after its grant has ended goes too.",
+			[]step{restored(objects("bucket"), theOrder, meanwhile(access(), settle), objects()), settle},
+			nil,
+		},
 		"NewPrefix":     {"A changed setting renames no user.", []step{platform(`{namePrefix: acme, installation: two}`), settle}, []string{appUser}},
 		"CopyIsDeleted": {"A copy takes nothing with it.", []step{copied(objects(), theOrder), settle, access(), settle, deleteOrder}, []string{appUser}},
 	}

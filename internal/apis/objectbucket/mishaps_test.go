@@ -50,7 +50,8 @@ func TestANotificationByHandStaysRemoved(t *testing.T) {
 func TestARemovedNotificationGoesFirst(t *testing.T) {
 	const refused = `{targetArn: "arn:aws:sqs:eu-central-1:111122223333:` + simulator.MissingQueue + `", events: [Restored]}`
 	under := func(prefix string) string { return strings.Replace(queued, "}", ", prefix: "+prefix+"}", 1) }
-	c := after(platform(prepared), spec(`notifications: [`+under("a/")+`, `+under("secret/")+`]`), settle, spec(`notifications: [`+under("a/")+`, `+refused+`]`), settle)
+	c := after(platform(prepared), spec(`notifications: [`+under("a/")+`, `+under("secret/")+`]`), settle,
+		spec(`notifications: [`+under("a/")+`, `+refused+`]`), settle)
 	if got := inS3(t, c, simulator.KindEvents); strings.Contains(got, "secret/") || !strings.Contains(got, `"a/"`) {
 		t.Errorf("past a queue that S3 refuses, want only the filter a/: %s", got)
 	}
@@ -130,7 +131,10 @@ func TestAKeyWithAComputableID(t *testing.T) {
 	}, settle)
 	deleteSecret := func(c *simulator.Cluster) { c.Remove("Secret/team-a/reports-app-bucket") }
 	runIn(t, subject.NewMinIOCluster, cases{
-		"Works":    {Args: []step{fromRelease2}, Want: want{Reason: "Available", Says: []string{"other teams can compute", "delete the Secret reports-app-bucket"}}},
+		"Works": {
+			Args: []step{fromRelease2},
+			Want: want{Reason: "Available", Says: []string{"other teams can compute", "delete the Secret reports-app-bucket"}},
+		},
 		"Replaced": {Args: []step{fromRelease2, deleteSecret, settle}, Want: want{Reason: "Available", Omits: []string{"compute"}}},
 	})
 }

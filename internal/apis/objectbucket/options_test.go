@@ -48,7 +48,8 @@ func TestBaseline(t *testing.T) {
 			Args:   []step{settle, platform(`baseline: None`), settle},
 			Want: want{Reason: "Available", Keys: settledKeys(), Fields: byKey{
 				"versioning": versioningIs("Suspended"),
-				"lifecycle":  `{spec: {forProvider: {rule: [{id: abort-uploads-ai45isya, status: Enabled, filter: [{prefix: ""}], abortIncompleteMultipartUpload: [{daysAfterInitiation: 7}]}]}}}`,
+				"lifecycle": `{spec: {forProvider: {rule: [{id: abort-uploads-ai45isya, status: Enabled, filter: [{prefix: ""}],
+  abortIncompleteMultipartUpload: [{daysAfterInitiation: 7}]}]}}}`,
 			}},
 		},
 		"KeyWithdrawn": {
@@ -77,7 +78,10 @@ func TestSwitchingOff(t *testing.T) {
 		"OffValues": {
 			Reason: "What has a value for off gets that value.",
 			Args:   []step{spec(`events: true`), settle, spec(`{events: null, versioning: {enabled: false}}`)},
-			Want:   want{Reason: "Configuring", Fields: byKey{"versioning": versioningIs("Suspended"), "notification": `{spec: {forProvider: {eventbridge: false}}}`}},
+			Want: want{
+				Reason: "Configuring",
+				Fields: byKey{"versioning": versioningIs("Suspended"), "notification": `{spec: {forProvider: {eventbridge: false}}}`},
+			},
 		},
 		"FirstStep": {
 			Reason: "What has none first gets Delete.",
@@ -96,8 +100,12 @@ func TestSwitchingOff(t *testing.T) {
 		},
 		"DeletionFails": {
 			Reason: "A deletion that fails is reported, though Crossplane has forgotten the object.",
-			Args: []step{platform(installed), spec(someCORS), settle, spec(`cors: null`), reconcile, reconcile, put(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketCorsConfiguration,
-  metadata: {namespace: team-a, name: ` + bucketName + `, deletionTimestamp: "2026"}, status: {conditions: [{type: Synced, status: "False", message: AccessDenied}]}}`), reconcile},
+			Args: []step{
+				platform(installed), spec(someCORS), settle, spec(`cors: null`), reconcile, reconcile,
+				put(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketCorsConfiguration,
+  metadata: {namespace: team-a, name: ` + bucketName + `, deletionTimestamp: "2026"},
+  status: {conditions: [{type: Synced, status: "False", message: AccessDenied}]}}`), reconcile,
+			},
 			Want: want{Reason: "ProviderError", Says: []string{"BucketCorsConfiguration", "AccessDenied"}, Keys: settledKeys()},
 		},
 		"SomeoneElsesTag": {
@@ -122,8 +130,11 @@ func TestSwitchingOff(t *testing.T) {
 		},
 		"LockFoundAgainAndBroken": {
 			Reason: "It does so even if the order cannot go on.",
-			Args:   []step{lockedAndRecreated, platform(`allow: {forceDestroy: true}`), spec(`{forceDestroy: true, replication: {region: eu-west-1}}`), reconcile, provide("bucket")},
-			Want:   want{Held: true, Reason: "InvalidOrder", Fields: byKey{"bucket": `{spec: {forProvider: {forceDestroy: false}}}`}},
+			Args: []step{
+				lockedAndRecreated, platform(`allow: {forceDestroy: true}`),
+				spec(`{forceDestroy: true, replication: {region: eu-west-1}}`), reconcile, provide("bucket"),
+			},
+			Want: want{Held: true, Reason: "InvalidOrder", Fields: byKey{"bucket": `{spec: {forProvider: {forceDestroy: false}}}`}},
 		},
 		"LockFoundAgainAndReplicated": {
 			Reason: "And it still needs a replica with a lock.",
@@ -176,7 +187,8 @@ func TestAccess(t *testing.T) {
 				platform(prepared), spec(`access: [` + reader + `, ` + writer + `]`), settle, spec(`access: [` + writer + `]`), reconcile,
 				func(c *simulator.Cluster) {
 					reported := pbstruct.Text(c.Composed("policy"), "status", "atProvider", "policy")
-					patch("policy", fmt.Sprintf(`status: {atProvider: {policy: %q}}`, strings.ReplaceAll(reported, "arn:aws:iam::111122223333:role/writer", "AROAEXAMPLE")))(c)
+					patch("policy",
+						fmt.Sprintf(`status: {atProvider: {policy: %q}}`, strings.ReplaceAll(reported, "arn:aws:iam::111122223333:role/writer", "AROAEXAMPLE")))(c)
 				},
 				failing("policy", "Synced", "MalformedPolicy: Invalid principal in policy"),
 			},
@@ -194,8 +206,11 @@ func TestAccess(t *testing.T) {
 		},
 		"FoundAgainAndSwapped": {
 			Reason: "An earlier order's grant also goes before a new role comes.",
-			Args:   []step{platform(prepared), spec(`retainOnDelete: true`), access(reader, writer), settle, recreate, access(writer, missing), reconcile, provide("bucket")},
-			Want:   want{Reason: "Configuring", Also: grants("writer")},
+			Args: []step{
+				platform(prepared), spec(`retainOnDelete: true`), access(reader, writer), settle, recreate,
+				access(writer, missing), reconcile, provide("bucket"),
+			},
+			Want: want{Reason: "Configuring", Also: grants("writer")},
 		},
 		"PolicyObjectComposedAgain": {
 			Reason: "The Bucket's copy of the policy can be ten minutes old, so it must not cut a grant that is in force.",
@@ -299,14 +314,19 @@ func TestWithdrawnPermission(t *testing.T) {
 			Reason: "What is withdrawn from an existing bucket goes, and the rest stays.",
 			Args:   []step{granted, withdraw, settle},
 			Want: want{
-				Ready: true, Reason: "InvalidOrder", Says: []string{"trustedAccounts", "allow.forceDestroy", "costCenters"}, Keys: settledKeys(), Also: grants("writer"),
+				Ready: true, Reason: "InvalidOrder",
+				Says: []string{"trustedAccounts", "allow.forceDestroy", "costCenters"}, Keys: settledKeys(),
+				Also:   grants("writer"),
 				Fields: byKey{"bucket": `{spec: {forProvider: {forceDestroy: false, tags: {cost-center: null}}}}`, "order": `{status: {onDelete: Delete}}`},
 			},
 		},
 		"BehindABrokenOrder": {
 			Reason: "A team cannot keep a grant by keeping its order broken.",
 			Args:   []step{granted, spec(brokenRule), withdraw},
-			Want:   want{Held: true, Ready: true, Reason: "InvalidOrder", Says: []string{"does nothing"}, Keys: settledKeys(), Also: grants("writer"), Fields: byKey{"bucket": noForce}},
+			Want: want{
+				Held: true, Ready: true, Reason: "InvalidOrder", Says: []string{"does nothing"}, Keys: settledKeys(),
+				Also: grants("writer"), Fields: byKey{"bucket": noForce},
+			},
 		},
 		"BehindAMissingRole": {
 			Reason: "Nor by also naming a role that makes S3 reject the policy.",
@@ -325,7 +345,10 @@ func TestWithdrawnPermission(t *testing.T) {
 		},
 		"LockBehindABrokenOrder": {
 			Reason: "A broken order does not keep Compliance mode either, and is no longer provisioned.",
-			Args:   []step{platform(`allow: {complianceLock: true}`), spec(`objectLock: {mode: Compliance, days: 9}`), settle, spec(brokenRule), platform(`allow: null`)},
+			Args: []step{
+				platform(`allow: {complianceLock: true}`), spec(`objectLock: {mode: Compliance, days: 9}`), settle,
+				spec(brokenRule), platform(`allow: null`),
+			},
 			Want: want{Held: true, Ready: true, Reason: "InvalidOrder", Fields: byKey{
 				"object-lock": `spec: {forProvider: {rule: {defaultRetention: {mode: GOVERNANCE, days: 9}}}}`, "order": `status: {provisionedGeneration: null}`,
 			}},

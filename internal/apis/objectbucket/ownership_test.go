@@ -10,7 +10,8 @@ import (
 
 const (
 	templateBucket = `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {name: reports-a4f2},
-  spec: {forProvider: {region: eu-central-1, tags: {cost-center: "4711", managed-by: crossplane}}, providerConfigRef: {kind: ClusterProviderConfig, name: old}}}`
+  spec: {forProvider: {region: eu-central-1, tags: {cost-center: "4711", managed-by: crossplane}},
+  providerConfigRef: {kind: ClusterProviderConfig, name: old}}}`
 	namedByTemplate = `{metadata: {name: reports-a4f2, annotations: {crossplane.io/external-name: reports-a4f2}}, spec: {providerConfigRef: {name: old}}}`
 	onlyObserved    = `{spec: {managementPolicies: [Observe], forProvider: {tags: null, forceDestroy: null}}}`
 	queue           = `{apiVersion: sqs.aws.m.upbound.io/v1beta1, kind: Queue, metadata: {name: x}, spec: {forProvider: {}}}`
@@ -28,7 +29,8 @@ func inAWS(kind, name, forProvider string) step {
 }
 
 func legacy(tags string) step {
-	return steps(inAWS(simulator.KindBucket, "legacy-media", `{region: eu-central-1, tags: {`+tags+`}}`), platform(importable), spec(`existingBucket: legacy-media`))
+	return steps(inAWS(simulator.KindBucket, "legacy-media", `{region: eu-central-1, tags: {`+tags+`}}`),
+		platform(importable), spec(`existingBucket: legacy-media`))
 }
 
 func fromTemplate(c *simulator.Cluster) {
@@ -79,7 +81,10 @@ func TestDeletion(t *testing.T) {
 		"BehindTerminating": {
 			Reason: "An earlier order's full bucket holds the name, and the order says what to do.",
 			Args:   []step{platform(installed), settle, full, recreate},
-			Want:   want{Reason: "Creating", Keys: []string{}, Says: []string{"still being deleted", "kubectl -n team-a patch bucket.s3.aws.m.upbound.io " + bucketName}},
+			Want: want{
+				Reason: "Creating", Keys: []string{},
+				Says: []string{"still being deleted", "kubectl -n team-a patch bucket.s3.aws.m.upbound.io " + bucketName},
+			},
 		},
 		"ImportedSince": {
 			Reason: "A re-created order does not get a bucket that another order has taken over.",
@@ -93,8 +98,11 @@ func TestDeletion(t *testing.T) {
 		},
 		"NameOccupied": {
 			Reason: "A forced apply would take over someone's Bucket object.",
-			Args:   []step{platform(installed), put(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {namespace: team-a, name: ` + bucketName + `}}`)},
-			Want:   want{Reason: "Creating", Keys: []string{}, Says: []string{"not this order's"}},
+			Args: []step{
+				platform(installed),
+				put(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {namespace: team-a, name: ` + bucketName + `}}`),
+			},
+			Want: want{Reason: "Creating", Keys: []string{}, Says: []string{"not this order's"}},
 		},
 	})
 }
@@ -241,7 +249,10 @@ func TestTemplateMadeBucket(t *testing.T) {
 		"RetentionInherited": {
 			Reason: "Retention that the template set by itself survives the move.",
 			Args:   []step{fromTemplate, patch("bucket", retained), settle},
-			Want:   want{Ready: true, Reason: "TakeOverRequired", Says: []string{"the retention that the earlier Composition set"}, Fields: byKey{"bucket": retained}},
+			Want: want{
+				Ready: true, Reason: "TakeOverRequired",
+				Says: []string{"the retention that the earlier Composition set"}, Fields: byKey{"bucket": retained},
+			},
 		},
 		"RetentionOutlastsProtection": {
 			Reason: "It survives a protection that came and went, too.",
@@ -280,7 +291,10 @@ func TestTemplateMadeBucket(t *testing.T) {
 		},
 		"TemplatePolicy": {
 			Reason: "A template's configuration under one of our keys stays as it is, without Delete.",
-			Args:   []step{fromTemplate, reconcile, adopt("policy", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPolicy, metadata: {name: p}, spec: {forProvider: {policy: theirs}}}`)},
+			Args: []step{
+				fromTemplate, reconcile,
+				adopt("policy", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPolicy, metadata: {name: p}, spec: {forProvider: {policy: theirs}}}`),
+			},
 			Want: want{Ready: true, Reason: "TakeOverRequired", Fields: byKey{
 				"policy": `{spec: {managementPolicies: [Create, Observe, Update, LateInitialize], forProvider: {policy: theirs}}}`,
 			}},
@@ -296,7 +310,10 @@ func TestTemplateMadeBucket(t *testing.T) {
 				platform(importable), fromTemplate, spec(`{takeOver: true, existingBucket: reports-a4f2}`), settle,
 				recreate, spec(`takeOver: null`), settle,
 			},
-			Want: want{Reason: "Available", Omits: []string{"pin"}, Keys: settledKeys(), Fields: byKey{"order": `{status: {bucketName: reports-a4f2, onDelete: Retain}}`}},
+			Want: want{
+				Reason: "Available", Omits: []string{"pin"}, Keys: settledKeys(),
+				Fields: byKey{"order": `{status: {bucketName: reports-a4f2, onDelete: Retain}}`},
+			},
 		},
 		"PinnedToAnother": {
 			Reason: "existingBucket cannot swap an order's bucket.",
@@ -322,7 +339,10 @@ func TestImport(t *testing.T) {
 		"Held": {
 			Reason: "The platform's consent does not count for an import.",
 			Args:   []step{legacy("project: x"), platform(`takeOver: true`), settle},
-			Want:   want{Ready: true, Reason: "TakeOverRequired", Says: []string{"tags that spec.tags lacks (project)"}, Keys: heldKeys, Fields: byKey{"bucket": onlyObserved}},
+			Want: want{
+				Ready: true, Reason: "TakeOverRequired", Says: []string{"tags that spec.tags lacks (project)"},
+				Keys: heldKeys, Fields: byKey{"bucket": onlyObserved},
+			},
 		},
 		"TakenOver": {
 			Reason: "An imported bucket is retained.",
@@ -334,12 +354,32 @@ func TestImport(t *testing.T) {
 			Args:   []step{platform(importable), spec(`existingBucket: legacy-typo`), consent, settle},
 			Want:   want{Reason: "ProviderError", Says: []string{"No such bucket"}, Fields: byKey{"bucket": onlyObserved}},
 		},
-		"NotImportable":   {Reason: "Even observing needs permission.", Args: []step{legacy(""), platform(`importable: null`)}, Want: refused("importable")},
-		"AnotherOrder":    {Reason: "Consent does not take another order's bucket.", Args: []step{legacy("objectbucket: team-b/x"), consent, settle}, Want: held(`"team-b/x"`, "if that owner is gone")},
-		"AnotherCluster":  {Reason: "Nor another installation's.", Args: []step{legacy("objectbucket: team-a/reports, objectbucket-installation: other"), consent, settle}, Want: held("another installation")},
-		"AnotherResource": {Reason: "Nor one that Crossplane manages.", Args: []step{legacy("crossplane-name: theirs"), consent, settle}, Want: held(`resource "theirs"`)},
-		"RivalAskedFirst": {Reason: "The first order wins before any tag shows it.", Args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", "Observe", "2024"), consent}, Want: heldReady("team-b/theirs")},
-		"RivalManages":    {Reason: "So does one that has taken over.", Args: []step{legacy(""), settle, createdIn2025, rival("legacy-media", `"*"`, "2026"), consent}, Want: heldReady("team-b/theirs")},
+		"NotImportable": {Reason: "Even observing needs permission.", Args: []step{legacy(""), platform(`importable: null`)}, Want: refused("importable")},
+		"AnotherOrder": {
+			Reason: "Consent does not take another order's bucket.",
+			Args:   []step{legacy("objectbucket: team-b/x"), consent, settle},
+			Want:   held(`"team-b/x"`, "if that owner is gone"),
+		},
+		"AnotherCluster": {
+			Reason: "Nor another installation's.",
+			Args:   []step{legacy("objectbucket: team-a/reports, objectbucket-installation: other"), consent, settle},
+			Want:   held("another installation"),
+		},
+		"AnotherResource": {
+			Reason: "Nor one that Crossplane manages.",
+			Args:   []step{legacy("crossplane-name: theirs"), consent, settle},
+			Want:   held(`resource "theirs"`),
+		},
+		"RivalAskedFirst": {
+			Reason: "The first order wins before any tag shows it.",
+			Args:   []step{legacy(""), settle, createdIn2025, rival("legacy-media", "Observe", "2024"), consent},
+			Want:   heldReady("team-b/theirs"),
+		},
+		"RivalManages": {
+			Reason: "So does one that has taken over.",
+			Args:   []step{legacy(""), settle, createdIn2025, rival("legacy-media", `"*"`, "2026"), consent},
+			Want:   heldReady("team-b/theirs"),
+		},
 		"RivalIsDeleting": {
 			Reason: "The order says how to save a bucket that an earlier order is still deleting.",
 			Args: []step{legacy(""), put(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket,

@@ -42,7 +42,8 @@ func checkRequest(t rapid.TB, req *fnv1.RunFunctionRequest) {
 func TestDeterministic(t *testing.T) {
 	steps := []step{
 		settle, reconcile, provide("bucket"), platform(prepared), platform(`{tags: {a: b, c: d, e: f}, baseline: None}`), platform(`{x: 1, z: 2, regions: 3}`),
-		spec(`tags: {A: b, C: d, g: h, i: j}`), spec(`tags: {"!": 1, "?": 2, "&": x}`), spec(`tags: null`), spec(someCORS), spec(`access: [` + reader + `, ` + writer + `]`),
+		spec(`tags: {A: b, C: d, g: h, i: j}`), spec(`tags: {"!": 1, "?": 2, "&": x}`), spec(`tags: null`),
+		spec(someCORS), spec(`access: [` + reader + `, ` + writer + `]`),
 		spec(`replication: {region: eu-west-1}`), spec(`replication: {region: eu-north-1}`), spec(`deletionProtection: true`),
 		platform(generous), spec(`{policies: [no-deletes, auditors], network: {cidrs: [9.0.0.0/8, 8.0.0.0/8]}, notifications: [` + queued + `]}`),
 		failing("policy", "Synced", "a"), failing("bucket", "Synced", "b"), patch("bucket", `{spec: {forProvider: {tags: {objectbucket-installation: null}}}}`),
@@ -141,7 +142,8 @@ func FuzzRequest(f *testing.F) {
 		c.EditSettings(pbstruct.At(kube.YAML(testfile.Read(f, filepath.Join(filepath.Dir(xr), "settings.yaml"))), "data").GetStructValue())
 		seed(c, reconcile, settle, fromTemplate, reconcile)
 	}
-	seed(newMinIOCluster(), reconcile, steps(access(appWrites, jobWrites), spec(`{objectLock: {mode: Governance, days: 1}, lifecycle: [{expireAfterDays: 9}]}`), recreate, settle),
+	seed(newMinIOCluster(), reconcile,
+		steps(access(appWrites, jobWrites), spec(`{objectLock: {mode: Governance, days: 1}, lifecycle: [{expireAfterDays: 9}]}`), recreate, settle),
 		steps(access(appReads), reconcile), steps(spec(`events: true`), settle), steps(copied(objects(), theOrder), reconcile))
 	seed(newMinIOCluster(), steps(fromMinIOTemplate, settle))
 	seed(newMinIOCluster(), steps(minioLegacy(simulator.MinIOBucket{HasPolicy: true}), settle))

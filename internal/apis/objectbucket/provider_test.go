@@ -140,7 +140,10 @@ func TestUnreadableBucket(t *testing.T) {
 		"ImportSeenBefore": {
 			Reason: "A bucket that was found once does not have the wrong name.",
 			Args:   []step{legacy(""), settle, forbid("legacy-media"), settle},
-			Want:   want{Ready: true, Reason: "ProviderError", Says: []string{"s3:ListBucket", "Keep this order"}, Omits: append(deleting, "spec.existingBucket and")},
+			Want: want{
+				Ready: true, Reason: "ProviderError", Says: []string{"s3:ListBucket", "Keep this order"},
+				Omits: append(deleting, "spec.existingBucket and"),
+			},
 		},
 		"Ready": {
 			Reason: "The provider creates the bucket again, and S3 says that it is there.",
@@ -337,9 +340,17 @@ func TestWhatIsPrompted(t *testing.T) {
 	}
 	failed := failing("versioning", "LastAsyncOperation", "async update failed: AccessDenied")
 	run(t, cases{
-		"AnyKind":      {Reason: "Every kind can fail slowly.", Args: []step{settle, failed}, Want: is(prompted)},
-		"OnlyInSynced": {Reason: "A failure can miss LastAsyncOperation.", Args: []step{settle, failing("versioning", "Synced", "update failed: async update failed: x")}, Want: is(prompted)},
-		"FailedRead":   {Reason: "The provider repeats a read by itself.", Args: []step{settle, failing("versioning", "Synced", "observe failed: x")}, Want: is(left)},
+		"AnyKind": {Reason: "Every kind can fail slowly.", Args: []step{settle, failed}, Want: is(prompted)},
+		"OnlyInSynced": {
+			Reason: "A failure can miss LastAsyncOperation.",
+			Args:   []step{settle, failing("versioning", "Synced", "update failed: async update failed: x")},
+			Want:   is(prompted),
+		},
+		"FailedRead": {
+			Reason: "The provider repeats a read by itself.",
+			Args:   []step{settle, failing("versioning", "Synced", "observe failed: x")},
+			Want:   is(left),
+		},
 		"Paused": {
 			Reason: "Someone has stopped the provider on purpose.",
 			Args:   []step{settle, failed, patch("versioning", `metadata: {annotations: {crossplane.io/paused: "true"}}`)},

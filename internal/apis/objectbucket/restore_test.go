@@ -40,7 +40,8 @@ func meanwhile(all ...step) arrival {
 // asRelease1 takes from the backup's objects what release 1 did not write.
 func asRelease1(_ *simulator.Cluster, b simulator.Backup) {
 	for key, o := range b.Objects {
-		b.Objects[key] = kube.Merge(o, kube.YAML(`metadata: {annotations: {objectbucket.fn.crossplane.io/order: null, objectbucket.fn.crossplane.io/installation: null}}`))
+		b.Objects[key] = kube.Merge(o,
+			kube.YAML(`metadata: {annotations: {objectbucket.fn.crossplane.io/order: null, objectbucket.fn.crossplane.io/installation: null}}`))
 	}
 }
 
@@ -83,7 +84,10 @@ func TestRestoredCopy(t *testing.T) {
 	pauseOriginal := func(c *simulator.Cluster) {
 		c.World.Patch("ObjectBucket/team-a/reports", `metadata: {annotations: {crossplane.io/paused: "true"}}`)
 	}
-	isCopy := want{Held: true, Reason: "InvalidOrder", Says: []string{`a restored copy of the order "team-a/reports"`}, Fields: allObserve(), Also: grants("reader")}
+	isCopy := want{
+		Held: true, Reason: "InvalidOrder", Says: []string{`a restored copy of the order "team-a/reports"`},
+		Fields: allObserve(), Also: grants("reader"),
+	}
 	run(t, cases{
 		"ObjectsFirst": {Reason: "The first response stops a copy.", Args: []step{production, copied(objects(), theOrder, meanwhile(reconcile))}, Want: isCopy},
 		"ObjectsLate": {
@@ -91,8 +95,16 @@ func TestRestoredCopy(t *testing.T) {
 			Args:   []step{production, copied(objects("bucket"), theOrder, meanwhile(settle), objects(), meanwhile(reconcile))},
 			Want:   isCopy,
 		},
-		"FromGit":   {Reason: "An order without references finds the copies too.", Args: []step{production, copied(objects(), fromGit, meanwhile(settle))}, Want: isCopy},
-		"OfRelease": {Reason: "Release 1's Bucket tells whose its configuration is.", Args: []step{production, copied(asRelease1, objects(), theOrder, meanwhile(settle))}, Want: isCopy},
+		"FromGit": {
+			Reason: "An order without references finds the copies too.",
+			Args:   []step{production, copied(objects(), fromGit, meanwhile(settle))},
+			Want:   isCopy,
+		},
+		"OfRelease": {
+			Reason: "Release 1's Bucket tells whose its configuration is.",
+			Args:   []step{production, copied(asRelease1, objects(), theOrder, meanwhile(settle))},
+			Want:   isCopy,
+		},
 		"OfReleaseWithoutBucket": {
 			Reason: "Until a Bucket tells, configuration that names no order only observes, and loses no grant.",
 			Args:   []step{production, copied(asRelease1, objects("policy"), theOrder, meanwhile(spec(`access: null`)))},
@@ -105,8 +117,11 @@ func TestRestoredCopy(t *testing.T) {
 		},
 		"AnotherInstallation": {
 			Reason: "A drill in another cluster is a copy, even if its settings come last.",
-			Args:   []step{production, restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, settle, platform(`installation: drill`), settle))},
-			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"from another installation"}, Fields: byKey{"bucket": observing, "policy": observing}},
+			Args: []step{
+				production,
+				restored(objects(), theOrder, meanwhile((*simulator.Cluster).DeleteSettings, settle, platform(`installation: drill`), settle)),
+			},
+			Want: want{Held: true, Reason: "InvalidOrder", Says: []string{"from another installation"}, Fields: byKey{"bucket": observing, "policy": observing}},
 		},
 		"InstallationUnknown": {
 			Reason: "Until the settings say which installation this is, the objects only observe.",
@@ -130,8 +145,11 @@ func TestRestoredCopy(t *testing.T) {
 		},
 		"OfATemplate": {
 			Reason: "A pinned copy does not take a bucket whose own order has not tagged it yet.",
-			Args:   []step{fromTemplate, platform(importable), spec(`{existingBucket: reports-a4f2, takeOver: true}`), copied(theOrder, meanwhile(pauseOriginal, settle))},
-			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"is managed by the Crossplane resource"}, Fields: byKey{"bucket": observing}},
+			Args: []step{
+				fromTemplate, platform(importable), spec(`{existingBucket: reports-a4f2, takeOver: true}`),
+				copied(theOrder, meanwhile(pauseOriginal, settle)),
+			},
+			Want: want{Held: true, Reason: "InvalidOrder", Says: []string{"is managed by the Crossplane resource"}, Fields: byKey{"bucket": observing}},
 		},
 		"BesideANamesake": {
 			Reason: "An order with a bucket of its own is no copy, whatever arrives beside it.",
@@ -163,7 +181,9 @@ func TestRestoredInPlace(t *testing.T) {
 	unnamed := steps(platform(prepared), platform(`installation: null`))
 	imported := steps(legacy(""), unnamed, spec(`{takeOver: true, access: [`+reader+`]}`), settle)
 	withReplica := steps(unnamed, spec(`{retainOnDelete: true, `+replicated+`}`), settle)
-	sameReplica := map[string]string{"replica-eu-west-1": `{metadata: {name: ` + replicaName + `}, spec: {managementPolicies: [Create, Observe, Update, LateInitialize]}}`}
+	sameReplica := map[string]string{
+		"replica-eu-west-1": `{metadata: {name: ` + replicaName + `}, spec: {managementPolicies: [Create, Observe, Update, LateInitialize]}}`,
+	}
 	siblings := func(c *simulator.Cluster) {
 		label, other := kube.YAML(`metadata: {labels: {crossplane.io/composite: shop}}`), c.AddOrder("team-a", "media")
 		c.EditOrder(label)
@@ -183,8 +203,11 @@ func TestRestoredInPlace(t *testing.T) {
 		},
 		"ImportOnHold": {
 			Reason: "A grant ends on hold, although the import's Bucket has only observed so far.",
-			Args:   []step{imported, restored(objects("policy"), theOrder, meanwhile(reconcile, spec(`{lifecycle: [{}], access: null, deletionProtection: true}`), settle))},
-			Want:   want{Held: true, Reason: "InvalidOrder", Also: grants(), Fields: byKey{"policy": retained, "usage": `kind: Usage`}},
+			Args: []step{
+				imported,
+				restored(objects("policy"), theOrder, meanwhile(reconcile, spec(`{lifecycle: [{}], access: null, deletionProtection: true}`), settle)),
+			},
+			Want: want{Held: true, Reason: "InvalidOrder", Also: grants(), Fields: byKey{"policy": retained, "usage": `kind: Usage`}},
 		},
 		"ReplicaOfAnImport": {
 			Reason: "An import takes over the replica too, once the platform team has removed its tags.",
@@ -196,7 +219,10 @@ func TestRestoredInPlace(t *testing.T) {
 		},
 		"ImportFromGit": {
 			Reason: "Without references it cannot know those names. It makes the late set observe-only.",
-			Args:   []step{imported, restored(fromGit, meanwhile(inAWS(simulator.KindBucket, "legacy-media", `region: eu-central-1`), settle), objects(), meanwhile(settle))},
+			Args: []step{
+				imported,
+				restored(fromGit, meanwhile(inAWS(simulator.KindBucket, "legacy-media", `region: eu-central-1`), settle), objects(), meanwhile(settle)),
+			},
 			Want: want{Reason: "Available", Says: []string{"BucketPolicy/" + firstName}, Fields: byKey{
 				"stray-bucket-" + firstName: observing, "stray-bucketpolicy-" + firstName: observing, "policy": retained,
 			}},
@@ -317,12 +343,19 @@ func TestRegionNoLongerOffered(t *testing.T) {
 	existing := steps(platform(prepared), spec(`{retainOnDelete: true, `+replicated+`}`), settle, platform(`regions: [eu-north-1]`))
 	foundAgain := want{Reason: "Available", Fields: byKey{"bucket": retained, "replica-eu-west-1": retained, "order": `status: {bucketName: ` + bucketName + `}`}}
 	run(t, cases{
-		"ObjectDeleted": {Reason: "A bucket that exists may stay.", Args: []step{existing, func(c *simulator.Cluster) { c.Delete("bucket") }, settle}, Want: foundAgain},
-		"Rebuilt":       {Reason: "After a rebuild, the order looks whether it has one there.", Args: []step{existing, recreate, settle}, Want: foundAgain},
+		"ObjectDeleted": {
+			Reason: "A bucket that exists may stay.",
+			Args:   []step{existing, func(c *simulator.Cluster) { c.Delete("bucket") }, settle},
+			Want:   foundAgain,
+		},
+		"Rebuilt": {Reason: "After a rebuild, the order looks whether it has one there.", Args: []step{existing, recreate, settle}, Want: foundAgain},
 		"New": {
 			Reason: "A new order only looks, and gets no bucket.",
 			Args:   []step{platform(installed + `regions: [eu-north-1]`), settle},
-			Want:   want{Held: true, Reason: "InvalidOrder", Says: []string{"not in the setting regions"}, Keys: []string{"bucket"}, Fields: byKey{"bucket": onlyObserved}},
+			Want: want{
+				Held: true, Reason: "InvalidOrder", Says: []string{"not in the setting regions"},
+				Keys: []string{"bucket"}, Fields: byKey{"bucket": onlyObserved},
+			},
 		},
 		"Looking": {
 			Reason: "The fault shows from the first response, even if the provider never answers.",

@@ -40,8 +40,11 @@ spec:
 			Reason: "The configuration follows once the bucket exists, without Delete, and the ARN is in status.",
 			Args:   []step{platform(installed), reconcile, provide("bucket")},
 			Want: want{Reason: "Configuring", Says: []string{"policy"}, Keys: hardenedKeys, Fields: byKey{
-				"policy": retained, "versioning": `{metadata: {annotations: {crossplane.io/external-name: ` + bucketName + `}}, spec: {forProvider: {bucket: ` + bucketName + `, region: eu-central-1}}}`,
-				"order": `{status: {arn: "arn:aws:s3:::` + bucketName + `", bucketName: ` + bucketName + `, region: eu-central-1, onDelete: Delete, securityControls: {met: []}}}`,
+				"policy": retained,
+				"versioning": `{metadata: {annotations: {crossplane.io/external-name: ` + bucketName + `}},
+  spec: {forProvider: {bucket: ` + bucketName + `, region: eu-central-1}}}`,
+				"order": `{status: {arn: "arn:aws:s3:::` + bucketName + `", bucketName: ` + bucketName + `,
+  region: eu-central-1, onDelete: Delete, securityControls: {met: []}}}`,
 			}},
 		},
 		"Settled": {
@@ -106,12 +109,17 @@ func TestReadiness(t *testing.T) {
 }
 
 func TestProviderErrors(t *testing.T) {
-	const denied = "async create failed: operation error S3: CreateBucket, https response error StatusCode: 403, RequestID: 7GQ1, HostID: aB+/c=, api error AccessDenied: Access Denied"
+	const denied = "async create failed: operation error S3: CreateBucket, https response error StatusCode: 403, " +
+		"RequestID: 7GQ1, HostID: aB+/c=, api error AccessDenied: Access Denied"
 	run(t, cases{
 		"AccessDenied": {
 			Reason: "An error names the resource, AWS's message and the remedy, and no request ID.",
 			Args:   []step{platform(installed), reconcile, failing("bucket", "LastAsyncOperation", denied)},
-			Want:   want{Reason: "ProviderError", Says: []string{"Bucket " + bucketName, "StatusCode: 403, api error AccessDenied", "lacks this permission"}, Omits: []string{"7GQ1", "aB+"}},
+			Want: want{
+				Reason: "ProviderError",
+				Says:   []string{"Bucket " + bucketName, "StatusCode: 403, api error AccessDenied", "lacks this permission"},
+				Omits:  []string{"7GQ1", "aB+"},
+			},
 		},
 		"CredentialsOutage": {
 			Reason: "An outage shows, but a bucket that is right stays ready.",
@@ -130,7 +138,10 @@ func TestProviderErrors(t *testing.T) {
 		"InterruptedCreate": {
 			Reason: "An interrupted create gives the command that ends it.",
 			Args:   []step{platform(installed), reconcile, failing("bucket", "Synced", "cannot determine creation result - remove the annotation")},
-			Want:   want{Reason: "ProviderError", Says: []string{"kubectl annotate -n team-a bucket.s3.aws.m.upbound.io " + bucketName + " crossplane.io/external-create-pending-"}},
+			Want: want{
+				Reason: "ProviderError",
+				Says:   []string{"kubectl annotate -n team-a bucket.s3.aws.m.upbound.io " + bucketName + " crossplane.io/external-create-pending-"},
+			},
 		},
 	})
 }
@@ -158,7 +169,10 @@ func TestSettings(t *testing.T) {
 		"Broken": {
 			Reason: "Every faulty setting is named, with where it is.",
 			Args:   []step{settle, platform(`{baselin: None, trustedAccounts: [111122223333]}`)},
-			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Says: []string{"EnvironmentConfig objectbucket", "data.baselin: unknown field", "data.trustedAccounts[0]: 111122223333 is a number"}},
+			Want: want{
+				Held: true, Ready: true, Reason: "InvalidSettings",
+				Says: []string{"EnvironmentConfig objectbucket", "data.baselin: unknown field", "data.trustedAccounts[0]: 111122223333 is a number"},
+			},
 		},
 		"BrokenInput": {
 			Reason: "A fault in the step's input says so.",
@@ -174,7 +188,8 @@ func TestSettings(t *testing.T) {
 			Reason: "Changed settings do not rename or rebind a bucket, and its new configuration follows the bucket.",
 			Args:   []step{platform(installed), settle, platform(`{namePrefix: acme, regions: [eu-west-1], ` + moved + `}`), spec(`events: true`)},
 			Want: want{Reason: "Configuring", Says: []string{"set spec.existingBucket to " + bucketName}, Fields: byKey{
-				"bucket":       `{metadata: {annotations: {crossplane.io/external-name: ` + bucketName + `}}, spec: {forProvider: {region: eu-central-1}, providerConfigRef: {name: aws-platform}}}`,
+				"bucket": `{metadata: {annotations: {crossplane.io/external-name: ` + bucketName + `}},
+  spec: {forProvider: {region: eu-central-1}, providerConfigRef: {name: aws-platform}}}`,
 				"notification": oldRef,
 			}},
 		},

@@ -60,8 +60,14 @@ var permitted = map[string]struct {
 	staysOnHold bool
 }{
 	"OtherNamespace": {grant(`serviceAccount: a, namespace: team-b, level: Read`), `allow: null`, "allow.otherNamespaces", simulator.KindPolicy, "team-b", false},
-	"User":           {grant(`userArn: "arn:aws:iam::444455556666:user/u", level: Write`), `trustedAccounts: null`, "trustedAccounts", simulator.KindPolicy, "user/u", false},
-	"Account":        {grant(`account: "444455556666", level: Read`), `trustedAccounts: null`, "trustedAccounts", simulator.KindPolicy, "444455556666:root", false},
+	"User": {
+		grant(`userArn: "arn:aws:iam::444455556666:user/u", level: Write`), `trustedAccounts: null`,
+		"trustedAccounts", simulator.KindPolicy, "user/u", false,
+	},
+	"Account": {
+		grant(`account: "444455556666", level: Read`), `trustedAccounts: null`, "trustedAccounts",
+		simulator.KindPolicy, "444455556666:root", false,
+	},
 	"Unit": {
 		grant(`organizationPath: o-a1b2c3d4e5/r-ab12/ou-ab12-11111111/, level: Read`), `trustedOrganizations: [o-a1b2c3d4e5/r-ab12/ou-ab12-111111112/]`,
 		"trustedOrganizations", simulator.KindPolicy, "ou-ab12", false,
@@ -74,13 +80,16 @@ var permitted = map[string]struct {
 		grant(`service: S3AccessLogs, sourceArn: "arn:aws:s3:::a", sourceAccount: "444455556666", level: Write`), `trustedAccounts: null`,
 		"trustedAccounts", simulator.KindPolicy, "logging.s3", false,
 	},
-	"Policy":          {`policies: [auditors]`, `policies: {auditors: null}`, "setting policies", simulator.KindPolicy, "role/auditor", false},
-	"Notification":    {`notifications: [` + queued + `]`, `trustedAccounts: null`, "trustedAccounts", simulator.KindEvents, "uploads", false},
-	"Target":          {elsewhere, `replicationTargets: null`, "replicationTargets", simulator.KindReplication, `"Enabled"`, false},
-	"TargetsAccount":  {elsewhere, `trustedAccounts: null`, "trustedAccounts", simulator.KindReplication, `"Enabled"`, false},
-	"Key":             {encrypted, `allowedKmsKeys: null`, "allowedKmsKeys", simulator.KindEncryption, ownKey, true},
-	"Inventory":       {`inventory: Daily`, `inventoryBuckets: null`, "inventoryBuckets", simulator.KindInventory, `"enabled":true`, true},
-	"KeyOfTheReplica": {`replication: {region: eu-west-1, kmsKeyArn: "` + ownKeyWest + `"}`, `allowedKmsKeys: null`, "allowedKmsKeys", simulator.KindReplication, `{"status":"Enabled"}},"status":"Enabled"`, true},
+	"Policy":         {`policies: [auditors]`, `policies: {auditors: null}`, "setting policies", simulator.KindPolicy, "role/auditor", false},
+	"Notification":   {`notifications: [` + queued + `]`, `trustedAccounts: null`, "trustedAccounts", simulator.KindEvents, "uploads", false},
+	"Target":         {elsewhere, `replicationTargets: null`, "replicationTargets", simulator.KindReplication, `"Enabled"`, false},
+	"TargetsAccount": {elsewhere, `trustedAccounts: null`, "trustedAccounts", simulator.KindReplication, `"Enabled"`, false},
+	"Key":            {encrypted, `allowedKmsKeys: null`, "allowedKmsKeys", simulator.KindEncryption, ownKey, true},
+	"Inventory":      {`inventory: Daily`, `inventoryBuckets: null`, "inventoryBuckets", simulator.KindInventory, `"enabled":true`, true},
+	"KeyOfTheReplica": {
+		`replication: {region: eu-west-1, kmsKeyArn: "` + ownKeyWest + `"}`, `allowedKmsKeys: null`,
+		"allowedKmsKeys", simulator.KindReplication, `{"status":"Enabled"}},"status":"Enabled"`, true,
+	},
 }
 
 func TestEachPermission(t *testing.T) {
@@ -92,15 +101,18 @@ func TestEachPermission(t *testing.T) {
 			inForce bool
 			reason  string
 		}{
-			"is allowed":                          {steps(), true, "Available"},
-			"is removed":                          {remove, false, "Available"},
-			"is withdrawn":                        {platform(p.withdrawal), false, "InvalidOrder"},
-			"is allowed again":                    {steps(platform(p.withdrawal), settle, platform(generous)), true, "Available"},
-			"is on hold":                          {spec(brokenRule), true, "InvalidOrder"},
-			"is withdrawn on hold":                {steps(spec(brokenRule), settle, platform(p.withdrawal)), false, "InvalidOrder"},
-			"is removed on hold":                  {steps(platform(`typo: 1`), settle, remove), p.staysOnHold, "InvalidSettings"},
-			"is withdrawn by faulty settings":     {steps(platform(`typo: 1`), platform(p.withdrawal)), true, "InvalidSettings"},
-			"is allowed again after the hold":     {steps(spec(brokenRule), platform(p.withdrawal), settle, platform(generous), spec(`lifecycle: null`)), true, "Available"},
+			"is allowed":                      {steps(), true, "Available"},
+			"is removed":                      {remove, false, "Available"},
+			"is withdrawn":                    {platform(p.withdrawal), false, "InvalidOrder"},
+			"is allowed again":                {steps(platform(p.withdrawal), settle, platform(generous)), true, "Available"},
+			"is on hold":                      {spec(brokenRule), true, "InvalidOrder"},
+			"is withdrawn on hold":            {steps(spec(brokenRule), settle, platform(p.withdrawal)), false, "InvalidOrder"},
+			"is removed on hold":              {steps(platform(`typo: 1`), settle, remove), p.staysOnHold, "InvalidSettings"},
+			"is withdrawn by faulty settings": {steps(platform(`typo: 1`), platform(p.withdrawal)), true, "InvalidSettings"},
+			"is allowed again after the hold": {
+				steps(spec(brokenRule), platform(p.withdrawal), settle, platform(generous), spec(`lifecycle: null`)),
+				true, "Available",
+			},
 			"cannot be read, and so is not ended": {spec(field + ": 7"), true, "InvalidOrder"},
 		} {
 			c := after(running, tc.then)
@@ -170,7 +182,8 @@ func TestGrantees(t *testing.T) {
 		"NoKMSWithoutBaseline": {
 			Reason: "Nor under a key that the bucket had before.",
 			Args: []step{
-				platform(prepared + "baseline: None"), settle, inAWS(simulator.KindEncryption, bucketName, `rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: "aws:kms"}}]`),
+				platform(prepared + "baseline: None"), settle,
+				inAWS(simulator.KindEncryption, bucketName, `rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: "aws:kms"}}]`),
 				settle, spec(grant(balancer)), settle,
 			},
 			Want: want{Reason: "Available", Says: []string{"SSE-S3"}, Contains: byKey{"encryption": sseS3}},
@@ -205,7 +218,10 @@ func TestPartitions(t *testing.T) {
 	} {
 		run(t, cases{region: {
 			Reason: "A policy names the bucket and an account in the region's partition.",
-			Args:   []step{platform(prepared), platform(`regions: [` + region + `]`), spec(`{region: ` + region + `, ` + grant(`account: "444455556666", level: Read`) + `}`), settle},
+			Args: []step{
+				platform(prepared), platform(`regions: [` + region + `]`),
+				spec(`{region: ` + region + `, ` + grant(`account: "444455556666", level: Read`) + `}`), settle,
+			},
 			Want: want{Reason: "Available", Contains: byKey{
 				"policy": `arn:` + partition + `:iam::444455556666:root`, "config-map": `"arn:` + partition + `:s3:::` + bucketName,
 			}},
@@ -249,7 +265,8 @@ func TestPlatformPolicies(t *testing.T) {
 		"NameEndsLikeAnother": {
 			Reason: "On hold, a statement counts only for its own policy.",
 			Args: []step{
-				running, platform(`policies: {my-policy-auditors: [{Effect: Allow, Principal: {AWS: "arn:aws:iam::999999999999:role/mine"}, Action: s3:GetObject, Resource: $(bucketArn)/*}]}`),
+				running,
+				platform(`policies: {my-policy-auditors: [{Effect: Allow, Principal: {AWS: "arn:aws:iam::999999999999:role/mine"}, Action: s3:GetObject, Resource: $(bucketArn)/*}]}`),
 				spec(`policies: [auditors, my-policy-auditors]`), settle, spec(`{policies: [auditors], ` + brokenRule + `}`),
 			},
 			Want: want{Held: true, Ready: true, Reason: "InvalidOrder", Also: grants("auditor", "reader", "writer")},
@@ -261,8 +278,12 @@ func TestPlatformPolicies(t *testing.T) {
 		},
 		"Administration": {
 			Reason: "The order does not claim a control that a statement breaks.",
-			Args:   []step{platform(generous), platform(`policies: {admin: [{Effect: Allow, Principal: {AWS: "999999999999"}, Action: "s3:Put*", Resource: $(bucketArn)}]}`), spec(`policies: [admin]`), settle},
-			Want:   want{Reason: "Available", Contains: byKey{"order": `"unmet":["S3.6"`, "policy": "arn:aws:iam::999999999999:root"}},
+			Args: []step{
+				platform(generous),
+				platform(`policies: {admin: [{Effect: Allow, Principal: {AWS: "999999999999"}, Action: "s3:Put*", Resource: $(bucketArn)}]}`),
+				spec(`policies: [admin]`), settle,
+			},
+			Want: want{Reason: "Available", Contains: byKey{"order": `"unmet":["S3.6"`, "policy": "arn:aws:iam::999999999999:root"}},
 		},
 		"MalformedAtFirst": {
 			Reason: "A statement that S3 refuses is explained.",
@@ -271,12 +292,14 @@ func TestPlatformPolicies(t *testing.T) {
 		},
 	})
 
-	if c := after(platform(generous), platform(malformed), spec(`policies: [no-deletes]`), settle); !strings.Contains(inS3(t, c, simulator.KindPolicy), "DenyPlainHTTP") {
+	if c := after(platform(generous), platform(malformed), spec(`policies: [no-deletes]`), settle); !strings.Contains(inS3(t, c, simulator.KindPolicy),
+		"DenyPlainHTTP") {
 		t.Error("a statement that S3 refuses keeps the TLS deny off")
 	}
 	for name, meanwhile := range map[string]step{"planned": steps(), "on hold": spec(brokenRule)} {
 		c := after(running, platform(malformed), settle, meanwhile, access(writer), pass(5*time.Minute))
-		if got := inS3(t, c, simulator.KindPolicy); strings.Contains(got, "role/reader") || !strings.Contains(got, "role/writer") || !strings.Contains(got, "s3:Delete*") {
+		if got := inS3(t, c, simulator.KindPolicy); strings.Contains(got, "role/reader") ||
+			!strings.Contains(got, "role/writer") || !strings.Contains(got, "s3:Delete*") {
 			t.Errorf("%s: past a statement that S3 refuses, want the reader gone, and the writer and the earlier deny kept: %s", name, got)
 		}
 	}
@@ -304,7 +327,8 @@ func TestNoPolicyLacksItsDeny(t *testing.T) {
 				t.Errorf("%s: S3 got a policy without the deny: %s", name, text)
 			}
 		}
-		if got := inS3(t, c, simulator.KindPolicy); strings.Contains(got, "role/writer") || !strings.Contains(got, "role/reader") || strings.Contains(got, "AllowReadWrite") != tc.widens {
+		if got := inS3(t, c, simulator.KindPolicy); strings.Contains(got, "role/writer") ||
+			!strings.Contains(got, "role/reader") || strings.Contains(got, "AllowReadWrite") != tc.widens {
 			t.Errorf("%s: want the writer gone, and the reader wider only under the new deny: %s", name, got)
 		}
 	}

@@ -52,28 +52,41 @@ func TestWhatATemplateLeaves(t *testing.T) {
 func TestTakeOverIsComplete(t *testing.T) {
 	has := func(kind, forProvider string) step { return inAWS(kind, "legacy-media", forProvider) }
 	acl := has(simulator.KindACL, `{id: partner, type: CanonicalUser, permissions: [READ]}`)
-	locked := steps(has(simulator.KindVersioning, `versioningConfiguration: {status: Enabled}`), has(simulator.KindLock, `rule: {defaultRetention: {mode: COMPLIANCE, years: 10}}`))
+	locked := steps(has(simulator.KindVersioning, `versioningConfiguration: {status: Enabled}`),
+		has(simulator.KindLock, `rule: {defaultRetention: {mode: COMPLIANCE, years: 10}}`))
 	logs := platform(`tenants: [{namespaces: [team-b], accessLogBuckets: {eu-west-1: legacy-media}}]`)
 	lists := func(says ...string) want { return want{Ready: true, Reason: "TakeOverRequired", Says: says} }
 	run(t, cases{
 		"StatementWithoutSid": {
 			Reason: "A statement is named by its effect and actions if it has no Sid.",
-			Args:   []step{legacy(""), has(simulator.KindPolicy, `policy: '{"Statement":[{"Sid":"A"},{"Effect":"Allow","Action":["s3:GetObject","s3:PutObject"]}]}'`), settle},
-			Want:   lists("Allow s3:GetObject s3:PutObject, A"),
+			Args: []step{
+				legacy(""),
+				has(simulator.KindPolicy, `policy: '{"Statement":[{"Sid":"A"},{"Effect":"Allow","Action":["s3:GetObject","s3:PutObject"]}]}'`),
+				settle,
+			},
+			Want: lists("Allow s3:GetObject s3:PutObject, A"),
 		},
 		"StatementWithoutList": {
 			Reason: "A policy's one statement needs no list.",
 			Args:   []step{legacy(""), has(simulator.KindPolicy, `policy: '{"Statement":{"Effect":"Deny","NotAction":"s3:Get*"}}'`), settle},
 			Want:   lists("Deny all but s3:Get*"),
 		},
-		"ACL":   {Reason: "A grant in the ACL is named.", Args: []step{legacy(""), acl, settle}, Want: lists("READ for partner")},
-		"NoACL": {Reason: "The owner's own grant is not.", Args: []step{legacy(""), settle}, Want: want{Ready: true, Reason: "TakeOverRequired", Says: []string{"SSE-C", "plain HTTP"}, Omits: []string{"FULL_CONTROL"}}},
+		"ACL": {Reason: "A grant in the ACL is named.", Args: []step{legacy(""), acl, settle}, Want: lists("READ for partner")},
+		"NoACL": {
+			Reason: "The owner's own grant is not.",
+			Args:   []step{legacy(""), settle},
+			Want:   want{Ready: true, Reason: "TakeOverRequired", Says: []string{"SSE-C", "plain HTTP"}, Omits: []string{"FULL_CONTROL"}},
+		},
 		"ACLInTheWay": {
 			Reason: "S3's refusal has a remedy.",
 			Args:   []step{legacy(""), acl, spec(`takeOver: true`), settle},
 			Want:   want{Reason: "ProviderError", Says: []string{"put-bucket-acl --acl private --bucket legacy-media"}},
 		},
-		"WhatStays": {Reason: "So is what the order would not change.", Args: []step{legacy(""), locked, settle}, Want: lists("leave as they are the default retention of Object Lock (COMPLIANCE mode, 10 years)")},
+		"WhatStays": {
+			Reason: "So is what the order would not change.",
+			Args:   []step{legacy(""), locked, settle},
+			Want:   lists("leave as they are the default retention of Object Lock (COMPLIANCE mode, 10 years)"),
+		},
 		"LockOfAnEarlierOrder": {
 			Reason: "A re-created order says that its bucket still locks every version.",
 			Args: []step{
@@ -101,7 +114,11 @@ func TestOtherNotifications(t *testing.T) {
 	theirs := func(more string) step { return inAWS(simulator.KindEvents, bucketName, `{`+queue+more+`}`) }
 	running := steps(platform(installed), settle)
 	run(t, cases{
-		"LookFirst": {Reason: "Nothing is written before it is read.", Args: []step{running, spec(`events: true`)}, Want: want{Reason: "Configuring", Fields: byKey{"notification": observing}}},
+		"LookFirst": {
+			Reason: "Nothing is written before it is read.",
+			Args:   []step{running, spec(`events: true`)},
+			Want:   want{Reason: "Configuring", Fields: byKey{"notification": observing}},
+		},
 		"Refused": {
 			Reason: "Someone's queue is not replaced, and S3.11 is not claimed.",
 			Args:   []step{running, theirs(""), spec(`events: true`), settle},

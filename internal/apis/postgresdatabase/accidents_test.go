@@ -60,7 +60,11 @@ func TestWhatIsFixedAtCreation(t *testing.T) {
 		"NoDefaultClass": {
 			Reason: "The volume would wait for ever, and a database keeps its class.",
 			Args:   []step{noDefaultClass, running},
-			Want:   want{Reason: "InvalidSettings", Fatal: true, Says: []string{"data.storageClass", "no default StorageClass", "fast or standard"}, Has: ids{cluster: absent}},
+			Want: want{
+				Reason: "InvalidSettings", Fatal: true,
+				Says: []string{"data.storageClass", "no default StorageClass", "fast or standard"},
+				Has:  ids{cluster: absent},
+			},
 		},
 		"ClassIsNamedThen": {Args: []step{noDefaultClass, running, platform("storageClass: fast"), settle}, Want: want{Reason: "Available"}},
 		"DefaultGoesLater": {Args: []step{running, noDefaultClass, settle}, Want: want{Reason: "Available"}},
@@ -77,8 +81,14 @@ func TestADatabaseThatIsDown(t *testing.T) {
 			Args:   []step{running, stopOperator, remove(pod), settle},
 			Want:   want{Reason: "ProviderError", Says: []string{"The database is down", "operator runs"}, Has: ids{secret: `{}`}},
 		},
-		"OnHold":      {Args: []step{running, breakAll, stopOperator, remove(pod), settle}, Want: want{Reason: "InvalidSettings", Says: []string{"The database is down"}}},
-		"NotReady":    {Args: []step{running, stopOperator, patch(pod, `status: {conditions: [{type: Ready, status: "False"}]}`), settle}, Want: want{Reason: "ProviderError"}},
+		"OnHold": {
+			Args: []step{running, breakAll, stopOperator, remove(pod), settle},
+			Want: want{Reason: "InvalidSettings", Says: []string{"The database is down"}},
+		},
+		"NotReady": {
+			Args: []step{running, stopOperator, patch(pod, `status: {conditions: [{type: Ready, status: "False"}]}`), settle},
+			Want: want{Reason: "ProviderError"},
+		},
 		"OnlyPrimary": {Args: []step{available, remove(pod), settle}, Want: want{Reason: "ProviderError", Says: []string{"The database is down"}}},
 		"OnlyStandby": {Args: []step{available, remove("Pod/shop/db-pg-2"), settle}, Want: want{Reason: "Configuring", Says: []string{"operator runs"}}},
 		"BothStandbys": {
@@ -96,7 +106,8 @@ func TestADatabaseThatIsDown(t *testing.T) {
 
 func TestNoRestartBeginsThatCannotEnd(t *testing.T) {
 	quota := func(used string) step {
-		return create(`{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: shop, name: tenant}, status: {hard: {limits.memory: 4Gi, requests.cpu: 1}, used: {` + used + `}}}`)
+		return create(`{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: shop, name: tenant},
+  status: {hard: {limits.memory: 4Gi, requests.cpu: 1}, used: {` + used + `}}}`)
 	}
 	lessMemory := steps(platform("sizes: {small: {memory: 512Mi}}"), settle)
 	waits := func(resource string) want {

@@ -24,17 +24,26 @@ func TestCompare(t *testing.T) {
 			said(none, "The server changes from 250m CPU and 1Gi of memory to 1 CPU and 4Gi of memory. The database restarts, and open connections end."),
 			said(none, "The storage changes from 10 GiB to 50 GiB. It cannot shrink again."),
 		}},
-		"LessProtection": {order: "highAvailability: true, deletionProtection: true", edit: spec("highAvailability: false, deletionProtection: false, retainOnDelete: false"), want: []string{
-			said(ends, "Deletion protection ends."),
-			said(ends, "Deleting the order deletes the database. Its volumes go with it, and only a BackupSchedule has a copy."),
-			said(ends, "The server has no standby."),
-		}},
+		"LessProtection": {
+			order: "highAvailability: true, deletionProtection: true",
+			edit:  spec("highAvailability: false, deletionProtection: false, retainOnDelete: false"), want: []string{
+				said(ends, "Deletion protection ends."),
+				said(ends, "Deleting the order deletes the database. Its volumes go with it, and only a BackupSchedule has a copy."),
+				said(ends, "The server has no standby."),
+			},
+		},
 		"Operator": {edit: platform("operatorNamespace: other"), want: []string{
 			said(widens, "The database accepts connections from the operator in other, on the status port."),
 			said(none, "The database no longer accepts connections from the operator in cnpg-system, on the status port."),
 		}},
-		"Retained":  {edit: deleted, want: []string{said(none, "The Secret goes, and the database stays. Its namespace cannot be deleted until its retention ends.")}},
-		"Deleted":   {order: "retainOnDelete: false", edit: deleted, want: []string{said(deletes, "The database is deleted. Its volumes go with it, and only a BackupSchedule has a copy.")}},
+		"Retained": {
+			edit: deleted,
+			want: []string{said(none, "The Secret goes, and the database stays. Its namespace cannot be deleted until its retention ends.")},
+		},
+		"Deleted": {
+			order: "retainOnDelete: false", edit: deleted,
+			want: []string{said(deletes, "The database is deleted. Its volumes go with it, and only a BackupSchedule has a copy.")},
+		},
 		"Protected": {order: "deletionProtection: true", edit: deleted, want: []string{"spec.deletionProtection"}},
 	} {
 		t.Run(name, func(t *testing.T) {

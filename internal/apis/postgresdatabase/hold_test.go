@@ -18,17 +18,20 @@ func TestFaults(t *testing.T) {
 		reason, says   string
 		onlyIfItExists bool
 	}{
-		"CostCenter":      {fault: spec(`costCenter: 4711`), reason: "InvalidOrder", says: "spec.costCenter"},
-		"Size":            {fault: spec(`size: huge`), reason: "InvalidOrder", says: "write small, medium or large"},
-		"NoStorage":       {fault: spec(`storageGi: 0`), reason: "InvalidOrder", says: "spec.storageGi: 0 is not valid"},
-		"MinorVersion":    {fault: spec(`version: 17.5`), reason: "InvalidOrder", says: "spec.version"},
-		"Region":          {fault: spec(`region: eu-west-1`), reason: "InvalidOrder", says: "spec.region: is only for RDS"},
-		"SizeNotOffered":  {fault: platform(`sizes: {large: {}}`), reason: "InvalidOrder", says: `spec.size: "small" is not offered here: write large`},
-		"UnknownVersion":  {fault: spec(`version: 15`), reason: "InvalidOrder", says: "spec.version"},
-		"LessStorage":     {fault: spec(`storageGi: 9`), reason: "InvalidOrder", says: "write at least 10", onlyIfItExists: true},
-		"LowerVersion":    {fault: spec(`version: 16`), reason: "InvalidOrder", says: "keeps it: write 17", onlyIfItExists: true},
-		"HigherVersion":   {fault: spec(`version: 18`), reason: "InvalidOrder", says: "keeps it: write 17", onlyIfItExists: true},
-		"OtherBackend":    {fault: func(c *kube.Cluster) { c.Inputs["PostgresDatabase"] = kube.YAML(`kind: RDSSettings`) }, reason: "InvalidOrder", says: "never changes its backend", onlyIfItExists: true},
+		"CostCenter":     {fault: spec(`costCenter: 4711`), reason: "InvalidOrder", says: "spec.costCenter"},
+		"Size":           {fault: spec(`size: huge`), reason: "InvalidOrder", says: "write small, medium or large"},
+		"NoStorage":      {fault: spec(`storageGi: 0`), reason: "InvalidOrder", says: "spec.storageGi: 0 is not valid"},
+		"MinorVersion":   {fault: spec(`version: 17.5`), reason: "InvalidOrder", says: "spec.version"},
+		"Region":         {fault: spec(`region: eu-west-1`), reason: "InvalidOrder", says: "spec.region: is only for RDS"},
+		"SizeNotOffered": {fault: platform(`sizes: {large: {}}`), reason: "InvalidOrder", says: `spec.size: "small" is not offered here: write large`},
+		"UnknownVersion": {fault: spec(`version: 15`), reason: "InvalidOrder", says: "spec.version"},
+		"LessStorage":    {fault: spec(`storageGi: 9`), reason: "InvalidOrder", says: "write at least 10", onlyIfItExists: true},
+		"LowerVersion":   {fault: spec(`version: 16`), reason: "InvalidOrder", says: "keeps it: write 17", onlyIfItExists: true},
+		"HigherVersion":  {fault: spec(`version: 18`), reason: "InvalidOrder", says: "keeps it: write 17", onlyIfItExists: true},
+		"OtherBackend": {
+			fault:  func(c *kube.Cluster) { c.Inputs["PostgresDatabase"] = kube.YAML(`kind: RDSSettings`) },
+			reason: "InvalidOrder", says: "never changes its backend", onlyIfItExists: true,
+		},
 		"NoSettings":      {fault: remove(theSettings), reason: "InvalidSettings", says: "postgresdatabase-cnpg is missing"},
 		"Typo":            {fault: platform(`storageclass: a`), reason: "InvalidSettings", says: "data.storageclass"},
 		"ImageOfAnother":  {fault: platform(`images: {"17": "pg:18.1"}`), reason: "InvalidSettings", says: "tag starts with 17"},
@@ -45,7 +48,10 @@ func TestFaults(t *testing.T) {
 			steps(ordered("version: 17"), settle)(c)
 			before := scenario.Show(c.Objects[cluster]) + scenario.Show(c.Objects[policy]) + scenario.Show(c.Objects[secret])
 			steps(tc.fault, spec("retainOnDelete: false, highAvailability: true"), settle)(c)
-			problems := want{Reason: tc.reason, Ready: true, Says: []string{tc.says, "on hold"}, Has: ids{theOrder: `status: {version: 17, onDelete: Retain}`}}.Check(c, theOrder)
+			problems := want{
+				Reason: tc.reason, Ready: true, Says: []string{tc.says, "on hold"},
+				Has: ids{theOrder: `status: {version: 17, onDelete: Retain}`},
+			}.Check(c, theOrder)
 			if after := scenario.Show(c.Objects[cluster]) + scenario.Show(c.Objects[policy]) + scenario.Show(c.Objects[secret]); after != before {
 				problems = append(problems, "the objects have changed to:\n"+after)
 			}
@@ -104,7 +110,8 @@ func TestProtectionGetsThrough(t *testing.T) {
 
 // Whatever an order and its settings say, a database keeps its rows, its version and its disk.
 func FuzzDatabase(f *testing.F) {
-	f.Add(`{"costCenter": "4711", "size": "large", "highAvailability": true}`, `{"sizes": {"large": {"cpu": "1.5", "memory": "999999T", "storageGi": 1}}, "images": {"18": "a:18"}}`)
+	f.Add(`{"costCenter": "4711", "size": "large", "highAvailability": true}`,
+		`{"sizes": {"large": {"cpu": "1.5", "memory": "999999T", "storageGi": 1}}, "images": {"18": "a:18"}}`)
 	f.Add(`{"version": [], "retainOnDelete": false}`, `{"images": {"018": null}, "sizes": {"small": null}}`)
 	f.Fuzz(func(t *testing.T, specJSON, settingsJSON string) {
 		spec, settings := &structpb.Struct{}, &structpb.Struct{}
@@ -119,7 +126,8 @@ func FuzzDatabase(f *testing.F) {
 		c.Put(pbstruct.SetObject(c.Objects[theSettings], settings, "data"))
 		c.Settle()
 		status := pbstruct.Object(c.Objects[theOrder], "status").GetFields()
-		if cnpg.Data(c, "shop", "db-pg") != rows || c.Objects[secret] == nil || status["version"].GetNumberValue() != 18 || status["storageGi"].GetNumberValue() < 10 {
+		if cnpg.Data(c, "shop", "db-pg") != rows || c.Objects[secret] == nil || status["version"].GetNumberValue() != 18 ||
+			status["storageGi"].GetNumberValue() < 10 {
 			t.Errorf("the database has lost something:\n%s", scenario.Show(c.Objects[cluster]))
 		}
 	})

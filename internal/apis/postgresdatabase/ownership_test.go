@@ -58,7 +58,10 @@ func TestMissingDatabase(t *testing.T) {
 		c.Remove(cluster)
 	}
 	arrives := func(c *kube.Cluster) { c.Put(backup) }
-	missing := want{Reason: "ProviderError", Says: []string{"Cluster of this order is missing"}, Has: ids{cluster: absent, secret: firstPassword, theOrder: `status: {database: Missing}`}}
+	missing := want{
+		Reason: "ProviderError", Says: []string{"Cluster of this order is missing"},
+		Has: ids{cluster: absent, secret: firstPassword, theOrder: `status: {database: Missing}`},
+	}
 	run(t, cases{
 		"Deleted": {Reason: "An application must not go on with an empty database.", Args: []step{running, remove(cluster), settle}, Want: missing},
 		"Late":    {Reason: "A restore brings no status, so the reference tells.", Args: []step{running, restore, late, settle}, Want: missing},
@@ -119,9 +122,12 @@ func TestVolumesWithoutACluster(t *testing.T) {
 			Args:   []step{leftBy("version: 17, storageGi: 200"), running},
 			Want:   want{Reason: "Available", Has: ids{volume: firstRows, secret: firstPassword, theOrder: `status: {version: 17, storageGi: 200}`}},
 		},
-		"OtherVersion":       {Args: []step{leftBy("version: 17"), ordered("version: 18"), settle}, Want: refused("spec.version", "write 17")},
-		"VersionIsWithdrawn": {Args: []step{leftBy("version: 17"), platform(`images: {"18": "pg:18.1"}`), running}, Want: refused("spec.version", "17", "setting images")},
-		"LessStorage":        {Args: []step{leftBy(""), ordered("storageGi: 5"), settle}, Want: refused("spec.storageGi", "at least 10")},
+		"OtherVersion": {Args: []step{leftBy("version: 17"), ordered("version: 18"), settle}, Want: refused("spec.version", "write 17")},
+		"VersionIsWithdrawn": {
+			Args: []step{leftBy("version: 17"), platform(`images: {"18": "pg:18.1"}`), running},
+			Want: refused("spec.version", "17", "setting images"),
+		},
+		"LessStorage": {Args: []step{leftBy(""), ordered("storageGi: 5"), settle}, Want: refused("spec.storageGi", "at least 10")},
 		"CannotGrow": {
 			Reason: "The operator would fail over the volume before it makes a pod.",
 			Args:   []step{leftBy(""), patch("StorageClass//standard", `allowVolumeExpansion: false`), ordered("size: medium"), settle},

@@ -15,11 +15,13 @@ func TestOrdering(t *testing.T) {
 					inheritedMetadata: {labels: {objectbucket.fn.crossplane.io/cost-center: "4711", objectbucket.fn.crossplane.io/database: db}}}}`,
 				policy: `spec: {podSelector: {matchLabels: {cnpg.io/cluster: db-pg}}, ingress: [{from: [{podSelector: {}}]},
 					{from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: cnpg-system}}}], ports: [{port: 8000}]}]}`,
-				secret: `data: {PGHOST: ` + encoded("db-pg-rw.shop.svc") + `, PGPORT: ` + encoded("5432") + `, PGDATABASE: ` + encoded("app") + `, PGUSER: ` + encoded("app") +
+				secret: `data: {PGHOST: ` + encoded("db-pg-rw.shop.svc") + `, PGPORT: ` + encoded("5432") + `,
+  PGDATABASE: ` + encoded("app") + `, PGUSER: ` + encoded("app") +
 					`, PGPASSWORD: ` + encoded("s3cr3t/@:1") + `, PGSSLMODE: ` + encoded("require") +
 					`, DATABASE_URL: ` + encoded("postgresql://app:s3cr3t%2F%40%3A1@db-pg-rw.shop.svc:5432/app?sslmode=require") + `}`,
-				theOrder: `status: {secretName: db-postgres, host: db-pg-rw.shop.svc, version: 18, storageGi: 10, database: Exists, onDelete: Retain, provisionedGeneration: 3}`,
-				usage:    absent,
+				theOrder: `status: {secretName: db-postgres, host: db-pg-rw.shop.svc, version: 18, storageGi: 10, database: Exists,
+  onDelete: Retain, provisionedGeneration: 3}`,
+				usage: absent,
 			}, Lacks: ids{cluster: "synchronous", secret: "kind: Namespace"}},
 		},
 		"NoSecretBeforeUse": {
@@ -62,7 +64,10 @@ func TestOrdering(t *testing.T) {
 		"StandbysGoLast": {
 			Reason: "The operator refuses a single server whose commits wait for a standby.",
 			Args:   []step{ordered("highAvailability: true"), settle, spec("highAvailability: false"), reconcile},
-			Want:   want{Reason: "Configuring", Says: []string{"The standbys go once"}, Has: ids{cluster: `spec: {instances: 3}`}, Lacks: ids{cluster: "synchronous"}},
+			Want: want{
+				Reason: "Configuring", Says: []string{"The standbys go once"}, Has: ids{cluster: `spec: {instances: 3}`},
+				Lacks: ids{cluster: "synchronous"},
+			},
 		},
 		"StandbysGoAfterARestore": {
 			Reason: "A restored Cluster has fields that no apply has sent, and leaving those out does not remove them.",
@@ -105,7 +110,8 @@ func TestChanges(t *testing.T) {
 		"PodChangedByWebhook": {
 			Reason: "A mirror's name in the pod is no change that is still due.",
 			Args: []step{running, patch(pod, `{spec: {containers: [{image: mirror}]}, metadata: {annotations: {cnpg.io/podSpec:
-				'{"containers": [{"image": "ghcr.io/cloudnative-pg/postgresql:18-standard-trixie", "resources": {"requests": {"cpu": "250m"}, "limits": {"memory": "1Gi"}}}]}'}}}`), reconcile},
+				'{"containers": [{"image": "ghcr.io/cloudnative-pg/postgresql:18-standard-trixie",
+  "resources": {"requests": {"cpu": "250m"}, "limits": {"memory": "1Gi"}}}]}'}}}`), reconcile},
 			Want: want{Reason: "Available"},
 		},
 		"SmallerSize": {
@@ -116,12 +122,19 @@ func TestChanges(t *testing.T) {
 		"SizeOnFixedClass": {
 			Reason: "The operator would try to grow the volume for ever.",
 			Args:   []step{fixedClass, running, spec("size: medium"), settle},
-			Want:   want{Reason: "Available", Says: []string{"The disk stays at 10 GiB"}, Has: ids{cluster: `spec: {storage: {size: 10Gi}, resources: {limits: {memory: 4Gi}}}`}},
+			Want: want{
+				Reason: "Available", Says: []string{"The disk stays at 10 GiB"},
+				Has: ids{cluster: `spec: {storage: {size: 10Gi}, resources: {limits: {memory: 4Gi}}}`},
+			},
 		},
 		"StorageOnFixedClass": {
 			Reason: "No field is accepted and ignored.",
 			Args:   []step{fixedClass, running, spec("storageGi: 20"), settle},
-			Want:   want{Reason: "InvalidOrder", Ready: true, Says: []string{"spec.storageGi", "write 10", "allowVolumeExpansion"}, Has: ids{cluster: `spec: {storage: {size: 10Gi}}`}},
+			Want: want{
+				Reason: "InvalidOrder", Ready: true,
+				Says: []string{"spec.storageGi", "write 10", "allowVolumeExpansion"},
+				Has:  ids{cluster: `spec: {storage: {size: 10Gi}}`},
+			},
 		},
 		"NewSettings": {
 			Reason: "A newer version, a smaller disk and another class are only for new databases. A new image of its version rolls out.",
@@ -134,7 +147,11 @@ func TestChanges(t *testing.T) {
 		"SettingsOfANewDatabase": {
 			Reason: "The highest version is the default.",
 			Args:   []step{platform(`images: {"18": "pg:18.9", "19": "localhost:5000/pg:19beta1"}, storageClass: fast, operatorNamespace: operators`), running},
-			Want:   want{Reason: "Available", Has: ids{cluster: `spec: {imageName: "localhost:5000/pg:19beta1", storage: {storageClass: fast}}`}, Lacks: ids{policy: "cnpg-system"}},
+			Want: want{
+				Reason: "Available",
+				Has:    ids{cluster: `spec: {imageName: "localhost:5000/pg:19beta1", storage: {storageClass: fast}}`},
+				Lacks:  ids{policy: "cnpg-system"},
+			},
 		},
 		"MisspeltClass": {
 			Reason: "A database keeps its class, even after the setting is corrected.",
@@ -234,8 +251,9 @@ func TestBackendErrors(t *testing.T) {
 		},
 		"Job": {
 			Reason: "The Job is named, because each try has another pod.",
-			Args:   failing(pod, `{metadata: {labels: {batch.kubernetes.io/job-name: db-pg-2-join, cnpg.io/jobRole: join, cnpg.io/podRole: null}}, status: {phase: Failed}}`),
-			Want:   want{Reason: "ProviderError", Says: []string{"kubectl logs job/db-pg-2-join"}},
+			Args: failing(pod,
+				`{metadata: {labels: {batch.kubernetes.io/job-name: db-pg-2-join, cnpg.io/jobRole: join, cnpg.io/podRole: null}}, status: {phase: Failed}}`),
+			Want: want{Reason: "ProviderError", Says: []string{"kubectl logs job/db-pg-2-join"}},
 		},
 		"NoNode": {
 			Reason: "The database is down, so this is an error, although an autoscaler may be adding a node.",

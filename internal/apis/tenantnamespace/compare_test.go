@@ -18,19 +18,28 @@ func TestCompare(t *testing.T) {
 	}{
 		"Nothing":   {runningFull, spec(`takeOver: true`), nil},
 		"Retention": {running, spec(`retainOnDelete: false`), one(change.EndsProtection, "Deleting the order deletes the namespace and all that is in it.")},
-		"Deleted":   {ordered(`retainOnDelete: false`), deleted, one(change.DeletesData, "The namespace is deleted, with its volumes, its Secrets and its orders.")},
-		"Retained":  {running, deleted, one(change.NoRisk, "The team's access ends. The namespace stays, with all that is in it, its quota and its policies.")},
-		"Group":     {running, platform(`groupPrefix: x-`), one(change.WidensAccess, "The group x-checkout gets access to the namespace, in place of checkout.")},
-		"Security":  {running, platform(`podSecurity: baseline`), one(change.EndsProtection, "New pods must meet Pod Security baseline, in place of restricted.")},
-		"Ingress":   {running, spec(`allowIngressFrom: [web, monitoring]`), one(change.WidensAccess, "Pods in web can reach the namespace.")},
-		"Closed":    {running, platform(`ingressNamespaces: []`), one(change.NoRisk, "Pods in monitoring can no longer reach the namespace.")},
-		"Quota":     {running, platform(`tiers: {medium: {pods: 60}}`), one(change.NoRisk, "The quota for pods changes from 50 to 60.")},
-		"Default":   {running, platform(`tiers: {medium: {containerCpu: 1}}`), one(change.NoRisk, "A container's default for requests.cpu changes from 100m to 1.")},
+		"Deleted": {
+			ordered(`retainOnDelete: false`), deleted,
+			one(change.DeletesData, "The namespace is deleted, with its volumes, its Secrets and its orders."),
+		},
+		"Retained": {running, deleted, one(change.NoRisk, "The team's access ends. The namespace stays, with all that is in it, its quota and its policies.")},
+		"Group":    {running, platform(`groupPrefix: x-`), one(change.WidensAccess, "The group x-checkout gets access to the namespace, in place of checkout.")},
+		"Security": {running, platform(`podSecurity: baseline`), one(change.EndsProtection, "New pods must meet Pod Security baseline, in place of restricted.")},
+		"Ingress":  {running, spec(`allowIngressFrom: [web, monitoring]`), one(change.WidensAccess, "Pods in web can reach the namespace.")},
+		"Closed":   {running, platform(`ingressNamespaces: []`), one(change.NoRisk, "Pods in monitoring can no longer reach the namespace.")},
+		"Quota":    {running, platform(`tiers: {medium: {pods: 60}}`), one(change.NoRisk, "The quota for pods changes from 50 to 60.")},
+		"Default": {
+			running, platform(`tiers: {medium: {containerCpu: 1}}`),
+			one(change.NoRisk, "A container's default for requests.cpu changes from 100m to 1."),
+		},
 		"Label":     {running, spec(`environment: prod`), one(change.NoRisk, "The environment changes from none to prod.")},
 		"Monitor":   {running, platform(`monitoring: {labels: {a: b}}`), one(change.NoRisk, "A PodMonitor scrapes the port metrics, with the label a=b.")},
 		"Account":   {running, platform(account), one(change.NoRisk, "The ProviderConfig default uses the role arn:aws:iam::444455556666:role/provider.")},
 		"GrantEnds": {runningFull, remove("ObjectBucket/shop/a"), one(change.NoRisk, "The service account app loses its Pod Identity association.")},
-		"Grant":     {runningFull, bucket("b", "{serviceAccount: job}"), one(change.NoRisk, "The service account job gets the role "+podsRole+" in the cluster prod.")},
+		"Grant": {
+			runningFull, bucket("b", "{serviceAccount: job}"),
+			one(change.NoRisk, "The service account job gets the role "+podsRole+" in the cluster prod."),
+		},
 	} {
 		c, _ := newCluster()
 		steps(tc.before, settle)(c)

@@ -21,7 +21,9 @@ func TestWhatHoldsANamespace(t *testing.T) {
 			settle,
 		)
 	}
-	protected := steps(create(`{apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket, metadata: {namespace: shop, name: b}, spec: {deletionProtection: true}}`), settle)
+	protected := steps(create(`{apiVersion: platform.example.com/v1alpha1, kind: ObjectBucket, metadata: {namespace: shop,
+  name: b}, spec: {deletionProtection: true}}`),
+		settle)
 	deletable, onDelete := steps(ordered("retainOnDelete: false"), settle, withData), func(fate string) map[string]string {
 		return map[string]string{theOrder: `status: {onDelete: ` + fate + `}`}
 	}
@@ -31,7 +33,10 @@ func TestWhatHoldsANamespace(t *testing.T) {
 			Args:   []step{deletable, database("")},
 			Want:   want{Reason: "Available", Says: []string{"kept although", "the retained database db"}, Has: onDelete("Retain")},
 		},
-		"ProtectedOrder":  {Args: []step{deletable, protected}, Want: want{Reason: "Available", Says: []string{"the protected ObjectBucket b"}, Has: onDelete("Retain")}},
+		"ProtectedOrder": {
+			Args: []step{deletable, protected},
+			Want: want{Reason: "Available", Says: []string{"the protected ObjectBucket b"}, Has: onDelete("Retain")},
+		},
 		"TenantIsDeleted": {Args: []step{deletable, database(""), deleted}, Want: want{Has: map[string]string{cluster: `{}`, data: `{}`, binding: absent}}},
 		"OnHold":          {Args: []step{deletable, breakAll, database("")}, Want: want{Reason: "InvalidSettings", Ready: true, Has: onDelete("Retain")}},
 		"NotRetained":     {Args: []step{deletable, database(byOrder)}, Want: want{Reason: "Available", Has: onDelete("Delete")}},

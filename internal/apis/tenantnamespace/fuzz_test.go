@@ -11,7 +11,8 @@ import (
 
 // Whatever an order and its settings say, a running tenant keeps its namespace and its limits.
 func FuzzTenant(f *testing.F) {
-	f.Add(`{"team": "a", "resourceTier": "small", "allowIngressFrom": ["b"]}`, `{"tiers": {"small": {"cpu": "1.5", "memory": "0.001M"}}, "monitoring": {"labels": {"a": "b"}}}`)
+	f.Add(`{"team": "a", "resourceTier": "small", "allowIngressFrom": ["b"]}`,
+		`{"tiers": {"small": {"cpu": "1.5", "memory": "0.001M"}}, "monitoring": {"labels": {"a": "b"}}}`)
 	f.Add(`{"team": [], "retainOnDelete": false}`, `{"accounts": {"a": null}, "podIdentity": {}, "importable": ["*"]}`)
 	f.Fuzz(func(t *testing.T, specJSON, settingsJSON string) {
 		spec, settings := &structpb.Struct{}, &structpb.Struct{}

@@ -41,13 +41,19 @@ func TestGrantsFromAnotherNamespace(t *testing.T) {
 	}
 	tenant := steps(platform(podIdentity), running)
 	run(t, cases{
-		"Allowed":    {Args: []step{tenant, grantFromTeamA("b", access, true)}, Want: want{Reason: "Available", InNamespace: append([]string{association + "job"}, stockObjects...)}},
+		"Allowed": {
+			Args: []step{tenant, grantFromTeamA("b", access, true)},
+			Want: want{Reason: "Available", InNamespace: append([]string{association + "job"}, stockObjects...)},
+		},
 		"NotAllowed": {Args: []step{tenant, grantFromTeamA("b", access, false)}, Want: want{Reason: "Available", InNamespace: stockObjects}},
 		"Withdrawn":  {Args: []step{tenant, grantFromTeamA("b", access, true, false)}, Want: want{Reason: "Available", InNamespace: stockObjects}},
 		"TooMany": {
 			Reason: "Another team must not use up the tenant's own room.",
 			Args:   []step{tenant, steps(many...), bucket("a", "{serviceAccount: app}"), settle},
-			Want:   want{Reason: "Available", Says: []string{"so 10 have no association. The first is a100, granted in team-a."}, Has: map[string]string{association + "app": "{}"}},
+			Want: want{
+				Reason: "Available", Says: []string{"so 10 have no association. The first is a100, granted in team-a."},
+				Has: map[string]string{association + "app": "{}"},
+			},
 		},
 	})
 }

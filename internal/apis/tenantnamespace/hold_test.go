@@ -13,13 +13,35 @@ func TestHold(t *testing.T) {
 	}
 	noAccess := map[string]string{binding: `subjects: []`, settingsReader: `subjects: []`, quota: "{}"}
 	run(t, cases{
-		"NothingYet":             {Args: []step{breakAll, ordered(""), settle}, Want: want{Reason: "InvalidSettings", Fatal: true, Has: map[string]string{namespace: absent}}},
-		"MissingSettings":        {Reason: "The defaults may be larger.", Args: []step{platform(`tiers: {medium: {pods: 1}}`), running, remove(theSettings), settle}, Want: held(map[string]string{quota: `spec: {hard: {pods: "1"}}`})},
-		"StatusGoesOn":           {Args: []step{running, breakAll, patch(quota, `status: {used: {pods: "7"}}`), settle}, Want: held(map[string]string{theOrder: `status: {onDelete: Retain, quota: {used: {pods: "7"}}}`})},
-		"RetentionGoesOn":        {Args: []step{ordered(`retainOnDelete: false`), settle, withData, breakAll, loseRefs, spec(`retainOnDelete: true`), settle, deleted}, Want: want{Has: map[string]string{data: "{}", quota: "{}"}}},
-		"RetentionStays":         {Args: []step{running, breakAll, spec(`retainOnDelete: false`), settle}, Want: held(map[string]string{theOrder: `status: {onDelete: Retain}`})},
-		"NoRetention":            {Args: []step{ordered(`retainOnDelete: false`), settle, breakAll, settle}, Want: held(map[string]string{theOrder: `status: {onDelete: Delete}`})},
-		"IngressNarrows":         {Args: []step{ordered(`allowIngressFrom: [a, b]`), settle, breakAll, spec(`allowIngressFrom: [b, c]`), settle}, Want: held(map[string]string{policy: admits("b, shop")})},
+		"NothingYet": {
+			Args: []step{breakAll, ordered(""), settle},
+			Want: want{Reason: "InvalidSettings", Fatal: true, Has: map[string]string{namespace: absent}},
+		},
+		"MissingSettings": {
+			Reason: "The defaults may be larger.",
+			Args:   []step{platform(`tiers: {medium: {pods: 1}}`), running, remove(theSettings), settle},
+			Want:   held(map[string]string{quota: `spec: {hard: {pods: "1"}}`}),
+		},
+		"StatusGoesOn": {
+			Args: []step{running, breakAll, patch(quota, `status: {used: {pods: "7"}}`), settle},
+			Want: held(map[string]string{theOrder: `status: {onDelete: Retain, quota: {used: {pods: "7"}}}`}),
+		},
+		"RetentionGoesOn": {
+			Args: []step{ordered(`retainOnDelete: false`), settle, withData, breakAll, loseRefs, spec(`retainOnDelete: true`), settle, deleted},
+			Want: want{Has: map[string]string{data: "{}", quota: "{}"}},
+		},
+		"RetentionStays": {
+			Args: []step{running, breakAll, spec(`retainOnDelete: false`), settle},
+			Want: held(map[string]string{theOrder: `status: {onDelete: Retain}`}),
+		},
+		"NoRetention": {
+			Args: []step{ordered(`retainOnDelete: false`), settle, breakAll, settle},
+			Want: held(map[string]string{theOrder: `status: {onDelete: Delete}`}),
+		},
+		"IngressNarrows": {
+			Args: []step{ordered(`allowIngressFrom: [a, b]`), settle, breakAll, spec(`allowIngressFrom: [b, c]`), settle},
+			Want: held(map[string]string{policy: admits("b, shop")}),
+		},
 		"TeamLeaves":             {Args: []step{running, breakAll, spec(`team: search`), settle}, Want: want{Reason: "InvalidSettings", Has: noAccess}},
 		"TeamLeavesUnreferenced": {Args: []step{running, breakAll, loseRefs, spec(`team: search`), settle}, Want: want{Reason: "InvalidSettings", Has: noAccess}},
 		"PlatformWithdraws": {
@@ -35,9 +57,16 @@ func TestHold(t *testing.T) {
 		"UnreadableOrder": {
 			Reason: "It withdraws nothing.",
 			Args:   []step{ordered(`allowIngressFrom: [a]`), settle, spec(`team: 7, allowIngressFrom: a, retainOnDelete: maybe`), settle},
-			Want:   want{Reason: "InvalidOrder", Ready: true, Has: map[string]string{policy: admits("a, shop"), binding: "{}", theOrder: `status: {onDelete: Retain}`}},
+			Want: want{
+				Reason: "InvalidOrder", Ready: true,
+				Has: map[string]string{policy: admits("a, shop"), binding: "{}", theOrder: `status: {onDelete: Retain}`},
+			},
 		},
-		"OthersFaults": {Reason: "They affect only their own tenants.", Args: []step{running, platform(`accounts: {search: {roleArn: 7}}, tiers: {small: {cpu: many}}`), settle}, Want: want{Reason: "Available"}},
+		"OthersFaults": {
+			Reason: "They affect only their own tenants.",
+			Args:   []step{running, platform(`accounts: {search: {roleArn: 7}}, tiers: {small: {cpu: many}}`), settle},
+			Want:   want{Reason: "Available"},
+		},
 	})
 }
 
@@ -83,7 +112,10 @@ func TestFaultySettings(t *testing.T) {
 		`kind: Settings`:                              "data.kind: ",
 		`environmentConfig: other`:                    "data.environmentConfig: ",
 	} {
-		all[fields] = scenario.Case{Args: []step{running, platform(fields), settle}, Want: want{Reason: "InvalidSettings", Ready: true, Says: []string{says}, InNamespace: stockObjects}}
+		all[fields] = scenario.Case{
+			Args: []step{running, platform(fields), settle},
+			Want: want{Reason: "InvalidSettings", Ready: true, Says: []string{says}, InNamespace: stockObjects},
+		}
 	}
 	run(t, all)
 }
@@ -102,14 +134,18 @@ func TestFaultyOrders(t *testing.T) {
 		`allowIngressFrom: ["team-*"]`:          "spec.allowIngressFrom[0]: ",
 		`takeOver: true, retainOnDelete: false`: "spec.retainOnDelete: must be true",
 	} {
-		all[fields] = scenario.Case{Args: []step{ordered(fields), settle}, Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{says}, Has: map[string]string{namespace: absent}}}
+		all[fields] = scenario.Case{
+			Args: []step{ordered(fields), settle},
+			Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{says}, Has: map[string]string{namespace: absent}},
+		}
 	}
 	run(t, all)
 
 	for _, name := range []string{"default", "kube-system", "kube-new", "crossplane-system", "a.b", strings.Repeat("a", 64)} {
 		c, _ := newCluster()
 		platform(`importable: ["*"]`)(c)
-		id := c.Create(`{apiVersion: platform.example.com/v1alpha1, kind: TenantNamespace, metadata: {name: ` + name + `}, spec: {team: a, resourceTier: small, takeOver: true}}`)
+		id := c.Create(`{apiVersion: platform.example.com/v1alpha1, kind: TenantNamespace, metadata: {name: ` + name + `},
+  spec: {team: a, resourceTier: small, takeOver: true}}`)
 		if message := c.Reconcile(id).GetConditions()[0].GetMessage(); !strings.HasPrefix(message, "metadata.name: ") || len(c.IDs("Namespace/")) > 0 {
 			t.Errorf("%s is accepted: %s", name, message)
 		}

@@ -28,7 +28,10 @@ func TestPlan(t *testing.T) {
 		"AccessLast": {
 			Reason: "The team gets in only when the quota counts.",
 			Args:   []step{ordered(""), reconcile, reconcile, reconcile, reconcile},
-			Want:   want{Reason: "Configuring", Says: []string{"Waiting for ResourceQuota tenant, RoleBinding tenant"}, InNamespace: []string{quota, limits, policy, platformPolicy}},
+			Want: want{
+				Reason: "Configuring", Says: []string{"Waiting for ResourceQuota tenant, RoleBinding tenant"},
+				InNamespace: []string{quota, limits, policy, platformPolicy},
+			},
 		},
 		"TwoFields": {Reason: "The defaults are secure.", Args: []step{running}, Want: want{Reason: "Available", InNamespace: stockObjects, Has: map[string]string{
 			namespace:      `metadata: {labels: {pod-security.kubernetes.io/enforce: restricted, ` + domain + `team: checkout, ` + domain + `tenant: "true"}}`,
@@ -40,7 +43,10 @@ func TestPlan(t *testing.T) {
 		}}},
 		"Options": {
 			Reason: "Each field has an effect.",
-			Args:   []step{platform(`groupPrefix: "oidc:", podSecurity: baseline, ingressNamespaces: []`), running, spec(`environment: prod, costCenter: "4711", allowIngressFrom: [web, api, shop]`), settle},
+			Args: []step{
+				platform(`groupPrefix: "oidc:", podSecurity: baseline, ingressNamespaces: []`), running,
+				spec(`environment: prod, costCenter: "4711", allowIngressFrom: [web, api, shop]`), settle,
+			},
 			Want: want{Reason: "Available", Has: map[string]string{
 				namespace: `metadata: {labels: {pod-security.kubernetes.io/enforce: baseline, ` + domain + `environment: prod, ` + domain + `cost-center: "4711"}}`,
 				policy:    admits("api, shop, web"), platformPolicy: admits("shop"), binding: `subjects: [{name: "oidc:checkout"}]`,
@@ -67,12 +73,24 @@ func TestPlan(t *testing.T) {
 		"Exceeded": {
 			Reason: "A smaller tier stops nothing, so the order must say it.",
 			Args:   []step{running, patch(quota, `status: {used: {pods: "30", requests.cpu: 2000m}}`), spec(`resourceTier: small`), settle},
-			Want:   want{Reason: "Available", Says: []string{"more than the tier small allows: pods 30 of 20."}, Has: map[string]string{theOrder: `status: {exceeded: [pods]}`}},
+			Want: want{
+				Reason: "Available", Says: []string{"more than the tier small allows: pods 30 of 20."},
+				Has: map[string]string{theOrder: `status: {exceeded: [pods]}`},
+			},
 		},
 		"Drift": {
 			Reason: "What is changed or deleted by hand comes back.",
-			Args:   []step{running, patch(quota, `spec: {hard: {pods: "999"}}`), remove(policy), patch(namespace, `metadata: {labels: {pod-security.kubernetes.io/enforce: null}}`), settle},
-			Want:   want{Reason: "Available", Has: map[string]string{quota: `spec: {hard: {pods: "50"}}`, policy: admits("shop"), namespace: `metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}`}},
+			Args: []step{
+				running, patch(quota, `spec: {hard: {pods: "999"}}`), remove(policy),
+				patch(namespace, `metadata: {labels: {pod-security.kubernetes.io/enforce: null}}`), settle,
+			},
+			Want: want{
+				Reason: "Available",
+				Has: map[string]string{
+					quota: `spec: {hard: {pods: "50"}}`, policy: admits("shop"),
+					namespace: `metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}`,
+				},
+			},
 		},
 		"NoBuckets": {
 			Reason: "A count of a missing kind would never be known.",
@@ -87,7 +105,10 @@ func TestPlan(t *testing.T) {
 		"MissingCRD": {
 			Reason: "A missing operator must not stop the tenant's quota or retention.",
 			Args:   []step{remove("CustomResourceDefinition//podmonitors.monitoring.coreos.com"), platform(`monitoring: {}`), running},
-			Want:   want{Reason: "InvalidSettings", Ready: true, Says: []string{"monitoring: needs the CRD podmonitors.monitoring.coreos.com"}, InNamespace: stockObjects},
+			Want: want{
+				Reason: "InvalidSettings", Ready: true,
+				Says: []string{"monitoring: needs the CRD podmonitors.monitoring.coreos.com"}, InNamespace: stockObjects,
+			},
 		},
 		"NewIngressNamespace": {
 			Reason: "Its team could reach everybody.",
@@ -106,9 +127,16 @@ func TestAccounts(t *testing.T) {
 	const first = `spec: {credentials: {source: PodIdentity}, assumeRoleChain: [{roleARN: "arn:aws:iam::444455556666:role/provider"}]}`
 	stays := map[string]string{providerConfig: first}
 	run(t, cases{
-		"Own":       {Args: []step{runningFull}, Want: want{Reason: "Available", Has: stays}},
-		"OtherTeam": {Args: []step{platform(account), ordered(`team: search`), settle}, Want: want{Reason: "Available", Has: map[string]string{providerConfig: absent}}},
-		"Removed":   {Reason: "Its buckets need it.", Args: []step{runningFull, platform(`accounts: null`), settle}, Want: want{Reason: "Available", Says: []string{"stays"}, Has: stays}},
+		"Own": {Args: []step{runningFull}, Want: want{Reason: "Available", Has: stays}},
+		"OtherTeam": {
+			Args: []step{platform(account), ordered(`team: search`), settle},
+			Want: want{Reason: "Available", Has: map[string]string{providerConfig: absent}},
+		},
+		"Removed": {
+			Reason: "Its buckets need it.",
+			Args:   []step{runningFull, platform(`accounts: null`), settle},
+			Want:   want{Reason: "Available", Says: []string{"stays"}, Has: stays},
+		},
 		"Moved": {
 			Reason: "The buckets would be looked for in another account.",
 			Args:   []step{runningFull, platform(strings.Replace(account, "4444", "7777", 1)), settle},
@@ -141,36 +169,61 @@ func TestAssociations(t *testing.T) {
 	}
 	job := bucket("b", "{serviceAccount: job}")
 	run(t, cases{
-		"OneForManyBuckets": {Args: []step{runningFull, bucket("b", "{serviceAccount: app}, {serviceAccount: job, namespace: shop}, {roleArn: x}"), settle}, Want: want{Reason: "Available", Has: only("app", "job")}},
-		"StaysWithAGrant":   {Args: []step{runningFull, bucket("b", "{serviceAccount: app}"), remove("ObjectBucket/shop/a"), settle}, Want: want{Reason: "Available", Has: only("app")}},
-		"GoesWithTheLast":   {Args: []step{runningFull, remove("ObjectBucket/shop/a"), settle}, Want: want{Reason: "Available", Has: only()}},
-		"GrantToAnother":    {Args: []step{runningFull, bucket("b", "{serviceAccount: job, namespace: other}"), settle}, Want: want{Reason: "Available", Has: only("app")}},
+		"OneForManyBuckets": {
+			Args: []step{runningFull, bucket("b", "{serviceAccount: app}, {serviceAccount: job, namespace: shop}, {roleArn: x}"), settle},
+			Want: want{Reason: "Available", Has: only("app", "job")},
+		},
+		"StaysWithAGrant": {
+			Args: []step{runningFull, bucket("b", "{serviceAccount: app}"), remove("ObjectBucket/shop/a"), settle},
+			Want: want{Reason: "Available", Has: only("app")},
+		},
+		"GoesWithTheLast": {Args: []step{runningFull, remove("ObjectBucket/shop/a"), settle}, Want: want{Reason: "Available", Has: only()}},
+		"GrantToAnother": {
+			Args: []step{runningFull, bucket("b", "{serviceAccount: job, namespace: other}"), settle},
+			Want: want{Reason: "Available", Has: only("app")},
+		},
 		"OnMinIO": {
 			Args: []step{runningFull, job, patch("ObjectBucket/shop/b", `spec: {crossplane: {compositionRef: {name: objectbucket-minio}}}`), settle},
 			Want: want{Reason: "Available", Has: only("app")},
 		},
 		"NoBucketYet": {
 			Reason: "Such an order may be on MinIO, or may have lost its references. So it adds none and removes none.",
-			Args:   []step{runningFull, job, patch("ObjectBucket/shop/a", `spec: {crossplane: null}`), patch("ObjectBucket/shop/b", `spec: {crossplane: null}`), settle},
-			Want:   want{Reason: "Available", Has: only("app")},
+			Args: []step{
+				runningFull, job, patch("ObjectBucket/shop/a", `spec: {crossplane: null}`),
+				patch("ObjectBucket/shop/b", `spec: {crossplane: null}`), settle,
+			},
+			Want: want{Reason: "Available", Has: only("app")},
 		},
-		"APIRemoved": {Args: []step{runningFull, remove("CompositeResourceDefinition//objectbuckets.platform.example.com"), settle}, Want: want{Reason: "Available", Has: only("app")}},
+		"APIRemoved": {
+			Args: []step{runningFull, remove("CompositeResourceDefinition//objectbuckets.platform.example.com"), settle},
+			Want: want{Reason: "Available", Has: only("app")},
+		},
 		"MissingCRD": {
 			Reason: "The platform must know before the first grant.",
 			Args:   []step{remove("CustomResourceDefinition//podidentityassociations.eks.aws.m.upbound.io"), platform(podIdentity), running},
 			Want:   want{Reason: "InvalidSettings", Ready: true, Says: []string{"podIdentity: needs the CRD"}},
 		},
-		"SettingRemoved": {Args: []step{runningFull, platform(`podIdentity: null`), job, settle}, Want: want{Reason: "Available", Says: []string{"Associations stay"}, Has: only("app")}},
+		"SettingRemoved": {
+			Args: []step{runningFull, platform(`podIdentity: null`), job, settle},
+			Want: want{Reason: "Available", Says: []string{"Associations stay"}, Has: only("app")},
+		},
 		"LeftByAnEarlierOrder": {
 			Reason: "The grant ended while there was no order.",
 			Args:   []step{runningFull, deleted, remove("ObjectBucket/shop/a"), ordered(""), settle},
 			Want:   want{Reason: "Available", Has: only()},
 		},
 		"ProviderError": {
-			Args: []step{runningFull, patch(association+"app", `status: {conditions: [{type: Synced, status: "False", message: "ResourceInUseException, RequestID: 1"}]}`), reconcile},
+			Args: []step{
+				runningFull,
+				patch(association+"app", `status: {conditions: [{type: Synced, status: "False", message: "ResourceInUseException, RequestID: 1"}]}`),
+				reconcile,
+			},
 			Want: want{Reason: "ProviderError", Says: []string{"PodIdentityAssociation app: ResourceInUseException."}},
 		},
-		"SilentProvider": {Args: []step{runningFull, job, reconcile, reconcile}, Want: want{Reason: "Configuring", Says: []string{"ClusterProviderConfig aws-platform exists"}}},
+		"SilentProvider": {
+			Args: []step{runningFull, job, reconcile, reconcile},
+			Want: want{Reason: "Configuring", Says: []string{"ClusterProviderConfig aws-platform exists"}},
+		},
 		"TooMany": {
 			Reason: "Those that work come first.",
 			Args:   []step{runningFull, steps(many...), settle},
@@ -184,7 +237,10 @@ func TestNewKindIsCountedAgain(t *testing.T) {
 	quotas.KnowsOrders = false
 	for _, s := range []step{running, func(*kube.Cluster) { quotas.KnowsOrders = true }} {
 		steps(s, settle)(c)
-		if problems := (want{Reason: "Configuring", Says: []string{"does not count a new kind"}, Has: map[string]string{binding: absent}}).Check(c, theOrder); problems != nil {
+		if problems := (want{
+			Reason: "Configuring", Says: []string{"does not count a new kind"},
+			Has: map[string]string{binding: absent},
+		}).Check(c, theOrder); problems != nil {
 			t.Fatal(problems)
 		}
 	}
@@ -211,7 +267,8 @@ func TestTiersInTheManual(t *testing.T) {
 		for _, tier := range []string{"small", "medium", "large"} {
 			c, _ := newCluster()
 			steps(ordered("resourceTier: "+tier), settle)(c)
-			cells = append(cells, pbstruct.Text(c.Objects[quota], "spec", "hard", path[0])+pbstruct.Text(pbstruct.Items(c.Objects[limits], "spec", "limits")[0], path...))
+			cells = append(cells,
+				pbstruct.Text(c.Objects[quota], "spec", "hard", path[0])+pbstruct.Text(pbstruct.Items(c.Objects[limits], "spec", "limits")[0], path...))
 		}
 		if row := strings.Join(cells, " | ") + " |"; !strings.Contains(testfile.Read(t, "../../../docs/tenantnamespace.md"), row) {
 			t.Errorf("the manual lacks the row %s", row)

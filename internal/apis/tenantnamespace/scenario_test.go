@@ -61,7 +61,8 @@ var (
 	loseRefs    = spec(`crossplane: null`)
 	breakAll    = platform(`podSecurity: lax`)
 	// theirs is a namespace that was there first.
-	theirs = steps(create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {own: label, pod-security.kubernetes.io/enforce: privileged}}}`), withData)
+	theirs = steps(create(`{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {own: label, pod-security.kubernetes.io/enforce: privileged}}}`),
+		withData)
 )
 
 func newCluster() (*kube.Cluster, *kube.Quotas) {

@@ -175,7 +175,8 @@ func (r *run) report(phase string) {
 		}
 	}
 	isReady := map[bool]string{true: "True", false: "False"}[phase == healthy]
-	r.c.Patch(kube.IDOf(r.cluster), fmt.Sprintf(`status: {phase: %s, instances: %d, readyInstances: %d, conditions: [{type: Ready, status: "%s"}]}`, phase, instances, ready, isReady))
+	r.c.Patch(kube.IDOf(r.cluster),
+		fmt.Sprintf(`status: {phase: %s, instances: %d, readyInstances: %d, conditions: [{type: Ready, status: "%s"}]}`, phase, instances, ready, isReady))
 }
 
 func asJSON(o *structpb.Struct) string {

@@ -43,7 +43,8 @@ func (c *Cluster) endJob(id string, code int, message string) {
 	case code == 0:
 		phase, condition = "Succeeded", "type: Complete"
 	case rule >= 0:
-		condition = fmt.Sprintf("type: Failed, reason: PodFailurePolicy, message: Container main for pod %s failed with exit code %d matching FailJob rule at index %d",
+		condition = fmt.Sprintf("type: Failed, reason: PodFailurePolicy, message: "+
+			"Container main for pod %s failed with exit code %d matching FailJob rule at index %d",
 			strings.TrimPrefix(PodOf(id), "Pod/"), code, rule)
 	}
 	c.SetPod(id, fmt.Sprintf(`{phase: %s, containerStatuses: [{name: main, state: {terminated: {exitCode: %d, message: %q}}}]}`, phase, code, message))

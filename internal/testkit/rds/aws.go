@@ -108,7 +108,8 @@ func (a *AWS) Clients(instance *Resource) []string {
 	var clients []string
 	for _, rule := range a.All(IngressRule) {
 		port := instance.Number("port")
-		if slices.Contains(pbstruct.Texts(instance.Fields, "vpcSecurityGroupIds"), rule.Text("securityGroupId")) && rule.Number("fromPort") <= port && port <= rule.Number("toPort") {
+		if slices.Contains(pbstruct.Texts(instance.Fields, "vpcSecurityGroupIds"), rule.Text("securityGroupId")) &&
+			rule.Number("fromPort") <= port && port <= rule.Number("toPort") {
 			clients = append(clients, rule.Text("referencedSecurityGroupId")+rule.Text("cidrIpv4"))
 		}
 	}

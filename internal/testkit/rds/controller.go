@@ -134,7 +134,8 @@ func (p *Provider) reconcile(c *kube.Cluster, o *structpb.Struct, j *job) {
 // step returns the object's new status, or neither that nor an error if the object may go.
 func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*structpb.Struct, error) {
 	id, isDeleted := kube.IDOf(o), kube.IsTerminating(o)
-	if policies := slices.Sorted(slices.Values(pbstruct.Texts(o, "spec", "managementPolicies"))); len(policies) > 0 && !slices.Contains(acceptedPolicies, strings.Join(policies, " ")) {
+	if policies := slices.Sorted(slices.Values(pbstruct.Texts(o, "spec", "managementPolicies"))); len(policies) > 0 &&
+		!slices.Contains(acceptedPolicies, strings.Join(policies, " ")) {
 		return nil, fmt.Errorf("`spec.managementPolicies` is set to a value(%v) which is not supported", policies)
 	}
 	if isDeleted && !simulator.May(o, "Delete") {
@@ -191,8 +192,10 @@ func publish(c *kube.Cluster, o *structpb.Struct, details map[string][]byte) err
 	if name == "" || kube.IsTerminating(o) {
 		return nil
 	}
-	secret := kube.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, type: %s, metadata: {namespace: %q, name: %q, ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q, controller: true}]}}`,
-		connectionType, pbstruct.Text(o, "metadata", "namespace"), name, pbstruct.Text(o, "apiVersion"), pbstruct.Text(o, "kind"), pbstruct.Text(o, "metadata", "name"), uid))
+	secret := kube.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, type: %s, metadata: {namespace: %q, name: %q,
+  ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q, controller: true}]}}`,
+		connectionType, pbstruct.Text(o, "metadata", "namespace"), name, pbstruct.Text(o, "apiVersion"), pbstruct.Text(o, "kind"), pbstruct.Text(o,
+			"metadata", "name"), uid))
 	for key, value := range details {
 		secret = pbstruct.SetText(secret, base64.StdEncoding.EncodeToString(value), "data", key)
 	}

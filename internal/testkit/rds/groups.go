@@ -46,7 +46,8 @@ func updateSubnetGroup(q *request, r, was *Resource) error {
 		}
 	}
 	// Here an instance always lives in the first subnet.
-	if before := pbstruct.Texts(was.Fields, "subnetIds"); len(before) > 0 && !slices.Contains(subnets, before[0]) && q.instanceWith("dbSubnetGroupName", r.ID) != nil {
+	if before := pbstruct.Texts(was.Fields, "subnetIds"); len(before) > 0 && !slices.Contains(subnets, before[0]) &&
+		q.instanceWith("dbSubnetGroupName", r.ID) != nil {
 		return errors.New("InvalidParameterValue: Some of the subnets to be deleted are currently in use: " + before[0])
 	}
 	return nil
@@ -54,7 +55,8 @@ func updateSubnetGroup(q *request, r, was *Resource) error {
 
 func deleteSubnetGroup(q *request, r *Resource) error {
 	if user := q.instanceWith("dbSubnetGroupName", r.ID); user != nil {
-		return fmt.Errorf("InvalidDBSubnetGroupStateFault: Cannot delete the subnet group '%s' because at least one database instance: %s is still using it", r.ID, user.Text("identifier"))
+		return fmt.Errorf("InvalidDBSubnetGroupStateFault: Cannot delete the subnet group '%s' because at least one database instance: %s is still using it",
+			r.ID, user.Text("identifier"))
 	}
 	return nil
 }
@@ -134,7 +136,11 @@ func updateParameterGroup(_ *request, r, was *Resource) error {
 
 func deleteParameterGroup(q *request, r *Resource) error {
 	if q.instanceWith("parameterGroupName", r.ID) != nil {
-		return passingError{fmt.Errorf("InvalidDBParameterGroupState: One or more database instances are still members of this parameter group %s, so the group cannot be deleted", r.ID), 3 * time.Minute}
+		return passingError{
+			fmt.Errorf("InvalidDBParameterGroupState: One or more database instances are still members of this parameter group %s, so the group cannot be deleted",
+				r.ID),
+			3 * time.Minute,
+		}
 	}
 	return nil
 }

@@ -145,7 +145,8 @@ func setSpeed(r *Resource, iops, throughput int) error {
 	default:
 		iops, throughput = max(iops, r.Number("iops"), 12000), max(throughput, r.Number("storageThroughput"), 500)
 	}
-	r.Fields = pbstruct.Set(pbstruct.Set(r.Fields, structpb.NewNumberValue(float64(iops)), "iops"), structpb.NewNumberValue(float64(throughput)), "storageThroughput")
+	r.Fields = pbstruct.Set(pbstruct.Set(r.Fields, structpb.NewNumberValue(float64(iops)), "iops"),
+		structpb.NewNumberValue(float64(throughput)), "storageThroughput")
 	return nil
 }
 
@@ -180,7 +181,8 @@ func updateInstance(q *request, r, was *Resource) error {
 	}
 	// These wait for the maintenance window. Until then each read shows the old value, and the provider writes again.
 	if !pbstruct.IsTrue(q.want, "applyImmediately") {
-		r.Fields = kube.Merge(r.Fields, only(was.Fields, "allocatedStorage", "engineVersion", "engineVersionActual", "identifier", "instanceClass", "iops", "multiAz", "storageThroughput"))
+		r.Fields = kube.Merge(r.Fields,
+			only(was.Fields, "allocatedStorage", "engineVersion", "engineVersionActual", "identifier", "instanceClass", "iops", "multiAz", "storageThroughput"))
 		r.optimizing = was.optimizing
 	}
 	return nil
@@ -196,7 +198,10 @@ func changeStorage(q *request, r, was *Resource) error {
 	case to < from:
 		return errors.New("InvalidParameterCombination: Invalid storage size for engine name postgres: storage cannot be reduced")
 	case q.now.Before(was.optimizing):
-		return passingError{errors.New("InvalidParameterCombination: You can't currently modify the storage of this DB instance because the previous storage change is being optimized"), time.Hour}
+		return passingError{
+			errors.New("InvalidParameterCombination: You can't currently modify the storage of this DB instance because the previous storage change is being optimized"),
+			time.Hour,
+		}
 	// AWS rounds a small step up to a tenth. The provider then asks for less storage, for ever.
 	case to > from && 10*to < 11*from:
 		r.Fields = pbstruct.Set(r.Fields, structpb.NewNumberValue(float64((11*from+9)/10)), "allocatedStorage")

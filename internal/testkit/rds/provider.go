@@ -77,7 +77,9 @@ func Initialized(o *structpb.Struct) *structpb.Struct {
 	kind, name := pbstruct.Text(o, "kind"), pbstruct.Text(o, "metadata", "name")
 	if !observesOnly(o) {
 		config := cmp.Or(pbstruct.Text(o, "spec", "providerConfigRef", "name"), "default")
-		o = pbstruct.SetObject(o, simulator.WithProviderTags(pbstruct.Object(o, "spec", "forProvider"), APIVersionOf(kind), kind, name, config), "spec", "forProvider")
+		o = pbstruct.SetObject(o,
+			simulator.WithProviderTags(pbstruct.Object(o, "spec", "forProvider"), APIVersionOf(kind), kind, name, config),
+			"spec", "forProvider")
 	}
 	if schemas[kind].isNamed && ExternalName(o) == "" {
 		o = pbstruct.SetText(o, name, "metadata", "annotations", AnnotationExternalName)
@@ -110,10 +112,13 @@ func Generated(o, secret *structpb.Struct) *structpb.Struct {
 		return nil
 	}
 	if secret == nil {
-		secret = kube.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {namespace: %q, name: %q, ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q}]}}`,
-			pbstruct.Text(o, "metadata", "namespace"), SecretName(o), APIVersionOf(Instance), Instance, pbstruct.Text(o, "metadata", "name"), pbstruct.Text(o, "metadata", "uid")))
+		secret = kube.YAML(fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {namespace: %q, name: %q,
+  ownerReferences: [{apiVersion: %s, kind: %s, name: %q, uid: %q}]}}`,
+			pbstruct.Text(o, "metadata", "namespace"), SecretName(o), APIVersionOf(Instance), Instance, pbstruct.Text(o,
+				"metadata", "name"), pbstruct.Text(o, "metadata", "uid")))
 	}
-	return pbstruct.SetText(secret, base64.StdEncoding.EncodeToString([]byte(rand.Text())), "data", pbstruct.Text(o, "spec", "forProvider", "passwordSecretRef", "key"))
+	return pbstruct.SetText(secret, base64.StdEncoding.EncodeToString([]byte(rand.Text())), "data",
+		pbstruct.Text(o, "spec", "forProvider", "passwordSecretRef", "key"))
 }
 
 // A Session is one reconcile of one managed resource.
@@ -196,7 +201,10 @@ func (s *Session) Observe(o *structpb.Struct, now time.Time) (Observation, error
 }
 
 func detailsOf(s *state) map[string][]byte {
-	details := map[string][]byte{"password": []byte(s.password), "attribute.password": []byte(s.password), "port": []byte(strconv.Itoa(pbstruct.Int(s.fields, "port")))}
+	details := map[string][]byte{
+		"password": []byte(s.password), "attribute.password": []byte(s.password),
+		"port": []byte(strconv.Itoa(pbstruct.Int(s.fields, "port"))),
+	}
 	for key, field := range map[string]string{"address": "address", "host": "address", "endpoint": "endpoint", "username": "username"} {
 		if value := pbstruct.Text(s.fields, field); value != "" {
 			details[key] = []byte(value)
@@ -263,7 +271,8 @@ func (s *Session) Start(verb simulator.Verb, o *structpb.Struct, now time.Time) 
 		// The message names any one of them.
 		s.t.refusals++
 		name := replaced[s.t.refusals%len(replaced)]
-		op.attempted, op.err = now, fmt.Errorf("%w: cannot change the value of the argument %q from %q to %q", errReplacement, name, worded(s.t.state, name), worded(&state{fields: s.want}, name))
+		op.attempted, op.err = now, fmt.Errorf("%w: cannot change the value of the argument %q from %q to %q",
+			errReplacement, name, worded(s.t.state, name), worded(&state{fields: s.want}, name))
 	// A resource is there until its deletion ends.
 	case verb != simulator.Delete:
 		op.attempt(now)
@@ -306,7 +315,9 @@ func (op *Operation) Finish(now time.Time) (hasEnded, hasResult bool) {
 	case errors.Is(op.err, errReplacement):
 		op.Err = fmt.Errorf("async update failed: %w", op.err)
 	case op.err != nil:
-		op.Err = fmt.Errorf("async %[1]s failed: failed to %[1]s the resource: [{0 %[2]s: operation error: https response error StatusCode: 400, RequestID: %[3]s, %[4]w  []}]", op.Verb, op.kind, rand.Text(), op.err)
+		op.Err = fmt.Errorf("async %[1]s failed: failed to %[1]s the resource: [{0 %[2]s: operation error: "+
+			"https response error StatusCode: 400, RequestID: %[3]s, %[4]w  []}]",
+			op.Verb, op.kind, rand.Text(), op.err)
 	case op.Verb == simulator.Delete:
 		op.t.state, op.t.deleted = nil, true
 	default:

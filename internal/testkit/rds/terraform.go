@@ -41,9 +41,11 @@ func argumentsOf(o *structpb.Struct, existing bool) (*structpb.Struct, error) {
 			want.Fields[name] = pbstruct.At(withParameters(nil, parametersOf(want)), name)
 		case v.GetListValue() != nil:
 			// The other lists are sets of strings.
-			want.Fields[name] = structpb.NewListValue(&structpb.ListValue{Values: slices.SortedFunc(slices.Values(v.GetListValue().GetValues()), func(a, b *structpb.Value) int {
-				return strings.Compare(a.GetStringValue(), b.GetStringValue())
-			})})
+			want.Fields[name] = structpb.NewListValue(&structpb.ListValue{
+				Values: slices.SortedFunc(slices.Values(v.GetListValue().GetValues()), func(a, b *structpb.Value) int {
+					return strings.Compare(a.GetStringValue(), b.GetStringValue())
+				}),
+			})
 		}
 	}
 	return want, nil

@@ -132,7 +132,8 @@ func AsyncFailure(verb Verb, kind, bucket string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("async %[1]s failed: failed to %[1]s the resource: [{0 %[2]s (%[3]s): operation error S3: https response error RequestID: %[4]s, HostID: %[5]s, %[6]w  []}]",
+	return fmt.Errorf("async %[1]s failed: failed to %[1]s the resource: [{0 %[2]s (%[3]s): operation error S3: "+
+		"https response error RequestID: %[4]s, HostID: %[5]s, %[6]w  []}]",
 		verb, kind, bucket, rand.Text(), rand.Text(), err)
 }
 

@@ -43,8 +43,15 @@ func (f fixture) inS3(kind string) *structpb.Struct { return f.S3.Get("b").Setti
 
 func TestEmptyReferencesAreStripped(t *testing.T) {
 	for name, tc := range map[string]struct{ kind, sent, want string }{
-		"Key":         {KindEncryption, `rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: AES256, kmsMasterKeyId: ""}}]`, `rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: AES256}}]`},
-		"GivenKey":    {KindEncryption, `rule: [{applyServerSideEncryptionByDefault: {kmsMasterKeyId: k}}]`, `rule: [{applyServerSideEncryptionByDefault: {kmsMasterKeyId: k}}]`},
+		"Key": {
+			KindEncryption,
+			`rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: AES256, kmsMasterKeyId: ""}}]`,
+			`rule: [{applyServerSideEncryptionByDefault: {sseAlgorithm: AES256}}]`,
+		},
+		"GivenKey": {
+			KindEncryption, `rule: [{applyServerSideEncryptionByDefault: {kmsMasterKeyId: k}}]`,
+			`rule: [{applyServerSideEncryptionByDefault: {kmsMasterKeyId: k}}]`,
+		},
 		"NoReference": {KindReplication, `rule: [{filter: {prefix: ""}, destination: {bucket: ""}}]`, `rule: [{filter: {prefix: ""}, destination: {}}]`},
 		"OtherKind":   {KindLifecycle, `rule: [{filter: [{prefix: ""}]}]`, `rule: [{filter: [{prefix: ""}]}]`},
 	} {
@@ -70,7 +77,8 @@ func TestUsageComesBeforeEveryReconcile(t *testing.T) {
 	usage := kube.UsageID(f.Composed(KindBucket))
 	f.Remove(usage)
 	f.Provide(KindBucket)
-	if owner := first(pbstruct.Object(f.Objects[usage], "metadata"), "ownerReferences"); pbstruct.Text(owner, "uid") != pbstruct.Text(f.Composed(KindBucket), "metadata", "uid") {
+	if owner := first(pbstruct.Object(f.Objects[usage], "metadata"), "ownerReferences"); pbstruct.Text(owner, "uid") != pbstruct.Text(f.Composed(KindBucket),
+		"metadata", "uid") {
 		t.Errorf("the usage is not back with its owner: %v", f.Objects[usage])
 	}
 

@@ -29,7 +29,8 @@ func (w *World) readUser(o *structpb.Struct) external {
 	name, policy, secret := UserOf(o), pbstruct.Text(o, "spec", "forProvider", "policy"), w.SecretOf(o)
 	u, exists := w.MinIO.Users[name]
 	hasKey := pbstruct.Text(secret, "data", "AWS_ACCESS_KEY_ID") == name
-	keyWorks, controls := exists && hasKey && pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY") == u.SecretKey, kube.ControllerOf(secret) == pbstruct.Text(o, "metadata", "uid")
+	keyWorks, controls := exists && hasKey &&
+		pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY") == u.SecretKey, kube.ControllerOf(secret) == pbstruct.Text(o, "metadata", "uid")
 	isRestored := hasKey && kube.ControllerOf(secret) == ""
 	// A restore drops a Secret's owner.
 	mayWrite := secret == nil || controls || isRestored

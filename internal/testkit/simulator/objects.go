@@ -15,7 +15,9 @@ func BucketOf(o *structpb.Struct) string {
 	if pbstruct.Text(o, "kind") == KindUser {
 		return pbstruct.Text(o, "metadata", "labels", "objectbucket.fn.crossplane.io/bucket")
 	}
-	return cmp.Or(pbstruct.Text(o, "spec", "forProvider", "bucket"), pbstruct.Text(o, "metadata", "annotations", "crossplane.io/external-name"), pbstruct.Text(o, "metadata", "name"))
+	return cmp.Or(pbstruct.Text(o, "spec", "forProvider", "bucket"),
+		pbstruct.Text(o, "metadata", "annotations", "crossplane.io/external-name"),
+		pbstruct.Text(o, "metadata", "name"))
 }
 
 // IsManaged reports whether an object is a managed resource of either provider.

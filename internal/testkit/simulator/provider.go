@@ -211,7 +211,8 @@ func prepared(o *structpb.Struct) *structpb.Struct {
 
 func hasProviderTags(o *structpb.Struct) bool {
 	tags := pbstruct.Object(o, "spec", "forProvider", "tags")
-	return pbstruct.Text(tags, "crossplane-kind") != "" && pbstruct.Text(tags, "crossplane-name") == pbstruct.Text(o, "metadata", "name") && pbstruct.Text(tags, "crossplane-providerconfig") == configName(o)
+	return pbstruct.Text(tags, "crossplane-kind") != "" &&
+		pbstruct.Text(tags, "crossplane-name") == pbstruct.Text(o, "metadata", "name") && pbstruct.Text(tags, "crossplane-providerconfig") == configName(o)
 }
 
 func (w *World) connect(config *structpb.Struct) error {

@@ -218,7 +218,9 @@ func (s *S3) refusal(b *Bucket, kind string, forProvider *structpb.Struct) error
 		return Error("MalformedPolicy: Invalid principal in policy")
 	case kind == KindPolicy && strings.Contains(pbstruct.Text(forProvider, "policy"), MissingAction):
 		return Error("MalformedPolicy: Policy has invalid action")
-	case kind == KindEvents && slices.ContainsFunc(pbstruct.Items(forProvider, "queue"), func(q *structpb.Struct) bool { return strings.HasSuffix(pbstruct.Text(q, "queueArn"), MissingQueue) }):
+	case kind == KindEvents &&
+		slices.ContainsFunc(pbstruct.Items(forProvider, "queue"),
+			func(q *structpb.Struct) bool { return strings.HasSuffix(pbstruct.Text(q, "queueArn"), MissingQueue) }):
 		return Error("InvalidArgument: Unable to validate the following destination configurations")
 	case kind == KindOwnership && pbstruct.Text(forProvider, "rule", "objectOwnership") == "BucketOwnerEnforced" && b.Settings[KindACL] != nil:
 		return Error("InvalidBucketAclWithObjectOwnership: Bucket cannot have ACLs set with ObjectOwnership's BucketOwnerEnforced setting")

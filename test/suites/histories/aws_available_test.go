@@ -21,7 +21,8 @@ func (h *history) checkAvailableInS3(o *order) {
 	hardened := pbstruct.Text(settings, "baseline") != "None"
 	for kind, wanted := range map[string]bool{
 		simulator.KindAccessBlock: hardened, simulator.KindOwnership: hardened, simulator.KindEncryption: hardened, simulator.KindPolicy: hardened,
-		simulator.KindCORS: asks("cors"), simulator.KindLock: asks("objectLock"), simulator.KindLifecycle: asks("lifecycle"), simulator.KindReplication: asks("replication"),
+		simulator.KindCORS: asks("cors"), simulator.KindLock: asks("objectLock"),
+		simulator.KindLifecycle: asks("lifecycle"), simulator.KindReplication: asks("replication"),
 		simulator.KindMetrics: asks("metrics"),
 	} {
 		h.require(trueAvailable, !wanted || b.Settings[kind] != nil, "%s is Available without its %s", o.ID(), kind)
@@ -43,7 +44,8 @@ func (h *history) checkAvailableInS3(o *order) {
 		{asks("versioning", "transitions"), simulator.KindLifecycle, "noncurrentVersionTransition"},
 		{asks("inventory"), simulator.KindInventory, `"` + pbstruct.Text(o.Order(), "spec", "inventory") + `"`},
 	} {
-		h.require(trueAvailable, !sign.wanted || strings.Contains(project.JSON(b.Settings[sign.kind]), sign.text), "%s is Available without %s in its %s", o.ID(), sign.text, sign.kind)
+		h.require(trueAvailable, !sign.wanted || strings.Contains(project.JSON(b.Settings[sign.kind]), sign.text),
+			"%s is Available without %s in its %s", o.ID(), sign.text, sign.kind)
 	}
 	if asks("replication", "bucketArn") {
 		h.require(trueAvailable, copiesToVault(b), "%s is Available, but S3 does not copy to its bucketArn", o.ID())
@@ -51,7 +53,8 @@ func (h *history) checkAvailableInS3(o *order) {
 	}
 	if replica := pbstruct.Text(o.Order(), "status", "replicaArn"); asks("replication") {
 		rule := pbstruct.At(b.Settings[simulator.KindReplication], "rule").GetListValue().GetValues()
-		copied := len(rule) == 1 && pbstruct.Text(rule[0].GetStructValue(), "destination", "bucket") == replica && pbstruct.Text(rule[0].GetStructValue(), "status") == "Enabled"
+		copied := len(rule) == 1 && pbstruct.Text(rule[0].GetStructValue(), "destination", "bucket") == replica &&
+			pbstruct.Text(rule[0].GetStructValue(), "status") == "Enabled"
 		h.require(trueAvailable, copied && h.S3.Get(simulator.BucketInARN(replica)) != nil, "%s is Available, but S3 does not copy to %s", o.ID(), replica)
 	}
 }

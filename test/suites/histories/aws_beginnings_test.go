@@ -18,8 +18,10 @@ const (
 	ownKey  = "arn:aws:kms:eu-central-1:111122223333:key/own"
 	queue   = "arn:aws:sqs:eu-central-1:444455556666:q"
 
-	otherGrants = `access: [{serviceAccount: a, namespace: team-c, level: Read}, {userArn: "arn:aws:iam::444455556666:user/u", level: Write}, {account: "444455556666", level: Read},
-  {organizationPath: o-a1b2c3d4e5/r-ab12/, level: Read, prefix: a/}, {service: CloudTrail, sourceArn: "arn:aws:cloudtrail:eu-west-1:444455556666:trail/t", level: Write}]`
+	otherGrants = `access: [{serviceAccount: a, namespace: team-c, level: Read},
+  {userArn: "arn:aws:iam::444455556666:user/u", level: Write}, {account: "444455556666", level: Read},
+  {organizationPath: o-a1b2c3d4e5/r-ab12/, level: Read, prefix: a/}, {service: CloudTrail,
+  sourceArn: "arn:aws:cloudtrail:eu-west-1:444455556666:trail/t", level: Write}]`
 	notified  = `notifications: [{targetArn: "` + queue + `", events: [Created]}]`
 	toVault   = `replication: {region: null, bucketArn: "arn:aws:s3:::vault", account: "444455556666", kmsKeyArn: "arn:aws:kms:eu-west-1:444455556666:key/own"}`
 	encrypted = `encryption: {kmsKeyArn: "` + ownKey + `"}`
@@ -47,8 +49,9 @@ tenants: null
 typo: null`)
 
 	templateConfig = kube.YAML(`{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: default}}`)
-	templateBucket = kube.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {name: reports-a4f2}, spec: {forProvider: {region: eu-central-1}}}`)
-	templateBlock  = kube.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPublicAccessBlock, metadata: {name: reports-77c1},
+	templateBucket = kube.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, metadata: {name: reports-a4f2},
+  spec: {forProvider: {region: eu-central-1}}}`)
+	templateBlock = kube.YAML(`{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPublicAccessBlock, metadata: {name: reports-77c1},
   spec: {forProvider: {region: eu-central-1, bucket: reports-a4f2, blockPublicAcls: true}}}`)
 	templateUsage = kube.YAML(`{apiVersion: protection.crossplane.io/v1beta1, kind: Usage, metadata: {name: reports-9d3e}}`)
 )
@@ -67,7 +70,11 @@ func fromTemplate(key string, second *structpb.Struct) setUp {
 var awsBeginnings = []beginning{
 	{"a settled order", settled(``, someGrants)},
 	{"a replicated order that purges", settled(``, `{forceDestroy: true, `+replicated+`}`)},
-	{"an order that shares all that it can", settled(``, `{policies: [auditors, no-acls], metrics: true, inventory: Daily, `+strings.Join([]string{otherGrants, notified, toVault, encrypted, limited}, ", ")+`}`)},
+	{
+		"an order that shares all that it can",
+		settled(``,
+			`{policies: [auditors, no-acls], metrics: true, inventory: Daily, `+strings.Join([]string{otherGrants, notified, toVault, encrypted, limited}, ", ")+`}`),
+	},
 	{"a new order", func(*simulator.Cluster) {}},
 	{"a replicated order without an installation", settled(`installation: null`, `{retainOnDelete: true, `+someGrants+`, `+replicated+`}`)},
 	{"a taken-over import", settled(``, `{existingBucket: legacy, takeOver: true, `+someGrants+`}`)},

@@ -26,7 +26,9 @@ var awsEvents = [][]event{
 		`tenants: [{namespaces: [team-b], trustedAccounts: [444455556666]}]`, `tenants: [{namespaces: [team-a], typo: 1}]`,
 		`replicationRoleArn: null`, `importable: null`, `regions: [eu-north-1]`, `allow: null`, `trustedAccounts: null`, `costCenters: ["1000"]`,
 	), []event{settingsAreDeleted}),
-	slices.Concat(specs(replicated, `replication: {region: eu-north-1, bucketArn: null, account: null, kmsKeyArn: null}`, `replication: null`, `versioning: {enabled: false}`,
+	slices.Concat(specs(replicated,
+		`replication: {region: eu-north-1, bucketArn: null, account: null, kmsKeyArn: null}`,
+		`replication: null`, `versioning: {enabled: false}`,
 		`versioning: {enabled: true, keepOldVersionsDays: 3}`, `events: true`, `events: null`, `cors: [{origins: ["*"], methods: [GET]}]`, `cors: null`,
 		`lifecycle: [{prefix: a, expireAfterDays: 99, transitions: [{afterDays: 0, storageClass: GLACIER}]}]`, `objectLock: {mode: Compliance, days: 1}`,
 		someGrants, `tags: {a: b}`, `access: [{roleArn: "arn:aws:iam::444455556666:role/`+simulator.MissingRole+`", level: Read}]`,
@@ -43,7 +45,8 @@ var awsEvents = [][]event{
 		`providerConfigRef: {kind: ProviderConfig, name: own}`, `rebindProviderConfig: true`, `takeOver: true`, `tags: {A: c}`,
 		`accessLogBuckets: {eu-central-1: logs}`, `accessLogBuckets: null`, `kmsKeys: null`,
 		`kmsKeys: {eu-central-1: "arn:aws:kms:eu-central-1:111122223333:key/a", eu-west-1: "arn:aws:kms:eu-west-1:111122223333:key/b"}`),
-	oddObjects([]string{`status: {conditions: [{type: LastAsyncOperation, status: "False", message: "MalformedPolicy: Invalid principal"}]}`}, foreignBucket, foreignLogging),
+	oddObjects([]string{`status: {conditions: [{type: LastAsyncOperation, status: "False", message: "MalformedPolicy: Invalid principal"}]}`},
+		foreignBucket, foreignLogging),
 	accidents(toOrder("the provider loses or regains its right to read the bucket", func(h *history, o *order) {
 		if name := simulator.BucketOf(o.Composed("bucket")); h.S3.Get(name) != nil && h.owners[name] != "" {
 			h.S3.SetForbidden(name, rapid.Bool().Draw(h.t, "forbidden"))

@@ -93,7 +93,9 @@ func (h *history) checkRevocationGoesAlone(o *order, rsp *fnv1.RunFunctionRespon
 	}
 	if sent != pbstruct.Text(o.Composed("policy"), "spec", "forProvider", "policy") && slices.ContainsFunc(grantID.FindAllString(inForce, -1), lacks(sent)) {
 		principals := func(policy string) string { return strings.Join(principal.FindAllString(policy, -1), "") }
-		h.require(grantsEnd, !slices.ContainsFunc(roleARN.FindAllString(principals(sent), -1), lacks(principals(inForce))), "a revocation is sent with a new role:\nin force: %s\nsent: %s", inForce, sent)
+		h.require(grantsEnd,
+			!slices.ContainsFunc(roleARN.FindAllString(principals(sent), -1), lacks(principals(inForce))),
+			"a revocation is sent with a new role:\nin force: %s\nsent: %s", inForce, sent)
 	}
 }
 
@@ -116,7 +118,8 @@ func (h *history) checkSharing(o *order) {
 	// Without its object, an order cannot know of these.
 	manages := func(key string) bool { return o.Composed(key) != nil && simulator.May(o.Composed(key), "Update") }
 	if manages("notification") && strings.Contains(project.JSON(b.Settings[simulator.KindEvents]), queue) {
-		h.require(grantsEnd, strings.Contains(project.JSON(pbstruct.Object(o.Order(), "spec")), queue), "%s no longer lists the queue, but S3 still notifies it", o.ID())
+		h.require(grantsEnd, strings.Contains(project.JSON(pbstruct.Object(o.Order(), "spec")), queue),
+			"%s no longer lists the queue, but S3 still notifies it", o.ID())
 		requireAllowed("the queue", "trustedAccounts")
 	}
 	if manages("replication") && copiesToVault(b) {

@@ -32,7 +32,8 @@ func (h *history) checkWrite(object *structpb.Struct) {
 		if h.owners[name] == "" {
 			h.owners[name] = o.ID()
 		}
-		h.require(ownBucketOnly, h.owners[name] == o.ID(), "%s changes the bucket %s of %s, with its %s", o.ID(), name, h.owners[name], pbstruct.Text(object, "kind"))
+		h.require(ownBucketOnly, h.owners[name] == o.ID(), "%s changes the bucket %s of %s, with its %s", o.ID(),
+			name, h.owners[name], pbstruct.Text(object, "kind"))
 	}
 }
 
@@ -49,7 +50,8 @@ func (h *history) checkAtRest(o *order) {
 	var buckets []*simulator.Object
 	managers := map[string]string{}
 	for id, raw := range h.Objects {
-		if !simulator.IsManaged(raw) || pbstruct.Text(raw, "metadata", "namespace") != pbstruct.Text(o.Order(), "metadata", "namespace") || !simulator.May(raw, "Update") {
+		if !simulator.IsManaged(raw) ||
+			pbstruct.Text(raw, "metadata", "namespace") != pbstruct.Text(o.Order(), "metadata", "namespace") || !simulator.May(raw, "Update") {
 			continue
 		}
 		name := simulator.BucketOf(raw)

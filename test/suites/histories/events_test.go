@@ -77,7 +77,8 @@ func (h *history) anyKey(o *order) string {
 	return rapid.SampledFrom(append([]string{"bucket"}, o.keys()...)).Draw(h.t, "key")
 }
 
-var protections = specs(`retainOnDelete: true`, `access: null`, `{deletionProtection: true, forceDestroy: null}`, `retainOnDelete: false`, `deletionProtection: true`,
+var protections = specs(`retainOnDelete: true`, `access: null`,
+	`{deletionProtection: true, forceDestroy: null}`, `retainOnDelete: false`, `deletionProtection: true`,
 	`deletionProtection: null`, `forceDestroy: true`, `forceDestroy: null`, `{forceDestroy: true, retainOnDelete: null, deletionProtection: null}`,
 	`takeOver: true`, `takeOver: null`, `access: [{serviceAccount: a, level: ReadWrite, prefix: a/}]`)
 

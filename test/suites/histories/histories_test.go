@@ -54,7 +54,8 @@ func (b *backend) test(t *testing.T) {
 		h.end()
 		all.histories++
 	})
-	t.Logf("%d histories, %d events, %d distinct resources validated; reasons: %v; checks: %v", all.histories, all.events, len(all.schemas.passed), all.reasons, all.checks)
+	t.Logf("%d histories, %d events, %d distinct resources validated; reasons: %v; checks: %v", all.histories,
+		all.events, len(all.schemas.passed), all.reasons, all.checks)
 	missesSome := len(all.reasons) != 7 || len(all.checks) != 9
 	if !t.Failed() && missesSome {
 		t.Error("the histories do not reach every reason and every promise")

@@ -29,8 +29,9 @@ func (h *history) checkAvailableInMinIO(o *order) {
 	namesServer := pbstruct.Text(configMap, "data", "AWS_ENDPOINT_URL_S3") == simulator.MinIOEndpoint
 	leadsToBucket := namesBucket && namesServer
 	for what, holds := range map[string]bool{
-		"bucket":                 exists,
-		"tags":                   b.Tags["cost-center"] == pbstruct.Text(spec, "costCenter") && b.Tags["objectbucket"] == o.ID() && b.Tags["a"] == pbstruct.Text(spec, "tags", "a"),
+		"bucket": exists,
+		"tags": b.Tags["cost-center"] == pbstruct.Text(spec, "costCenter") &&
+			b.Tags["objectbucket"] == o.ID() && b.Tags["a"] == pbstruct.Text(spec, "tags", "a"),
 		"block on anonymous use": !hardened || !b.HasPolicy,
 		"versioning":             leavesVersioning || (b.Versioning == "Enabled") == wantsVersioning,
 		"expiry of old versions": expires("oldVersionsAfterDays") == (hardened || pbstruct.At(spec, "versioning", "keepOldVersionsDays") != nil),
@@ -46,7 +47,8 @@ func (h *history) checkAvailableInMinIO(o *order) {
 		account := pbstruct.Text(g, "serviceAccount")
 		secret := h.Objects["Secret/"+o.ID()+"-"+account+"-bucket"]
 		u, exists := h.MinIO.Users[pbstruct.Text(secret, "data", "AWS_ACCESS_KEY_ID")]
-		h.require(trueAvailable, exists && u.SecretKey == pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY"), "%s is Available, but %s has no key that works", o.ID(), account)
+		h.require(trueAvailable, exists && u.SecretKey == pbstruct.Text(secret, "data", "AWS_SECRET_ACCESS_KEY"),
+			"%s is Available, but %s has no key that works", o.ID(), account)
 		has := allowedIn(name, u.Rights())
 		h.require(trueAvailable, slices.Equal(has, o.lists(account)), "%s is Available, but MinIO allows %s %v", o.ID(), account, has)
 	}

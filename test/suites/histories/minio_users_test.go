@@ -165,7 +165,8 @@ func (h *history) checkUsers(o *order) {
 		for bucket := range h.MinIO.Buckets {
 			has := allowedIn(bucket, rights)
 			h.require(grantsEnd, isWithin(has, listed), "%s lists %v for %s, but MinIO allows %v", o.ID(), listed, u.account, has)
-			h.require(grantsEnd, len(has) == 0 || isHeld || first == nil || bucket == simulator.BucketOf(first), "%s of %s can still use the bucket %s", u.account, o.ID(), bucket)
+			h.require(grantsEnd, len(has) == 0 || isHeld || first == nil || bucket == simulator.BucketOf(first),
+				"%s of %s can still use the bucket %s", u.account, o.ID(), bucket)
 		}
 	}
 }

@@ -44,7 +44,10 @@ func (h *history) checkResponse(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunct
 }
 
 // removable kinds are switched off by deleting them, and protect nothing.
-var removable = map[string]bool{simulator.KindCORS: true, simulator.KindLogging: true, simulator.KindReplication: true, simulator.KindMetrics: true, simulator.KindInventory: true}
+var removable = map[string]bool{
+	simulator.KindCORS: true, simulator.KindLogging: true, simulator.KindReplication: true,
+	simulator.KindMetrics: true, simulator.KindInventory: true,
+}
 
 func (o *order) mayDrop(key string, r *simulator.Object) bool {
 	switch {
@@ -92,7 +95,9 @@ func (h *history) checkBucket(o *order, key string, sent, seen *structpb.Struct)
 		h.require(keepsData, got == identityOf(seen), "%s is renamed or moved from %v to %v", key, identityOf(seen), got)
 		settings, _ := h.Settings()
 		config := func(r *structpb.Struct) string { return pbstruct.Text(r, "spec", "providerConfigRef", "name") }
-		h.require(keepsData, config(seen) == "" || config(sent) == config(seen) || pbstruct.IsTrue(settings, "rebindProviderConfig"), "%s is rebound to %s", key, config(sent))
+		h.require(keepsData,
+			config(seen) == "" || config(sent) == config(seen) || pbstruct.IsTrue(settings, "rebindProviderConfig"),
+			"%s is rebound to %s", key, config(sent))
 	}
 	if was, ok := o.buckets[key]; ok && got.name != was.name {
 		h.require(keepsData, !h.on.hasBucket(h.World, was.name), "%s of %s was %v, which exists, and is replaced by %v", key, o.ID(), was, got)

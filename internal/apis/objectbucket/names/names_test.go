@@ -61,7 +61,10 @@ func TestValidAndDistinct(t *testing.T) {
 		taken := map[string]bool{}
 		for _, s := range orders {
 			s.Prefix = prefix
-			for _, name := range []string{s.Bucket(), s.Replica(s.Bucket(), "eu-west-1"), s.Replica(s.Bucket(), "ap-southeast-3"), s.NewReplica("old.media", "us-gov-west-1")} {
+			for _, name := range []string{
+				s.Bucket(), s.Replica(s.Bucket(), "eu-west-1"), s.Replica(s.Bucket(), "ap-southeast-3"),
+				s.NewReplica("old.media", "us-gov-west-1"),
+			} {
 				if !aws.IsBucketName(name) || strings.Contains(name, ".") || strings.HasSuffix(name, "-an") || taken[name] {
 					t.Fatalf("%+v gives %q, which is invalid or taken", s, name)
 				}

@@ -45,8 +45,10 @@ func TestEveryMinIORuleTakesEffect(t *testing.T) {
 	const rules = `namePrefix: a, regions: [eu-north-1], providerConfigRef: {kind: ProviderConfig, name: own}, rebindProviderConfig: true, tags: {a: b},
   baseline: None, keepOldVersionsDays: 7, quotaGi: 5, allow: {forceDestroy: true, complianceLock: true}, costCenters: ["1000"], importable: [a]`
 	want := &Effective{
-		NamePrefix: "a", Regions: []string{"eu-north-1"}, ProviderConfigRef: v1beta1.ProviderConfigRef{Kind: "ProviderConfig", Name: "own"}, RebindProviderConfig: true,
-		Tags: map[string]string{"a": "b"}, Baseline: "None", KeepOldVersionsDays: 7, QuotaGi: 5, AllowForceDestroy: true, AllowComplianceLock: true,
+		NamePrefix: "a", Regions: []string{"eu-north-1"},
+		ProviderConfigRef:    v1beta1.ProviderConfigRef{Kind: "ProviderConfig", Name: "own"},
+		RebindProviderConfig: true,
+		Tags:                 map[string]string{"a": "b"}, Baseline: "None", KeepOldVersionsDays: 7, QuotaGi: 5, AllowForceDestroy: true, AllowComplianceLock: true,
 		CostCenters: []string{"1000"}, Importable: []string{"a"},
 	}
 	for _, rule := range rulesOf(reflect.TypeFor[v1beta1.MinIORules]()) {

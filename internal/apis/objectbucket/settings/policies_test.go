@@ -18,7 +18,8 @@ func TestStatements(t *testing.T) {
 	)
 	when := func(condition string) string { return anyone + `, Condition: {` + condition + `}` }
 	for statement, want := range map[string]string{
-		`Sid: A1, Effect: Allow, Principal: {AWS: [111122223333, "444455556666"], Service: s3.amazonaws.com}, Action: [s3:PutObject], Resource: [$(bucketArn)/a/AWSLogs/111122223333/*]`: "",
+		`Sid: A1, Effect: Allow, Principal: {AWS: [111122223333, "444455556666"], Service: s3.amazonaws.com}, Action: ` +
+			`[s3:PutObject], Resource: [$(bucketArn)/a/AWSLogs/111122223333/*]`: "",
 
 		`Effect: Allow, Principal: {Service: cloudtrail.amazonaws.com}, Action: s3:PutObject, Resource: $(bucketArn)/AWSLogs/*`: public,
 

@@ -152,7 +152,10 @@ func TestWhomAFaultyTenantStops(t *testing.T) {
 
 // Whatever the settings and the backend, an order gets a Bucket or a fatal result, and the same one twice.
 func FuzzSettings(f *testing.F) {
-	onMinIO := []string{`{quotaGi: 5, baseline: None}`, `{quotaGi: -1}`, `{kind: MinIOSettings, allow: {otherNamespaces: true}}`, `{tenants: [{namespaces: ["*"], quotaGi: 1, tags: {a: ö}}]}`}
+	onMinIO := []string{
+		`{quotaGi: 5, baseline: None}`, `{quotaGi: -1}`, `{kind: MinIOSettings, allow: {otherNamespaces: true}}`,
+		`{tenants: [{namespaces: ["*"], quotaGi: 1, tags: {a: ö}}]}`,
+	}
 	for _, data := range slices.AppendSeq(onMinIO, maps.Keys(badData)) {
 		seed, err := kube.YAML("data: " + data).GetFields()["data"].MarshalJSON()
 		if err != nil {

@@ -110,7 +110,8 @@ func TestAnImportAfterTheNetworkChanged(t *testing.T) {
 
 func TestAMajorUpgradeInAWS(t *testing.T) {
 	w := running(t, "version: 17")
-	w.aws.Edit(rds.Instance, w.instance().ID, `{engineVersion: "18.3", engineVersionActual: "18.3", parameterGroupName: default.postgres18, optionGroupName: "default:postgres-18"}`)
+	w.aws.Edit(rds.Instance, w.instance().ID,
+		`{engineVersion: "18.3", engineVersionActual: "18.3", parameterGroupName: default.postgres18, optionGroupName: "default:postgres-18"}`)
 	w.poll()
 	w.Says("InvalidOrder", "write 18")
 	w.Edit("version: 18, deletionProtection: true")

@@ -105,7 +105,10 @@ func TestWhatAWSHasDoneIsNotUndone(t *testing.T) {
 }
 
 func TestDriftIsNotAvailable(t *testing.T) {
-	for kind, drift := range map[string]string{rds.Instance: `publiclyAccessible: true`, rds.ParameterGroup: `parameter: [{name: rds.force_ssl, value: "0", applyMethod: immediate}]`} {
+	for kind, drift := range map[string]string{
+		rds.Instance:       `publiclyAccessible: true`,
+		rds.ParameterGroup: `parameter: [{name: rds.force_ssl, value: "0", applyMethod: immediate}]`,
+	} {
 		w := running(t, "")
 		w.aws.Edit(kind, w.aws.All(kind)[0].ID, drift)
 		w.provider.Slow(true)

@@ -24,7 +24,9 @@ var (
 )
 
 func orderYAML(name, spec string) string {
-	return fmt.Sprintf(`{apiVersion: platform.example.com/v1alpha1, kind: ConfigMapSync, metadata: {name: %s}, spec: {sourceNamespace: default, sourceName: app, %s}}`, name, spec)
+	return fmt.Sprintf(`{apiVersion: platform.example.com/v1alpha1, kind: ConfigMapSync, metadata: {name: %s},
+  spec: {sourceNamespace: default, sourceName: app, %s}}`,
+		name, spec)
 }
 
 func configMapYAML(namespace, fields string) string {
@@ -146,7 +148,8 @@ func (h *history) makeStranger() {
 	}
 	h.Create(configMapYAML(namespace, `data: {own: theirs}`))
 	if slices.ContainsFunc(h.IDs("ConfigMapSync/"), func(order string) bool {
-		return slices.ContainsFunc(pbstruct.Items(h.Objects[order], "spec", "crossplane", "resourceRefs"), func(ref *structpb.Struct) bool { return pbstruct.Text(ref, "namespace") == namespace })
+		return slices.ContainsFunc(pbstruct.Items(h.Objects[order], "spec", "crossplane", "resourceRefs"),
+			func(ref *structpb.Struct) bool { return pbstruct.Text(ref, "namespace") == namespace })
 	}) {
 		h.Patch(id, `metadata: {annotations: {crossplane.io/composition-resource-name: copy-`+h.anyNamespace()+`}}`)
 	}

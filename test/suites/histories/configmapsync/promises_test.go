@@ -17,7 +17,10 @@ const (
 	found    = "a copy without an owner"
 )
 
-var situations = []string{held, removed, retained, found, "NamespaceMissing", "NamespaceTerminating", "NameTaken", "QuotaFull", "CopyImmutable", "CopyTerminating"}
+var situations = []string{
+	held, removed, retained, found, "NamespaceMissing", "NamespaceTerminating", "NameTaken", "QuotaFull",
+	"CopyImmutable", "CopyTerminating",
+}
 
 func (h *history) count(situation string, holds bool) {
 	if holds {
@@ -108,7 +111,8 @@ func (h *history) checkAvailable(v view, id string) {
 	for _, skip := range pbstruct.Items(order, "status", "skipped") {
 		skips[pbstruct.Text(skip, "namespace")] = pbstruct.Text(skip, "reason")
 	}
-	if synced := pbstruct.At(order, "status", "syncedNamespaces").GetListValue().AsSlice(); !slices.Equal(synced, wantSynced) || !maps.Equal(skips, wantSkips) || len(copies) > 0 {
+	if synced := pbstruct.At(order, "status", "syncedNamespaces").GetListValue().AsSlice(); !slices.Equal(synced,
+		wantSynced) || !maps.Equal(skips, wantSkips) || len(copies) > 0 {
 		h.t.Fatalf("%s is Available with %v and %v, want %v and %v. These are left over: %v", id, synced, skips, wantSynced, wantSkips, copies)
 	}
 }

@@ -24,10 +24,15 @@ func (h *story) events() map[string]func(*rapid.T) {
 }
 
 func (h *story) writeOrder(t *rapid.T) {
-	s := spec{team: seeded.Pick(t, "team", "red", "red", "red", "blue"), tier: seeded.Pick(t, "tier", "small", "large"), from: seeded.Pick(t, "from", "", "api", "api, web"), takeOver: rapid.Bool().Draw(t, "takeOver")}
+	s := spec{
+		team: seeded.Pick(t, "team", "red", "red", "red", "blue"),
+		tier: seeded.Pick(t, "tier", "small", "large"), from: seeded.Pick(t, "from", "", "api", "api, web"),
+		takeOver: rapid.Bool().Draw(t, "takeOver"),
+	}
 	s.retain = s.takeOver || rapid.Bool().Draw(t, "retain")
 	h.Create(`{apiVersion: platform.example.com/v1alpha1, kind: TenantNamespace, metadata: {name: shop}}`)
-	h.Patch(order, fmt.Sprintf(`spec: {team: %s, resourceTier: %s, allowIngressFrom: [%s], retainOnDelete: %t, takeOver: %t}`, s.team, s.tier, s.from, s.retain, s.takeOver))
+	h.Patch(order,
+		fmt.Sprintf(`spec: {team: %s, resourceTier: %s, allowIngressFrom: [%s], retainOnDelete: %t, takeOver: %t}`, s.team, s.tier, s.from, s.retain, s.takeOver))
 	h.spec = s
 }
 
@@ -45,17 +50,22 @@ func (h *story) deleteOrder(*rapid.T) {
 }
 
 func (h *story) writeSettings(t *rapid.T) {
-	s := settings{pods: seeded.Pick(t, "pods", "3", "7"), prefix: seeded.Pick(t, "prefix", "", "sso-"), importable: seeded.Pick(t, "importable", true, true, false), hasAWS: rapid.Bool().Draw(t, "aws")}
+	s := settings{
+		pods: seeded.Pick(t, "pods", "3", "7"), prefix: seeded.Pick(t, "prefix", "", "sso-"),
+		importable: seeded.Pick(t, "importable", true, true, false), hasAWS: rapid.Bool().Draw(t, "aws"),
+	}
 	fields := []string{fmt.Sprintf(`groupPrefix: "%s", tiers: {small: {pods: %s}, large: {pods: %[2]s0}}`, s.prefix, s.pods)}
 	if s.importable {
 		fields = append(fields, `importable: [shop]`)
 	}
 	if s.hasAWS {
-		fields = append(fields, `monitoring: {}, accounts: {red: {roleArn: "arn:aws:iam::444455556666:role/a"}, blue: {roleArn: "arn:aws:iam::777788889999:role/a"}}`,
+		fields = append(fields,
+			`monitoring: {}, accounts: {red: {roleArn: "arn:aws:iam::444455556666:role/a"}, blue: {roleArn: "arn:aws:iam::777788889999:role/a"}}`,
 			`podIdentity: {roleArn: "arn:aws:iam::111122223333:role/pods", clusterArn: "arn:aws:eks:eu-west-1:111122223333:cluster/c"}`)
 	}
 	h.Delete(config)
-	h.Create(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: tenantnamespace}, data: {` + strings.Join(fields, ", ") + `}}`)
+	h.Create(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: tenantnamespace}, data: {` + strings.Join(fields,
+		", ") + `}}`)
 	h.settings = s
 }
 
@@ -87,7 +97,8 @@ func (h *story) createAsSomeoneElse(t *rapid.T) {
 		"ProviderConfig": "aws.m.upbound.io/v1beta1", "PodIdentityAssociation": "eks.aws.m.upbound.io/v1beta1",
 	}
 	parts := strings.Split(id, "/")
-	h.Create(fmt.Sprintf(`{apiVersion: %s, kind: %s, metadata: {namespace: "%s", name: %s, %s}}`, apiVersions[parts[0]], parts[0], parts[1], parts[2], history.ForeignLabels))
+	h.Create(fmt.Sprintf(`{apiVersion: %s, kind: %s, metadata: {namespace: "%s", name: %s, %s}}`,
+		apiVersions[parts[0]], parts[0], parts[1], parts[2], history.ForeignLabels))
 	if id == namespace {
 		h.wasFirst, h.consented, h.mayLoseData = true, false, false
 	}

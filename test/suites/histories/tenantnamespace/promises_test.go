@@ -60,7 +60,8 @@ func TestHistories(t *testing.T) {
 	seeded.Check(t, 1500, func(t *rapid.T) {
 		h := &story{Cluster: subject.NewTenantCluster(), reasons: reasons, had: map[string]bool{}}
 		h.Controllers = append(h.Controllers, (&kube.Quotas{KnowsOrders: true}).Count, kube.Associate)
-		h.Install("objectbuckets.platform.example.com", "podmonitors.monitoring.coreos.com", "providerconfigs.aws.m.upbound.io", "podidentityassociations.eks.aws.m.upbound.io")
+		h.Install("objectbuckets.platform.example.com", "podmonitors.monitoring.coreos.com",
+			"providerconfigs.aws.m.upbound.io", "podidentityassociations.eks.aws.m.upbound.io")
 		history.CheckResponses(t, h.Cluster, h.checkResponse)
 		h.writeSettings(t)
 		if rapid.Bool().Draw(t, "hasNeighbours") {
@@ -124,7 +125,8 @@ func (h *story) checkHold(t *rapid.T, sent map[string]*structpb.Struct) {
 
 func admitted(policy *structpb.Struct) (names []string) {
 	for _, rule := range pbstruct.Items(policy, "spec", "ingress") {
-		for _, v := range pbstruct.At(pbstruct.Items(pbstruct.Items(rule, "from")[0], "namespaceSelector", "matchExpressions")[0], "values").GetListValue().GetValues() {
+		for _, v := range pbstruct.At(pbstruct.Items(pbstruct.Items(rule, "from")[0], "namespaceSelector", "matchExpressions")[0],
+			"values").GetListValue().GetValues() {
 			names = append(names, v.GetStringValue())
 		}
 	}

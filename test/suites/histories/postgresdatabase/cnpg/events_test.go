@@ -29,7 +29,8 @@ func (h *story) events() map[string]func(*rapid.T) {
 // writeOrder also writes what the XRD would refuse, because a new order has no rule for an edit.
 func (h *story) writeOrder(t *rapid.T) {
 	s := spec{
-		size: seeded.Pick(t, "size", "small", "small", "medium", "medium", "large", "huge"), version: seeded.Pick(t, "version", 0, 0, 0, 17, 18), storageGi: seeded.Pick(t, "storageGi", 0, 0, 5, 80),
+		size:    seeded.Pick(t, "size", "small", "small", "medium", "medium", "large", "huge"),
+		version: seeded.Pick(t, "version", 0, 0, 0, 17, 18), storageGi: seeded.Pick(t, "storageGi", 0, 0, 5, 80),
 		standby: rapid.Bool().Draw(t, "standby"), retain: rapid.Bool().Draw(t, "retain"), protect: seeded.Pick(t, "protect", false, false, true),
 	}
 	orNull := func(n int) string { return strings.Replace(fmt.Sprint(" ", n), " 0", " null", 1) }

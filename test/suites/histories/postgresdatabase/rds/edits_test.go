@@ -54,8 +54,9 @@ func (h *history) writeOrder(t *rapid.T) {
 	for range seeded.Pick(t, "fields", 0, 1, 1, 2) {
 		s.edit(t)
 	}
-	h.Patch(order, fmt.Sprintf(`spec: {costCenter: %q, size: %s, region: %s, version: %s, storageGi: %s, highAvailability: %t, retainOnDelete: %t, deletionProtection: %t}`,
-		s.costCenter, s.size, orNull(s.region), orNull(s.version), orNull(s.storageGi), s.highAvailability, s.retain, s.protect))
+	h.Patch(order,
+		fmt.Sprintf(`spec: {costCenter: %q, size: %s, region: %s, version: %s, storageGi: %s, highAvailability: %t, retainOnDelete: %t, deletionProtection: %t}`,
+			s.costCenter, s.size, orNull(s.region), orNull(s.version), orNull(s.storageGi), s.highAvailability, s.retain, s.protect))
 	h.spec, h.isKept = s, h.isKept && s.retains()
 	if isNew {
 		h.hadDatabase = false
@@ -111,14 +112,17 @@ func (h *history) writeSettings(t *rapid.T) {
 		}
 	}
 	h.aws.PutIn(fmt.Sprint("vpc-0000000", s.vpc), fmt.Sprint("subnet-000000a", s.vpc), fmt.Sprint("subnet-000000b", s.vpc))
-	network := fmt.Sprintf(`{vpcId: vpc-0000000%d, subnetIds: [subnet-000000a%[1]d, subnet-000000b%[1]d], clientSecurityGroupIds: [%s]}`, s.vpc, strings.Join(s.clients, ", "))
+	network := fmt.Sprintf(`{vpcId: vpc-0000000%d, subnetIds: [subnet-000000a%[1]d, subnet-000000b%[1]d], clientSecurityGroupIds: [%s]}`,
+		s.vpc, strings.Join(s.clients, ", "))
 	networks := "eu-central-1: " + network
 	if s.offersWest {
 		networks += ", eu-west-1: " + network
 	}
 	h.Delete(config)
-	h.Create(fmt.Sprintf(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: postgresdatabase-aws}, data: {installation: histories,
-		versions: [16, %d], sizes: {%s}, providerConfigRef: {kind: ClusterProviderConfig, name: %s}, networks: {%s}}}`, s.newest, strings.Join(sizes, ", "), s.config, networks))
+	h.Create(fmt.Sprintf(`{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig,
+  metadata: {name: postgresdatabase-aws}, data: {installation: histories,
+		versions: [16, %d], sizes: {%s}, providerConfigRef: {kind: ClusterProviderConfig, name: %s}, networks: {%s}}}`, s.newest, strings.Join(sizes,
+		", "), s.config, networks))
 	h.settings = s
 }
 

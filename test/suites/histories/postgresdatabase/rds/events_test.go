@@ -100,7 +100,8 @@ func (h *history) accident(t *rapid.T) {
 			h.Patch(passwords, `data: {password: `+base64.StdEncoding.EncodeToString(fmt.Append(nil, "chosen:by%25a+person#", h.Writes))+`}`)
 		}
 	case what == "drift":
-		h.aws.Edit(rds.Instance, in.ID, seeded.Pick(t, "drift", `multiAz: true`, `deletionProtection: false`, `instanceClass: db.t4g.micro`, `tags: {cost-center: null}`))
+		h.aws.Edit(rds.Instance, in.ID,
+			seeded.Pick(t, "drift", `multiAz: true`, `deletionProtection: false`, `instanceClass: db.t4g.micro`, `tags: {cost-center: null}`))
 	case what == "growth" && in.Number("allocatedStorage") < 200:
 		h.aws.Edit(rds.Instance, in.ID, `allocatedStorage: 200`)
 	// The provider makes a lost instance again if it may delete it: it accepts no policies with Delete and Update, but without Create.
@@ -220,9 +221,10 @@ func (h *history) nameDuplicates() (found bool) {
 		}
 		name := o.Sent("identifier")
 		for _, r := range h.aws.All(o.Kind) {
-			if o.Kind != rds.Instance && r.Region == o.Sent("region") && r.Account == accountOf(o) && !slices.ContainsFunc([]string{"name", "vpcId", "securityGroupId", "referencedSecurityGroupId"}, func(field string) bool {
-				return r.Text(field) != o.Sent(field)
-			}) {
+			if o.Kind != rds.Instance && r.Region == o.Sent("region") && r.Account == accountOf(o) &&
+				!slices.ContainsFunc([]string{"name", "vpcId", "securityGroupId", "referencedSecurityGroupId"}, func(field string) bool {
+					return r.Text(field) != o.Sent(field)
+				}) {
 				name = r.ID
 			}
 		}

@@ -85,7 +85,8 @@ func (h *history) checkHold(key string, was *structpb.Struct, m *simulator.Objec
 		return pbstruct.IsTrue(o.Spec.ForProvider, "deletionProtection")
 	}
 	switch {
-	case !pbstruct.Contains(o.Spec.ForProvider, pbstruct.Without(m.Spec.ForProvider, "deletionProtection", "autoGeneratePassword", "allocatedStorage", "iops", "storageThroughput")) && rds.IsManaged(was):
+	case !pbstruct.Contains(o.Spec.ForProvider,
+		pbstruct.Without(m.Spec.ForProvider, "deletionProtection", "autoGeneratePassword", "allocatedStorage", "iops", "storageThroughput")) && rds.IsManaged(was):
 		h.fail("%s is changed on hold", key)
 	case isProtected(o) && !isProtected(m), m.Kind != rds.IngressRule && m.MayDelete() && !o.MayDelete():
 		h.fail("%s loses a protection on hold", key)
@@ -152,7 +153,8 @@ func (h *history) checkNew(in *rds.Resource) {
 		h.fail("an empty instance takes the place of the order's database")
 	}
 	tls := h.aws.Find(rds.ParameterGroup, in.Text("parameterGroupName"))
-	if !in.Is("storageEncrypted") || in.Is("publiclyAccessible") || in.Number("backupRetentionPeriod") == 0 || tls == nil || tls.Parameter("rds.force_ssl") != "1" {
+	if !in.Is("storageEncrypted") || in.Is("publiclyAccessible") || in.Number("backupRetentionPeriod") == 0 ||
+		tls == nil || tls.Parameter("rds.force_ssl") != "1" {
 		h.fail("an instance starts without its protections: %v", in.Fields)
 	}
 }
