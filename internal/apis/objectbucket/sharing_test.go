@@ -171,7 +171,8 @@ func TestGrantees(t *testing.T) {
 			Args: []step{platform(generous + `tenants: [{namespaces: [team-b], podIdentity: {roleArn: "arn:aws:iam::111122223333:role/b-pods",
   clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/d"}}]`), spec(grant(`organizationPath: o-a1b2c3d4e5/r-ab12/, level: Read`)), settle},
 			Want: want{Reason: "Available", Contains: byKey{
-				"policy": `\"StringNotEquals\":{\"aws:PrincipalTag/eks-cluster-arn\":[\"arn:aws:eks:eu-central-1:111122223333:cluster/c\",\"arn:aws:eks:eu-central-1:111122223333:cluster/d\"]}`,
+				"policy": `\"StringNotEquals\":{\"aws:PrincipalTag/eks-cluster-arn\":` +
+					`[\"arn:aws:eks:eu-central-1:111122223333:cluster/c\",\"arn:aws:eks:eu-central-1:111122223333:cluster/d\"]}`,
 			}},
 		},
 		"NoKMS": {
@@ -266,7 +267,8 @@ func TestPlatformPolicies(t *testing.T) {
 			Reason: "On hold, a statement counts only for its own policy.",
 			Args: []step{
 				running,
-				platform(`policies: {my-policy-auditors: [{Effect: Allow, Principal: {AWS: "arn:aws:iam::999999999999:role/mine"}, Action: s3:GetObject, Resource: $(bucketArn)/*}]}`),
+				platform(`policies: {my-policy-auditors: [{Effect: Allow, Principal: {AWS: "arn:aws:iam::999999999999:role/mine"},
+  Action: s3:GetObject, Resource: $(bucketArn)/*}]}`),
 				spec(`policies: [auditors, my-policy-auditors]`), settle, spec(`{policies: [auditors], ` + brokenRule + `}`),
 			},
 			Want: want{Held: true, Ready: true, Reason: "InvalidOrder", Also: grants("auditor", "reader", "writer")},
@@ -307,7 +309,8 @@ func TestPlatformPolicies(t *testing.T) {
 
 func TestNoPolicyLacksItsDeny(t *testing.T) {
 	denying := func(role, action string) step {
-		return platform(`policies: {keep-out: [{Effect: Deny, Principal: {AWS: "arn:aws:iam::444455556666:role/` + role + `"}, Action: "` + action + `", Resource: $(bucketArn)/*}]}`)
+		return platform(`policies: {keep-out: [{Effect: Deny, Principal: {AWS: "arn:aws:iam::444455556666:role/` + role + `"},
+  Action: "` + action + `", Resource: $(bucketArn)/*}]}`)
 	}
 	running := steps(platform(generous), denying("intern", "s3:*"), spec(`policies: [keep-out]`), access(reader, writer), settle)
 	widen := access(strings.Replace(reader, "Read", "ReadWrite", 1))

@@ -79,5 +79,6 @@ func run(t *testing.T, all cases) {
 }
 
 func admits(names string) string {
-	return `spec: {policyTypes: [Ingress], ingress: [{from: [{namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [` + names + `]}]}}]}]}`
+	return `spec: {policyTypes: [Ingress], ingress: [{from: [{namespaceSelector: {matchExpressions: [
+  {key: kubernetes.io/metadata.name, operator: In, values: [` + names + `]}]}}]}]}`
 }

@@ -38,10 +38,17 @@ func (q *Quotas) Count(c *Cluster) {
 // Associate stands in for the EKS provider. It follows the CRD alone: the real provider was never seen.
 func Associate(c *Cluster) {
 	for _, id := range c.IDs("PodIdentityAssociation/") {
+		// Like the other AWS providers, it says nothing if the ProviderConfig is missing.
+		if c.Objects[ConfigID(c.Objects[id])] == nil {
+			continue
+		}
 		c.Put(pbstruct.Set(c.Objects[id], pbstruct.At(c.Objects[id], "spec", "forProvider"), "status", "atProvider"))
 		c.setCondition(id, available)
 	}
 }
+
+// AWSConfig is the ClusterProviderConfig that the settings name by default.
+const AWSConfig = `{apiVersion: aws.m.upbound.io/v1beta1, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`
 
 // InstallForTenants adds the controllers and the kinds that a TenantNamespace can use.
 func (c *Cluster) InstallForTenants() *Quotas {
@@ -49,6 +56,7 @@ func (c *Cluster) InstallForTenants() *Quotas {
 	c.Controllers = append(c.Controllers, quotas.Count, Associate)
 	c.Install("objectbuckets.platform.example.com", "podmonitors.monitoring.coreos.com",
 		"providerconfigs.aws.m.upbound.io", "podidentityassociations.eks.aws.m.upbound.io")
+	c.Create(AWSConfig)
 	return quotas
 }
 

@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"cmp"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -63,4 +65,14 @@ func filter(fields, other *structpb.Struct, keeps func(v, theirs *structpb.Value
 		}
 	}
 	return out
+}
+
+// ConfigID returns the ID of a managed resource's ProviderConfig.
+func ConfigID(o *structpb.Struct) string {
+	ref := pbstruct.Object(o, "spec", "providerConfigRef")
+	kind, namespace := cmp.Or(pbstruct.Text(ref, "kind"), "ClusterProviderConfig"), ""
+	if kind == "ProviderConfig" {
+		namespace = pbstruct.Text(o, "metadata", "namespace")
+	}
+	return kind + "/" + namespace + "/" + cmp.Or(pbstruct.Text(ref, "name"), "default")
 }

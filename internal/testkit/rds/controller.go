@@ -49,7 +49,7 @@ func Install(c *kube.Cluster) *Provider {
 	p := New()
 	p.AWS.OptimizeTime = 0
 	c.Controllers, c.KeepsUsages = append(c.Controllers, p.Run, kube.Usages), true
-	c.Create(`{apiVersion: ` + simulator.ConfigAPIVersion + `, kind: ClusterProviderConfig, metadata: {name: aws-platform}}`)
+	c.Create(kube.AWSConfig)
 	return p
 }
 
@@ -111,7 +111,7 @@ func (p *Provider) work(c *kube.Cluster, id string) {
 
 // reconcile leaves the job due after a failure that the cluster may fix.
 func (p *Provider) reconcile(c *kube.Cluster, o *structpb.Struct, j *job) {
-	config, usage := c.Objects[simulator.ConfigID(o)], simulator.UsageOf(o)
+	config, usage := c.Objects[kube.ConfigID(o)], simulator.UsageOf(o)
 	// Neither of these failures shows on the object.
 	if config == nil {
 		return

@@ -180,16 +180,7 @@ func (w *World) reconcileManaged(o *structpb.Struct, j *job) {
 	}
 }
 
-func (w *World) configOf(o *structpb.Struct) *structpb.Struct { return w.Objects[ConfigID(o)] }
-
-// ConfigID returns the ID of a managed resource's ProviderConfig.
-func ConfigID(o *structpb.Struct) string {
-	namespace := ""
-	if configKind(o) == "ProviderConfig" {
-		namespace = pbstruct.Text(o, "metadata", "namespace")
-	}
-	return configKind(o) + "/" + namespace + "/" + configName(o)
-}
+func (w *World) configOf(o *structpb.Struct) *structpb.Struct { return w.Objects[kube.ConfigID(o)] }
 
 // trackUsage reports whether an object has its usage. A namespace that is being
 // deleted takes no new one.

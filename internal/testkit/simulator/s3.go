@@ -108,6 +108,13 @@ func (s *S3) Get(name string) *Bucket {
 	return s.buckets[name].clone()
 }
 
+// Names returns the names of all buckets, sorted.
+func (s *S3) Names() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Sorted(maps.Keys(s.buckets))
+}
+
 func (b *Bucket) clone() *Bucket {
 	next := *b
 	next.Settings, next.Attempts = maps.Clone(b.Settings), slices.Clip(b.Attempts)

@@ -56,11 +56,25 @@ func NewRDSCluster() *kube.Cluster {
 
 // WithBackups makes a cluster serve BackupSchedules too. Their buckets are ready at once, and their checks pass.
 func WithBackups(c *kube.Cluster) *kube.Cluster {
+	c.Controllers = append(c.Controllers, kube.ProvideBuckets)
+	c.Install("postgresdatabases.platform.example.com")
+	serveSchedules(c)
+	return c
+}
+
+// NewScheduleCluster returns a cluster that serves BackupSchedules, and their ObjectBuckets on S3. Their checks pass.
+func NewScheduleCluster() *simulator.World {
+	w := simulator.Install(kube.New(), simulator.OnS3)
+	Serve(w)
+	serveSchedules(w.Cluster)
+	return w
+}
+
+func serveSchedules(c *kube.Cluster) {
 	serve(c, backupschedule.Type.Kind, backupschedule.Run, "backupschedule", "jobImage: example.com/function:v1")
 	c.CheckReport = `{"backups": []}`
-	c.Controllers = append(c.Controllers, kube.ProvideBuckets, kube.PassChecks)
-	c.Install("objectbuckets.platform.example.com", "postgresdatabases.platform.example.com", "backupschedules.platform.example.com")
-	return c
+	c.Controllers = append(c.Controllers, kube.PassChecks)
+	c.Install("objectbuckets.platform.example.com", "backupschedules.platform.example.com")
 }
 
 // newKube returns a cluster in which one API is installed, with an empty EnvironmentConfig of a name.

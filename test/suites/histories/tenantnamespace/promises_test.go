@@ -59,9 +59,7 @@ func TestHistories(t *testing.T) {
 	reasons := map[string]int{}
 	seeded.Check(t, 1500, func(t *rapid.T) {
 		h := &story{Cluster: subject.NewTenantCluster(), reasons: reasons, had: map[string]bool{}}
-		h.Controllers = append(h.Controllers, (&kube.Quotas{KnowsOrders: true}).Count, kube.Associate)
-		h.Install("objectbuckets.platform.example.com", "podmonitors.monitoring.coreos.com",
-			"providerconfigs.aws.m.upbound.io", "podidentityassociations.eks.aws.m.upbound.io")
+		h.InstallForTenants()
 		history.CheckResponses(t, h.Cluster, h.checkResponse)
 		h.writeSettings(t)
 		if rapid.Bool().Draw(t, "hasNeighbours") {
