@@ -22,7 +22,7 @@ func (h *history) checkWrite(object *structpb.Struct) {
 		u.released = true
 	}
 	for _, o := range h.orders {
-		if !o.Controls(object) {
+		if !o.Controls(object) && !o.leftToDelete(object) {
 			continue
 		}
 		if pbstruct.Text(object, "kind") == simulator.KindUser {
@@ -35,6 +35,13 @@ func (h *history) checkWrite(object *structpb.Struct) {
 		h.require(ownBucketOnly, h.owners[name] == o.ID(), "%s changes the bucket %s of %s, with its %s", o.ID(),
 			name, h.owners[name], pbstruct.Text(object, "kind"))
 	}
+}
+
+// leftToDelete reports whether the provider is deleting an object because this order is gone.
+func (o *order) leftToDelete(object *structpb.Struct) bool {
+	return o.Order() == nil && kube.IsTerminating(object) && slices.ContainsFunc(kube.Owners(object), func(owner *structpb.Struct) bool {
+		return o.ID() == pbstruct.Text(object, "metadata", "namespace")+"/"+pbstruct.Text(owner, "name")
+	})
 }
 
 // hasLooseCopy reports whether an order has a copy that has lost track of its objects. Only the admission policy can stop those.
