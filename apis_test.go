@@ -109,7 +109,9 @@ func texts(all ...string) []string { return all }
 
 func TestClusterScopedOrders(t *testing.T) {
 	runAll(t, map[string]invocation{
-		"NoNamespace": {args: "preview - -n other", files: files{"-": tenant}, says: texts("# TenantNamespace shop\n"), lacks: texts("other", "warning", `namespace: ""`)},
+		"NoNamespace": {
+			args: "preview - -n other", files: files{"-": tenant}, says: texts("# TenantNamespace shop\n"), lacks: texts("other", "warning", `namespace: ""`),
+		},
 		"IgnoredNamespace": {
 			args: "preview -", files: files{"-": with(syncOrder, "{name: ca}", "{name: ca, namespace: other}")},
 			says: texts("input:3: warning: metadata.namespace: a cluster ignores it", "# ConfigMapSync ca\n", "namespace: staging"), lacks: texts("other"),
@@ -123,8 +125,9 @@ func TestClusterScopedOrders(t *testing.T) {
 		"OwnComposition":     {args: "check -", files: files{"-": with(tenant, "small", "small, crossplane: {compositionSelector: {matchLabels: {backend: own}}}")}, lacks: texts("warning")},
 		"TwoSyncsForOneCopy": {args: "check -", files: files{"-": stream(syncOrder, with(syncOrder, "{name: ca}", "{name: b}"))}, exit: 1, says: texts("the order ConfigMapSync ca has the copy staging/ca too")},
 		"NamesInADiff": {
-			args: "diff old new", files: files{"old": stream(tenant, bucket), "new": stream(with(tenant, "small", "small, retainOnDelete: false"), with(bucket, "4711", "4712"))},
-			exit: 2, says: texts("Ends a protection\n  TenantNamespace shop\n", "\n  shop/reports\n"),
+			args:  "diff old new",
+			files: files{"old": stream(tenant, bucket), "new": stream(with(tenant, "small", "small, retainOnDelete: false"), with(bucket, "4711", "4712"))},
+			exit:  2, says: texts("Ends a protection\n  TenantNamespace shop\n", "\n  shop/reports\n"),
 		},
 		"Deleted": {args: "diff old new", files: files{"old": syncOrder, "new": ""}, exit: 2, says: texts("Deletes data\n  ConfigMapSync ca (deleted)\n")},
 	})
@@ -142,33 +145,67 @@ func TestLookUpsInFiles(t *testing.T) {
 	const association, first, unseen = "kind: PodIdentityAssociation", "ca.crt: first", "is not among the files"
 	found, missed := texts(first), texts(unseen)
 	runAll(t, map[string]invocation{
-		"SourceBefore":        {args: "preview a b", files: files{"a": source, "b": syncOrder}, says: found},
-		"SourceAfter":         {args: "preview b a", files: files{"a": source, "b": syncOrder}, says: found},
-		"LaterInStandardIn":   {args: "preview -", files: files{"-": stream(syncOrder, source)}, says: found},
-		"StandardInBefore":    {args: "preview - a", files: files{"-": source, "a": syncOrder}, says: found},
-		"StandardInAfter":     {args: "preview a -", files: files{"-": stream(source, tenant), "a": syncOrder}, says: texts(first, "# TenantNamespace")},
-		"InALargeList":        {args: "preview a b", files: files{"a": syncOrder, "b": "kind: List\nitems:\n" + strings.Repeat("- {kind: Secret}\n", 5000) + "- " + strings.ReplaceAll(source, "\n", "\n  ")}, says: found},
-		"OtherDefault":        {args: "preview - -n other", files: files{"-": stream(syncOrder, source)}, says: missed},
-		"OtherGroup":          {args: "preview -", files: files{"-": stream(syncOrder, with(source, "v1", "acme.io/v1"))}, says: missed},
-		"Hidden":              {args: "preview o", files: files{"o/a.yaml": syncOrder, "o/.old/b.yaml": source}, says: missed},
-		"HelmTemplate":        {args: "preview o", files: files{"o/a.yaml": syncOrder, "o/Chart.yaml": "name: o", "o/templates/b.yaml": with(source, "first", `"{{ .Values.ca }}"`)}, says: missed},
-		"BrokenSource":        {args: "preview a b", files: files{"a": syncOrder, "b": source + "x: [\n"}, says: texts(unseen, "b:5: warning: orders are checked without the ConfigMap here")},
-		"BrokenAndUnasked":    {args: "check a b", files: files{"a": bucket, "b": source + "x: [\n"}, lacks: texts("warning")},
-		"TwoSources":          {args: "preview c b a", files: files{"a": source, "b": with(source, "first", "second"), "c": syncOrder}, says: texts(first, "b: warning: the ConfigMap default/ca is also in a")},
-		"TheSameSourceTwice":  {args: "preview c b a", files: files{"a": source, "b": source, "c": syncOrder}, says: found, lacks: texts("warning")},
-		"NamespaceByLabel":    {args: "preview -", files: files{"-": stream(byLabel, namespace("yes-1", "objectbucket.fn.crossplane.io/team: checkout"), namespace("no-1", "a: b"))}, says: texts("namespace: yes-1"), lacks: texts("no-1")},
-		"NamespaceByItsName":  {args: "preview -", files: files{"-": stream(with(byLabel, "objectbucket.fn.crossplane.io/team", "kubernetes.io/metadata.name"), namespace("checkout", ""))}, says: texts("namespace: checkout")},
-		"NamespaceOfATenant":  {args: "preview - -o summary", files: files{"-": stream(byLabel, tenant, with(tenant, "shop", "other", "checkout", "other"))}, says: texts("is copied to shop.")},
-		"TenantWithMoreLabel": {args: "preview - -o summary", files: files{"-": stream(with(byLabel, "checkout", "checkout, a: b"), tenant, namespace("shop", "a: b"))}, says: texts("is copied to shop.")},
+		"SourceBefore":      {args: "preview a b", files: files{"a": source, "b": syncOrder}, says: found},
+		"SourceAfter":       {args: "preview b a", files: files{"a": source, "b": syncOrder}, says: found},
+		"LaterInStandardIn": {args: "preview -", files: files{"-": stream(syncOrder, source)}, says: found},
+		"StandardInBefore":  {args: "preview - a", files: files{"-": source, "a": syncOrder}, says: found},
+		"StandardInAfter":   {args: "preview a -", files: files{"-": stream(source, tenant), "a": syncOrder}, says: texts(first, "# TenantNamespace")},
+		"InALargeList": {
+			args: "preview a b", files: files{
+				"a": syncOrder, "b": "kind: List\nitems:\n" + strings.Repeat("- {kind: Secret}\n", 5000) + "- " + strings.ReplaceAll(source, "\n", "\n  "),
+			}, says: found,
+		},
+		"OtherDefault": {args: "preview - -n other", files: files{"-": stream(syncOrder, source)}, says: missed},
+		"OtherGroup":   {args: "preview -", files: files{"-": stream(syncOrder, with(source, "v1", "acme.io/v1"))}, says: missed},
+		"Hidden":       {args: "preview o", files: files{"o/a.yaml": syncOrder, "o/.old/b.yaml": source}, says: missed},
+		"HelmTemplate": {
+			args: "preview o", files: files{"o/a.yaml": syncOrder, "o/Chart.yaml": "name: o", "o/templates/b.yaml": with(source, "first", `"{{ .Values.ca }}"`)},
+			says: missed,
+		},
+		"BrokenSource":     {args: "preview a b", files: files{"a": syncOrder, "b": source + "x: [\n"}, says: texts(unseen, "b:5: warning: orders are checked without the ConfigMap here")},
+		"BrokenAndUnasked": {args: "check a b", files: files{"a": bucket, "b": source + "x: [\n"}, lacks: texts("warning")},
+		"TwoSources": {
+			args: "preview c b a", files: files{"a": source, "b": with(source, "first", "second"), "c": syncOrder},
+			says: texts(first, "b: warning: the ConfigMap default/ca is also in a"),
+		},
+		"TheSameSourceTwice": {args: "preview c b a", files: files{"a": source, "b": source, "c": syncOrder}, says: found, lacks: texts("warning")},
+		"NamespaceByLabel": {
+			args: "preview -", files: files{"-": stream(byLabel, namespace("yes-1", "objectbucket.fn.crossplane.io/team: checkout"), namespace("no-1", "a: b"))},
+			says: texts("namespace: yes-1"), lacks: texts("no-1"),
+		},
+		"NamespaceByItsName": {
+			args: "preview -", files: files{"-": stream(with(byLabel, "objectbucket.fn.crossplane.io/team", "kubernetes.io/metadata.name"), namespace("checkout", ""))},
+			says: texts("namespace: checkout"),
+		},
+		"NamespaceOfATenant": {
+			args: "preview - -o summary", files: files{"-": stream(byLabel, tenant, with(tenant, "shop", "other", "checkout", "other"))},
+			says: texts("is copied to shop."),
+		},
+		"TenantWithMoreLabel": {
+			args: "preview - -o summary", files: files{"-": stream(with(byLabel, "checkout", "checkout, a: b"), tenant, namespace("shop", "a: b"))},
+			says: texts("is copied to shop."),
+		},
 
-		"Grant":            {args: "preview - --settings s", files: files{"s": onEKS, "-": stream(tenant, granting, with(granting, "reports", "second"))}, says: texts(association)},
-		"GrantByDefault":   {args: "preview - --settings s -n shop", files: files{"s": onEKS, "-": stream(tenant, with(granting, ", namespace: shop", ""))}, says: texts(association)},
-		"GrantInAnyGroup":  {args: "preview - --settings s", files: files{"s": onEKS, "-": stream(tenant, with(granting, "platform.example.com", "acme.io"))}, says: texts(association)},
-		"GrantElsewhere":   {args: "preview - --settings s", files: files{"s": onEKS, "-": stream(tenant, with(granting, "shop", "other"))}, lacks: texts(association)},
-		"GrantOfRooksKind": {args: "preview - --settings s", files: files{"s": onEKS, "-": stream(tenant, with(granting, "platform.example.com", "objectbucket.io"))}, lacks: texts(association)},
+		"Grant": {
+			args: "preview - --settings s", files: files{"s": onEKS, "-": stream(tenant, granting, with(granting, "reports", "second"))}, says: texts(association),
+		},
+		"GrantByDefault": {
+			args: "preview - --settings s -n shop", files: files{"s": onEKS, "-": stream(tenant, with(granting, ", namespace: shop", ""))}, says: texts(association),
+		},
+		"GrantInAnyGroup": {
+			args: "preview - --settings s", files: files{"s": onEKS, "-": stream(tenant, with(granting, "platform.example.com", "acme.io"))}, says: texts(association),
+		},
+		"GrantElsewhere": {
+			args: "preview - --settings s", files: files{"s": onEKS, "-": stream(tenant, with(granting, "shop", "other"))}, lacks: texts(association),
+		},
+		"GrantOfRooksKind": {
+			args: "preview - --settings s", files: files{"s": onEKS, "-": stream(tenant, with(granting, "platform.example.com", "objectbucket.io"))},
+			lacks: texts(association),
+		},
 		"GrantOnMinIO": {
-			args: "preview - --settings s", files: files{"s": stream(config("objectbucket-minio", ""), config("tenantnamespace", podIdentity)), "-": stream(tenant, granting)},
-			says: texts("kind: User"), lacks: texts(association),
+			args:  "preview - --settings s",
+			files: files{"s": stream(config("objectbucket-minio", ""), config("tenantnamespace", podIdentity)), "-": stream(tenant, granting)},
+			says:  texts("kind: User"), lacks: texts(association),
 		},
 
 		"EditedSource": {
@@ -178,9 +215,15 @@ func TestLookUpsInFiles(t *testing.T) {
 		"RemovedSource":      {args: "diff - new", files: files{"-": stream(source, syncOrder), "new": syncOrder}, says: texts("input: warning: the ConfigMap default/ca is only on the old side")},
 		"SameSource":         {args: "diff old -", files: files{"old": stream(source, syncOrder), "-": stream(syncOrder, source)}, says: texts("No changes")},
 		"NewTenantGetsACopy": {args: "diff old new", files: files{"old": byLabel, "new": stream(byLabel, tenant)}, exit: 2, says: texts("is copied to shop.")},
-		"TenantLosesItsCopy": {args: "diff old new", files: files{"old": stream(byLabel, tenant), "new": stream(byLabel, with(tenant, "checkout", "other"))}, exit: 2, says: texts("The copy of ca is deleted in shop.")},
-		"NewGrant":           {args: "diff old new --settings s", files: files{"s": onEKS, "old": stream(tenant, bucket), "new": stream(tenant, granting)}, exit: 2, says: texts("The service account app gets the role")},
-		"SameGrant":          {args: "diff old old --settings s", files: files{"s": onEKS, "old": stream(tenant, granting)}, says: texts("No changes")},
+		"TenantLosesItsCopy": {
+			args: "diff old new", files: files{"old": stream(byLabel, tenant), "new": stream(byLabel, with(tenant, "checkout", "other"))}, exit: 2,
+			says: texts("The copy of ca is deleted in shop."),
+		},
+		"NewGrant": {
+			args: "diff old new --settings s", files: files{"s": onEKS, "old": stream(tenant, bucket), "new": stream(tenant, granting)}, exit: 2,
+			says: texts("The service account app gets the role"),
+		},
+		"SameGrant": {args: "diff old old --settings s", files: files{"s": onEKS, "old": stream(tenant, granting)}, says: texts("No changes")},
 	})
 }
 
@@ -212,10 +255,13 @@ func TestWhatLooksLikeAFurtherOrder(t *testing.T) {
 		"OtherProjects": beside(stream("apiVersion: tenancy.x-k8s.io/v1alpha1\nkind: TenantNamespace\n", "apiVersion: other.io/v1\nkind: ConfigMapSyncer\nspec: {a: b}\n"), 0),
 		"BrokenRole":    beside("apiVersion: v1\nresourceNames: [\n", 0),
 
-		"Typo":          beside(with(tenant, "TenantNamespace", "TenantNameSpaces"), 1, `TenantNamespace shop: kind: "TenantNameSpaces" is not valid`),
-		"NoKind":        beside(with(syncOrder, "kind: ConfigMapSync\n", ""), 1, `ConfigMapSync ca: kind: "" is not valid`),
-		"NoKindAndCost": {args: "check -", files: files{"-": with(withCostCenter, "kind: TenantNamespace\n", "")}, exit: 1, says: texts("TenantNamespace shop: kind"), lacks: texts("unknown field")},
-		"Broken":        beside(tenant+"x: [\n", 1, "is not valid YAML"),
+		"Typo":   beside(with(tenant, "TenantNamespace", "TenantNameSpaces"), 1, `TenantNamespace shop: kind: "TenantNameSpaces" is not valid`),
+		"NoKind": beside(with(syncOrder, "kind: ConfigMapSync\n", ""), 1, `ConfigMapSync ca: kind: "" is not valid`),
+		"NoKindAndCost": {
+			args: "check -", files: files{"-": with(withCostCenter, "kind: TenantNamespace\n", "")}, exit: 1, says: texts("TenantNamespace shop: kind"),
+			lacks: texts("unknown field"),
+		},
+		"Broken": beside(tenant+"x: [\n", 1, "is not valid YAML"),
 
 		"HalfAKind":          beside(with(withCostCenter, "TenantNamespace", "Tenant"), 0, "warning: has a resourceTier like an order", "the kind TenantNamespace\n"),
 		"TypoInAnotherGroup": beside(with(syncOrder, "platform.example.com", "acme.io", "ConfigMapSync", "ConfigMapSyncs"), 0, "the kind ConfigMapSync\n"),
@@ -252,13 +298,15 @@ func TestEachAPIHasItsOwnSettings(t *testing.T) {
 		"AsInput":        using(0, "kind: TenantNamespaceSettings\n"+prefix, texts(tenantIsShown+" oidc:"), quiet),
 		"OwnComposition": using(0, stream(composition, config("own", prefix)), texts(tenantIsShown+" oidc:"), quiet),
 
-		"OtherNameForBuckets": using(0, config("other", "namePrefix: acme"), texts("warning", "reads the EnvironmentConfig objectbucket:", bucketIsShown+"acme-"), nil),
+		"OtherNameForBuckets": using(0, config("other", "namePrefix: acme"),
+			texts("warning", "reads the EnvironmentConfig objectbucket:", bucketIsShown+"acme-"), nil),
 		"OtherNameForTenants": using(0, config("other", prefix), texts("warning", "reads the EnvironmentConfig tenantnamespace:", tenantIsShown+" oidc:"), nil),
 		"OtherNameWithAFault": using(1, config("other", prefix+", podSecurity: none"), texts("data.podSecurity", bucketIsShown), texts("unknown field")),
 		"OtherNameForEach":    using(0, stream(config("a", prefix), config("b", "namePrefix: acme")), texts(tenantIsShown+" oidc:", bucketIsShown+"acme-"), nil),
 		"SomeoneElses":        using(0, stream(config("tenantnamespace", prefix), config("dns", "zone: a")), texts(`"dns" is not used`), nil),
 
-		"FaultForTenants": using(1, config("tenantnamespace", "podSecurity: none"), texts("data.podSecurity", bucketIsShown, "ConfigMapSync ca\n"), texts(tenantIsShown)),
+		"FaultForTenants": using(1, config("tenantnamespace", "podSecurity: none"), texts("data.podSecurity", bucketIsShown, "ConfigMapSync ca\n"),
+			texts(tenantIsShown)),
 		"FaultForBuckets": using(1, config("objectbucket", "baseline: Soft"), texts("data.baseline", tenantIsShown), texts(bucketIsShown)),
 		"UnreadableFile":  using(1, "a: [", texts("not valid YAML"), texts(tenantIsShown, bucketIsShown)),
 
@@ -267,8 +315,9 @@ func TestEachAPIHasItsOwnSettings(t *testing.T) {
 			files: files{"s": with(composition, "platform.example.com", "acme.io"), "-": with(syncOrder, "platform.example.com", "acme.io")}, lacks: quiet,
 		},
 		"ChangedStandard": {
-			args: "diff a a --old-settings old --settings new", files: files{"a": all, "old": config("tenantnamespace", ""), "new": config("tenantnamespace", "tiers: {small: {pods: 7}}")},
-			exit: 2, says: texts("Orders: 0 new, 2 changed"),
+			args:  "diff a a --old-settings old --settings new",
+			files: files{"a": all, "old": config("tenantnamespace", ""), "new": config("tenantnamespace", "tiers: {small: {pods: 7}}")},
+			exit:  2, says: texts("Orders: 0 new, 2 changed"),
 		},
 	})
 }

@@ -18,17 +18,18 @@ func TestPreviewOfASchedule(t *testing.T) {
 	}
 	shared := ours + "kind: ObjectBucket\nmetadata: {name: shared, namespace: shop}\nspec: {costCenter: \"4711\"}\n"
 	runAll(t, map[string]invocation{
-		"TargetInTheFiles": preview(stream(schedule, having("version: 16")), 0, "kind: ObjectBucket", `costCenter: "4711"`, "image: docker.io/library/postgres:16", "suspend: false"),
-		"NoTarget":         preview(schedule, 1, "spec.target: the PostgresDatabase db is not among the files"),
-		"OwnCostCenter":    preview(scheduling(`costCenter: "1234"`), 0, `costCenter: "1234"`),
-		"NoGrant":          preview(stream(scheduling("bucket: shared"), shared), 1, "input:4: BackupSchedule shop/nightly: spec.bucket", "does not grant"),
-		"Typo":             preview(scheduling("retentionDay: 3"), 1, "spec.retentionDay: unknown field"),
-		"NeverFires":       preview(with(schedule, "3 * *", "3 30 2"), 1, "never fires"),
-		"Restore":          {args: "preview - -o summary", files: files{"-": having("restoreFrom: {backupSchedule: nightly}")}, says: texts("starts with the latest backup of the BackupSchedule nightly")},
-		"SundayAsSeven":    preview(with(schedule, "3 * * *", "3 * * 7"), 1, "0 for Sunday"),
-		"BucketNameTaken":  preview(stream(database, schedule, with(shared, "shared", "nightly-backup")), 1, "metadata.name: the order BackupSchedule shop/nightly has the ObjectBucket shop/nightly-backup too"),
-		"NameAsRestore":    preview(having("restoreFrom: nightly"), 1, "write an object, whose fields can be backupSchedule, snapshot, time"),
-		"MinorVersion":     preview(having("version: 17.2"), 1, "spec.version: 17.2 is a number: write a whole number, with no decimal point"),
+		"TargetInTheFiles": preview(stream(schedule, having("version: 16")), 0, "kind: ObjectBucket", `costCenter: "4711"`, "image: docker.io/library/postgres:16",
+			"suspend: false"),
+		"NoTarget":        preview(schedule, 1, "spec.target: the PostgresDatabase db is not among the files"),
+		"OwnCostCenter":   preview(scheduling(`costCenter: "1234"`), 0, `costCenter: "1234"`),
+		"NoGrant":         preview(stream(scheduling("bucket: shared"), shared), 1, "input:4: BackupSchedule shop/nightly: spec.bucket", "does not grant"),
+		"Typo":            preview(scheduling("retentionDay: 3"), 1, "spec.retentionDay: unknown field"),
+		"NeverFires":      preview(with(schedule, "3 * *", "3 30 2"), 1, "never fires"),
+		"Restore":         {args: "preview - -o summary", files: files{"-": having("restoreFrom: {backupSchedule: nightly}")}, says: texts("starts with the latest backup of the BackupSchedule nightly")},
+		"SundayAsSeven":   preview(with(schedule, "3 * * *", "3 * * 7"), 1, "0 for Sunday"),
+		"BucketNameTaken": preview(stream(database, schedule, with(shared, "shared", "nightly-backup")), 1, "metadata.name: the order BackupSchedule shop/nightly has the ObjectBucket shop/nightly-backup too"),
+		"NameAsRestore":   preview(having("restoreFrom: nightly"), 1, "write an object, whose fields can be backupSchedule, snapshot, time"),
+		"MinorVersion":    preview(having("version: 17.2"), 1, "spec.version: 17.2 is a number: write a whole number, with no decimal point"),
 		"BareTime": {
 			args: "preview - -o summary", files: files{"-": having("restoreFrom: {backupSchedule: nightly, time: 2027-01-02T14:02:00Z}")},
 			says: texts("the last backup of the BackupSchedule nightly up to 2027-01-02T14:02:00Z"),
@@ -44,9 +45,11 @@ func TestDiffOfASchedule(t *testing.T) {
 		return invocation{args: "diff old new", files: files{"old": stream(database, old), "new": stream(database, now)}, exit: exit, says: says}
 	}
 	runAll(t, map[string]invocation{
-		"Same":       diff(schedule, schedule, 0),
-		"Shorter":    diff(schedule, scheduling("retentionDays: 7"), 2, "Deletes data", "after 7 days instead of 14"),
-		"Longer":     {args: "diff old new", files: diff(schedule, scheduling("retentionDays: 30"), 2).files, exit: 2, says: texts("after 30 days"), lacks: texts("Deletes data")},
+		"Same":    diff(schedule, schedule, 0),
+		"Shorter": diff(schedule, scheduling("retentionDays: 7"), 2, "Deletes data", "after 7 days instead of 14"),
+		"Longer": {
+			args: "diff old new", files: diff(schedule, scheduling("retentionDays: 30"), 2).files, exit: 2, says: texts("after 30 days"), lacks: texts("Deletes data"),
+		},
 		"OnlyRead":   diff(schedule, scheduling("verify: Read"), 2, "Ends a protection", "not restored on trial"),
 		"Suspended":  diff(schedule, scheduling("suspend: true"), 2, "Ends a protection", "The backups are suspended."),
 		"Deleted":    diff(schedule, "", 2, "Ends a protection", "no longer backed up"),
@@ -73,7 +76,10 @@ func TestDiffOfALiveSchedule(t *testing.T) {
 		t.Fatal("the schedule has no CronJob")
 	}
 	against := func(now string, exit int, says ...string) invocation {
-		return invocation{args: "diff old new --settings s", files: files{"old": fleet, "new": now, "s": config("objectbucket-minio", "")}, exit: exit, says: says, lacks: texts("warning", "(deleted)")}
+		return invocation{
+			args: "diff old new --settings s", files: files{"old": fleet, "new": now, "s": config("objectbucket-minio", "")}, exit: exit, says: says,
+			lacks: texts("warning", "(deleted)"),
+		}
 	}
 	runAll(t, map[string]invocation{
 		"Itself":    against(fleet, 0),

@@ -34,7 +34,9 @@ func choosing(backend string) string {
 
 func TestTheBackendOfADatabase(t *testing.T) {
 	using := func(settings, orders string, exit int, says ...string) invocation {
-		i := invocation{args: "preview - -o summary --settings s", files: files{"s": settings, "-": orders}, exit: exit, says: says, lacks: texts("bucket", "objects")}
+		i := invocation{
+			args: "preview - -o summary --settings s", files: files{"s": settings, "-": orders}, exit: exit, says: says, lacks: texts("bucket", "objects"),
+		}
 		if settings == "" {
 			i.args = "preview - -o summary"
 		}
@@ -143,7 +145,9 @@ func TestDiffOfLiveDatabases(t *testing.T) {
 			t.Fatal("the fleet lacks the Secret")
 		}
 		against := func(orders string, exit int, says ...string) invocation {
-			return invocation{args: "diff - new --settings s", files: files{"-": fleet(), "new": orders, "s": c.settings}, exit: exit, says: says, lacks: texts("warning")}
+			return invocation{
+				args: "diff - new --settings s", files: files{"-": fleet(), "new": orders, "s": c.settings}, exit: exit, says: says, lacks: texts("warning"),
+			}
 		}
 		of := func(args, text string, exit int, says ...string) invocation {
 			return invocation{args: args + " --settings s", files: files{"a": text, "s": c.settings}, exit: exit, says: says}
@@ -161,7 +165,10 @@ func TestDiffOfLiveDatabases(t *testing.T) {
 			"WithoutSecrets": withoutSecrets,
 			"OnlyOrders":     of("diff a a", fleet("Secret/", "Cluster/", "N", "I", "S", "Par"), 0, "give kubectl get the kinds postgresdatabases,"),
 
-			"Markdown":       {args: "diff a b -o markdown --settings s", files: files{"a": fleet(), "b": having("size: large"), "s": c.settings}, exit: 2, says: texts("The server changes")},
+			"Markdown": {
+				args: "diff a b -o markdown --settings s", files: files{"a": fleet(), "b": having("size: large"), "s": c.settings}, exit: 2,
+				says: texts("The server changes"),
+			},
 			"PreviewYAML":    of("preview a -o yaml", fleet(), 0, "PGPASSWORD: GENERATED"),
 			"PreviewJSON":    of("preview a -o json", fleet(), 0, `"PGPASSWORD": "GENERATED"`),
 			"PreviewSummary": of("preview a -o summary", fleet(), 0, "40 GiB"),

@@ -86,7 +86,9 @@ func settingsFields(t *testing.T, plural string) map[string]fieldDoc {
 	settings := schemaFields(schemaIn(t, "package/function/objectbucket.fn.crossplane.io_"+plural+".yaml"), "", map[string]fieldDoc{})
 	for name := range settings {
 		// A tenant's rules are the settings' own, and are documented once.
-		if rule, ok := strings.CutPrefix(name, "tenants[]."); ok && rule != "namespaces" || slices.Contains([]string{"apiVersion", "kind", "metadata"}, name) {
+		rule, isInTenant := strings.CutPrefix(name, "tenants[].")
+		isRule := isInTenant && rule != "namespaces"
+		if isRule || slices.Contains([]string{"apiVersion", "kind", "metadata"}, name) {
 			delete(settings, name)
 		}
 	}

@@ -25,7 +25,8 @@ func settledFleet(t *testing.T, orders ...string) func(without ...string) string
 	c.Controllers = append(c.Controllers, (&kube.Quotas{KnowsOrders: true}).Count)
 	c.Install("objectbuckets.platform.example.com")
 	for _, object := range append([]string{
-		namespace("default", ""), namespace("staging", ""), namespace("by-hand", "objectbucket.fn.crossplane.io/team: checkout"), with(source, "{name: ca}", "{name: ca, namespace: default}"),
+		namespace("default", ""), namespace("staging", ""), namespace("by-hand", "objectbucket.fn.crossplane.io/team: checkout"),
+		with(source, "{name: ca}", "{name: ca, namespace: default}"),
 	}, orders...) {
 		c.Create(object)
 	}
@@ -61,9 +62,14 @@ func TestDiffOfAFleet(t *testing.T) {
 			args: "diff a a", files: files{"a": with(fleet(), "pod-security.kubernetes.io/enforce: restricted", "pod-security.kubernetes.io/enforce: baseline")},
 			exit: 2, says: texts("New pods must meet Pod Security restricted, in place of baseline."),
 		},
-		"NewSource":     {args: "diff - new", files: against(tenant, both, with(source, "ca.crt", "other")), exit: 2, says: texts("Keys removed from the copies: ca.crt.")},
-		"OtherTeam":     {args: "diff - new", files: against(with(tenant, "checkout", "other"), both), exit: 2, says: texts("The copy of ca is deleted in shop.")},
-		"LiveNamespace": {args: "diff - new", files: against(tenant, both, with(byLabel, "{name: ca}", "{name: b}", "sourceName: ca", "sourceName: b")), exit: 2, says: texts("default/b is copied to by-hand, shop.")},
+		"NewSource": {
+			args: "diff - new", files: against(tenant, both, with(source, "ca.crt", "other")), exit: 2, says: texts("Keys removed from the copies: ca.crt."),
+		},
+		"OtherTeam": {args: "diff - new", files: against(with(tenant, "checkout", "other"), both), exit: 2, says: texts("The copy of ca is deleted in shop.")},
+		"LiveNamespace": {
+			args: "diff - new", files: against(tenant, both, with(byLabel, "{name: ca}", "{name: b}", "sourceName: ca", "sourceName: b")), exit: 2,
+			says: texts("default/b is copied to by-hand, shop."),
+		},
 		"LostLabel": {
 			args: "diff - new", exit: 2, says: texts("The copy of ca is deleted in shop."),
 			files: func() files {

@@ -25,31 +25,52 @@ var apis = []commands.API{
 		SignatureField: "costCenter", Fleet: "objectbuckets,managed,usages.protection.crossplane.io,configmaps",
 		Backends: []commands.Backend{
 			{Label: "aws", Composition: "objectbucket-aws", SettingsKind: v1beta1.Kind, SettingsName: "objectbucket"},
-			{Label: "minio", Composition: "objectbucket-minio", SettingsKind: v1beta1.MinIOKind, SettingsName: "objectbucket-minio"},
+			{
+				Label: "minio", Composition: "objectbucket-minio", SettingsKind: v1beta1.MinIOKind,
+				SettingsName: "objectbucket-minio",
+			},
 		},
 	},
 	{
-		Type: tenantnamespace.Type, Run: tenantnamespace.Run, Composes: tenantnamespace.Composes, Compare: tenantnamespace.Compare,
-		ClusterScoped: true, SignatureField: "resourceTier", Reads: []string{objectbucket.Kind}, Provides: []string{xr.NamespaceType.Kind},
-		Backends: []commands.Backend{{Composition: "tenantnamespace", SettingsKind: v1beta1.TenantNamespaceKind, SettingsName: "tenantnamespace"}},
+		Type: tenantnamespace.Type, Run: tenantnamespace.Run, Composes: tenantnamespace.Composes,
+		Compare:       tenantnamespace.Compare,
+		ClusterScoped: true, SignatureField: "resourceTier", Reads: []string{objectbucket.Kind},
+		Provides: []string{xr.NamespaceType.Kind},
+		Backends: []commands.Backend{{
+			Composition: "tenantnamespace", SettingsKind: v1beta1.TenantNamespaceKind, SettingsName: "tenantnamespace",
+		}},
 	},
 	{
 		Type: configmapsync.Type, Run: configmapsync.Run, Composes: configmapsync.Composes, Compare: configmapsync.Compare,
 		ClusterScoped: true, Reads: []string{"ConfigMap", "Namespace"}, SignatureField: "sourceName",
-		Backends: []commands.Backend{{Composition: "configmapsync", SettingsKind: v1beta1.ConfigMapSyncKind, SettingsName: "configmapsync"}},
+		Backends: []commands.Backend{{
+			Composition: "configmapsync", SettingsKind: v1beta1.ConfigMapSyncKind, SettingsName: "configmapsync",
+		}},
 	},
 	{
-		Type: postgresdatabase.Type, Run: postgresdatabase.Run, Composes: postgresdatabase.Composes, Compare: postgresdatabase.Compare,
-		SignatureField: "costCenter", DistinguishingFields: []string{"size", "version", "storageGi", "highAvailability"}, CommonKind: true, Ignores: []string{"Secret", "Job"},
+		Type: postgresdatabase.Type, Run: postgresdatabase.Run, Composes: postgresdatabase.Composes,
+		Compare:        postgresdatabase.Compare,
+		SignatureField: "costCenter", DistinguishingFields: []string{"size", "version", "storageGi", "highAvailability"},
+		CommonKind: true, Ignores: []string{"Secret", "Job"},
 		Backends: []commands.Backend{
-			{Label: "cnpg", Composition: "postgresdatabase-cnpg", SettingsKind: v1beta1.CNPGKind, SettingsName: "postgresdatabase-cnpg"},
-			{Label: "rds", Composition: "postgresdatabase-aws", SettingsKind: v1beta1.RDSKind, SettingsName: "postgresdatabase-aws"},
+			{
+				Label: "cnpg", Composition: "postgresdatabase-cnpg", SettingsKind: v1beta1.CNPGKind,
+				SettingsName: "postgresdatabase-cnpg",
+			},
+			{
+				Label: "rds", Composition: "postgresdatabase-aws", SettingsKind: v1beta1.RDSKind,
+				SettingsName: "postgresdatabase-aws",
+			},
 		},
 	},
 	{
-		Type: backupschedule.Type, Run: backupschedule.Run, Composes: backupschedule.Composes, Compare: backupschedule.Compare,
-		SignatureField: "cronSchedule", CommonKind: true, Reads: []string{postgresdatabase.Type.Kind, objectbucket.Kind}, Provides: []string{objectbucket.Kind},
-		Backends: []commands.Backend{{Composition: "backupschedule", SettingsKind: v1beta1.BackupScheduleKind, SettingsName: "backupschedule"}},
+		Type: backupschedule.Type, Run: backupschedule.Run, Composes: backupschedule.Composes,
+		Compare: backupschedule.Compare, Ignores: []string{"Job"}, NeedsCluster: []string{"spec.jobTemplate.spec.template"},
+		SignatureField: "cronSchedule", CommonKind: true, Reads: []string{postgresdatabase.Type.Kind, objectbucket.Kind},
+		Provides: []string{objectbucket.Kind},
+		Backends: []commands.Backend{{
+			Composition: "backupschedule", SettingsKind: v1beta1.BackupScheduleKind, SettingsName: "backupschedule",
+		}},
 	},
 }
 
@@ -63,7 +84,8 @@ func dispatch(req *xr.Request) *xr.Result {
 			return apis[i].Run(req)
 		}
 	}
-	return xr.Fatal(xr.InvalidOrder, "kind: "+fault.Quote(kind)+" is not valid: this function composes only "+fault.OneOf(kinds()))
+	return xr.Fatal(xr.InvalidOrder,
+		"kind: "+fault.Quote(kind)+" is not valid: this function composes only "+fault.OneOf(kinds()))
 }
 
 // Function serves every API to Crossplane.

@@ -120,7 +120,9 @@ func TestRunFunction(t *testing.T) {
 // runPreview runs the command preview, and returns all that it prints.
 func runPreview(orders, settings, stdin string) (string, error) {
 	var out bytes.Buffer
-	err := (&previewCommand{Orders: []string{orders}, Common: commonFlags{Settings: []string{settings}}, Output: "yaml"}).Run(streams{strings.NewReader(stdin), &out, &out})
+	err := (&previewCommand{Orders: []string{orders}, Common: commonFlags{Settings: []string{settings}}, Output: "yaml"}).Run(streams{
+		strings.NewReader(stdin), &out, &out,
+	})
 	return out.String(), err
 }
 

@@ -126,7 +126,8 @@ func TestBucketIsMadeAndThenQuiet(t *testing.T) {
 
 	f.quiet(b)
 	at := "PUT /" + f.name + "/"
-	f.equal("writes to MinIO", []string{at, at + "?tagging=", at + "?versioning=", at + "?lifecycle=", "PUT /minio/admin/v3/set-bucket-quota?bucket=" + f.name}, f.front.writes())
+	f.equal("writes to MinIO", []string{at, at + "?tagging=", at + "?versioning=", at + "?lifecycle=", "PUT /minio/admin/v3/set-bucket-quota?bucket=" + f.name},
+		f.front.writes())
 	f.equal("writes to Kubernetes",
 		[]string{"create events", "patch buckets", "patch providerconfigs", "patch secrets", "update buckets/status"},
 		slices.Sorted(slices.Values(f.kubeWrites())))
@@ -156,7 +157,9 @@ func TestRemovedSettingsGo(t *testing.T) {
 
 	f.mc("anonymous", "set", "download", "m/"+f.name)
 	f.edit(b, func() {
-		b.Spec.ForProvider = parameters{Versioning: "Suspended", Lifecycle: []v1alpha1.LifecycleRule{{ID: "both", Prefix: "a&<b> é/", ExpireAfterDays: 1, OldVersionsAfterDays: 2}}}
+		b.Spec.ForProvider = parameters{
+			Versioning: "Suspended", Lifecycle: []v1alpha1.LifecycleRule{{ID: "both", Prefix: "a&<b> é/", ExpireAfterDays: 1, OldVersionsAfterDays: 2}},
+		}
 	})
 	f.confirmed(b)
 	f.equal("the bucket", stored{Versioning: "Suspended", Policy: true, Rules: []string{`both Enabled "a&<b> é/" days=1 old=2 markers=false`}}, f.stored())
@@ -341,7 +344,8 @@ func TestTwoBucketsWantOneName(t *testing.T) {
 func TestObserveOnlyBucket(t *testing.T) {
 	f := parallel(t)
 	f.publicBucket("owner=team/b")
-	f.must(f.root.SetBucketLifecycle(f.ctx, f.name, &lifecycle.Configuration{Rules: []lifecycle.Rule{{ID: "theirs", Status: "Enabled", Expiration: lifecycle.Expiration{Days: 1}}}}))
+	f.must(f.root.SetBucketLifecycle(f.ctx, f.name,
+		&lifecycle.Configuration{Rules: []lifecycle.Rule{{ID: "theirs", Status: "Enabled", Expiration: lifecycle.Expiration{Days: 1}}}}))
 	b := f.bucket(hardened())
 	b.Spec.ManagementPolicies = observeOnly
 	f.create(b)

@@ -57,7 +57,9 @@ func parallel(t *testing.T) *fixture {
 
 func alone(t *testing.T) *fixture {
 	t.Helper()
-	f := &fixture{T: t, ctx: context.WithoutCancel(t.Context()), name: fmt.Sprintf("acme-%03d", fixtures.Add(1)), front: newFront(), keys: []string{adminID, adminSecret}}
+	f := &fixture{
+		T: t, ctx: context.WithoutCancel(t.Context()), name: fmt.Sprintf("acme-%03d", fixtures.Add(1)), front: newFront(), keys: []string{adminID, adminSecret},
+	}
 	f.front.Start()
 	f.root = f.signedBy(key{rootID, rootSecret})
 	f.credentials = &corev1.Secret{ObjectMeta: f.named("admin"), Data: map[string][]byte{"accessKey": []byte(adminID), "secretKey": []byte(adminSecret + "\n")}}
@@ -225,7 +227,8 @@ func (f *fixture) fails(mg resource.Managed, text string) {
 	f.Helper()
 	f.eventually(func() error {
 		f.must(f.refresh(mg))
-		if c := mg.GetCondition(xpv2.TypeSynced); c.Status != corev1.ConditionFalse || !strings.Contains(c.Message, text) || c.ObservedGeneration != mg.GetGeneration() {
+		if c := mg.GetCondition(xpv2.TypeSynced); c.Status != corev1.ConditionFalse || !strings.Contains(c.Message, text) ||
+			c.ObservedGeneration != mg.GetGeneration() {
 			return fmt.Errorf("want a failure with %q, got Synced=%s: %s", text, c.Status, c.Message)
 		}
 		return nil

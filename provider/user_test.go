@@ -26,7 +26,8 @@ const denyAll = `{"Version": "2012-10-17", "Statement": [
 func (f *fixture) writer() string {
 	return strings.ReplaceAll(`{"Version": "2012-10-17", "Statement": [
 		{"Sid": "Write", "Effect": "Allow", "Action": ["s3:PutObject", "s3:GetObject", "s3:PutObject"], "Resource": "arn:aws:s3:::BUCKET/in/*"},
-		{"Effect": "Allow", "Action": "s3:ListBucket", "Resource": ["arn:aws:s3:::BUCKET"], "Condition": {"StringLike": {"s3:prefix": ["in/*", "in"]}, "NumericLessThan": {"s3:max-keys": "2000"}}},
+		{"Effect": "Allow", "Action": "s3:ListBucket", "Resource": ["arn:aws:s3:::BUCKET"],
+			"Condition": {"StringLike": {"s3:prefix": ["in/*", "in"]}, "NumericLessThan": {"s3:max-keys": "2000"}}},
 		{"Effect": "Deny", "Action": "s3:DeleteObjectVersion", "Resource": "arn:aws:s3:::*", "Condition": {"Bool": {"aws:SecureTransport": false}}},
 		{"Effect": "Deny", "Action": "admin:ServerInfo"},
 		{"Effect": "Deny", "Action": "admin:ServerInfo"}]}`, "BUCKET", f.name)

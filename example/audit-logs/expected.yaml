@@ -7,7 +7,6 @@ metadata:
     crossplane.io/composition-resource-name: bucket
     crossplane.io/external-name: acme-security-audit-vwfvy4m7tow5ql
     objectbucket.fn.crossplane.io/installation: hxu5b2eqdfpusz
-    objectbucket.fn.crossplane.io/optional-kinds: "true"
     objectbucket.fn.crossplane.io/order: security/audit
   labels:
     objectbucket.fn.crossplane.io/bucket: acme-security-audit-vwfvy4m7tow5ql

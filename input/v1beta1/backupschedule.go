@@ -24,6 +24,26 @@ type BackupScheduleSettings struct {
 	// 6 digits. Only the step's input can set it, and the XRD must agree.
 	CostCenterPattern string `json:"costCenterPattern,omitempty"`
 
+	BackupScheduleRules `json:",inline"`
+
+	// Other rules for some namespaces. Only the first tenant that matches applies.
+	Tenants []BackupScheduleTenant `json:"tenants,omitempty"`
+}
+
+// A BackupScheduleTenant overrides rules for the orders in its namespaces.
+type BackupScheduleTenant struct {
+	// Names of namespaces, in which * and ? are wildcards.
+	// +required
+	Namespaces []string `json:"namespaces"`
+
+	BackupScheduleRules `json:",inline"`
+}
+
+// BackupScheduleRules are the settings that a tenant can override.
+type BackupScheduleRules struct {
+	// If not empty, the only cost centers that are accepted.
+	CostCenters []string `json:"costCenters,omitempty"`
+
 	// The function's own image, from which a Job copies its program. The packages fill it in.
 	JobImage *string `json:"jobImage,omitempty"`
 

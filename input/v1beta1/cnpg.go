@@ -24,6 +24,26 @@ type CNPGSettings struct {
 	// 6 digits. Only the step's input can set it, and the XRD must agree.
 	CostCenterPattern string `json:"costCenterPattern,omitempty"`
 
+	CNPGRules `json:",inline"`
+
+	// Other rules for some namespaces. Only the first tenant that matches applies.
+	Tenants []CNPGTenant `json:"tenants,omitempty"`
+}
+
+// A CNPGTenant overrides rules for the orders in its namespaces.
+type CNPGTenant struct {
+	// Names of namespaces, in which * and ? are wildcards.
+	// +required
+	Namespaces []string `json:"namespaces"`
+
+	CNPGRules `json:",inline"`
+}
+
+// CNPGRules are the settings that a tenant can override.
+type CNPGRules struct {
+	// If not empty, the only cost centers that are accepted.
+	CostCenters []string `json:"costCenters,omitempty"`
+
 	// The sizes that you offer, of small, medium and large. The default has all three.
 	// A field that an entry leaves out keeps its default.
 	Sizes map[string]CNPGSize `json:"sizes,omitempty"`

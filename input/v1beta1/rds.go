@@ -25,6 +25,26 @@ type RDSSettings struct {
 	// again after its namespace or the cluster is gone. Keep it unique and unchanged.
 	Installation *string `json:"installation,omitempty"`
 
+	RDSRules `json:",inline"`
+
+	// Other rules for some namespaces. Only the first tenant that matches applies.
+	Tenants []RDSTenant `json:"tenants,omitempty"`
+}
+
+// An RDSTenant overrides rules for the orders in its namespaces.
+type RDSTenant struct {
+	// Names of namespaces, in which * and ? are wildcards.
+	// +required
+	Namespaces []string `json:"namespaces"`
+
+	RDSRules `json:",inline"`
+}
+
+// RDSRules are the settings that a tenant can override.
+type RDSRules struct {
+	// If not empty, the only cost centers that are accepted.
+	CostCenters []string `json:"costCenters,omitempty"`
+
 	// The sizes that you offer, of small, medium and large. The default has all three.
 	// A field that an entry leaves out keeps its default.
 	Sizes map[string]RDSSize `json:"sizes,omitempty"`

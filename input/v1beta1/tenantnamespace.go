@@ -24,6 +24,26 @@ type TenantNamespaceSettings struct {
 	// 6 digits. Only the step's input can set it, and the XRD must agree.
 	CostCenterPattern string `json:"costCenterPattern,omitempty"`
 
+	TenantNamespaceRules `json:",inline"`
+
+	// Other rules for some namespaces. Only the first tenant that matches applies.
+	Tenants []TenantNamespaceTenant `json:"tenants,omitempty"`
+}
+
+// A TenantNamespaceTenant overrides rules for the orders that have the names of its namespaces.
+type TenantNamespaceTenant struct {
+	// Names of namespaces, in which * and ? are wildcards.
+	// +required
+	Namespaces []string `json:"namespaces"`
+
+	TenantNamespaceRules `json:",inline"`
+}
+
+// TenantNamespaceRules are the settings that a tenant can override.
+type TenantNamespaceRules struct {
+	// If not empty, the only cost centers that are accepted.
+	CostCenters []string `json:"costCenters,omitempty"`
+
 	// What each resourceTier allows. A field that you leave out keeps its default.
 	Tiers Tiers `json:"tiers,omitzero"`
 

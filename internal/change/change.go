@@ -2,7 +2,9 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 )
@@ -50,4 +52,31 @@ type State struct {
 	Resources map[string]*structpb.Struct
 	// Source is as in xr.Details.
 	Source *structpb.Struct
+}
+
+// Differ adds a change of a value, if it is one. More is a sentence on what follows from it.
+func (l *List) Differ(risk Risk, what, old, now string, more ...string) {
+	if old != now {
+		text := fmt.Sprintf("The %s changes from %s to %s.", what, cmp.Or(old, "none"), cmp.Or(now, "none"))
+		l.Addf(risk, "%s", strings.Join(append([]string{text}, more...), " "))
+	}
+}
+
+// Protection adds the end or the start of a protection, if it is one.
+func (l *List) Protection(had, has bool, ends, starts string) {
+	if had && !has {
+		l.Addf(EndsProtection, "%s", ends)
+	} else if has && !had {
+		l.Addf(NoRisk, "%s", starts)
+	}
+}
+
+// Access adds a change for each client that gains or loses access. Both formats take the client.
+func (l *List) Access(had, has []string, gains, loses string) {
+	for _, client := range OnlyIn(has, had) {
+		l.Addf(WidensAccess, gains, client)
+	}
+	for _, client := range OnlyIn(had, has) {
+		l.Addf(NoRisk, loses, client)
+	}
 }

@@ -40,7 +40,10 @@ func TestTheBackendOfAnOrder(t *testing.T) {
 		{"The label needs no settings.", choosesMinIO, nil, []string{onMinIO}},
 		{"A cluster's order has a reference.", "  crossplane: {compositionRef: {name: objectbucket-minio}}\n", []string{"aws.yaml", "minio.yaml"}, []string{onMinIO}},
 		{"Another backend's settings do not count.", choosesMinIO, []string{"aws.yaml"}, []string{onMinIO, "selects minio, which has no settings here"}},
-		{"A wrong label is named.", strings.Replace(choosesMinIO, "minio", "MinIO", 1), nil, []string{onAWS, `"MinIO" is not a packaged backend`, "write aws or minio"}},
+		{
+			"A wrong label is named.", strings.Replace(choosesMinIO, "minio", "MinIO", 1), nil,
+			[]string{onAWS, `"MinIO" is not a packaged backend`, "write aws or minio"},
+		},
 		{"So is a second label.", strings.Replace(choosesMinIO, "minio", "minio, a: b", 1), nil, []string{onMinIO, "remove the other labels"}},
 		{"An option of AWS is refused at its line.", "  events: true\n", []string{"minio.yaml"}, []string{":11: team-a/reports: spec.events: is not available on MinIO", ErrFaults.Error()}},
 		{"So is a setting.", "", []string{"wrong.yaml"}, []string{"wrong.yaml:5: data.kmsKeys: is not available on MinIO", ErrFaults.Error()}},
@@ -56,7 +59,8 @@ func TestTheBackendOfAnOrder(t *testing.T) {
 
 func TestTwoOrdersWithOneSecret(t *testing.T) {
 	order := func(name, account string) string {
-		return "---\n" + strings.Replace(clean, "reports", name, 1) + choosesMinIO + "  access: [{serviceAccount: " + account + ", level: Read}, {serviceAccount: " + account + ", level: Write, prefix: a}]\n"
+		return "---\n" + strings.Replace(clean, "reports", name, 1) + choosesMinIO + "  access: [{serviceAccount: " + account + ", level: Read}, {serviceAccount: " +
+			account + ", level: Write, prefix: a}]\n"
 	}
 	if got := check(order("shop", "logs-app")+order("shop-logs", "app"), "-"); !strings.Contains(got.String(), `the order team-a/shop has the Secret "team-a/shop-logs-app-bucket" too`) {
 		t.Errorf("got %s", got)
@@ -85,7 +89,10 @@ func TestDiffOnMinIO(t *testing.T) {
 		{"", "  versioning: {enabled: false}\n", "minio.yaml", "Versioning is suspended", ErrChanges},
 		{"  retainOnDelete: true\n", "", "minio.yaml", "Ends a protection", ErrChanges},
 		{"", "", "more.yaml", "can hold 9 GiB instead of 7", ErrChanges},
-		{"  objectLock: {mode: Governance, days: 9}\n", "  objectLock: {mode: Governance, days: 1}\n", "minio.yaml", "1 day in Governance mode instead of 9 days", ErrChanges},
+		{
+			"  objectLock: {mode: Governance, days: 9}\n", "  objectLock: {mode: Governance, days: 1}\n", "minio.yaml",
+			"1 day in Governance mode instead of 9 days", ErrChanges,
+		},
 		{"", "  objectLock: {mode: Governance, days: 1}\n", "minio.yaml", "spec.objectLock: cannot be added", ErrFaults},
 		{"", choosesAWS, "minio.yaml", "never changes its backend", ErrFaults},
 	} {

@@ -40,7 +40,9 @@ type oldSide struct {
 
 // readOldSide only warns of faults. They may be what the edit corrects.
 func readOldSide(o *Options, path string, all map[string]*apiSettings, r *reporter) *oldSide {
-	side := &oldSide{fileSet: newFileSet(o, []string{path}, all, r), orders: map[string]former{}, resources: map[string][]packed{}}
+	side := &oldSide{
+		fileSet: newFileSet(o, []string{path}, all, r), orders: map[string]former{}, resources: map[string][]packed{},
+	}
 	f := finder{fileSet: side.fileSet, onResource: func(resource *structpb.Struct) {
 		object := xr.ReadObject(resource)
 		owner := object.Controller().UID
@@ -62,7 +64,9 @@ func readOldSide(o *Options, path string, all map[string]*apiSettings, r *report
 		if isComposed {
 			f.onResource(s.Struct)
 		}
-		side.orders[key] = former{api: api, object: pack(withoutMetadata(s.Struct, "managedFields")), file: s.file, live: live, isComposed: isComposed}
+		side.orders[key] = former{
+			api: api, object: pack(withoutMetadata(s.Struct, "managedFields")), file: s.file, live: live, isComposed: isComposed,
+		}
 		if len(api.Reads) > 0 {
 			side.hasReader, side.isLive = true, side.isLive || live != ""
 		}
@@ -82,6 +86,8 @@ type before struct {
 	label string
 	// said has the notes that the order had.
 	said string
+	// isLive is set if its resources are from a cluster.
+	isLive bool
 	// faults are those that left it without resources.
 	faults fault.List
 }
@@ -100,7 +106,10 @@ func (side *oldSide) open(f former) before {
 		}
 	}
 	details := f.api.Run(o.request()).Details
-	b := before{State: change.State{Order: o.object, Source: details.Source}, backend: o.settings.Backend, label: backendLabelOf(stored), said: strings.Join(details.Notes, " ")}
+	b := before{
+		State: change.State{Order: o.object, Source: details.Source}, backend: o.settings.Backend,
+		label: backendLabelOf(stored), said: strings.Join(details.Notes, " "),
+	}
 	if details.Planned != nil {
 		b.Resources = ownedBy(o, planned(o, &details))
 		return b
@@ -146,7 +155,10 @@ func pluralOf(kind string) string {
 }
 
 func (side *oldSide) openLive(f former, stored *structpb.Struct, asNew order) before {
-	b := before{State: change.State{Order: stored, Resources: map[string]*structpb.Struct{}}, backend: asNew.settings.Backend, label: backendLabelOf(stored), said: xr.MessageOf(stored)}
+	b := before{
+		State: change.State{Order: stored, Resources: map[string]*structpb.Struct{}}, backend: asNew.settings.Backend,
+		label: backendLabelOf(stored), said: xr.MessageOf(stored), isLive: true,
+	}
 	missing := refsOf(stored)
 	for _, p := range side.resources[f.live] {
 		resource := p.unpack()
@@ -169,7 +181,8 @@ func (side *oldSide) openLive(f former, stored *structpb.Struct, asNew order) be
 			continue
 		}
 		if b.Resources[key] = resource; !slices.Contains(f.api.Ignores, kind) && side.isNew("lacks "+kind) {
-			side.warn(place{file: f.file}, "lacks an order's "+kind+", so it shows no upgrade of that: "+side.howToGet(f.api, stored))
+			side.warn(place{file: f.file},
+				"lacks an order's "+kind+", so it shows no upgrade of that: "+side.howToGet(f.api, stored))
 		}
 	}
 	return b
@@ -182,7 +195,9 @@ func refsOf(order *structpb.Struct) []xr.Ref {
 
 // ownedBy gives planned resources the owner that Crossplane would give them.
 func ownedBy(o order, resources map[string]*structpb.Struct) map[string]*structpb.Struct {
-	owner := pbstruct.Encode(xr.Owner{Kind: o.api.Kind, Name: nameOf(o.object), UID: pbstruct.Text(o.object, "metadata", "uid"), Controller: true})
+	owner := pbstruct.Encode(xr.Owner{
+		Kind: o.api.Kind, Name: nameOf(o.object), UID: pbstruct.Text(o.object, "metadata", "uid"), Controller: true,
+	})
 	owners := structpb.NewListValue(&structpb.ListValue{Values: []*structpb.Value{structpb.NewStructValue(owner)}})
 	for key, r := range resources {
 		resources[key] = pbstruct.Set(r, owners, "metadata", "ownerReferences")
@@ -195,18 +210,24 @@ func (b before) edit(api *API, req *xr.Request) {
 	req.Previous = b.Order
 	// The cluster never had a faulty field, so correcting it is no edit.
 	for _, field := range b.faults.Fields() {
-		if path := strings.FieldsFunc(field, func(r rune) bool { return r == '.' || r == '[' }); len(path) > 1 && path[0] == "spec" {
-			req.Previous = pbstruct.Set(req.Previous, cmp.Or(pbstruct.At(req.Composite, path[:2]...), structpb.NewNullValue()), path[:2]...)
+		path := strings.FieldsFunc(field, func(r rune) bool { return r == '.' || r == '[' })
+		if len(path) > 1 && path[0] == "spec" {
+			req.Previous = pbstruct.Set(req.Previous,
+				cmp.Or(pbstruct.At(req.Composite, path[:2]...), structpb.NewNullValue()), path[:2]...)
 		}
 	}
-	for _, path := range [][]string{{"metadata", "uid"}, {"metadata", "labels", xr.LabelComposite}, {"spec", "crossplane"}, {"status"}} {
+	for _, path := range [][]string{
+		{"metadata", "uid"}, {"metadata", "labels", xr.LabelComposite}, {"spec", "crossplane"}, {"status"},
+	} {
 		if kept := pbstruct.At(b.Order, path...); kept != nil {
 			req.Composite = pbstruct.Set(req.Composite, kept, path...)
 		}
 	}
 	req.Observed, req.Earlier = map[string]*fnv1.Resource{}, map[string]*fnv1.Resource{}
 	// If this function has accepted the order, other steps of the pipeline have composed the rest.
-	wasAccepted := slices.Contains([]xr.Reason{xr.Available, xr.Configuring, xr.ProviderError, xr.TakeOverRequired, xr.BackupFailed}, xr.ReasonOf(b.Order))
+	wasAccepted := slices.Contains([]xr.Reason{
+		xr.Available, xr.Configuring, xr.ProviderError, xr.TakeOverRequired, xr.BackupFailed,
+	}, xr.ReasonOf(b.Order))
 	for key, resource := range b.Resources {
 		req.Observed[key] = &fnv1.Resource{Resource: resource}
 		if wasAccepted && !api.Composes(key, resource) {

@@ -26,6 +26,8 @@ type API struct {
 	Provides []string
 	// Ignores has the kinds of its resources that Compare does not read, so a cluster's orders can come without them.
 	Ignores []string
+	// NeedsCluster has the fields of its resources that files alone cannot work out, so diff leaves them to Compare.
+	NeedsCluster []string
 	// SignatureField is a required field of its spec that other kinds seldom have.
 	// It identifies an order that has a wrong kind.
 	SignatureField string
@@ -34,7 +36,8 @@ type API struct {
 	// CommonKind is set if other platforms have a kind of the same name.
 	// In another API group, only the SignatureField makes it an order.
 	CommonKind bool
-	// Fleet has the kinds that kubectl get needs for its orders and their resources. Without it, an order's references tell them.
+	// Fleet has the kinds that kubectl get needs for its orders and their resources.
+	// Without it, an order's references tell them.
 	Fleet string
 
 	// Backends has one entry for each packaged Composition. The first is the usual default.

@@ -28,7 +28,8 @@ var apis = []API{
 		},
 	},
 	{
-		Type: tenantnamespace.Type, Run: tenantnamespace.Run, ClusterScoped: true, SignatureField: "resourceTier", Reads: []string{"ObjectBucket"}, Provides: []string{"Namespace"},
+		Type: tenantnamespace.Type, Run: tenantnamespace.Run, ClusterScoped: true, SignatureField: "resourceTier", Reads: []string{"ObjectBucket"},
+		Provides: []string{"Namespace"},
 		Backends: []Backend{{SettingsKind: "TenantNamespaceSettings", SettingsName: "tenantnamespace"}},
 	},
 	{

@@ -49,7 +49,8 @@ type differ struct {
 
 // Diff prints what would change if the new orders replaced the old ones.
 func Diff(o Options, d DiffOptions) error {
-	if inputs := slices.Concat(o.Settings, d.OldSettings, []string{d.Old, d.New}); len(slices.DeleteFunc(inputs, func(p string) bool { return p != "-" })) > 1 {
+	if inputs := slices.Concat(o.Settings, d.OldSettings,
+		[]string{d.Old, d.New}); len(slices.DeleteFunc(inputs, func(p string) bool { return p != "-" })) > 1 {
 		return errors.New("only one argument can be standard input: save the others in files")
 	}
 	r, lenient := &reporter{out: o.Stderr}, &reporter{out: o.Stderr, lenient: "on the old side: "}
@@ -75,7 +76,9 @@ func Diff(o Options, d DiffOptions) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(diff.old.orders)) {
 		// An order whose file could not be read is not known to be deleted.
-		if f := diff.old.orders[key]; slices.ContainsFunc(r.unreadFiles, func(unread string) bool { return d.mayHold(unread, f.file) }) {
+		if f := diff.old.orders[key]; slices.ContainsFunc(r.unreadFiles, func(unread string) bool {
+			return d.mayHold(unread, f.file)
+		}) {
 			doubt = notRead
 		} else if !f.isComposed {
 			diff.delete(f)
@@ -103,7 +106,8 @@ const notRead = "the warnings about orders that were not read"
 func (d DiffOptions) mayHold(newPath, oldFile string) bool {
 	inNew, _ := filepath.Rel(d.New, newPath)
 	inOld, _ := filepath.Rel(d.Old, oldFile)
-	return d.New == "-" || inNew == "." || strings.HasPrefix(inOld+string(filepath.Separator), inNew+string(filepath.Separator))
+	return d.New == "-" || inNew == "." ||
+		strings.HasPrefix(inOld+string(filepath.Separator), inNew+string(filepath.Separator))
 }
 
 func (d *differ) compare(s source, api *API) {
@@ -129,8 +133,11 @@ func (d *differ) compare(s source, api *API) {
 	if result.fate == changed && was.Resources == nil {
 		result.changes.Addf(change.Unknown, "The old order or its settings have faults, so it is not known what ends. It is shown as if it were new.")
 	}
-	changes, _ := api.Compare(was.State, change.State{Order: req.Composite, Resources: planned(o, details), Source: details.Source})
-	result.changes = append(result.changes, changes...)
+	now := change.State{Order: req.Composite, Resources: planned(o, details), Source: details.Source}
+	changes, _ := api.Compare(was.State, now)
+	if result.changes = append(result.changes, changes...); was.Resources != nil {
+		result.changes = append(result.changes, unworded(api, was, now, changes)...)
+	}
 	for _, note := range details.Notes {
 		if !strings.Contains(was.said, note) {
 			result.changes.Addf(change.NoRisk, "Note: %s", note)
@@ -148,7 +155,8 @@ func (d *differ) delete(f former) {
 	for _, line := range faults.Lines() {
 		d.fault(place{file: f.file}, o.name()+": "+line)
 	}
-	if renamed := d.newBySpec[specOf(o)]; renamed != "" && len(changes) > 0 && pbstruct.At(o.object, "spec", "existingBucket") == nil {
+	if renamed := d.newBySpec[specOf(o)]; renamed != "" && len(changes) > 0 &&
+		pbstruct.At(o.object, "spec", "existingBucket") == nil {
 		changes.Addf(changes[0].Risk, "It looks renamed to %s. That is another order, and the data does not move to it.", renamed)
 	}
 	d.outcomes = append(d.outcomes, outcome{order: o.name(), fate: deleted, changes: changes})

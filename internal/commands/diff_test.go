@@ -105,9 +105,18 @@ var edits = map[string]edit{
 		want: []string{"Deletes: Old versions are deleted after 1 day instead of 30."},
 	},
 
-	"Deleted":   {now: gone, want: []string{"Deletes: Deleting the order deletes the bucket " + bucket + " once it is empty."}},
-	"Retained":  {old: `retainOnDelete: true`, now: gone, want: []string{"Other: Deleting the order keeps the bucket " + bucket + ". Its grants and lifecycle rules stay in force."}},
-	"Purged":    {old: `forceDestroy: true, replication: {region: eu-west-1}`, now: gone, want: []string{"Deletes: Deleting the order deletes the bucket " + bucket + " and all its objects.", "Deletes: Deleting the order deletes the bucket " + replica + " and all its objects."}},
+	"Deleted": {now: gone, want: []string{"Deletes: Deleting the order deletes the bucket " + bucket + " once it is empty."}},
+	"Retained": {
+		old: `retainOnDelete: true`, now: gone,
+		want: []string{"Other: Deleting the order keeps the bucket " + bucket + ". Its grants and lifecycle rules stay in force."},
+	},
+	"Purged": {
+		old: `forceDestroy: true, replication: {region: eu-west-1}`, now: gone,
+		want: []string{
+			"Deletes: Deleting the order deletes the bucket " + bucket + " and all its objects.",
+			"Deletes: Deleting the order deletes the bucket " + replica + " and all its objects.",
+		},
+	},
 	"Protected": {old: `deletionProtection: true`, now: gone, fault: "the cluster refuses to delete the order"},
 
 	"Unprotected": {old: `deletionProtection: true`, want: []string{"Ends: Deletion protection ends.", "Ends: Deleting the order now deletes the bucket once it is empty. Before, it kept the bucket."}},
@@ -132,8 +141,11 @@ var edits = map[string]edit{
 		old: `network: {cidrs: [9.0.0.0/8]}`, now: `network: {cidrs: [8.0.0.0/8]}`,
 		want: []string{"Widens: Objects can also be reached from 8.0.0.0/8.", "Other: Objects can no longer be reached from all of 9.0.0.0/8."},
 	},
-	"Origin":    {now: `cors: [{origins: ["*"], methods: [GET]}]`, want: []string{"Widens: Pages of any site may send GET."}},
-	"Notified":  {now: `notifications: [{targetArn: "` + queue + `", events: [Created], prefix: a=b}]`, want: []string{`Widens: Notifies ` + queue + ` of Created for objects under "a=b".`}},
+	"Origin": {now: `cors: [{origins: ["*"], methods: [GET]}]`, want: []string{"Widens: Pages of any site may send GET."}},
+	"Notified": {
+		now:  `notifications: [{targetArn: "` + queue + `", events: [Created], prefix: a=b}]`,
+		want: []string{`Widens: Notifies ` + queue + ` of Created for objects under "a=b".`},
+	},
 	"Elsewhere": {now: `replication: {bucketArn: "arn:aws:s3:::vault", account: "444455556666"}`, want: []string{"Widens: Copies all objects to vault in the account 444455556666."}},
 
 	"Header": {
@@ -158,11 +170,14 @@ var edits = map[string]edit{
 
 	"Switches": {
 		old: `events: true, metrics: true, inventory: Daily, tags: {a: b, c: d}`, now: `inventory: Weekly, tags: {a: x}`,
-		want: []string{"Other: Tags: a=x (was b).", "Other: Removes the tags c.", "Other: Events no longer go to EventBridge.", "Other: Request metrics end.", "Other: A weekly inventory goes to lists."},
+		want: []string{
+			"Other: Tags: a=x (was b).", "Other: Removes the tags c.", "Other: Events no longer go to EventBridge.", "Other: Request metrics end.",
+			"Other: A weekly inventory goes to lists.",
+		},
 	},
 	"Detail": {
 		old: `cors: [{origins: ["*"], methods: [GET]}]`, now: `cors: [{origins: ["*"], methods: [GET], maxAgeSeconds: 9}]`,
-		want: []string{"Other: A detail of the resource cors changes. preview shows it."},
+		want: []string{"Cannot: In the resource cors, preview shows a change of spec.forProvider.corsRule."},
 	},
 	"NameStays": {settings: `namePrefix: acme`, want: []string{"Other: Note: A rebuilt cluster would not find this bucket. To pin it, set spec.existingBucket to " + bucket + ", and ask the platform team to list it in importable."}},
 
@@ -171,7 +186,10 @@ var edits = map[string]edit{
 	"Unlocked":  {old: `objectLock: {mode: Governance, days: 1}`, fault: "spec.objectLock: cannot be removed"},
 	"Swapped":   {now: `existingBucket: other`, fault: `spec.existingBucket: "other" is not the order's bucket`},
 	"Unpinned":  {old: `existingBucket: ` + bucket + `, takeOver: true`, fault: "spec.existingBucket: cannot be changed or removed"},
-	"Withdrawn": {old: grant("Write", ""), now: grant("Write", ""), settings: `trustedAccounts: []`, fault: "is not trusted", want: []string{"Other: The role " + role + " loses its grant to write all objects."}},
+	"Withdrawn": {
+		old: grant("Write", ""), now: grant("Write", ""), settings: `trustedAccounts: []`, fault: "is not trusted",
+		want: []string{"Other: The role " + role + " loses its grant to write all objects."},
+	},
 }
 
 // dump settles an order in the simulator, and returns what kubectl get would print.
@@ -203,10 +221,14 @@ func TestEdits(t *testing.T) {
 		for side, old := range map[string]string{"Files": orderWith(tc.old), "Cluster": dump(tc)} {
 			t.Run(name+"From"+side, func(t *testing.T) {
 				got := diff(t, DiffOptions{}, old, orderWith(tc.now), tc.oldSettings, tc.settings)
-				if d := cmp.Diff(tc.want, changesIn(got.stdout)); d != "" && (tc.fault == "" || tc.want != nil) {
+				isFaulty, hasChanges := tc.fault != "", tc.want != nil
+				onlyFault := isFaulty && !hasChanges
+				if d := cmp.Diff(tc.want, changesIn(got.stdout)); d != "" && !onlyFault {
 					t.Errorf("-want, +got:\n%s\n%s", d, got)
 				}
-				if errors.Is(got.err, ErrFaults) != (tc.fault != "") || errors.Is(got.err, ErrChanges) != (tc.fault == "" && tc.want != nil) || !strings.Contains(got.stderr, tc.fault) || tc.fault == "" && got.stderr != "" {
+				endsRight := errors.Is(got.err, ErrFaults) == isFaulty && errors.Is(got.err, ErrChanges) == (hasChanges && !isFaulty)
+				saysRight := strings.Contains(got.stderr, tc.fault) && (got.stderr != "") == isFaulty
+				if !endsRight || !saysRight {
 					t.Errorf("want the fault %q, got:\n%s", tc.fault, got)
 				}
 			})
@@ -247,34 +269,60 @@ func TestWholeOrders(t *testing.T) {
 		says     []string
 		omits    string
 	}{
-		"Renamed":            {clean, named("other"), ErrChanges, []string{"Deletes data\n  team-a/reports (deleted)\n", "renamed to team-a/other", "1 new, 0 changed, 1 deleted"}, "Nothing deletes"},
-		"New":                {"", orderWith(`lifecycle: [{expireAfterDays: 9}]`), ErrChanges, []string{"team-a/reports (new)", "Nothing deletes data"}, "Deletes data"},
-		"Import":             {"", orderWith(imported), ErrChanges, []string{"Observes the bucket legacy"}, "deleted after"},
-		"TakeOver":           {orderWith(imported), orderWith(imported + `, takeOver: true`), ErrChanges, []string{"Takes over the bucket legacy", "after 9 days, also those that exist now"}, "Creates"},
-		"Corrected":          {faulty, clean, ErrChanges, []string{"it is not known what ends"}, "(new)"},
-		"OldIsLost":          {faulty, "", ErrChanges, []string{"Deletes data", "not known whether its bucket is deleted"}, "Nothing deletes"},
-		"OldUnread":          {head + "spec: [", clean, ErrChanges, []string{"old:6: warning: on the old side: is not valid YAML", "may not be all"}, "Nothing deletes"},
-		"OldKind":            {strings.Replace(clean, "Bucket", "Buket", 1), clean, ErrChanges, []string{"old:2: warning: on the old side: kind", "may not be all"}, "Nothing deletes"},
-		"OldUnreadAndGone":   {head + "spec: [", "", ErrChanges, []string{"may not be all"}, "No changes"},
-		"OldTwice":           {orderWith(`retainOnDelete: true`) + "---\n" + orderWith(""), orderWith(""), ErrChanges, []string{"not known which one", "may not be all"}, "No changes"},
+		"Renamed": {
+			clean, named("other"), ErrChanges,
+			[]string{"Deletes data\n  team-a/reports (deleted)\n", "renamed to team-a/other", "1 new, 0 changed, 1 deleted"},
+			"Nothing deletes",
+		},
+		"New": {
+			"", orderWith(`lifecycle: [{expireAfterDays: 9}]`), ErrChanges, []string{"team-a/reports (new)", "Nothing deletes data"}, "Deletes data",
+		},
+		"Import": {"", orderWith(imported), ErrChanges, []string{"Observes the bucket legacy"}, "deleted after"},
+		"TakeOver": {
+			orderWith(imported), orderWith(imported + `, takeOver: true`), ErrChanges,
+			[]string{"Takes over the bucket legacy", "after 9 days, also those that exist now"},
+			"Creates",
+		},
+		"Corrected": {faulty, clean, ErrChanges, []string{"it is not known what ends"}, "(new)"},
+		"OldIsLost": {faulty, "", ErrChanges, []string{"Deletes data", "not known whether its bucket is deleted"}, "Nothing deletes"},
+		"OldUnread": {head + "spec: [", clean, ErrChanges, []string{"old:6: warning: on the old side: is not valid YAML", "may not be all"}, "Nothing deletes"},
+		"OldKind": {
+			strings.Replace(clean, "Bucket", "Buket", 1), clean, ErrChanges, []string{"old:2: warning: on the old side: kind", "may not be all"}, "Nothing deletes",
+		},
+		"OldUnreadAndGone": {head + "spec: [", "", ErrChanges, []string{"may not be all"}, "No changes"},
+		"OldTwice": {
+			orderWith(`retainOnDelete: true`) + "---\n" + orderWith(""), orderWith(""), ErrChanges, []string{"not known which one", "may not be all"}, "No changes",
+		},
 		"FaultyAndMoved":     {faulty, orderWith(`region: eu-west-1`), ErrFaults, []string{"spec.region: cannot be changed", "on the old side: team-a/reports: spec.lifecycle[0]"}, "Creates"},
 		"RegionCorrected":    {orderWith(`region: us-east-1`), clean, ErrChanges, []string{"Cannot be judged"}, "cannot be changed"},
 		"FaultyAndProtected": {orderWith(`deletionProtection: true, lifecycle: [{}]`), clean, ErrChanges, []string{"Deletion protection ends."}, "Nothing deletes"},
-		"Observing":          {orderWith(`existingBucket: legacy`), orderWith(imported), ErrChanges, []string{"Cannot be judged", "has not taken over the bucket legacy"}, "Nothing deletes"},
-		"LacksItsUsage":      {without("Usage", dump(edit{old: `deletionProtection: true`})), orderWith(`retainOnDelete: true`), ErrChanges, []string{"lacks an order's Usage", "Deletion protection ends."}, "Other changes"},
-		"LacksItsLifecycle":  {without("BucketLifecycleConfiguration", dump(edit{})), orderWith(""), nil, []string{"lacks an order's BucketLifecycle"}, "Deletes"},
-		"NotMadeYet":         {dump(edit{oldSettings: `providerConfigRef: {kind: ProviderConfig, name: absent}`}), orderWith(""), nil, []string{"No changes"}, "Deletes"},
-		"NewIsBad":           {clean, faulty, ErrFaults, []string{"new:6: team-a/reports: spec.lifecycle[0]", "may not be all, because of 1 fault"}, "(deleted)"},
-		"NewUnread":          {clean, head + "spec: [", ErrFaults, []string{"new:6: is not valid YAML"}, "(deleted)"},
-		"NoOrders":           {"", "", nil, []string{"No changes in 0 orders."}, "fault"},
-		"OnlyOrders":         {without("Bucket", without("ConfigMap", dump(edit{}))), orderWith(""), nil, []string{"without their resources"}, "Other"},
+		"Observing": {
+			orderWith(`existingBucket: legacy`), orderWith(imported), ErrChanges,
+			[]string{"Cannot be judged", "has not taken over the bucket legacy"},
+			"Nothing deletes",
+		},
+		"LacksItsUsage": {
+			without("Usage", dump(edit{old: `deletionProtection: true`})), orderWith(`retainOnDelete: true`), ErrChanges,
+			[]string{"lacks an order's Usage", "Deletion protection ends."},
+			"Other changes",
+		},
+		"LacksItsLifecycle": {without("BucketLifecycleConfiguration", dump(edit{})), orderWith(""), nil, []string{"lacks an order's BucketLifecycle"}, "Deletes"},
+		"NotMadeYet":        {dump(edit{oldSettings: `providerConfigRef: {kind: ProviderConfig, name: absent}`}), orderWith(""), nil, []string{"No changes"}, "Deletes"},
+		"NewIsBad":          {clean, faulty, ErrFaults, []string{"new:6: team-a/reports: spec.lifecycle[0]", "may not be all, because of 1 fault"}, "(deleted)"},
+		"NewUnread":         {clean, head + "spec: [", ErrFaults, []string{"new:6: is not valid YAML"}, "(deleted)"},
+		"NoOrders":          {"", "", nil, []string{"No changes in 0 orders."}, "fault"},
+		"OnlyOrders":        {without("Bucket", without("ConfigMap", dump(edit{}))), orderWith(""), nil, []string{"without their resources"}, "Other"},
 		"OtherStep": {
 			dump(edit{}) + indent(`{apiVersion: kms.aws.m.upbound.io/v1beta1, kind: Key, spec: {forProvider: {}}, metadata: {name: k,
-  annotations: {crossplane.io/composition-resource-name: key}, ownerReferences: [{uid: uid-1, controller: true}]}}`), orderWith(""), nil, []string{"No changes in 1 order."}, "Key",
+  annotations: {crossplane.io/composition-resource-name: key}, ownerReferences: [{uid: uid-1, controller: true}]}}`),
+			orderWith(""), nil,
+			[]string{"No changes in 1 order."},
+			"Key",
 		},
 	} {
 		got := diff(t, DiffOptions{}, tc.old, tc.now, "", "")
-		if !errors.Is(got.err, tc.err) || strings.Contains(got.stdout+got.stderr, tc.omits) || slices.ContainsFunc(tc.says, func(part string) bool { return !strings.Contains(got.String(), part) }) {
+		if !errors.Is(got.err, tc.err) || strings.Contains(got.stdout+got.stderr, tc.omits) ||
+			slices.ContainsFunc(tc.says, func(part string) bool { return !strings.Contains(got.String(), part) }) {
 			t.Errorf("%s: want %v with %q and without %q, got:\n%s", name, tc.err, tc.says, tc.omits, got)
 		}
 	}
@@ -292,7 +340,8 @@ func TestATemplateHidesOnlyItsOwnOrders(t *testing.T) {
 	between := func(old, now string) seen {
 		return run("", nil, func(o Options) error { return Diff(o, DiffOptions{Old: old, New: now}) })
 	}
-	if got := between("old", "new").stdout; !strings.Contains(got, "removed (deleted)") || strings.Contains(got, "templated") || !strings.Contains(got, "may not be all") {
+	if got := between("old", "new").stdout; !strings.Contains(got, "removed (deleted)") || strings.Contains(got, "templated") ||
+		!strings.Contains(got, "may not be all") {
 		t.Errorf("want one order deleted, and a doubt:\n%s", got)
 	}
 	if got := between("old", "old"); got.err != nil {

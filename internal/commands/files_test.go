@@ -89,11 +89,14 @@ func TestRefusals(t *testing.T) {
 			"standard input:8: team-a/reports: spec.costCenter: 4711 is a number, not a string: quote it",
 			"spec.retainondelete: unknown field: write retainOnDelete", "extra: unknown field", `spec.region: "us-east-1"`,
 		}},
-		"NoOrder":        {"kind: ConfigMap\n", []string{"no ObjectBucket, TenantNamespace or ConfigMapSync in -"}},
-		"NoAPIVersion":   {strings.Replace(clean, "apiVersion", "# apiVersion", 1), []string{"apiVersion"}},
-		"BadLabel":       {head + "  labels: {a: b c}\nspec: {costCenter: '4711'}", []string{`metadata.labels["a"]`}},
-		"Twice":          {clean + "---\n" + clean, []string{"also at standard input:1"}},
-		"OneBucket":      {clean + "  existingBucket: old\n---\n" + strings.Replace(clean, "reports", "second", 1) + "  existingBucket: old\n", []string{`team-a/reports has the bucket "old" too`}},
+		"NoOrder":      {"kind: ConfigMap\n", []string{"no ObjectBucket, TenantNamespace or ConfigMapSync in -"}},
+		"NoAPIVersion": {strings.Replace(clean, "apiVersion", "# apiVersion", 1), []string{"apiVersion"}},
+		"BadLabel":     {head + "  labels: {a: b c}\nspec: {costCenter: '4711'}", []string{`metadata.labels["a"]`}},
+		"Twice":        {clean + "---\n" + clean, []string{"also at standard input:1"}},
+		"OneBucket": {
+			clean + "  existingBucket: old\n---\n" + strings.Replace(clean, "reports", "second", 1) + "  existingBucket: old\n",
+			[]string{`team-a/reports has the bucket "old" in S3 too`},
+		},
 		"Machinery":      {clean + "  crossplane: {compositionref: {name: x}}\n", []string{"spec.crossplane.compositionref: unknown field: write compositionRef"}},
 		"NoSeparator":    {clean + clean, []string{`input:11: the key "apiVersion" is given twice`}},
 		"TwiceInJSON":    {strings.Replace(asJSON, `"b"`, `"a"`, 1), []string{"each key once"}},
@@ -151,9 +154,11 @@ func TestEachFaultHasItsOwnLine(t *testing.T) {
 		"ThirdDocument": {"---\nkind: A\n---\n# note\n" + faulty, lines(4)},
 		"InAList":       {"kind: List\nitems:\n- kind: A\n" + indent(faulty), lines(3)},
 		"InALargeList":  {"kind: List\nitems:\n" + yamlFiller + indent(faulty), lines(2 + 7*2000)},
-		"Merged":        {head + "x: &x\n  region: 5\nspec:\n  <<: *x\n", []string{"7: team-a/reports: spec.region", "8: team-a/reports: spec.costCenter: is missing"}},
-		"JSON":          {"\n" + faultyJSON, []string{`4: team-a/reports: spec.tags["b"]`}},
-		"LargeJSON":     {`{"kind": "List", "items": [` + jsonFiller + faultyJSON + "]}", []string{`2003: team-a/reports: spec.tags["b"]`}},
+		"Merged": {
+			head + "x: &x\n  region: 5\nspec:\n  <<: *x\n", []string{"7: team-a/reports: spec.region", "8: team-a/reports: spec.costCenter: is missing"},
+		},
+		"JSON":      {"\n" + faultyJSON, []string{`4: team-a/reports: spec.tags["b"]`}},
+		"LargeJSON": {`{"kind": "List", "items": [` + jsonFiller + faultyJSON + "]}", []string{`2003: team-a/reports: spec.tags["b"]`}},
 	} {
 		got := check(tc.text, "-")
 		for _, want := range tc.want {
@@ -174,7 +179,8 @@ func FuzzPreview(f *testing.F) {
   lifecycle: [{prefix: a, expireAfterDays: 40, transitions: [{afterDays: 30, storageClass: GLACIER}]}]}`)
 	f.Add(`kind: List
 items:
-- {apiVersion: platform.example.com/v1alpha1, kind: ConfigMapSync, metadata: {name: a}, spec: {sourceNamespace: team-a, sourceName: b, targetSelector: {matchLabels: {kubernetes.io/metadata.name: c}}}}
+- {apiVersion: platform.example.com/v1alpha1, kind: ConfigMapSync, metadata: {name: a},
+   spec: {sourceNamespace: team-a, sourceName: b, targetSelector: {matchLabels: {kubernetes.io/metadata.name: c}}}}
 - {apiVersion: platform.example.com/v1alpha1, kind: TenantNamespace, metadata: {name: c}, spec: {team: d, resourceTier: small}}
 - {apiVersion: v1, kind: Namespace, metadata: {name: c, labels: {e: f}}}
 - {apiVersion: v1, kind: ConfigMap, metadata: {name: b}, data: {g: h}, binaryData: {i: AA==}}`)

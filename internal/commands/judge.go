@@ -25,7 +25,10 @@ type judge struct {
 }
 
 func newJudge(o *Options, paths []string, r *reporter) *judge {
-	return &judge{finder: finder{fileSet: newFileSet(o, paths, o.readSettings(o.Settings, r), r)}, files: map[string]string{}, owners: map[string]string{}}
+	return &judge{
+		finder: finder{fileSet: newFileSet(o, paths, o.readSettings(o.Settings, r), r)}, files: map[string]string{},
+		owners: map[string]string{},
+	}
 }
 
 // An order is one as the API server would store it.
@@ -39,7 +42,8 @@ type order struct {
 }
 
 func (o order) request() *xr.Request {
-	return o.settings.request(o.object, func(question *fnv1.ResourceSelector) []*structpb.Struct { return o.among.find(o.api, question) })
+	return o.settings.request(o.object,
+		func(question *fnv1.ResourceSelector) []*structpb.Struct { return o.among.find(o.api, question) })
 }
 
 func (o order) id() string { return xr.IDOf(o.object) }
@@ -64,7 +68,8 @@ func (j *judge) admit(s source, api *API) (order, fault.List) {
 	}
 	if s.Kind() != api.Kind {
 		// A typo in the kind must not hide the order's other faults.
-		faults.Addf("kind", "%s is not valid: this function composes only %s", fault.Quote(s.Kind()), fault.OneOf(Kinds(j.APIs)))
+		faults.Addf("kind", "%s is not valid: this function composes only %s", fault.Quote(s.Kind()),
+			fault.OneOf(Kinds(j.APIs)))
 		object = pbstruct.SetText(object, api.Kind, "kind")
 	}
 	if !faults.Has("apiVersion") {
@@ -75,13 +80,15 @@ func (j *judge) admit(s source, api *API) (order, fault.List) {
 
 // Only a Composition tells the platform's group. Beside its version, others may be served.
 func (j *judge) checkVersion(s source, api *API, faults *fault.List) {
-	given, served := xr.Type{APIVersion: pbstruct.Text(s.Struct, "apiVersion")}, xr.Type{APIVersion: j.byKind[api.Kind].served}
-	if _, version, _ := strings.Cut(api.APIVersion, "/"); served.APIVersion == "" && j.group != "" && given.APIVersion == j.group+"/"+version {
+	given, served := xr.Type{APIVersion: pbstruct.Text(s.Struct, "apiVersion")},
+		xr.Type{APIVersion: j.byKind[api.Kind].served}
+	if _, version, _ := strings.Cut(api.APIVersion, "/"); served.APIVersion == "" && j.group != "" &&
+		given.APIVersion == j.group+"/"+version {
 		// The Composition of another API has told the group.
 		return
 	}
 	switch {
-	case given == served || served.APIVersion == "" && given.APIVersion == api.APIVersion:
+	case given == served, served.APIVersion == "" && given.APIVersion == api.APIVersion:
 	case served.APIVersion != "" && given.Group() != served.Group():
 		faults.Addf("apiVersion", "%s is not the platform's: write %s", fault.Quote(given.APIVersion), served.APIVersion)
 	case !j.isNew(given.APIVersion):
@@ -117,7 +124,7 @@ func (j *judge) judge(s source, o order, req *xr.Request, faults fault.List) (de
 	}
 	faults = fault.Join(faults, result.Details.OrderFaults)
 	j.fields(s, id+": ", faults)
-	if !o.settings.isGiven() && strings.Contains(faults.String(), "ask the platform team") && j.isNew(withoutSettings) {
+	if !o.settings.isGiven() && faults.HasCode(fault.NotOffered) && j.isNew(withoutSettings) {
 		_, _ = fmt.Fprintln(j.Stderr, withoutSettings)
 	}
 	if result.Details.Planned == nil {

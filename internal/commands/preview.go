@@ -26,7 +26,7 @@ func Preview(o Options, paths []string, format string, keepGoing bool) error {
 	var sound []waiting
 	j := newJudge(&o, paths, &reporter{out: o.Stderr})
 	failure := j.checkAll(func(o order) { sound = append(sound, waiting{o.api, pack(o.object), o.settings}) })
-	if failure != nil && (!keepGoing || len(sound) == 0) {
+	if printsSome := keepGoing && len(sound) > 0; failure != nil && !printsSome {
 		return failure
 	}
 
@@ -99,13 +99,14 @@ func (p *printer) yaml(o order, details *xr.Details) {
 
 func (p *printer) json(o order, details *xr.Details) {
 	const indent = "    "
-	p.eachResource(o, details, func(v any) ([]byte, error) { return json.MarshalIndent(v, indent, "  ") }, func(text []byte) {
-		before := ","
-		if !p.started {
-			before, p.started = "", true
-		}
-		p.printf("%s\n%s%s", before, indent, text)
-	})
+	p.eachResource(o, details,
+		func(v any) ([]byte, error) { return json.MarshalIndent(v, indent, "  ") }, func(text []byte) {
+			before := ","
+			if !p.started {
+				before, p.started = "", true
+			}
+			p.printf("%s\n%s%s", before, indent, text)
+		})
 }
 
 func (p *printer) summary(o order, details *xr.Details) {

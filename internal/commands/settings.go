@@ -20,7 +20,8 @@ type settings struct {
 
 	input, config source
 	faulty        bool
-	// needsConfig is set if there is no EnvironmentConfig, and the backend cannot do without. That stops only its own orders.
+	// needsConfig is set if there is no EnvironmentConfig, and the backend cannot do without.
+	// That stops only its own orders.
 	needsConfig bool
 }
 
@@ -42,7 +43,8 @@ func (o *Options) readSettings(paths []string, r *reporter) map[string]*apiSetti
 			files.read(o, f, slices.Contains(paths, f.name))
 		}
 	}
-	if given := slices.IndexFunc(paths, func(p string) bool { return p != "" }); given >= 0 && r.faults == before && len(files.inputs)+len(files.compositions)+len(files.configs) == 0 {
+	if given := slices.IndexFunc(paths, func(p string) bool { return p != "" }); given >= 0 && r.faults == before &&
+		len(files.inputs)+len(files.compositions)+len(files.configs) == 0 {
 		r.fault(place{file: paths[given]}, noSettings)
 	}
 
@@ -143,7 +145,9 @@ func (s *settings) try(api *API) *xr.Details {
 	for _, field := range []string{"name", "namespace"} {
 		order = pbstruct.SetText(order, "any", "metadata", field)
 	}
-	return &api.Run(s.request(order, nothing)).Details
+	req := s.request(order, nothing)
+	req.ChecksAllSettings = true
+	return &api.Run(req).Details
 }
 
 // request names an EnvironmentConfig in the step's input, so that the function asks for the one in the files.
@@ -159,5 +163,5 @@ func (s *settings) request(order *structpb.Struct, find func(*fnv1.ResourceSelec
 		}
 		return xr.Answer{Known: !s.faulty, Objects: find(question)}
 	}
-	return &xr.Request{Composite: order, Input: input, Lookups: xr.NewLookups(answer), FromFiles: true}
+	return &xr.Request{Composite: order, Input: input, Lookups: xr.NewLookups(answer), Mode: xr.FromFiles}
 }

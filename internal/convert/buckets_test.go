@@ -16,7 +16,9 @@ var bucketCases = map[string]testCase{
 	"Tags": {
 		reason:    "One tag that an order cannot have does not cost the others.",
 		resources: `aws_s3_bucket.x: {tags: {a: "b,c", "aws:cloudformation:stack-name": s, Managed-By: me, objectbucket: a/b, ok: "yes"}}`,
-		want:      want{spec: `tags: {ok: "yes"}`, leftOver: []string{`Changes: "Managed-By" loses its value "me"`, `Changes: "a" is removed`, "To do: another owner"}},
+		want: want{
+			spec: `tags: {ok: "yes"}`, leftOver: []string{`Changes: "Managed-By" loses its value "me"`, `Changes: "a" is removed`, "To do: another owner"},
+		},
 	},
 	"BothForms": {
 		reason:    "The split resource counts, and a disagreement is listed.",
@@ -37,7 +39,9 @@ var bucketCases = map[string]testCase{
 		reason: "What no order can say is listed, even a resource that is not known yet.",
 		resources: `{website_configuration: {}, accelerate_configuration: {status: Enabled}, request_payment_configuration: {payer: Requester}, novelty: {},
 			versioning: {versioning_configuration: [{status: Suspended, mfa_delete: Enabled}]}}`,
-		want: want{leftOver: []string{"Ends: website", "Stays: website", "Stays: acceleration", "Stays: Requester pays", "Stays: aws_s3_bucket_novelty.x", "To do: MFA delete"}},
+		want: want{
+			leftOver: []string{"Ends: website", "Stays: website", "Stays: acceleration", "Stays: Requester pays", "Stays: aws_s3_bucket_novelty.x", "To do: MFA delete"},
+		},
 	},
 	"PublicAccess": {
 		reason: "The owner's grant is no loss.",
@@ -117,7 +121,10 @@ var optionCases = map[string]testCase{
 	"KeyByID": {
 		reason:    "The state has the key's ARN.",
 		resources: `{aws_kms_key.x: {key_id: "1", arn: "` + key + `"}, ` + encryption(`sse_algorithm: "aws:kms:dsse", kms_master_key_id: "1"`) + `}`,
-		want:      want{spec: `encryption: {kmsKeyArn: "` + key + `"}`, settings: `allowedKmsKeys: ["` + key + `"]`, leftOver: []string{"Changes: one layer", "Changes: bucket key", "To do: Keep the code of aws_kms_key.x"}},
+		want: want{
+			spec: `encryption: {kmsKeyArn: "` + key + `"}`, settings: `allowedKmsKeys: ["` + key + `"]`,
+			leftOver: []string{"Changes: one layer", "Changes: bucket key", "To do: Keep the code of aws_kms_key.x"},
+		},
 	},
 	"UnknownAlias": {
 		reason:    "Losing a key lets more callers read.",
@@ -162,9 +169,10 @@ var optionCases = map[string]testCase{
 		want:      want{leftOver: []string{"Ends: ACL ends: FULL_CONTROL for c4c1", "To do: put-bucket-acl"}},
 	},
 	"OtherEvent": {
-		reason:    "Taking some targets would remove the others.",
-		resources: `notification: {queue: [{queue_arn: "` + queue + `", events: ["s3:ObjectCreated:*"]}, {queue_arn: "` + queue + `", events: ["s3:ObjectTagging:*"]}]}`,
-		want:      want{leftOver: []string{"Stays: s3:ObjectTagging:*"}},
+		reason: "Taking some targets would remove the others.",
+		resources: `notification: {queue: [{queue_arn: "` + queue + `", events: ["s3:ObjectCreated:*"]}, {queue_arn: "` + queue +
+			`", events: ["s3:ObjectTagging:*"]}]}`,
+		want: want{leftOver: []string{"Stays: s3:ObjectTagging:*"}},
 	},
 	"Replication": {
 		reason: "The copies' account is a guess, and the list says so.",

@@ -64,7 +64,7 @@ func (b *bucket) check(spec order.Spec, rules v1beta1.Rules) []string {
 	o, config := b.order(b.name, spec), pbstruct.Encode(b.environmentConfig(rules))
 	o.Metadata.UID = "converted"
 	details := objectbucket.Run(&xr.Request{
-		Composite: pbstruct.Encode(o), Input: stepInput, FromFiles: true,
+		Composite: pbstruct.Encode(o), Input: stepInput, Mode: xr.FromFiles,
 		Lookups: xr.NewLookups(func(_ string, question *fnv1.ResourceSelector) xr.Answer {
 			if question.GetKind() == xr.EnvironmentConfigType.Kind {
 				return xr.Answer{Known: true, Objects: []*structpb.Struct{config}}

@@ -39,7 +39,8 @@ func stateOf(resources string) string {
 			address, name = address+".x", "x"
 		}
 		defaults := kube.YAML(`{bucket: media, region: eu-central-1, tags: {cost-center: "4711"}}`)
-		all = append(all, map[string]any{"address": address, "mode": "managed", "type": resourceType, "name": name, "values": kube.Merge(defaults, values.GetStructValue()).AsMap()})
+		all = append(all,
+			map[string]any{"address": address, "mode": "managed", "type": resourceType, "name": name, "values": kube.Merge(defaults, values.GetStructValue()).AsMap()})
 	}
 	text, _ := json.Marshal(map[string]any{"format_version": "1.0", "values": map[string]any{"root_module": map[string]any{"resources": all}}})
 	return string(text)
@@ -83,7 +84,8 @@ func written(t *testing.T, r *Result) string {
 		}
 		c.EditSettings(pbstruct.Object(kube.YAML(documents[0]), "data"))
 		c.EditSpec(pbstruct.Set(spec, structpb.NewBoolValue(true), "takeOver"))
-		if condition := c.Settle().GetConditions()[0]; strings.HasPrefix(condition.GetReason(), "Invalid") || strings.Contains(condition.GetMessage(), "basic actions") {
+		if condition := c.Settle().GetConditions()[0]; strings.HasPrefix(condition.GetReason(), "Invalid") ||
+			strings.Contains(condition.GetMessage(), "basic actions") {
 			t.Errorf("the function refuses the order, or shortens its grants: %s\n%s", condition.GetMessage(), &out)
 		}
 	}

@@ -20,7 +20,9 @@ func statements(yaml string) string {
 
 // reviewed is the case of a statement that must reach the setting policies unchanged.
 func reviewed(reason, yaml string) testCase {
-	return testCase{reason, statements(yaml), want{spec: `policies: [media]`, settings: `policies: {media: [` + strings.ReplaceAll(yaml, "ARN", "$(bucketArn)") + `]}`}}
+	return testCase{
+		reason, statements(yaml), want{spec: `policies: [media]`, settings: `policies: {media: [` + strings.ReplaceAll(yaml, "ARN", "$(bucketArn)") + `]}`},
+	}
 }
 
 func serviceGrant(principal, rest, grant string, leftOver ...string) testCase {
@@ -74,7 +76,8 @@ var policyCases = map[string]testCase{
 		Condition: {StringEquals: {"aws:SourceArn": "arn:aws:cloudtrail:eu-central-1:111122223333:trail/t", "s3:x-amz-acl": bucket-owner-full-control}}`,
 		`service: CloudTrail, level: Write, sourceArn: "arn:aws:cloudtrail:eu-central-1:111122223333:trail/t"`, "Widens: s3:GetBucketAcl"),
 	"VendedLogs": serviceGrant("delivery.logs", `Action: "s3:PutObject", Resource: ARN/AWSLogs/111122223333/*,
-		Condition: {ArnLike: {"aws:SourceArn": "arn:aws:logs:eu-central-1:111122223333:*"}, StringEquals: {"aws:SourceAccount": "111122223333", "s3:x-amz-acl": bucket-owner-full-control}}`,
+		Condition: {ArnLike: {"aws:SourceArn": "arn:aws:logs:eu-central-1:111122223333:*"},
+			StringEquals: {"aws:SourceAccount": "111122223333", "s3:x-amz-acl": bucket-owner-full-control}}`,
 		`service: VendedLogs, level: Write, sourceArn: "arn:aws:logs:eu-central-1:111122223333:*"`, "Widens: s3:ListBucket", "Widens: aws-account-id="),
 
 	"MoreThanALevel": reviewed("A grant would end access.", `{`+app+`, Action: ["s3:GetObject", "s3:GetObjectAcl"], Resource: ARN/*}`),
@@ -116,7 +119,8 @@ var policyCases = map[string]testCase{
 	"Lost": {
 		reason: "A lost allow ends access, and a lost deny widens it.",
 		resources: statements(`{Sid: Public, Effect: Allow, Principal: "*", Action: "s3:GetObject", Resource: ARN/*}, {Sid: Odd, Effect: Allow, Principal: 1},
-			{Sid: Others, Effect: Deny, NotPrincipal: {AWS: "111122223333"}, Action: "s3:*", Resource: ARN/*}, {Sid: Keep, ` + denyAll + `, Action: "s3:DeleteBucket", Resource: [ARN, ARN/*]}`),
+			{Sid: Others, Effect: Deny, NotPrincipal: {AWS: "111122223333"}, Action: "s3:*", Resource: ARN/*},
+			{Sid: Keep, ` + denyAll + `, Action: "s3:DeleteBucket", Resource: [ARN, ARN/*]}`),
 		want: want{leftOver: []string{"Ends: make a bucket public", "Ends: cannot be read", "Widens: NotPrincipal", "Widens: lock the provider out"}},
 	},
 	"OldVersion": {
@@ -135,7 +139,12 @@ func TestManyGrantees(t *testing.T) {
 	for prefix, wantAll := range map[string]bool{"a/": true, strings.Repeat("a", 400): false} {
 		r, out := convert(t, stateOf(statements(`{Effect: Allow, Principal: {AWS: [`+strings.Join(roles, ", ")+`]}, Action: ["s3:GetObject", "s3:GetObjectTagging"], Resource: ARN/`+prefix+`*}`)), options)
 		b := r.buckets[0]
-		if grants := len(b.Spec.Access); wantAll && (grants != 20 || len(b.Reviewed[0].Principal["AWS"]) != 5) || !wantAll && (grants >= 20 || len(b.entries[ends]) == 0) {
+		grants := len(b.Spec.Access)
+		isRight := grants < 20 && len(b.entries[ends]) > 0
+		if wantAll {
+			isRight = grants == 20 && len(b.Reviewed[0].Principal["AWS"]) == 5
+		}
+		if !isRight {
 			t.Errorf("what does not fit as a grant must be in the setting policies, or else in the list:\n%s", out)
 		}
 	}

@@ -3,6 +3,7 @@ package costcenter
 
 import (
 	"regexp"
+	"slices"
 	"sync/atomic"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -23,7 +24,9 @@ type Rule struct {
 }
 
 // Default holds unless the platform has chosen a pattern.
-var Default = &Rule{whole: regexp.MustCompile(`^[0-9]{4,6}$`), Fix: "write 4 to 6 digits in quotes", example: `, such as "4711"`}
+var Default = &Rule{
+	whole: regexp.MustCompile(`^[0-9]{4,6}$`), Fix: "write 4 to 6 digits in quotes", example: `, such as "4711"`,
+}
 
 // Any takes the place of a faulty pattern, so that no order gets the blame for it.
 var Any = &Rule{whole: regexp.MustCompile(``), Fix: "write a value that is valid in a tag"}
@@ -77,4 +80,12 @@ func (r *Rule) Check(s string, faults *fault.List) {
 	case !r.Allows(s):
 		faults.Addf("spec.costCenter", "%s is not valid: %s", fault.Quote(s), r.Fix)
 	}
+}
+
+// Refuse returns why the setting costCenters does not allow a cost center, or "".
+func Refuse(allowed []string, costCenter string) string {
+	if len(allowed) == 0 || slices.Contains(allowed, costCenter) {
+		return ""
+	}
+	return "is not in the setting costCenters: use " + fault.OneOf(allowed)
 }

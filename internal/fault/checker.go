@@ -1,6 +1,9 @@
 package fault
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Field returns the path of a field below a root, which may be "".
 func Field(root, field string) string { return strings.TrimPrefix(root+"."+field, ".") }
@@ -35,6 +38,28 @@ func (c Checker) Each(field string, values []string, isValid func(string) bool, 
 	for i, v := range values {
 		if !isValid(v) {
 			c.Require(false, Index(field, i), v, fix)
+		}
+	}
+}
+
+// Fits reports whether a list is short enough to have its items checked.
+func (l *List) Fits(field string, length, limit int) bool {
+	if length > limit {
+		l.Addf(field, "has %d items: use at most %d", length, limit)
+	}
+	return length <= limit
+}
+
+// CheckSet checks a list in which no value may be twice.
+func (l *List) CheckSet(field string, values []string, limit int, isValid func(string) bool, fix string) {
+	if !l.Fits(field, len(values), limit) {
+		return
+	}
+	for i, v := range values {
+		if !isValid(v) {
+			l.Addf(Index(field, i), "%s is not valid: %s", Quote(v), fix)
+		} else if slices.Contains(values[:i], v) {
+			l.Addf(Index(field, i), "%s is listed twice: remove one", Quote(v))
 		}
 	}
 }

@@ -19,7 +19,18 @@ const (
 type Fault struct {
 	Field   string
 	Problem string
+	Code    Code
 }
+
+// A Code is for code that treats some faults in another way. No code reads a fault's words.
+type Code int
+
+// The codes.
+const (
+	Invalid Code = iota
+	// NotOffered is for a valid value that other settings would allow.
+	NotOffered
+)
 
 func (f Fault) String() string { return f.Field + ": " + f.Problem }
 
@@ -31,7 +42,10 @@ type List struct {
 
 // Addf records a fault, unless the field or one around it already has one: a
 // value of the wrong type should not be reported as missing too.
-func (l *List) Addf(field, format string, args ...any) {
+func (l *List) Addf(field, format string, args ...any) { l.AddCodef(Invalid, field, format, args...) }
+
+// AddCodef is Addf with a code.
+func (l *List) AddCodef(code Code, field, format string, args ...any) {
 	if slices.ContainsFunc(l.faults, func(f Fault) bool { return within(field, f.Field) }) {
 		return
 	}
@@ -39,7 +53,7 @@ func (l *List) Addf(field, format string, args ...any) {
 		l.unlisted++
 		return
 	}
-	l.faults = append(l.faults, Fault{Field: field, Problem: fmt.Sprintf(format, args...)})
+	l.faults = append(l.faults, Fault{Field: field, Problem: fmt.Sprintf(format, args...), Code: code})
 }
 
 // Join returns the faults of several lists as one.
@@ -47,7 +61,7 @@ func Join(lists ...List) List {
 	var all List
 	for _, l := range lists {
 		for _, f := range l.faults {
-			all.Addf(f.Field, "%s", f.Problem)
+			all.AddCodef(f.Code, f.Field, "%s", f.Problem)
 		}
 		all.unlisted += l.unlisted
 	}
@@ -59,7 +73,13 @@ func (l *List) Any() bool { return len(l.faults) > 0 }
 
 // Has reports whether a field has a fault, or one inside it or around it has.
 func (l *List) Has(field string) bool {
-	return l.unlisted > 0 || slices.ContainsFunc(l.faults, func(f Fault) bool { return within(f.Field, field) || within(field, f.Field) })
+	touches := func(f Fault) bool { return within(f.Field, field) || within(field, f.Field) }
+	return l.unlisted > 0 || slices.ContainsFunc(l.faults, touches)
+}
+
+// HasCode reports whether a fault has a code.
+func (l *List) HasCode(code Code) bool {
+	return slices.ContainsFunc(l.faults, func(f Fault) bool { return f.Code == code })
 }
 
 // HasOwn reports whether a field itself has a fault.
@@ -92,7 +112,8 @@ func (l *List) String() string { return strings.Join(l.Lines(), "; ") }
 
 func within(field, outer string) bool {
 	rest, ok := strings.CutPrefix(field, outer)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	endsAtAField := rest == "" || rest[0] == '.' || rest[0] == '['
+	return ok && endsAtAField
 }
 
 // Quote quotes a user's text for a message, and shortens it if it is long.
@@ -119,4 +140,17 @@ func OneOf(values []string) string {
 		return strings.Join(values, "")
 	}
 	return strings.Join(values[:len(values)-1], ", ") + " or " + values[len(values)-1]
+}
+
+// AllOf is OneOf for a list of which all count.
+func AllOf(values []string) string {
+	const maxNamed = 10
+	switch last := len(values) - 1; {
+	case len(values) > maxNamed:
+		return fmt.Sprintf("%s and %d more", strings.Join(values[:maxNamed], ", "), len(values)-maxNamed)
+	case last > 0:
+		return strings.Join(values[:last], ", ") + " and " + values[last]
+	default:
+		return strings.Join(values, "")
+	}
 }

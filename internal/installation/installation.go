@@ -21,7 +21,8 @@ func Hash(parts ...string) string {
 	return Alphabet.EncodeToString(sum[:10])[:HashLength]
 }
 
-// Scope returns what keeps the names of one control plane apart from another's. Without an installation, that is the order's UID.
+// Scope returns what keeps the names of one control plane apart from another's.
+// Without an installation, that is the order's UID.
 func Scope(installation, uid string) string {
 	if installation != "" {
 		return "installation:" + installation

@@ -42,6 +42,15 @@ func Read[T any](from *structpb.Struct) (T, bool) {
 	return into, !faults.Any()
 }
 
+// As is Read for the object at a path, where what does not fit counts as absent.
+func As[T any](from *structpb.Struct, path ...string) T {
+	for _, name := range path {
+		from = Object(from, name)
+	}
+	value, _ := Read[T](from)
+	return value
+}
+
 // A step leads into a value. Paths are put into words only for a fault.
 type step struct {
 	in    reflect.Kind

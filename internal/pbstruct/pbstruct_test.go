@@ -96,7 +96,9 @@ func agreesWithJSON[T any](t *testing.T) {
 		if err = json.Unmarshal(text, &byJSON); err != nil {
 			t.Fatal(err)
 		}
-		if pbstruct.Decode(want, &got, "", pbstruct.RefuseUnknown, &faults); faults.Any() || !reflect.DeepEqual(byJSON, got) && !equality.Semantic.DeepEqual(byJSON, got) {
+		pbstruct.Decode(want, &got, "", pbstruct.RefuseUnknown, &faults)
+		isSame := reflect.DeepEqual(byJSON, got) || equality.Semantic.DeepEqual(byJSON, got)
+		if faults.Any() || !isSame {
 			t.Fatalf("Decode: %s\n-encoding/json, +got:\n%s", faults.String(), cmp.Diff(byJSON, got))
 		}
 	})

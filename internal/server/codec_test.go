@@ -72,7 +72,9 @@ func TestCodecSkipsManagedFields(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range []*fnv1.Resource{req.GetObserved().GetComposite(), req.GetObserved().GetResources()["bucket"], req.GetRequiredResources()["a"].GetItems()[0]} {
+	for _, r := range []*fnv1.Resource{
+		req.GetObserved().GetComposite(), req.GetObserved().GetResources()["bucket"], req.GetRequiredResources()["a"].GetItems()[0],
+	} {
 		if pbstruct.At(r.GetResource(), "metadata", "managedFields") != nil || pbstruct.At(r.GetResource(), "metadata", "name") == nil {
 			t.Errorf("want a name and no managedFields, got %v", r)
 		}

@@ -28,6 +28,9 @@ type Composite struct {
 	Label string
 	// Refs are the order's resourceRefs, by API group.
 	Refs map[string][]Ref
+	Mode Mode
+	// HasStatus is set if a run has written one, beside Crossplane's conditions.
+	HasStatus bool
 	// WasReady is the order's Ready condition before this run.
 	WasReady bool
 	// WasRefused is set if the last run found a fault in the order or its settings.
@@ -60,11 +63,13 @@ func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *struc
 	}
 	pbstruct.Decode(from, &e, "", pbstruct.IgnoreUnknown, faults)
 	c := Composite{
-		Type: e.Type, Namespace: e.Metadata.Namespace, Name: e.Metadata.Name, UID: e.Metadata.UID, Generation: e.Metadata.Generation,
-		Created: e.Metadata.Created, Annotations: pbstruct.Object(from, "metadata", "annotations"),
+		Type: e.Type, Namespace: e.Metadata.Namespace, Name: e.Metadata.Name, UID: e.Metadata.UID,
+		Generation: e.Metadata.Generation,
+		Created:    e.Metadata.Created, Annotations: pbstruct.Object(from, "metadata", "annotations"),
 		Label:      cmp.Or(pbstruct.Text(from, "metadata", "labels", LabelComposite), e.Metadata.Name),
 		WasReady:   conditionField(from, "Ready", "status") == "True",
 		WasRefused: ReasonOf(from).IsRefusal(),
+		HasStatus:  len(pbstruct.Without(pbstruct.Object(from, "status"), "conditions", "crossplane").GetFields()) > 0,
 		Refs:       map[string][]Ref{},
 	}
 	for _, v := range pbstruct.At(e.Spec, "crossplane", "resourceRefs").GetListValue().GetValues() {
@@ -74,6 +79,36 @@ func ReadComposite(from *structpb.Struct, faults *fault.List) (Composite, *struc
 	}
 	return c, pbstruct.Without(e.Spec, "crossplane")
 }
+
+// ReadOrder is ReadComposite that also fills in the spec, which may have defaults, and the last status.
+func ReadOrder[Spec, Status any](
+	from *structpb.Struct, mode Mode, spec *Spec, status *Status, faults *fault.List,
+) Composite {
+	c, given := ReadComposite(from, faults)
+	c.Mode = mode
+	*status = pbstruct.As[Status](from, "status")
+	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
+	pbstruct.Decode(given, spec, "spec", pbstruct.UnknownFields(mode == FromFiles), faults)
+	return c
+}
+
+// IsGiven reports whether an order's spec has a field, even an empty one.
+func IsGiven(order *structpb.Struct, path ...string) bool {
+	return pbstruct.At(pbstruct.Object(order, "spec"), path...).AsInterface() != nil
+}
+
+// CheckNamespace is for a namespaced order.
+func (c *Composite) CheckNamespace(faults *fault.List) {
+	if len(validation.IsDNS1123Label(c.Namespace)) > 0 {
+		faults.Addf("metadata.namespace", "%s is not valid: write the name of the team's namespace", fault.Quote(c.Namespace))
+	}
+}
+
+// IsInCluster reports whether the mode is InCluster.
+func (c *Composite) IsInCluster() bool { return c.Mode == InCluster }
+
+// IsFromFiles reports whether the mode is FromFiles.
+func (c *Composite) IsFromFiles() bool { return c.Mode == FromFiles }
 
 // ReasonOf returns the reason that the last run gave an order.
 func ReasonOf(composite *structpb.Struct) Reason {
@@ -129,10 +164,16 @@ func RefuseReference(key string, faults *fault.List, format string, args ...any)
 	faults.Addf(fault.Key("spec.crossplane.resourceRefs", key), format, args...)
 }
 
+// RefuseUnknown refuses an order because of an object that may hold data, under a key that no step has.
+func RefuseUnknown(key string, o *Object, faults *fault.List) {
+	RefuseReference(key, faults, "is %s, which Crossplane would delete: compose it in a step before this function, or remove the reference and its owner", fault.Quote(o.Ref().String()))
+}
+
 // Trusts reports whether an observed object has a type, and is this order's or has the annotation that
 // every order of its kind writes. If not, that is a fault, since Crossplane would apply our manifest to it.
 func (c *Composite) Trusts(key string, o *Object, t Type, annotation string, faults *fault.List) bool {
-	if o.Is(t) && (c.Controls(o) || o.Metadata.Annotations[annotation] != "") {
+	isOrdered := c.Controls(o) || o.Metadata.Annotations[annotation] != ""
+	if isOrdered && o.Is(t) {
 		return true
 	}
 	RefuseReference(key, faults, "is %s, but must be a %s that an order has made: remove that reference", fault.Quote(o.Ref().String()), t.Kind)
@@ -146,7 +187,8 @@ func (c *Composite) Sibling(kind string) Type {
 
 var xrdType = Type{APIVersion: "apiextensions.crossplane.io/v2", Kind: "CompositeResourceDefinition"}
 
-// SiblingIsServed reports whether another kind of order is installed. A question about a missing kind fails the whole pass.
+// SiblingIsServed reports whether another kind of order is installed.
+// A question about a missing kind fails the whole pass.
 func (c *Composite) SiblingIsServed(l *Lookups, plural string) bool {
 	return l.Named(xrdType, "", plural+"."+c.Group()).IsEstablished()
 }

@@ -27,6 +27,8 @@ type Resource struct {
 	// Blocked is set if another object may have the name. Crossplane's apply is
 	// forced, and would take that object over.
 	Blocked bool
+	// IsUnawaited makes the resource ready once it exists, and keeps the order from waiting for it.
+	IsUnawaited bool
 	// StatusIsStale is as in Desired.
 	StatusIsStale bool
 }
@@ -39,6 +41,9 @@ func (r *Resource) Change(to func(*structpb.Struct) *structpb.Struct) {
 		}
 	}
 }
+
+// Renew leaves an observed resource out once. Crossplane deletes its object, and the next plan has a new one.
+func (r *Resource) Renew() { r.Observed, r.Blocked = nil, true }
 
 // Progress is what the gate lets through.
 type Progress struct {
@@ -54,14 +59,16 @@ func Gate(planned []Resource) Progress {
 	p := Progress{Send: make(map[string]Desired, len(planned))}
 	ready := make(map[string]bool, len(planned))
 	for _, r := range planned {
-		if ready[r.Key] = r.Observed.Live() && r.Confirmed && r.Interim == nil; !ready[r.Key] {
+		if r.IsUnawaited {
+			ready[r.Key] = r.Observed != nil
+		} else if ready[r.Key] = r.Observed.Live() && r.Confirmed && r.Interim == nil; !ready[r.Key] {
 			p.Waiting = append(p.Waiting, r.Key)
 		}
 	}
 	for _, r := range planned {
 		manifest := cmp.Or(r.Interim, r.Manifest)
 		waits := slices.ContainsFunc(r.After, func(key string) bool { return !ready[key] })
-		if r.Observed == nil && (waits || r.Blocked) {
+		if mayCreate := !waits && !r.Blocked; r.Observed == nil && !mayCreate {
 			continue
 		}
 		if waits {

@@ -26,7 +26,9 @@ func (o *Object) KeepWhole() *structpb.Struct {
 }
 
 func (o *Object) keep(sends func(key string) bool) *structpb.Struct {
-	meta := Meta{Name: o.Metadata.Name, Labels: maps.Clone(o.Metadata.Labels), Annotations: maps.Clone(o.Metadata.Annotations)}
+	meta := Meta{
+		Name: o.Metadata.Name, Labels: maps.Clone(o.Metadata.Labels), Annotations: maps.Clone(o.Metadata.Annotations),
+	}
 	for _, entries := range []map[string]string{meta.Labels, meta.Annotations} {
 		maps.DeleteFunc(entries, func(key, _ string) bool { return !sends(key) })
 	}

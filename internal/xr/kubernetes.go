@@ -1,6 +1,7 @@
 package xr
 
 import (
+	"cmp"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -47,10 +48,24 @@ func OwnedBy(manifest *structpb.Struct, owner *Object) *structpb.Struct {
 		UID  string `json:"uid"`
 	}
 	ref := structpb.NewStructValue(pbstruct.Encode(reference{owner.Type, owner.Metadata.Name, owner.Metadata.UID}))
-	return pbstruct.Set(manifest, structpb.NewListValue(&structpb.ListValue{Values: []*structpb.Value{ref}}), "metadata", "ownerReferences")
+	return pbstruct.Set(manifest, structpb.NewListValue(&structpb.ListValue{Values: []*structpb.Value{ref}}), "metadata",
+		"ownerReferences")
 }
 
-// IsOwnedBy reports whether the object has an owner, as OwnedBy sets it.
+// RetentionOwner returns the Namespace that keeps an object, as OwnedBy sets it. It is nil for nil.
+func (o *Object) RetentionOwner() *Object {
+	if o == nil {
+		return nil
+	}
+	for _, owner := range o.Metadata.Owners {
+		if owner.Kind == NamespaceType.Kind && owner.Name == cmp.Or(o.Metadata.Namespace, o.Metadata.Name) {
+			return &Object{Type: NamespaceType, Metadata: Metadata{Name: owner.Name, UID: owner.UID}}
+		}
+	}
+	return nil
+}
+
+// IsOwnedBy reports whether the object has an owner.
 func (o *Object) IsOwnedBy(owner *Object) bool {
 	return o != nil && owner != nil && o.hasOwner(owner.Metadata.UID)
 }

@@ -40,7 +40,8 @@ func (o *Object) MayDelete() bool {
 // ObservesOnly reports whether the provider changes nothing for this object.
 func (o *Object) ObservesOnly() bool {
 	p := o.Spec.ManagementPolicies
-	return slices.Contains(p, "Observe") && !o.MayDelete() && !slices.Contains(p, "Create") && !slices.Contains(p, "Update")
+	return slices.Contains(p, "Observe") && !o.MayDelete() && !slices.Contains(p, "Create") &&
+		!slices.Contains(p, "Update")
 }
 
 // Sent returns a string of the object's forProvider.
@@ -63,7 +64,8 @@ func (o *Object) ProviderIsBehind() bool {
 // WriteIsFailing reports whether the provider's last write failed, and nobody
 // has paused the object.
 func (o *Object) WriteIsFailing() bool {
-	failed := o.Condition("LastAsyncOperation").Status == "False" || strings.Contains(o.Condition("Synced").Message, "failed: async ")
+	failed := o.Condition("LastAsyncOperation").Status == "False" ||
+		strings.Contains(o.Condition("Synced").Message, "failed: async ")
 	return failed && o.Metadata.Annotations[annotationPaused] != "true"
 }
 
@@ -84,15 +86,12 @@ func isUsageRace(message string) bool {
 }
 
 // After a failed create, an AWS provider can keep half of the resource's identity in memory.
-// It then fails each read with IdentityChange, until it restarts or the object is a new one.
-const (
-	IdentityChange       = "Unexpected Identity Change"
-	IdentityChangeAdvice = "The provider cannot read this after a failed create. If this lasts, the platform team must restart the provider's pod."
-)
+// It then fails each read with this, until it restarts or the object is a new one.
+const identityChange = "Unexpected Identity Change"
 
-// HasHalfIdentity reports whether the provider fails with IdentityChange. It is false for nil.
+// HasHalfIdentity reports whether the provider fails in that way. It is false for nil.
 func (o *Object) HasHalfIdentity() bool {
-	return o != nil && strings.Contains(o.Failure(), IdentityChange)
+	return o != nil && strings.Contains(o.Failure(), identityChange)
 }
 
 // ForKubectl names a managed resource in the arguments of a command.

@@ -54,6 +54,8 @@ type Object struct {
 	Faults fault.List `json:"-"`
 	// Raw is the whole object.
 	Raw *structpb.Struct `json:"-"`
+
+	missingConfig string
 }
 
 // Metadata is the part of an object's metadata that the function reads.
@@ -104,7 +106,7 @@ type ObjectCondition struct {
 func ReadObject(from *structpb.Struct) Object {
 	o := Object{Raw: from}
 	pbstruct.Decode(pbstruct.Without(from, "status"), &o, "", pbstruct.IgnoreUnknown, &o.Faults)
-	o.Status, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
+	o.Status = pbstruct.As[Status](from, "status")
 	if o.Spec.ProviderConfigRef.Name == "" {
 		// A provider's CRDs have this default, but render does not apply it.
 		o.Spec.ProviderConfigRef = v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "default"}

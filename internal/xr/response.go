@@ -32,16 +32,19 @@ func Respond(req *fnv1.RunFunctionRequest, run Func, now func() time.Time) *fnv1
 	}
 
 	// The SDK's helpers for this would link Kubernetes' whole client into the binary.
-	condition := result.Condition.proto()
+	conditions := result.conditions()
 	rsp := &fnv1.RunFunctionResponse{
 		Context:      req.GetContext(),
 		Desired:      req.GetDesired(),
 		Requirements: request.Lookups.Requirements(),
-		Conditions:   []*fnv1.Condition{condition},
+		Conditions:   conditions,
 	}
 	ttl := convergingTTL
 	if result.Fatal {
-		rsp.Results = []*fnv1.Result{{Severity: fnv1.Severity_SEVERITY_FATAL, Reason: new(condition.GetReason()), Message: condition.GetMessage(), Target: condition.GetTarget().Enum()}}
+		c := conditions[0]
+		rsp.Results = []*fnv1.Result{
+			{Severity: fnv1.Severity_SEVERITY_FATAL, Reason: &c.Reason, Message: c.GetMessage(), Target: c.GetTarget().Enum()},
+		}
 	} else {
 		resources, nextPrompt := withPrompts(result.Resources, now)
 		rsp.Desired = result.desired(req.GetDesired(), resources)
@@ -54,22 +57,12 @@ func Respond(req *fnv1.RunFunctionRequest, run Func, now func() time.Time) *fnv1
 
 func (r *Result) firstShared(earlier map[string]*fnv1.Resource) string {
 	for _, key := range slices.Sorted(maps.Keys(earlier)) {
-		if _, sent := r.Resources[key]; sent || slices.ContainsFunc(r.Details.Planned, func(p Resource) bool { return p.Key == key }) {
+		if _, sent := r.Resources[key]; sent ||
+			slices.ContainsFunc(r.Details.Planned, func(p Resource) bool { return p.Key == key }) {
 			return key
 		}
 	}
 	return ""
-}
-
-func (c Condition) proto() *fnv1.Condition {
-	out := &fnv1.Condition{Type: ConditionType, Status: fnv1.Status_STATUS_CONDITION_FALSE, Reason: string(c.Reason), Target: fnv1.Target_TARGET_COMPOSITE.Enum()}
-	if c.Reason == Available {
-		out.Status = fnv1.Status_STATUS_CONDITION_TRUE
-	}
-	if c.Message != "" {
-		out.Message = &c.Message
-	}
-	return out
 }
 
 func (r *Result) ttl(req *Request) time.Duration {
@@ -78,7 +71,9 @@ func (r *Result) ttl(req *Request) time.Duration {
 		return convergingTTL
 	case reason.IsRefusal() || reason == BackupFailed:
 		return heldTTL
-	case r.Ready && (reason == Available || reason == TakeOverRequired):
+	case !r.Ready:
+		return convergingTTL
+	case reason == Available || reason == TakeOverRequired:
 		return settledTTL
 	default:
 		return convergingTTL
@@ -106,7 +101,8 @@ func (r *Result) desired(earlier *fnv1.State, ours map[string]Desired) *fnv1.Sta
 	}
 	// Marking the order unready hides Crossplane's list of unready resources. So
 	// this is done only when Crossplane would wrongly call the order ready.
-	if !r.Ready && (allReady || given.GetReady() == fnv1.Ready_READY_TRUE) {
+	looksReady := allReady || given.GetReady() == fnv1.Ready_READY_TRUE
+	if looksReady && !r.Ready {
 		composite.Ready = fnv1.Ready_READY_FALSE
 	}
 	return &fnv1.State{Composite: composite, Resources: resources}

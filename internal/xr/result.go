@@ -8,8 +8,12 @@ import (
 	"example.com/platform/function-objectbucket/internal/fault"
 )
 
-// ConditionType is the type of the function's one condition.
-const ConditionType = "Provisioned"
+// The types of the function's conditions. The last two follow from the first.
+const (
+	ConditionType = "Provisioned"
+	Reconciling   = "Reconciling"
+	Stalled       = "Stalled"
+)
 
 // A Reason says why an order is or is not provisioned. Reasons are public API.
 type Reason string
@@ -30,16 +34,17 @@ const (
 func (r Reason) IsRefusal() bool { return r == InvalidOrder || r == InvalidSettings }
 
 // Reasons lists them all.
-var Reasons = []Reason{Available, Creating, Configuring, ProviderError, TakeOverRequired, InvalidOrder, InvalidSettings, BackupFailed}
+var Reasons = []Reason{
+	Available, Creating, Configuring, ProviderError, TakeOverRequired, InvalidOrder, InvalidSettings, BackupFailed,
+}
 
 // A Condition is the state of Provisioned.
 type Condition struct {
 	Reason  Reason
 	Message string
+	// IsPassing is for a ProviderError that ends without anyone's help.
+	IsPassing bool
 }
-
-// WaitingForLookups goes with an answer that Crossplane throws away.
-var WaitingForLookups = Condition{Reason: Creating, Message: "Waiting for Crossplane to fetch required resources."}
 
 // A Result is an API's answer to a request.
 type Result struct {
@@ -56,12 +61,6 @@ type Result struct {
 	RunAgainIn time.Duration
 
 	Details Details
-}
-
-// WithFaults adds the faults that the commands show, and returns the result.
-func (r *Result) WithFaults(settings *SettingsState, order fault.List) *Result {
-	r.Details.InputFaults, r.Details.SettingsFaults, r.Details.OrderFaults = settings.InputFaults, settings.ConfigFaults, order
-	return r
 }
 
 // Desired is a resource as it is sent.

@@ -1,8 +1,6 @@
 package xr
 
 import (
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
@@ -30,12 +28,9 @@ type usedResource struct {
 // Protection returns a Usage that refuses the deletion of the order itself, which holds a bucket
 // or a database. A Usage of that resource would let the order go.
 func (c *Composite) Protection(key, name, holds string, observed *Object) Resource {
-	return Resource{
-		Key: key, Observed: observed, Confirmed: observed.IsReady(),
-		Manifest: c.usage(name, "The order has deletion protection. To lift it, set spec.deletionProtection to false; to keep the "+holds+", set spec.retainOnDelete to true in the same edit."),
-	}
-}
-
-func (c *Composite) usage(name, reason string) *structpb.Struct {
-	return pbstruct.Encode(usageObject{Type: UsageType, Metadata: Meta{Name: name}, Spec: usageSpec{Of: usedResource{Type: c.Type, Ref: Meta{Name: c.Name}}, Reason: reason}})
+	reason := "The order has deletion protection. To lift it, set spec.deletionProtection to false; to keep the " +
+		holds + ", set spec.retainOnDelete to true in the same edit."
+	spec := usageSpec{Of: usedResource{Type: c.Type, Ref: Meta{Name: c.Name}}, Reason: reason}
+	manifest := pbstruct.Encode(usageObject{Type: UsageType, Metadata: Meta{Name: name}, Spec: spec})
+	return Resource{Key: key, Manifest: manifest, Observed: observed, Confirmed: observed.IsReady()}
 }

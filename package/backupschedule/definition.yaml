@@ -165,8 +165,9 @@ spec:
                   type: object
                 type: array
               backupsOf:
-                description: The database's Secret and the repository that the fields
-                  about runs and backups describe. They start afresh when it changes.
+                description: |-
+                  The database's Secret and the repository that the fields about runs and backups describe.
+                  They start afresh when it changes.
                 type: string
               bucket:
                 description: The ObjectBucket that has the backups.
@@ -194,10 +195,14 @@ spec:
                   start.
                 format: date-time
                 type: string
+              observedGeneration:
+                description: The generation of the order that the status is about,
+                  whether or not it is provisioned.
+                format: int64
+                type: integer
               provisionedGeneration:
-                description: |-
-                  The generation of the order that is provisioned. It is absent while
-                  Provisioned is false.
+                description: The generation of the order that is provisioned. It is
+                  absent while Provisioned is false.
                 format: int64
                 type: integer
               runningJob:

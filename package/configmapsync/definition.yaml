@@ -124,6 +124,11 @@ spec:
                 description: When a copy was last seen to be made, changed or removed.
                 format: date-time
                 type: string
+              observedGeneration:
+                description: The generation of the order that the status is about,
+                  whether or not it is provisioned.
+                format: int64
+                type: integer
               onDelete:
                 description: 'What deleting the order would do now: Retain every copy,
                   or Delete them.'

@@ -858,6 +858,11 @@ spec:
               bucketName:
                 description: The bucket's name.
                 type: string
+              observedGeneration:
+                description: The generation of the order that the status is about,
+                  whether or not it is provisioned.
+                format: int64
+                type: integer
               onDelete:
                 description: |-
                   What deleting the order would do now: Retain the bucket, Delete it if it
@@ -868,10 +873,8 @@ spec:
                 - Purge
                 type: string
               provisionedGeneration:
-                description: |-
-                  The generation of the order that is provisioned. It is absent while
-                  Provisioned is false. The generation on Crossplane's own conditions can
-                  be newer than what was composed.
+                description: The generation of the order that is provisioned. It is
+                  absent while Provisioned is false.
                 format: int64
                 type: integer
               region:

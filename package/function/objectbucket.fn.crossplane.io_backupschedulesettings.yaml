@@ -39,6 +39,11 @@ spec:
               A regular expression that a whole cost center must match. The default is 4 to
               6 digits. Only the step's input can set it, and the XRD must agree.
             type: string
+          costCenters:
+            description: If not empty, the only cost centers that are accepted.
+            items:
+              type: string
+            type: array
           environmentConfig:
             description: |-
               The name of an EnvironmentConfig. Its data has the same fields as these
@@ -105,6 +110,87 @@ spec:
             description: The most disk space that a trial restore takes on the node.
               The default is 8Gi.
             type: string
+          tenants:
+            description: Other rules for some namespaces. Only the first tenant that
+              matches applies.
+            items:
+              description: A BackupScheduleTenant overrides rules for the orders in
+                its namespaces.
+              properties:
+                caBundle:
+                  description: More certificates that restic trusts, in PEM, such
+                    as that of a MinIO server's private CA.
+                  type: string
+                costCenters:
+                  description: If not empty, the only cost centers that are accepted.
+                  items:
+                    type: string
+                  type: array
+                imagePullSecrets:
+                  description: Secrets for pulling the three images. Each team's namespace
+                    must have them.
+                  items:
+                    type: string
+                  type: array
+                jobImage:
+                  description: The function's own image, from which a Job copies its
+                    program. The packages fill it in.
+                  type: string
+                memory:
+                  description: The memory limit of a Job. The default is 512Mi.
+                  type: string
+                namespaces:
+                  description: Names of namespaces, in which * and ? are wildcards.
+                  items:
+                    type: string
+                  type: array
+                podAnnotations:
+                  additionalProperties:
+                    type: string
+                  description: Annotations for a Job's pod.
+                  type: object
+                podLabels:
+                  additionalProperties:
+                    type: string
+                  description: Labels for a Job's pod, such as one that keeps a mesh's
+                    sidecar out.
+                  type: object
+                postgresImages:
+                  additionalProperties:
+                    type: string
+                  description: |-
+                    By major version, an image with PostgreSQL's clients. A trial restore also needs its server.
+                    The default has the official images of 14 to 18.
+                  type: object
+                resticImage:
+                  description: |-
+                    An image with a static restic of 0.17 or later, and /etc/ssl/certs/ca-certificates.crt.
+                    The default is restic's own.
+                  type: string
+                runAsUser:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  description: The ID of the user of a Job's pod, or Auto if the cluster
+                    assigns one, as OpenShift does. The default is 65532.
+                  x-kubernetes-int-or-string: true
+                s3Endpoint:
+                  description: The URL of a private endpoint of S3, for buckets on
+                    AWS. In it, {region} stands for the bucket's region.
+                  type: string
+                scratch:
+                  description: The most disk space that a trial restore takes on the
+                    node. The default is 8Gi.
+                  type: string
+                timeoutMinutes:
+                  description: A backup or a restore that takes longer is ended, and
+                    fails. The default is 360.
+                  format: int32
+                  type: integer
+              required:
+              - namespaces
+              type: object
+            type: array
           timeoutMinutes:
             description: A backup or a restore that takes longer is ended, and fails.
               The default is 360.

@@ -35,6 +35,11 @@ spec:
               A regular expression that a whole cost center must match. The default is 4 to
               6 digits. Only the step's input can set it, and the XRD must agree.
             type: string
+          costCenters:
+            description: If not empty, the only cost centers that are accepted.
+            items:
+              type: string
+            type: array
           environmentConfig:
             description: |-
               The name of an EnvironmentConfig. Its data has the same fields as these
@@ -87,6 +92,63 @@ spec:
             description: The StorageClass of new databases. The default is the cluster's
               default class.
             type: string
+          tenants:
+            description: Other rules for some namespaces. Only the first tenant that
+              matches applies.
+            items:
+              description: A CNPGTenant overrides rules for the orders in its namespaces.
+              properties:
+                costCenters:
+                  description: If not empty, the only cost centers that are accepted.
+                  items:
+                    type: string
+                  type: array
+                images:
+                  additionalProperties:
+                    type: string
+                  description: |-
+                    The major versions that you offer, each with its image. The image's tag must
+                    start with that version. A new database gets the highest by default.
+                  type: object
+                namespaces:
+                  description: Names of namespaces, in which * and ? are wildcards.
+                  items:
+                    type: string
+                  type: array
+                operatorNamespace:
+                  description: The namespace of the CloudNativePG operator, which
+                    must reach each server. The default is cnpg-system.
+                  type: string
+                sizes:
+                  additionalProperties:
+                    description: A CNPGSize is what each server of a database gets.
+                    properties:
+                      cpu:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: The CPU that it requests.
+                        x-kubernetes-int-or-string: true
+                      memory:
+                        description: Its memory, such as 2Gi.
+                        type: string
+                      storageGi:
+                        description: Its disk in GiB, unless the order has storageGi.
+                        format: int32
+                        type: integer
+                    type: object
+                  description: |-
+                    The sizes that you offer, of small, medium and large. The default has all three.
+                    A field that an entry leaves out keeps its default.
+                  type: object
+                storageClass:
+                  description: The StorageClass of new databases. The default is the
+                    cluster's default class.
+                  type: string
+              required:
+              - namespaces
+              type: object
+            type: array
         type: object
     served: true
     storage: true

@@ -35,6 +35,11 @@ spec:
               A regular expression that a whole cost center must match. The default is 4 to
               6 digits. Only the step's input can set it, and the XRD must agree.
             type: string
+          costCenters:
+            description: If not empty, the only cost centers that are accepted.
+            items:
+              type: string
+            type: array
           defaultRegion:
             description: The region of a new database whose order names none. The
               default is eu-central-1.
@@ -125,6 +130,105 @@ spec:
               The sizes that you offer, of small, medium and large. The default has all three.
               A field that an entry leaves out keeps its default.
             type: object
+          tenants:
+            description: Other rules for some namespaces. Only the first tenant that
+              matches applies.
+            items:
+              description: An RDSTenant overrides rules for the orders in its namespaces.
+              properties:
+                costCenters:
+                  description: If not empty, the only cost centers that are accepted.
+                  items:
+                    type: string
+                  type: array
+                defaultRegion:
+                  description: The region of a new database whose order names none.
+                    The default is eu-central-1.
+                  type: string
+                namespaces:
+                  description: Names of namespaces, in which * and ? are wildcards.
+                  items:
+                    type: string
+                  type: array
+                networks:
+                  additionalProperties:
+                    description: An RDSNetwork is where the databases of one region
+                      run.
+                    properties:
+                      caBundle:
+                        description: The region's certificate bundle from AWS, in
+                          PEM. Each order's Secret gets it as DATABASE_CA.
+                        type: string
+                      clientSecurityGroupIds:
+                        description: The security groups whose members can reach every
+                          database of the region.
+                        items:
+                          type: string
+                        type: array
+                      subnetIds:
+                        description: 'The subnets of new databases: private ones of
+                          that VPC, in at least two availability zones.'
+                        items:
+                          type: string
+                        type: array
+                      vpcId:
+                        description: The VPC of new databases.
+                        type: string
+                    required:
+                    - clientSecurityGroupIds
+                    - subnetIds
+                    - vpcId
+                    type: object
+                  description: By region, where databases run and who can reach them.
+                    An order needs the entry of its region.
+                  type: object
+                providerConfigRef:
+                  description: The credentials for new databases. The default is the
+                    ClusterProviderConfig aws-platform.
+                  properties:
+                    kind:
+                      description: ClusterProviderConfig, or ProviderConfig for one
+                        in the order's namespace.
+                      enum:
+                      - ClusterProviderConfig
+                      - ProviderConfig
+                      type: string
+                    name:
+                      description: The name of that object.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                sizes:
+                  additionalProperties:
+                    description: An RDSSize is what a database gets.
+                    properties:
+                      instanceClass:
+                        description: Its instance class, such as db.m7g.large.
+                        type: string
+                      storageGi:
+                        description: Its disk in GiB, unless the order has storageGi.
+                          RDS needs at least 20.
+                        format: int32
+                        type: integer
+                    type: object
+                  description: |-
+                    The sizes that you offer, of small, medium and large. The default has all three.
+                    A field that an entry leaves out keeps its default.
+                  type: object
+                versions:
+                  description: |-
+                    The major versions that you offer. A new database gets the highest by default.
+                    The default is 16, 17 and 18.
+                  items:
+                    format: int32
+                    type: integer
+                  type: array
+              required:
+              - namespaces
+              type: object
+            type: array
           versions:
             description: |-
               The major versions that you offer. A new database gets the highest by default.

@@ -128,7 +128,8 @@ spec:
             description: What the backend shows.
             properties:
               adminSecretName:
-                description: The Secret with the superuser's password, in the cluster.
+                description: |-
+                  The Secret with the superuser's password, in the cluster.
                   It exists only while a BackupSchedule or a restore needs it.
                 type: string
               database:
@@ -142,6 +143,11 @@ spec:
               host:
                 description: The host to connect to.
                 type: string
+              observedGeneration:
+                description: The generation of the order that the status is about,
+                  whether or not it is provisioned.
+                format: int64
+                type: integer
               onDelete:
                 description: 'What deleting the order would do now: Retain the database,
                   or Delete it.'
@@ -150,9 +156,8 @@ spec:
                 - Delete
                 type: string
               provisionedGeneration:
-                description: |-
-                  The generation of the order that is provisioned. It is absent while
-                  Provisioned is false.
+                description: The generation of the order that is provisioned. It is
+                  absent while Provisioned is false.
                 format: int64
                 type: integer
               region:

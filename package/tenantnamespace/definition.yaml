@@ -113,6 +113,11 @@ spec:
                 description: Whether the namespace was there first. It is then always
                   retained.
                 type: boolean
+              observedGeneration:
+                description: The generation of the order that the status is about,
+                  whether or not it is provisioned.
+                format: int64
+                type: integer
               onDelete:
                 description: 'What deleting the order would do now: Retain the namespace,
                   or Delete it with all that is in it.'
@@ -121,9 +126,8 @@ spec:
                 - Delete
                 type: string
               provisionedGeneration:
-                description: |-
-                  The generation of the order that is provisioned. It is absent while
-                  Provisioned is false.
+                description: The generation of the order that is provisioned. It is
+                  absent while Provisioned is false.
                 format: int64
                 type: integer
               quota:
@@ -140,6 +144,10 @@ spec:
                     description: What it uses.
                     type: object
                 type: object
+              recreated:
+                description: Whether someone has deleted the namespace, so that the
+                  order had to make an empty one.
+                type: boolean
             type: object
         required:
         - spec

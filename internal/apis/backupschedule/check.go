@@ -27,9 +27,9 @@ const (
 
 func isCheckKey(key string) bool { return strings.HasPrefix(key, keyCheck) }
 
-func (g *given) checkPrefix() string { return strings.TrimSuffix(g.name, "-backup") + "-check-" }
+func (in *inputs) checkPrefix() string { return strings.TrimSuffix(in.name, "-backup") + "-check-" }
 
-func (k *known) isCheck(j job.Outcome) bool { return k.checks[j.Name] }
+func (in *inputs) isCheck(j job.Outcome) bool { return in.checks[j.Name] }
 
 // A checkJob is the state of the Job that a plan needs.
 type checkJob struct {
@@ -39,41 +39,41 @@ type checkJob struct {
 	hasPassed bool
 }
 
-func (k *known) lastChecked() string {
-	if o := k.own(keyCronJob); o != nil {
+func (in *inputs) lastChecked() string {
+	if o := in.Objects.Own(keyCronJob); o != nil {
 		return o.Metadata.Annotations[annotationChecked]
 	}
 	return ""
 }
 
 // planCheck adds the Job until the CronJob shows that it has passed.
-func (k *known) planCheck(p *planned, r job.Repository, d job.Database, targetIsUsable bool) checkJob {
-	if !k.isInCluster {
+func (in *inputs) planCheck(p *planned, r job.Repository, d job.Database, targetIsUsable bool) checkJob {
+	if !in.order.IsInCluster() {
 		return checkJob{hasPassed: true}
 	}
-	spec := job.Labelled(job.Check(r, d, targetIsUsable && k.order.Spec.TargetKind == order.Secret), labelOrder, k.name)
+	spec := job.Labelled(job.Check(r, d, targetIsUsable && in.order.Spec.TargetKind == order.Secret), labelOrder, in.name)
 	text, _ := json.Marshal(spec) // A Job always encodes.
 	sum := sha256.Sum256(text)
 	t := checkJob{hash: hex.EncodeToString(sum[:3])}
-	if k.lastChecked() == t.hash {
+	if in.lastChecked() == t.hash {
 		t.hasPassed = true
 		return t
 	}
 
-	key, name := keyCheck+t.hash, k.checkPrefix()+t.hash
-	meta := metav1.ObjectMeta{Name: name, Labels: map[string]string{labelOrder: k.name}}
-	resource := xr.Resource{Key: key, After: []string{keyAccount}, Confirmed: true}
+	key, name := keyCheck+t.hash, in.checkPrefix()+t.hash
+	meta := metav1.ObjectMeta{Name: name, Labels: map[string]string{labelOrder: in.name}}
+	resource := xr.Resource{Key: key, After: []string{keyAccount}, IsUnawaited: true}
 	resource.Manifest = xr.Manifest(batchv1.Job{TypeMeta: job.Type.Meta(), ObjectMeta: meta, Spec: spec})
-	if o := k.own(key); o != nil {
+	if o := in.Objects.Own(key); o != nil {
 		resource.Manifest = o.Keep()
 	}
-	p.add(k, resource)
+	p.add(in, resource)
 
-	if i := slices.IndexFunc(k.jobs, func(j job.Outcome) bool { return j.Name == name }); i >= 0 {
-		t.Outcome = k.jobs[i]
+	if i := slices.IndexFunc(in.jobs, func(j job.Outcome) bool { return j.Name == name }); i >= 0 {
+		t.Outcome = in.jobs[i]
 	}
 	// A good run proves as much, unless it is of a CronJob that still has the old images.
-	isOvertaken := t.HasImages && t.Subject == k.history.subject && k.history.lastSuccess.After(t.Created)
+	isOvertaken := t.HasImages && t.Subject == in.history.subject && in.history.lastSuccess.After(t.Created)
 	isComplete := t.Succeeded() && !t.AwaitsReport
 	if t.hasPassed = isComplete || isOvertaken; !t.hasPassed {
 		t.Name = name
@@ -83,14 +83,14 @@ func (k *known) planCheck(p *planned, r job.Repository, d job.Database, targetIs
 }
 
 // explainCheck returns a sentence about a Job that has not passed, unless it adds a problem to the runs.
-func (k *known) explainCheck(r *runs, t *checkJob) string {
+func (in *inputs) explainCheck(r *runs, t *checkJob) string {
 	switch {
 	case t.Failure != "":
 		r.failf("No backup can run. %s To check again, delete the Job.", t.Failure)
 		return ""
 	case t.Created.IsZero():
 	case !t.HasStarted || t.Obstacle != "":
-		k.explainWait(r, t.Outcome)
+		in.explainWait(r, t.Outcome)
 	case t.Report != nil && t.Report.Failure != "":
 		return "The Job " + t.Name + " checks that a backup can run, and tries again: " + t.Report.Failure + "."
 	}

@@ -1,7 +1,6 @@
 package backupschedule
 
 import (
-	"cmp"
 	"maps"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -29,12 +27,13 @@ func sideOf(state change.State) side {
 	if state.Resources[keyCronJob] == nil {
 		return side{}
 	}
-	o, _ := order.Parse(state.Order, costcenter.Any, pbstruct.IgnoreUnknown)
+	o, _ := order.Parse(state.Order, costcenter.Any, xr.InCluster)
 	cronJob := xr.ReadObject(state.Resources[keyCronJob])
 	spec := cronSpecOf(&cronJob)
 	s := side{
-		exists: true, isSuspended: o.Spec.Suspend, target: cronJob.Metadata.Annotations[annotationTarget], costCenter: costCenterOf(state.Resources[keyBucket]),
-		times: fault.Quote(spec.Schedule) + " (" + zoneOf(spec) + ")", days: job.RetentionOf(&spec.JobTemplate.Spec),
+		exists: true, isSuspended: o.Spec.Suspend, target: cronJob.Metadata.Annotations[annotationTarget],
+		costCenter: costCenterOf(state.Resources[keyBucket]),
+		times:      fault.Quote(spec.Schedule) + " (" + zoneOf(spec) + ")", days: job.RetentionOf(&spec.JobTemplate.Spec),
 	}
 	s.Repository, _ = job.RepositoryOf(&cronJob)
 	s.client, s.verify = job.ClientOf(&spec.JobTemplate.Spec), job.VerifyOf(&spec.JobTemplate.Spec)
@@ -85,41 +84,38 @@ func describe(changes *change.List, s side) {
 
 func compare(changes *change.List, old, now side) {
 	if old.days != now.days {
-		changes.Addf(change.DeletesData.If(now.days < old.days), "Backups are deleted after %d days instead of %d.", now.days, old.days)
+		changes.Addf(change.DeletesData.If(now.days < old.days), "Backups are deleted after %d days instead of %d.",
+			now.days, old.days)
 	}
 	if old.verify != now.verify {
 		changes.Addf(change.EndsProtection.If(old.verify == backups.ByRestore), "%s", now.verification())
 	}
-	if now.isSuspended && !old.isSuspended {
-		changes.Addf(change.EndsProtection, "The backups are suspended.")
-	} else if old.isSuspended && !now.isSuspended {
-		changes.Addf(change.NoRisk, "The backups start again.")
-	}
-	differ := func(risk change.Risk, what, old, now, more string) {
-		if old != now {
-			changes.Addf(risk, "The %s changes from %s to %s.%s", what, cmp.Or(old, "none"), cmp.Or(now, "none"), more)
-		}
-	}
-	differ(change.EndsProtection, "target", "the "+old.target, "the "+now.target, " The old one's backups expire as usual.")
-	differ(change.EndsProtection, "repository", old.place(), now.place(), " restoreFrom no longer finds the earlier backups.")
-	differ(change.Unknown, "password's Secret", old.PasswordSecret, now.PasswordSecret, " Every run fails until restic key passwd has set that password.")
-	differ(change.NoRisk, "schedule", old.times, now.times, "")
-	differ(change.NoRisk, "bucket's cost center", old.costCenter, now.costCenter, "")
-	differ(change.NoRisk, "client's image", old.client, now.client, "")
-	differ(change.NoRisk, "image of restic", old.Tools.ResticImage, now.Tools.ResticImage, "")
-	differ(change.NoRisk, "Job's memory", old.Tools.Memory, now.Tools.Memory, "")
-	differ(change.NoRisk, "space for a trial restore", old.Tools.Scratch, now.Tools.Scratch, "")
-	differ(change.Unknown, "endpoint of S3", old.Tools.S3Endpoint, now.Tools.S3Endpoint, "")
-	differ(change.NoRisk, "list of pull secrets", strings.Join(old.Tools.PullSecrets, ", "), strings.Join(now.Tools.PullSecrets, ", "), "")
+	changes.Protection(!old.isSuspended, !now.isSuspended, "The backups are suspended.", "The backups start again.")
+	changes.Differ(change.EndsProtection, "target", "the "+old.target, "the "+now.target,
+		"The old one's backups expire as usual.")
+	changes.Differ(change.EndsProtection, "repository", old.place(), now.place(),
+		"restoreFrom no longer finds the earlier backups.")
+	changes.Differ(change.Unknown, "password's Secret", old.PasswordSecret, now.PasswordSecret, "Every run fails until restic key passwd has set that password.")
+	changes.Differ(change.NoRisk, "schedule", old.times, now.times)
+	changes.Differ(change.NoRisk, "bucket's cost center", old.costCenter, now.costCenter)
+	changes.Differ(change.NoRisk, "client's image", old.client, now.client)
+	changes.Differ(change.NoRisk, "image of restic", old.Tools.ResticImage, now.Tools.ResticImage)
+	changes.Differ(change.NoRisk, "Job's memory", old.Tools.Memory, now.Tools.Memory)
+	changes.Differ(change.NoRisk, "space for a trial restore", old.Tools.Scratch, now.Tools.Scratch)
+	changes.Differ(change.Unknown, "endpoint of S3", old.Tools.S3Endpoint, now.Tools.S3Endpoint)
+	changes.Differ(change.NoRisk, "list of pull secrets", strings.Join(old.Tools.PullSecrets, ", "),
+		strings.Join(now.Tools.PullSecrets, ", "))
 	if old.Tools.JobImage != unknownImage && now.Tools.JobImage != unknownImage {
-		differ(change.NoRisk, "image of the Job's program", old.Tools.JobImage, now.Tools.JobImage, "")
+		changes.Differ(change.NoRisk, "image of the Job's program", old.Tools.JobImage, now.Tools.JobImage)
 	}
-	hasSameMetadata := maps.Equal(old.Tools.PodLabels, now.Tools.PodLabels) && maps.Equal(old.Tools.PodAnnotations, now.Tools.PodAnnotations)
+	hasSameMetadata := maps.Equal(old.Tools.PodLabels, now.Tools.PodLabels) &&
+		maps.Equal(old.Tools.PodAnnotations, now.Tools.PodAnnotations)
 	if !hasSameMetadata || old.Tools.User != now.Tools.User {
 		changes.Addf(change.NoRisk, "The labels, the annotations or the user of the Job's pod change.")
 	}
 	if old.Tools.TimeoutMinutes != now.Tools.TimeoutMinutes {
-		changes.Addf(change.NoRisk, "A run may take %d minutes instead of %d.", now.Tools.TimeoutMinutes, old.Tools.TimeoutMinutes)
+		changes.Addf(change.NoRisk, "A run may take %d minutes instead of %d.", now.Tools.TimeoutMinutes,
+			old.Tools.TimeoutMinutes)
 	}
 	if old.Tools.CABundle != now.Tools.CABundle {
 		changes.Addf(change.NoRisk, "The certificates that restic trusts change.")

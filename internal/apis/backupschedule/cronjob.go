@@ -21,16 +21,16 @@ const (
 	annotationTarget = xr.Domain + "target"
 )
 
-func (k *known) cronJob(r job.Repository, d job.Database, targetIsUsable bool, check checkJob) *structpb.Struct {
-	spec := &k.order.Spec
-	run := job.Labelled(job.Backup(r, d, spec.RetentionDays, spec.Verify), labelOrder, k.name)
-	meta := metav1.ObjectMeta{Name: k.name, Annotations: map[string]string{
+func (in *inputs) cronJob(r job.Repository, d job.Database, targetIsUsable bool, check checkJob) *structpb.Struct {
+	spec := &in.order.Spec
+	run := job.Labelled(job.Backup(r, d, spec.RetentionDays, spec.Verify), labelOrder, in.name)
+	meta := metav1.ObjectMeta{Name: in.name, Annotations: map[string]string{
 		job.AnnotationRepository: r.String(), annotationTarget: string(spec.TargetKind) + " " + spec.Target,
 	}}
-	if !spec.Suspend && k.isInCluster {
-		meta.Annotations[annotationSince] = k.dueSince(job.SubjectOf(&run))
+	if !spec.Suspend && in.order.IsInCluster() {
+		meta.Annotations[annotationSince] = in.dueSince(job.SubjectOf(&run))
 	}
-	checked := k.lastChecked()
+	checked := in.lastChecked()
 	if check.hasPassed {
 		checked = check.hash
 	}
@@ -45,30 +45,33 @@ func (k *known) cronJob(r job.Repository, d job.Database, targetIsUsable bool, c
 		// It exists even while it cannot run, because a restore reads it.
 		Suspend:                    new(spec.Suspend || !targetIsUsable),
 		SuccessfulJobsHistoryLimit: new(int32(1)), FailedJobsHistoryLimit: new(int32(1)),
-		JobTemplate: batchv1.JobTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{labelOrder: k.name}}, Spec: run},
+		JobTemplate: batchv1.JobTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{labelOrder: in.name}}, Spec: run,
+		},
 	}})
 }
 
 // dueSince reads the clock only when the times or the subject change.
-func (k *known) dueSince(subject string) string {
+func (in *inputs) dueSince(subject string) string {
 	var since string
-	if o := k.own(keyCronJob); o != nil {
+	if o := in.Objects.Own(keyCronJob); o != nil {
 		was := cronSpecOf(o)
-		if hasSameTimes := was.Schedule == k.order.Spec.CronSchedule && zoneOf(was) == k.order.Spec.TimeZone; hasSameTimes && subject == k.history.subject {
+		if hasSameTimes := was.Schedule == in.order.Spec.CronSchedule &&
+			zoneOf(was) == in.order.Spec.TimeZone; hasSameTimes && subject == in.history.subject {
 			since = o.Metadata.Annotations[annotationSince]
 		}
 	}
-	return cmp.Or(since, k.now.Format(time.RFC3339))
+	return cmp.Or(since, in.now.Format(time.RFC3339))
 }
 
 func changesImages(has *xr.Object, manifest *structpb.Struct) bool {
 	wants := xr.Object{Raw: manifest}
-	return !slices.Equal(job.ImagesOf(&cronSpecOf(has).JobTemplate.Spec), job.ImagesOf(&cronSpecOf(&wants).JobTemplate.Spec))
+	return !slices.Equal(job.ImagesOf(&cronSpecOf(has).JobTemplate.Spec),
+		job.ImagesOf(&cronSpecOf(&wants).JobTemplate.Spec))
 }
 
 func cronSpecOf(o *xr.Object) *batchv1.CronJobSpec {
-	spec, _ := pbstruct.Read[batchv1.CronJobSpec](pbstruct.Object(o.Raw, "spec"))
-	return &spec
+	return new(pbstruct.As[batchv1.CronJobSpec](o.Raw, "spec"))
 }
 
 func zoneOf(spec *batchv1.CronJobSpec) string { return *cmp.Or(spec.TimeZone, new("UTC")) }

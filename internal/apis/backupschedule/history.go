@@ -20,10 +20,10 @@ type history struct {
 	restoreSeconds, serverVersion int32
 }
 
-func (k *known) readHistory() history {
-	was := &k.order.Was
+func (in *inputs) readHistory() history {
+	was := &in.order.Was
 	h := history{subject: was.BackupsOf}
-	if o := k.own(keyCronJob); o != nil {
+	if o := in.Objects.Own(keyCronJob); o != nil {
 		h.subject = job.SubjectOf(&cronSpecOf(o).JobTemplate.Spec)
 	}
 	// A status that names no subject is about the CronJob as it is.
@@ -32,13 +32,13 @@ func (k *known) readHistory() history {
 		h.failure, h.note, h.backups = was.LastFailure, was.LastNote, was.Backups
 		h.restoreSeconds, h.serverVersion = was.LastRestoreSeconds, was.ServerVersion
 	}
-	for _, j := range k.runJobs() {
+	for _, j := range in.runJobs() {
 		if j.Subject == h.subject && !j.Ended.IsZero() {
 			h.addRun(j)
 		}
 	}
-	for _, j := range k.jobs {
-		if isLater := j.Created.After(h.last()); k.isCheck(j) && j.Subject == h.subject && isLater {
+	for _, j := range in.jobs {
+		if isLater := j.Created.After(h.last()); in.isCheck(j) && j.Subject == h.subject && isLater {
 			h.addReport(j.Report)
 		}
 	}
@@ -46,10 +46,10 @@ func (k *known) readHistory() history {
 }
 
 // runJobs returns the CronJob's Jobs. An earlier schedule of this name may have left others.
-func (k *known) runJobs() []job.Outcome {
-	o := k.own(keyCronJob)
-	return slices.DeleteFunc(slices.Clone(k.jobs), func(j job.Outcome) bool {
-		return o == nil || k.isCheck(j) || j.Created.Before(job.Time(o.Metadata.Created))
+func (in *inputs) runJobs() []job.Outcome {
+	o := in.Objects.Own(keyCronJob)
+	return slices.DeleteFunc(slices.Clone(in.jobs), func(j job.Outcome) bool {
+		return o == nil || in.isCheck(j) || j.Created.Before(job.Time(o.Metadata.Created))
 	})
 }
 
@@ -88,7 +88,8 @@ func (h *history) addReport(r *backups.Report) {
 	}
 	h.backups = nil
 	for _, b := range r.Backups {
-		h.backups = append(h.backups, order.Backup{ID: b.ID, Time: timeText(b.Time), Bytes: b.Bytes, Rows: b.Rows, Verified: b.Verified})
+		h.backups = append(h.backups,
+			order.Backup{ID: b.ID, Time: timeText(b.Time), Bytes: b.Bytes, Rows: b.Rows, Verified: b.Verified})
 	}
 	// A new schedule can find the backups of an earlier one.
 	if h.lastSuccess.IsZero() && len(r.Backups) > 0 {

@@ -1,85 +1,90 @@
 package backupschedule
 
 import (
-	"slices"
-	"strings"
-
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/backup/job"
-	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// check returns the answer for an order that cannot be planned, or nil.
-func check(k *known) *xr.Result {
-	faults := fault.Join(k.untrusted, k.checkOwners(), k.orderFaults)
-	switch problem := k.settings.Problem(); {
-	case k.untrusted.Any() || k.orderFaults.Has("metadata"):
-		return xr.Fatal(xr.InvalidOrder, faults.String()).WithFaults(&k.settings, faults)
-	case k.pending:
-		// Crossplane throws this answer away. After a fatal one, it would not fetch anything.
-		return hold(k, xr.WaitingForLookups).WithFaults(&k.settings, faults)
-	case problem != "":
-		return refuse(k, xr.InvalidSettings, problem, faults)
-	case faults.Any():
-		return refuse(k, xr.InvalidOrder, faults.String(), faults)
+// annotationRestored is on a restored CronJob until its bucket's order is provisioned in this cluster.
+// Its value says whether the CronJob was suspended before.
+const annotationRestored, wasActive, wasSuspended = xr.Domain + "restored", "active", "suspended"
+
+func (in *inputs) Hold() xr.Hold {
+	return xr.Hold{StillApplies: "Only a longer retentionDays and suspend take effect.", Report: func(xr.Progress) xr.Report {
+		runs := in.runs()
+		return xr.Report{
+			Status: in.status(runs), IsUsable: in.worksOnHold(), Notes: []string{runs.problem}, RunAgainIn: runs.lookAgainIn,
+		}
+	}}
+}
+
+func (in *inputs) worksOnHold() bool {
+	cronJob := in.Objects.Own(keyCronJob)
+	if cronJob == nil || in.Objects.Own(keyAccount) == nil || !in.bucketInUse().IsReady() {
+		return false
+	}
+	isStopped := pbstruct.IsTrue(cronJob.Raw, "spec", "suspend") && !in.order.Spec.Suspend
+	return in.hasWorked() && !isStopped && !in.mayBeCopy()
+}
+
+// The bucket is always retained, and says so itself.
+func (*inputs) OnDelete(string, xr.Desired) xr.OnDelete { return "" }
+
+func (in *inputs) Tighten(key string, o *xr.Object) *structpb.Struct {
+	switch key {
+	case keyCronJob:
+		return in.heldCronJob(o)
+	case keyBucket:
+		// The rest of its spec is its own run's, and would be stale.
+		return xr.Annotated(in.bucketOrder(costCenterOf(o.Raw)), annotationOrder, o.Metadata.Annotations[annotationOrder])
 	default:
 		return nil
 	}
 }
 
-// refuse is fatal only while the order has no resources.
-func refuse(k *known, reason xr.Reason, message string, faults fault.List) *xr.Result {
-	if !slices.ContainsFunc(keys, func(key string) bool { return k.observed[key] != nil || k.own(key) != nil }) {
-		return xr.Fatal(reason, message).WithFaults(&k.settings, faults)
+// mayBeCopy reports whether the CronJob may have the key of another order's repository. A restore
+// test in another installation has the same namespaces, so only the bucket's order can tell.
+func (in *inputs) mayBeCopy() bool {
+	o := in.Objects[keyCronJob]
+	if o.Object == nil || !in.order.IsInCluster() {
+		return false
 	}
-	message += ". The order is on hold. Only a longer retentionDays and suspend take effect."
-	return hold(k, xr.Condition{Reason: reason, Message: message}).WithFaults(&k.settings, faults)
-}
-
-// hold sends what it observes, and only makes that safer.
-func hold(k *known, condition xr.Condition) *xr.Result {
-	send := map[string]xr.Desired{}
-	for key, o := range k.found {
-		isLiveCopy := k.isCopy(key) && !o.Terminating()
-		if isLiveCopy || k.own(key) != nil {
-			send[key] = xr.Desired{Manifest: k.held(key, o), Ready: o.Live(), Observed: o}
-		}
-	}
-	runs := k.runs()
-	condition.Message = strings.TrimSpace(condition.Message + " " + runs.problem)
-	return &xr.Result{
-		Condition: condition, Resources: send, Status: pbstruct.Encode(k.status(runs, condition.Reason)),
-		Ready: k.order.WasReady && k.own(keyCronJob) != nil, RunAgainIn: runs.lookAgainIn,
-	}
-}
-
-func (k *known) held(key string, o *xr.Object) *structpb.Struct {
-	switch key {
-	case keyCronJob:
-		return k.heldCronJob(o)
-	case keyBucket:
-		// The rest of its spec is its own run's, and would be stale.
-		return xr.Annotated(k.bucket(costCenterOf(o.Raw)), annotationOrder, o.Metadata.Annotations[annotationOrder])
-	default:
-		return o.Keep()
-	}
+	isRestored := o.IsUnowned() || o.Metadata.Annotations[annotationRestored] != ""
+	isUnproven := isRestored && !isProvisioned(in.bucketInUse())
+	return o.Ownership == xr.Copy || in.bucket.MayBeCopy || isUnproven
 }
 
 // A longer retention and suspend get through, or the next run would delete what the order now wants to keep.
-func (k *known) heldCronJob(o *xr.Object) *structpb.Struct {
-	spec := cronSpecOf(o)
-	if !k.orderFaults.Has("spec.retentionDays") {
-		job.ExtendRetention(&spec.JobTemplate.Spec, k.order.Spec.RetentionDays)
+func (in *inputs) heldCronJob(o *xr.Object) *structpb.Struct {
+	spec, manifest := cronSpecOf(o), o.Keep()
+	if !in.Faults.Has("spec.retentionDays") {
+		job.ExtendRetention(&spec.JobTemplate.Spec, in.order.Spec.RetentionDays)
 	}
-	// A copy has the original's key, and would write to the original's repository.
-	manifest := o.Keep()
-	if k.isCopy(keyCronJob) || k.order.Spec.Suspend {
+	switch before := o.Metadata.Annotations[annotationRestored]; {
+	case !in.mayBeCopy() && before != "":
+		manifest, spec.Suspend = withoutAnnotation(manifest, annotationRestored), new(before == wasSuspended)
+	case !in.mayBeCopy():
+	case before != "":
+		manifest = xr.Annotated(manifest, annotationRestored, before)
+	case pbstruct.IsTrue(o.Raw, "spec", "suspend"):
+		manifest = xr.Annotated(manifest, annotationRestored, wasSuspended)
+	default:
+		manifest = xr.Annotated(manifest, annotationRestored, wasActive)
+	}
+	if in.mayBeCopy() || in.order.Spec.Suspend {
 		spec.Suspend = new(true)
-		annotations := pbstruct.Without(pbstruct.Object(manifest, "metadata", "annotations"), annotationSince)
-		manifest = pbstruct.SetObject(manifest, annotations, "metadata", "annotations")
+	}
+	// No run is due, so none is overdue. A suspension for any other cause must not hide that there are no backups.
+	if in.Objects[keyCronJob].Ownership == xr.Copy || in.order.Spec.Suspend {
+		manifest = withoutAnnotation(manifest, annotationSince)
 	}
 	return pbstruct.SetObject(manifest, pbstruct.Encode(spec), "spec")
+}
+
+func withoutAnnotation(manifest *structpb.Struct, name string) *structpb.Struct {
+	annotations := pbstruct.Without(pbstruct.Object(manifest, "metadata", "annotations"), name)
+	return pbstruct.SetObject(manifest, annotations, "metadata", "annotations")
 }

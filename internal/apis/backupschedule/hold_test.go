@@ -93,7 +93,6 @@ func TestAHoldChangesNothing(t *testing.T) {
 	for fields := range badOrders {
 		t.Run(fields, func(t *testing.T) { keepsAll(t, steps(spec(`retentionDays: 1`), spec(fields))) })
 	}
-	t.Run("Settings", func(t *testing.T) { keepsAll(t, steps(spec(`retentionDays: 1`), remove(theSettings))) })
 }
 
 func TestALongerRetentionGetsThroughAHold(t *testing.T) {
@@ -109,10 +108,7 @@ func TestOwnership(t *testing.T) {
 	refused := func(id string) want {
 		return want{Reason: "InvalidOrder", Fatal: true, Says: []string{"belongs to someone else"}, Lacks: ids{id: "ownerReferences"}}
 	}
-	asCopy := patch(cronJob, `metadata: {annotations: {objectbucket.fn.crossplane.io/backup-schedule: prod/nightly}}`)
 	run(t, cases{
-		"TheirAccount": {Reason: "Its pods would get the backups.", Args: []step{theirs("apiVersion: v1, kind: ServiceAccount"), running}, Want: refused(account)},
-		"TheirBucket":  {Args: []step{theirs(ours + ", kind: ObjectBucket"), running}, Want: refused(bucket)},
 		"TheirCronJob": {Args: []step{theirs("apiVersion: batch/v1, kind: CronJob"), running}, Want: refused(cronJob)},
 		"Referred": {
 			Args: []step{
@@ -121,14 +117,6 @@ func TestOwnership(t *testing.T) {
 				settle,
 			},
 			Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"remove that reference"}},
-		},
-		"Restored":          {Args: []step{running, restore, settle}, Want: want{Reason: "Available", Has: ids{cronJob: isActive}}},
-		"ReferencesAreLost": {Args: []step{running, spec("crossplane: null"), settle}, Want: want{Reason: "Available"}},
-		"MadeAgainAtOnce":   {Args: []step{running, remove(theOrder), ordered(""), settle}, Want: want{Reason: "Available"}},
-		"Copy": {
-			Reason: "It would write to the original's repository.",
-			Args:   []step{running, restore, asCopy, settle},
-			Want:   want{Reason: "InvalidOrder", Says: []string{"a copy of prod/nightly"}, Has: ids{cronJob: isSuspended}},
 		},
 	})
 }

@@ -132,7 +132,7 @@ func TestRestoreFrom(t *testing.T) {
 		},
 		"NoSchedule": {
 			Args: []step{withDatabase(from), settle},
-			Want: want{Reason: "InvalidOrder", Fatal: true, Says: []string{"spec.restoreFrom.backupSchedule", "does not exist"}},
+			Want: want{Reason: "InvalidOrder", Says: []string{"spec.restoreFrom.backupSchedule", "does not exist", "on hold"}},
 		},
 		"NoBucketYet": {
 			Args: []step{withDatabase(from), ordered("bucket: late"), settle, noJob},

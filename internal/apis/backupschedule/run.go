@@ -4,16 +4,13 @@ package backupschedule
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/backup/job"
-	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -29,55 +26,56 @@ const (
 
 var (
 	// The bucket's group is the order's own, so its entry has only the kind.
-	types = map[string]xr.Type{keyAccount: {APIVersion: "v1", Kind: "ServiceAccount"}, keyBucket: {Kind: objectbucket.Kind}, keyCronJob: job.CronType}
-	keys  = slices.Sorted(maps.Keys(types))
+	types = map[string]xr.Type{
+		keyAccount: {APIVersion: "v1", Kind: "ServiceAccount"}, keyBucket: {Kind: objectbucket.Kind},
+		keyCronJob: job.CronType,
+	}
+	keys = slices.Sorted(maps.Keys(types))
+)
+
+const (
+	// annotationOrder has the order's namespace and name, because a restore removes the owner reference.
+	annotationOrder = xr.Domain + "backup-schedule"
+	// labelOrder is on each Job. It has the CronJob's name.
+	labelOrder = xr.Domain + "backup-schedule"
 )
 
 // Run answers one request. No step changes what it is given.
 func Run(req *xr.Request) *xr.Result {
-	k := lookUp(req, read(req))
-	if result := check(k); result != nil {
-		return result
+	in := lookUp(req)
+	if stopped := xr.Stop(&in.State, in); stopped != nil {
+		return stopped
 	}
-	p := plan(k)
-	return report(k, p, xr.Gate(p.resources))
+	p := plan(in)
+	result := xr.Finish(&in.State, in, &p.Plan)
+	if slices.ContainsFunc(p.Resources, func(r xr.Resource) bool { return r.Key == keyBucket }) {
+		result.Details.Unique = []xr.Unique{objectbucket.UniqueName(in.order.Namespace, in.name)}
+	}
+	return result
 }
 
-// given is what a request says by itself.
-type given struct {
-	order *order.Order
-	// name is that of each of its resources.
-	name      string
-	observed  map[string]*xr.Object
-	fromFiles bool
-	// now is zero for the commands.
-	now time.Time
-
-	orderFaults, patternFaults fault.List
-	// untrusted are the observed objects that are not what their keys say.
-	untrusted fault.List
+func (in *inputs) evidence(_ string, o *xr.Object) xr.Evidence {
+	named := o.Metadata.Annotations[annotationOrder]
+	return xr.Evidence{
+		NamesOrder: named == in.order.ID(), IsCopy: named != "" && named != in.order.ID() && !o.Terminating(),
+	}
 }
 
-func read(req *xr.Request) given {
-	g := given{observed: map[string]*xr.Object{}, fromFiles: req.FromFiles}
-	g.order, g.orderFaults = order.Parse(req.Composite, costcenter.RuleIn(req.Input, &g.patternFaults), pbstruct.UnknownFields(req.FromFiles))
-	g.name = order.ResourceName(g.order.Name)
-	if req.Now != nil {
-		g.now = req.Now().UTC()
-	}
-	for _, key := range slices.Sorted(maps.Keys(req.Observed)) {
-		if _, isOurs := typeOf(key); isOurs {
-			if o := xr.ReadObject(req.Observed[key].GetResource()); g.order.Trusts(key, &o, g.typeOf(key), annotationOrder, &g.untrusted) {
-				g.observed[key] = &o
-			}
+// An object that is on its way out is no fault. The order waits for its name.
+func (in *inputs) checkOwners() (faults fault.List) {
+	for _, key := range keys {
+		if e := in.Objects[key]; e.Ownership == xr.Copy {
+			faults.Addf("metadata.namespace", "the order is a copy of %s, so it starts no run: restore it into its own namespace, or delete the copy", e.Metadata.Annotations[annotationOrder])
+		} else if e.Ownership == xr.Foreign {
+			xr.RefuseForeign(e.Ref().String(), &faults)
 		}
 	}
-	return g
+	return faults
 }
 
-func (g *given) typeOf(key string) xr.Type {
+func (in *inputs) typeOf(key string) xr.Type {
 	if key == keyBucket {
-		return g.order.Sibling(objectbucket.Kind)
+		return in.order.Sibling(objectbucket.Kind)
 	}
 	t, _ := typeOf(key)
 	return t

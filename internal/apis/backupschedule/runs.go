@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"example.com/platform/function-objectbucket/internal/apis/backupschedule/order"
 	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
@@ -49,33 +51,33 @@ func cronTime(o *xr.Object, field string) time.Time {
 }
 
 // runs goes by the CronJob, since the order may be on hold.
-func (k *known) runs() runs {
-	r, o := runs{history: k.history, now: k.now, problem: k.history.failure}, k.own(keyCronJob)
-	if o == nil || !k.isInCluster {
+func (in *inputs) runs() runs {
+	r, o := runs{history: in.history, now: in.now, problem: in.history.failure}, in.Objects.Own(keyCronJob)
+	if o == nil || !in.order.IsInCluster() {
 		return r
 	}
 	isIdle := len(pbstruct.At(o.Raw, "status", "active").GetListValue().GetValues()) == 0
-	for _, j := range k.runJobs() {
+	for _, j := range in.runJobs() {
 		if !j.Ended.IsZero() {
 			continue
 		}
 		// A pod is not ready in its last moments either, so the status remembers.
-		hasStarted := j.HasStarted || j.Name == k.order.Was.RunningJob
+		hasStarted := j.HasStarted || j.Name == in.order.Was.RunningJob
 		if isIdle = false; hasStarted && j.Obstacle == "" {
 			r.running = j.Name
 		} else {
-			k.explainWait(&r, j)
+			in.explainWait(&r, j)
 		}
 	}
-	k.addTimes(&r, o, isIdle)
+	in.addTimes(&r, o, isIdle)
 	return r
 }
 
 // explainWait fails a Job whose pod has not started, as soon as that is sure.
-func (k *known) explainWait(r *runs, j job.Outcome) {
+func (in *inputs) explainWait(r *runs, j job.Outcome) {
 	needs := quota.Tally{}
 	needs.AddPods(j.Needs, 1)
-	switch short := k.quotas.Refuse(needs, ""); {
+	switch short := in.quotas.Refuse(needs, ""); {
 	case j.Obstacle != "":
 		r.failf("%s", j.Obstacle)
 	case !j.HasHadPod && r.isPast(j.Created.Add(podGrace)) && len(short) > 0:
@@ -85,7 +87,7 @@ func (k *known) explainWait(r *runs, j job.Outcome) {
 	}
 }
 
-func (k *known) addTimes(r *runs, o *xr.Object, isIdle bool) {
+func (in *inputs) addTimes(r *runs, o *xr.Object, isIdle bool) {
 	spec, started := cronSpecOf(o), cronTime(o, "lastScheduleTime")
 	since := job.Time(o.Metadata.Annotations[annotationSince])
 	if since.IsZero() {
@@ -104,11 +106,27 @@ func (k *known) addTimes(r *runs, o *xr.Object, isIdle bool) {
 		return
 	}
 	if !isSuspended(spec) {
-		r.next = times.After(k.now)
+		r.next = times.After(in.now)
 		r.isPast(r.next)
 	}
-	// A run that took long has kept others from starting. A restored CronJob has lost its status, and Kubernetes counts from its creation.
-	if due := times.After(latest(since, job.Time(o.Metadata.Created), started, r.last())); isIdle && r.isPast(due.Add(grace)) {
-		r.failf("The run of %s is overdue, and has no Job. See kubectl describe cronjob/%s.", timeText(due), k.name)
+	// A run that took long has kept others from starting.
+	// A restored CronJob has lost its status, and Kubernetes counts from its creation.
+	if due := times.After(latest(since, job.Time(o.Metadata.Created), started, r.last())); isIdle &&
+		r.isPast(due.Add(grace)) {
+		if in.mayBeCopy() {
+			r.failf("The run of %s is overdue, because a restored schedule waits until its ObjectBucket is provisioned.", timeText(due))
+		}
+		r.failf("The run of %s is overdue, and has no Job. See kubectl describe cronjob/%s.", timeText(due), in.name)
 	}
+}
+
+func (in *inputs) status(runs runs) *structpb.Struct {
+	repository, _ := job.RepositoryOf(in.Objects.Own(keyCronJob))
+	return pbstruct.Encode(order.Status{
+		Bucket: repository.Bucket, ServiceAccountName: in.name, RunningJob: runs.running, NextRunTime: timeText(runs.next),
+		BackupsOf: runs.subject, Backups: runs.backups, LastRestoreSeconds: runs.restoreSeconds,
+		ServerVersion:   runs.serverVersion,
+		LastSuccessTime: timeText(runs.lastSuccess), LastNote: runs.note, LastFailureTime: timeText(runs.lastFailure),
+		LastFailure: runs.failure,
+	})
 }

@@ -8,14 +8,11 @@ import (
 	"slices"
 	"strconv"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -47,59 +44,50 @@ var (
 	publicEndpoint = regexp.MustCompile(`^https://s3(\.dualstack)?([.-]([a-z]+-[a-z0-9-]+-[0-9]+|\{region\}))?\.amazonaws\.com(\.cn)?(:[0-9]+)?$`)
 )
 
-// readSettings looks the settings up. They must not be used while the state has a problem or a look-up is pending.
-func readSettings(req *xr.Request) (job.Tools, xr.SettingsState) {
-	t := defaultTools
-	state := xr.ReadSettings(req, v1beta1.BackupScheduleKind, func(from *structpb.Struct, root string, faults *fault.List) {
-		var layer v1beta1.BackupScheduleSettings
-		pbstruct.Decode(from, &layer, root, pbstruct.RefuseUnknown, faults)
-		c := fault.Checker{Root: root, Faults: faults}
-		readSources(c, &layer, &t)
-		readLimits(c, &layer, &t)
-		readPod(c, &layer, &t)
-	})
-	return t, state
+func overlay(t *job.Tools, l xr.Layer) {
+	layer := xr.DecodeLayer[v1beta1.BackupScheduleSettings](l)
+	readSources(l.Checker, layer, t)
+	readLimits(l.Checker, layer, t)
+	readPod(l.Checker, layer, t)
 }
 
 func readSources(c fault.Checker, layer *v1beta1.BackupScheduleSettings, t *job.Tools) {
 	if layer.PostgresImages != nil {
 		t.PostgresImages = readImages(c, layer.PostgresImages)
 	}
-	if layer.JobImage != nil {
-		t.JobImage = *layer.JobImage
+	if xr.Override(&t.JobImage, layer.JobImage) {
 		checkImage(c, "jobImage", t.JobImage)
 	}
-	if layer.ResticImage != nil {
-		t.ResticImage = *layer.ResticImage
+	if xr.Override(&t.ResticImage, layer.ResticImage) {
 		checkImage(c, "resticImage", t.ResticImage)
 	}
 	if secrets := layer.ImagePullSecrets; secrets != nil {
 		if t.PullSecrets = secrets; len(secrets) > maxPullSecrets {
 			c.Addf("imagePullSecrets", "has %d names: list at most %d", len(secrets), maxPullSecrets)
 		}
-		c.Each("imagePullSecrets", secrets, func(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 }, "write the name of a Secret")
+		c.Each("imagePullSecrets", secrets, func(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 },
+			"write the name of a Secret")
 	}
-	if endpoint := layer.S3Endpoint; endpoint != nil {
-		t.S3Endpoint = *endpoint
-		c.Require(*endpoint == "" || endpointPattern.MatchString(*endpoint), "s3Endpoint", *endpoint, "write https:// and a host, with no path")
+	if endpoint := layer.S3Endpoint; xr.Override(&t.S3Endpoint, endpoint) {
+		c.Require(*endpoint == "" || endpointPattern.MatchString(*endpoint), "s3Endpoint", *endpoint,
+			"write https:// and a host, with no path")
 		c.Require(!publicEndpoint.MatchString(*endpoint), "s3Endpoint", *endpoint,
 			"restic would use the dual-stack name in its place, so write an interface endpoint, such as https://bucket.vpce-1a2b.s3.{region}.vpce.amazonaws.com")
 	}
-	if bundle := layer.CABundle; bundle != nil {
-		t.CABundle = *bundle
-		if isPEM := len(*bundle) <= maxBundle && x509.NewCertPool().AppendCertsFromPEM([]byte(*bundle)); *bundle != "" && !isPEM {
+	if bundle := layer.CABundle; xr.Override(&t.CABundle, bundle) {
+		if isPEM := len(*bundle) <= maxBundle && x509.NewCertPool().AppendCertsFromPEM([]byte(*bundle)); *bundle != "" &&
+			!isPEM {
 			c.Addf("caBundle", "is not valid: write certificates in PEM, of up to 64 KiB")
 		}
 	}
 }
 
 func readLimits(c fault.Checker, layer *v1beta1.BackupScheduleSettings, t *job.Tools) {
-	if memory := layer.Memory; memory != nil {
-		t.Memory = *memory
-		c.Require(new(xr.ReadBytes(*memory)).Cmp(xr.ReadBytes(job.LeastMemory)) >= 0, "memory", *memory, "write at least "+job.LeastMemory+", such as 1Gi")
+	if memory := layer.Memory; xr.Override(&t.Memory, memory) {
+		c.Require(new(xr.ReadBytes(*memory)).Cmp(xr.ReadBytes(job.LeastMemory)) >= 0, "memory", *memory,
+			"write at least "+job.LeastMemory+", such as 1Gi")
 	}
-	if scratch := layer.Scratch; scratch != nil {
-		t.Scratch = *scratch
+	if scratch := layer.Scratch; xr.Override(&t.Scratch, scratch) {
 		c.Require(xr.IsBytes(*scratch), "scratch", *scratch, "write an amount of disk space, such as 20Gi")
 	}
 	if minutes := layer.TimeoutMinutes; minutes != nil {
@@ -121,7 +109,8 @@ func readPod(c fault.Checker, layer *v1beta1.BackupScheduleSettings, t *job.Tool
 		checkPodMetadata(c, "podLabels", t.PodLabels)
 		for _, key := range slices.Sorted(maps.Keys(t.PodLabels)) {
 			value := t.PodLabels[key]
-			c.Require(len(validation.IsValidLabelValue(value)) == 0, fault.Key("podLabels", key), value, "use up to 63 letters, digits and _.-")
+			c.Require(len(validation.IsValidLabelValue(value)) == 0, fault.Key("podLabels", key), value,
+				"use up to 63 letters, digits and _.-")
 		}
 	}
 	if layer.PodAnnotations != nil {

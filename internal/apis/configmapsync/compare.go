@@ -9,7 +9,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/configmapsync/order"
 	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // A side is an order before or after an edit. Its spec is zero where there is no order.
@@ -22,7 +22,7 @@ type side struct {
 }
 
 func sideOf(state change.State) side {
-	o, _ := order.Parse(state.Order, pbstruct.IgnoreUnknown)
+	o, _ := order.Parse(state.Order, xr.InCluster)
 	s := side{Spec: o.Spec, copies: map[string]*configMap{}}
 	for _, resource := range state.Resources {
 		if c := readConfigMap(resource); c.Is(configMapType) && c.Metadata.Name == s.SourceName {
@@ -57,12 +57,8 @@ func Compare(before, after change.State) (change.List, fault.List) {
 		changes.Addf(change.Unknown, "The copies follow %s instead of %s.", now.Source(), old.Source())
 	}
 	changes = append(changes, compareKeys(old, now)...)
-	switch {
-	case old.RetainOnDelete && !now.RetainOnDelete:
-		changes.Addf(change.EndsProtection, "The copies are no longer kept when the order is deleted.")
-	case !old.RetainOnDelete && now.RetainOnDelete:
-		changes.Addf(change.NoRisk, "The copies are kept when the order is deleted.")
-	}
+	changes.Protection(old.RetainOnDelete, now.RetainOnDelete,
+		"The copies are no longer kept when the order is deleted.", "The copies are kept when the order is deleted.")
 	return changes, fault.List{}
 }
 
@@ -129,9 +125,13 @@ func compareKeys(old, now side) (changes change.List) {
 		risk change.Risk
 		verb string
 		keys map[string]bool
-	}{{change.DeletesData, "removed from", removed}, {change.NoRisk, "changed in", changed}, {change.NoRisk, "added to", added}} {
+	}{
+		{change.DeletesData, "removed from", removed},
+		{change.NoRisk, "changed in", changed},
+		{change.NoRisk, "added to", added},
+	} {
 		if len(group.keys) > 0 {
-			changes.Addf(group.risk, "Keys %s the copies: %s.", group.verb, some(sortedKeys(group.keys)))
+			changes.Addf(group.risk, "Keys %s the copies: %s.", group.verb, fault.AllOf(sortedKeys(group.keys)))
 		}
 	}
 	return changes

@@ -1,8 +1,6 @@
 package configmapsync
 
 import (
-	"slices"
-
 	"google.golang.org/protobuf/types/known/structpb"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -42,20 +40,6 @@ func readConfigMap(from *structpb.Struct) *configMap {
 
 func (c *configMap) isImmutable() bool { return pbstruct.IsTrue(c.Raw, "immutable") }
 
-// keeper returns the Namespace that owns a retained copy, or nil.
-func (c *configMap) keeper() *xr.Object {
-	if c == nil {
-		return nil
-	}
-	i := slices.IndexFunc(c.Metadata.Owners, func(o xr.Owner) bool {
-		return o.Kind == xr.NamespaceType.Kind && o.Name == c.Metadata.Namespace
-	})
-	if i < 0 {
-		return nil
-	}
-	return &xr.Object{Type: xr.NamespaceType, Metadata: xr.Metadata{Name: c.Metadata.Namespace, UID: c.Metadata.Owners[i].UID}}
-}
-
 // A manifest is a copy as the function sends it.
 type manifest struct {
 	namespace, name string
@@ -82,7 +66,7 @@ func (m manifest) encode() *structpb.Struct {
 // unchanged returns the manifest that leaves a copy as it is.
 func (c *configMap) unchanged(order string) manifest {
 	return manifest{
-		namespace: c.Metadata.Namespace, name: c.Metadata.Name, order: order, source: c.Metadata.Annotations[annotationCopyOf],
-		content: c.content, keeper: c.keeper(),
+		namespace: c.Metadata.Namespace, name: c.Metadata.Name, order: order,
+		source: c.Metadata.Annotations[annotationCopyOf], content: c.content, keeper: c.RetentionOwner(),
 	}
 }

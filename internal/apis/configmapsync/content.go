@@ -1,6 +1,7 @@
 package configmapsync
 
 import (
+	"cmp"
 	"encoding/base64"
 	"maps"
 	"slices"
@@ -36,8 +37,8 @@ func readContent(from *structpb.Struct) (c content, faultyKey string) {
 				value, isSound = string(bytes), isSound && err == nil
 			}
 			isSound = isSound && len(validation.IsConfigMapKey(key)) == 0
-			if _, twice := c[key]; (twice || !isSound) && (faultyKey == "" || key < faultyKey) {
-				faultyKey = key
+			if _, twice := c[key]; twice || !isSound {
+				faultyKey = min(key, cmp.Or(faultyKey, key))
 			}
 			c[key] = entry{field, value}
 		}

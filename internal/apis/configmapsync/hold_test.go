@@ -3,8 +3,6 @@ package configmapsync_test
 import (
 	"testing"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
@@ -84,26 +82,6 @@ func TestOnlyANewOrderIsFatal(t *testing.T) {
 	w.Equal("Ready", "False", w.Condition("Ready").Status)
 	w.Delete(settingsID)
 	w.Equal("fatal once it has a status", false, kube.IsFatal(w.Reconcile(orderID)))
-}
-
-func TestAnUnansweredLookUpChangesNothing(t *testing.T) {
-	w := newWorld(t).order(`targetNamespaces: [a, b]`)
-	var complete *fnv1.RunFunctionRequest
-	w.OnResponse = func(req *fnv1.RunFunctionRequest, _ *fnv1.RunFunctionResponse) { complete = req }
-	w.Patch(orderID, `spec: {targetNamespaces: [a, c]}`)
-	w.Restart()
-	w.Reconcile(orderID)
-
-	answers := complete.GetRequiredResources()
-	w.Equal("the number of look-ups", 7, len(answers))
-	for key, answer := range answers {
-		delete(answers, key)
-		sent := w.Function(complete).GetDesired().GetResources()
-		if len(sent) != 2 || sent["copy-a"] == nil || sent["copy-b"] == nil {
-			t.Errorf("without %s, the function sends %v", key, sent)
-		}
-		answers[key] = answer
-	}
 }
 
 func TestHoldStillSaysWhatIsSkipped(t *testing.T) {

@@ -49,6 +49,6 @@ func (c *configMap) nextContent(source content) content {
 
 // canLoseKeeper reports whether the copy is retained, and an apply can end that.
 func (c *configMap) canLoseKeeper() bool {
-	keeper := c.keeper()
+	keeper := c.RetentionOwner()
 	return keeper != nil && c.goesIfLeftOut("f:metadata", "f:ownerReferences", `k:{"uid":"`+keeper.Metadata.UID+`"}`)
 }

@@ -1,102 +1,103 @@
 package configmapsync
 
 import (
+	"cmp"
+	"maps"
+	"time"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"example.com/platform/function-objectbucket/internal/apis/configmapsync/order"
+	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// planned is what an order without faults leads to.
-type planned struct {
-	// resources has a copy for each target that can have one. send has what goes out now, by key.
-	resources []xr.Resource
-	send      map[string]xr.Desired
-	// The namespaces whose copy is still to be made, to be changed, or to be removed.
-	creating, updating, removing []string
-}
+const (
+	// An open circuit breaker drops the event of an edit, and the one that would start the next step.
+	// An edit can take two steps.
+	nextStepIn = 10 * time.Second
+	// Crossplane misses an edit that comes during its first run after a restart.
+	nextCheckIn = 10 * time.Minute
+)
 
-func plan(k *known) *planned {
-	p := &planned{resources: []xr.Resource{}, send: make(map[string]xr.Desired, len(k.targets))}
-	isTarget := make(map[string]bool, len(k.targets))
-	for _, t := range k.targets {
-		isTarget[t.name] = true
-		switch {
+// A skipped target does not keep the order from being available. Or one team could hold up the platform's rollout.
+func plan(in *inputs) *xr.Plan {
+	p := &xr.Plan{
+		LetsGo: func(string) bool { return true }, IsNew: len(in.copies) == 0, Notes: in.notes(), Remarks: in.remarks(),
+	}
+	var creating, updating []string
+	unwanted := maps.Clone(in.copies)
+	for _, t := range in.targets {
+		delete(unwanted, t.name)
+		// A copy is ready once it exists. Or each edit would make Crossplane write an event for each copy.
+		r := xr.Resource{
+			Key: in.keyFor(t.name), Observed: in.Objects.Own(in.keyFor(t.name)), Blocked: !t.mayCreate, IsUnawaited: true,
+		}
+		switch m := in.wanted(t); {
 		case t.skip == order.NamespaceTerminating:
 			// Kubernetes deletes the copy anyway. Sending it after that would end the run for all targets.
-		case t.copy != nil:
-			p.update(k, t)
+			delete(in.Objects, r.Key)
+		case r.Observed != nil:
+			r.Manifest, r.Interim = m.encode(), in.nextStep(t.copy, m)
+			if p.Resources = append(p.Resources, r); t.skip == "" && !in.isCurrent(t.copy, m) {
+				updating = append(updating, t.name)
+			}
 		case t.skip == "":
-			p.create(k, t)
+			r.Manifest = m.encode()
+			p.Resources, creating = append(p.Resources, r), append(creating, t.name)
 		}
 	}
-	for _, namespace := range sortedKeys(k.copies) {
-		if !isTarget[namespace] {
-			p.remove(k, k.copies[namespace])
+	maps.DeleteFunc(unwanted, func(_ string, c *configMap) bool { return c.Terminating() })
+	for i, namespaces := range [][]string{creating, updating, sortedKeys(unwanted)} {
+		if len(namespaces) > 0 {
+			p.Waits = append(p.Waits,
+				[]string{"Creating", "Updating", "Removing"}[i]+" the copy in "+fault.AllOf(namespaces)+".")
 		}
+	}
+	status, runAgainIn := in.status(), nextCheckIn
+	if status.LastSyncTime, status.LastSyncHash = in.lastSync(); len(p.Waits) > 0 || in.IsThrottled() {
+		runAgainIn = nextStepIn
+	}
+	p.Report = func(xr.Progress) xr.Report {
+		return xr.Report{Status: pbstruct.Encode(status), IsUsable: len(creating) == 0, RunAgainIn: runAgainIn}
 	}
 	return p
 }
 
 // wanted returns a target's copy as it should be.
-func (k *known) wanted(t *target) manifest {
-	m := manifest{namespace: t.name, name: k.order.Spec.SourceName, order: k.order.Name, source: k.order.Spec.Source()}
+func (in *inputs) wanted(t *target) manifest {
+	m := manifest{namespace: t.name, name: in.order.Spec.SourceName, order: in.order.Name, source: in.order.Spec.Source()}
 	switch {
-	case k.source != nil:
-		m.content = k.source.content
+	case in.source != nil:
+		m.content = in.source.content
 	case t.copy != nil:
 		// The source is not among the files, so nothing says that the copy changes.
 		m.content = t.copy.content
 	}
-	if k.order.Spec.RetainOnDelete {
-		if m.keeper = k.namespaces[t.name]; m.keeper == nil {
-			m.keeper = t.copy.keeper()
-		}
+	if in.order.Spec.RetainOnDelete {
+		m.keeper = cmp.Or(in.namespaces[t.name], in.Objects.Own(in.keyFor(t.name)).RetentionOwner())
 	}
 	return m
 }
 
-func (p *planned) create(k *known, t *target) {
-	r := xr.Resource{Key: k.keyFor(t.name), Manifest: k.wanted(t).encode()}
-	p.resources, p.creating = append(p.resources, r), append(p.creating, t.name)
-	if t.mayCreate {
-		p.send[r.Key] = xr.Desired{Manifest: r.Manifest}
-	}
-}
-
-func (p *planned) update(k *known, t *target) {
-	c, m := t.copy, k.wanted(t)
-	if t.skip == order.CopyTerminating && c.key == "" {
-		return
-	}
-	r := xr.Resource{Key: k.keyFor(t.name), Manifest: m.encode()}
-	p.resources = append(p.resources, r)
-
-	next := r.Manifest
+// nextStep returns what to send in place of the wanted copy, or nil.
+func (in *inputs) nextStep(c *configMap, wanted manifest) *structpb.Struct {
 	switch {
-	case k.matches(c):
+	case in.matches(c):
+		return nil
 	case c.isImmutable():
-		m.content = c.content
-		next = m.encode()
+		wanted.content = c.content
 	default:
-		m.content = c.nextContent(m.content)
-		next = m.encode()
+		wanted.content = c.nextContent(wanted.content)
 	}
-	// A copy is ready once it exists. Or each edit would make Crossplane write an event for each copy.
-	p.send[r.Key] = xr.Desired{Manifest: next, Ready: true}
-
-	hasOwners := c.key != "" && !c.IsUnowned() && (c.IsOwnedBy(m.keeper) || m.keeper == nil && !c.canLoseKeeper())
-	if t.skip == "" && (!hasOwners || !k.matches(c)) {
-		p.updating = append(p.updating, t.name)
-	}
+	return wanted.encode()
 }
 
-// remove leaves out the copy of a namespace that is no target.
-func (p *planned) remove(k *known, c *configMap) {
-	if c.Terminating() {
-		return
+func (in *inputs) isCurrent(c *configMap, wanted manifest) bool {
+	hasRetention := c.IsOwnedBy(wanted.keeper)
+	if wanted.keeper == nil {
+		hasRetention = !c.canLoseKeeper()
 	}
-	p.removing = append(p.removing, c.Metadata.Namespace)
-	// Crossplane deletes only what it observes and controls, which takes one more run.
-	if c.key == "" || c.IsUnowned() {
-		p.send[k.keyFor(c.Metadata.Namespace)] = xr.Desired{Manifest: c.unchanged(k.order.Name).encode(), Ready: true}
-	}
+	return c.key != "" && !c.IsUnowned() && hasRetention && in.matches(c)
 }

@@ -8,9 +8,10 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/configmapsync/order"
-	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // A request over the function's limit never reaches it, so it could never remove a copy
@@ -41,6 +42,17 @@ const (
 	perQuota     = 3 * kib
 )
 
+// The lowest value of the setting is also its default, as it is for the server's flag.
+const lowestRequestMiB, highestRequestMiB = 4, 64
+
+func overlay(maxRequest *int, l xr.Layer) {
+	if limit := xr.DecodeLayer[v1beta1.ConfigMapSyncSettings](l).MaxRequestMiB; limit != nil {
+		if *maxRequest = int(*limit) * mib; *limit < lowestRequestMiB || *limit > highestRequestMiB {
+			l.Addf("maxRequestMiB", "%d is not valid: write the function's --max-recv-message-size, from %d to %d", *limit, lowestRequestMiB, highestRequestMiB)
+		}
+	}
+}
+
 // sizes are the bytes in the answers to look-ups.
 type sizes struct {
 	namespaces, strangers int
@@ -51,7 +63,8 @@ type sizes struct {
 
 // The server has dropped a Namespace's managedFields. They are about as large as the rest.
 func (s *sizes) addNamespace(raw *structpb.Struct) {
-	s.namespaces += max(perNamespace, 2*proto.Size(pbstruct.Without(pbstruct.Object(raw, "metadata"), "managedFields"))+perTarget)
+	s.namespaces += max(perNamespace,
+		2*proto.Size(pbstruct.Without(pbstruct.Object(raw, "metadata"), "managedFields"))+perTarget)
 }
 
 func (s *sizes) addStranger(c *configMap) {
@@ -62,12 +75,12 @@ func (s *sizes) addStranger(c *configMap) {
 }
 
 // copySize is the size of a copy as Crossplane observes it. Its managedFields repeat each key.
-func (k *known) copySize() int {
-	size := perCopy + 3*len(k.order.Name) + 2*len(k.order.Spec.Source())
-	if k.source == nil {
+func (in *inputs) copySize() int {
+	size := perCopy + 3*len(in.order.Name) + 2*len(in.order.Spec.Source())
+	if in.source == nil {
 		return size
 	}
-	for key, e := range k.source.content {
+	for key, e := range in.source.content {
 		length := len(e.value)
 		if e.field == fieldBinary {
 			length = base64.StdEncoding.EncodedLen(length)
@@ -78,68 +91,64 @@ func (k *known) copySize() int {
 }
 
 // batch returns how many copies one run may make.
-func (k *known) batch() int {
-	if k.FromFiles {
+func (in *inputs) batch() int {
+	if in.order.IsFromFiles() {
 		return math.MaxInt
 	}
-	return min(batchCopies, max(1, batchBytes/k.copySize()))
+	return min(batchCopies, max(1, batchBytes/in.copySize()))
 }
 
 // estimate returns the number of copies, and the size of the largest request with them.
-func (k *known) estimate() (copies, request int) {
-	request = perOrder + k.sizes.namespaces
-	if k.source != nil {
-		request += proto.Size(k.source.Raw)
+func (in *inputs) estimate() (copies, request int) {
+	request = perOrder + in.sizes.namespaces
+	if in.source != nil {
+		request += proto.Size(in.source.Raw)
 	}
-	for _, t := range k.targets {
+	for _, t := range in.targets {
 		// The name is in the order three times, and as often in each of the copy's two appearances.
 		request += perTarget + 9*len(t.name)
 		// A target that a team blocks still counts. Or that team could make the order too large.
 		if t.skip == order.NamespaceMissing || t.skip == order.NamespaceTerminating {
 			continue
 		}
-		if copies++; k.namespaces[t.name] == nil {
+		if copies++; in.namespaces[t.name] == nil {
 			request += perNamespace
 		}
 	}
-	if k.FromFiles && k.order.Spec.TargetSelector != nil {
+	if in.order.IsFromFiles() && in.order.Spec.TargetSelector != nil {
 		// The files need not have the namespaces that it selects.
 		copies = max(copies, 1)
 	}
 	// Each copy is observed, and is found by its label. Crossplane also repeats the
 	// last run's look-ups, which then find the batch that was just made.
-	size := k.copySize()
+	size := in.copySize()
 	return copies, request + 2*copies*size + min(copies, batchCopies, max(1, batchBytes/size))*(size+perQuota)
 }
 
-func (k *known) checkSize() fault.List {
-	var faults fault.List
+func (in *inputs) checkSize() {
 	const fix = "make the source smaller, or split the targets among several orders"
-	copies, request := k.estimate()
-	what := fmt.Sprintf("%d × %d KiB of copies", copies, (k.copySize()+kib-1)/kib)
-	switch field := k.targetsField(); {
+	copies, request := in.estimate()
+	what := fmt.Sprintf("%d × %d KiB of copies", copies, (in.copySize()+kib-1)/kib)
+	switch field := in.targetsField(); {
 	case copies > maxTargets:
-		faults.Addf(field, "%d targets are more than the %d that one order can serve: split them among several orders", copies, maxTargets)
-	case copies*k.copySize() > maxResponse:
-		faults.Addf(field, "%s are more than the %s that Crossplane takes from the function: %s", what, inMiB(maxResponse), fix)
-	case request > k.settings.maxRequest-reserve:
-		faults.Addf(field, "%s need %s of a request, and only %s are safe: %s, or raise the setting maxRequestMiB", what, inMiB(request), inMiB(k.settings.maxRequest-reserve), fix)
+		in.Faults.Addf(field, "%d targets are more than the %d that one order can serve: split them among several orders", copies, maxTargets)
+	case copies*in.copySize() > maxResponse:
+		in.Faults.Addf(field, "%s are more than the %s that Crossplane takes from the function: %s", what, inMiB(maxResponse), fix)
+	case request > in.maxRequest-reserve:
+		in.Faults.Addf(field, "%s need %s of a request, and only %s are safe: %s, or raise the setting maxRequestMiB", what, inMiB(request), inMiB(in.maxRequest-reserve), fix)
 	}
-	return faults
 }
 
 // checkStrangers stops the copies from growing when other people's ConfigMaps take more than the reserve.
-func (k *known) checkStrangers() fault.List {
-	var faults fault.List
-	if _, request := k.estimate(); request+k.sizes.strangers > k.settings.maxRequest {
-		faults.Addf(k.targetsField(), "ConfigMaps that are not this order's take %s of a request, and leave too little for the copies: delete the largest, %s, or leave out its namespace",
-			inMiB(k.sizes.strangers), k.sizes.largest)
+func (in *inputs) checkStrangers() {
+	if _, request := in.estimate(); request+in.sizes.strangers > in.maxRequest {
+		in.Faults.Addf(in.targetsField(), "ConfigMaps that are not this order's take %s of a request, and leave too little for the copies: delete the largest, %s, or leave out its namespace",
+			inMiB(in.sizes.strangers), in.sizes.largest)
 	}
-	return faults
 }
 
-func (k *known) targetsField() string {
-	if listed := len(k.order.Spec.TargetNamespaces); len(k.targets) > listed || listed == 0 {
+func (in *inputs) targetsField() string {
+	if listed := len(in.order.Spec.TargetNamespaces); len(in.targets) > listed || listed == 0 {
 		return "spec.targetSelector"
 	}
 	return "spec.targetNamespaces"

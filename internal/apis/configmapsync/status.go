@@ -7,47 +7,40 @@ import (
 	"time"
 
 	"example.com/platform/function-objectbucket/internal/apis/configmapsync/order"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // status returns what is true of a planned order and of one on hold.
-func (k *known) status() order.Status {
-	s := order.Status{LastSyncTime: k.order.Status.LastSyncTime, LastSyncHash: k.order.Status.LastSyncHash, OnDelete: k.onDelete()}
-	blocked := k.blockedLastTime()
-	for _, t := range k.targets {
+func (in *inputs) status() order.Status {
+	s := order.Status{
+		LastSyncTime: in.order.Status.LastSyncTime, LastSyncHash: in.order.Status.LastSyncHash, OnDelete: xr.Delete,
+	}
+	if in.order.Spec.RetainOnDelete {
+		s.OnDelete = xr.Retain
+	}
+	blocked := in.blockedLastTime()
+	for _, t := range in.targets {
 		switch {
 		case t.skip != "":
 			s.Skipped = append(s.Skipped, order.Skip{Namespace: t.name, Reason: t.skip})
-		case t.copy == nil && !k.hasLookedAtPlaces && blocked[t.name] != "":
+		case t.copy == nil && !in.hasLookedAtPlaces && blocked[t.name] != "":
 			s.Skipped = append(s.Skipped, order.Skip{Namespace: t.name, Reason: blocked[t.name]})
-		case k.matches(t.copy):
+		case in.matches(t.copy):
 			s.SyncedNamespaces = append(s.SyncedNamespaces, t.name)
 		}
 	}
-	if !k.orderFaults.Any() {
-		s.Copies = fmt.Sprintf("%d/%d", len(s.SyncedNamespaces), len(k.targets))
+	if in.hasTargets {
+		s.Copies = fmt.Sprintf("%d/%d", len(s.SyncedNamespaces), len(in.targets))
 	}
 	return s
 }
 
-func (k *known) onDelete() order.OnDelete {
-	retains, hasCopy := true, false
-	for _, c := range k.copies {
-		if !c.Terminating() {
-			retains, hasCopy = retains && c.keeper() != nil, true
-		}
-	}
-	if hasCopy && retains || !hasCopy && k.order.Spec.RetainOnDelete {
-		return order.Retain
-	}
-	return order.Delete
-}
-
 // lastSync moves when the observed copies differ from those of the last time. It does not go by
 // what is sent: if an apply kept failing, each new time would be a write that starts the next run.
-func (k *known) lastSync() (at, hash string) {
+func (in *inputs) lastSync() (at, hash string) {
 	sum, hasCopy := sha256.New(), false
-	for _, namespace := range sortedKeys(k.copies) {
-		c := k.copies[namespace]
+	for _, namespace := range sortedKeys(in.copies) {
+		c := in.copies[namespace]
 		if c.Terminating() {
 			continue
 		}
@@ -58,9 +51,10 @@ func (k *known) lastSync() (at, hash string) {
 			_, _ = fmt.Fprintf(sum, "%s %s %d %s", key, e.field, len(e.value), e.value)
 		}
 	}
-	last, hash := k.order.Status, hex.EncodeToString(sum.Sum(nil)[:8])
-	if hash == last.LastSyncHash || !hasCopy && last.LastSyncHash == "" || k.Now == nil {
+	last, hash := in.order.Status, hex.EncodeToString(sum.Sum(nil)[:8])
+	neverHadCopy := !hasCopy && last.LastSyncHash == ""
+	if hash == last.LastSyncHash || neverHadCopy || in.Now == nil {
 		return last.LastSyncTime, last.LastSyncHash
 	}
-	return k.Now().UTC().Format(time.RFC3339), hash
+	return in.Now().UTC().Format(time.RFC3339), hash
 }

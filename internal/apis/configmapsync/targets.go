@@ -29,27 +29,27 @@ type target struct {
 	rivalIsGone bool
 }
 
-func (k *known) newTarget(name string) *target {
-	t, namespace := &target{name: name, copy: k.copies[name]}, k.namespaces[name]
+func (in *inputs) newTarget(name string) *target {
+	t, namespace := &target{name: name, copy: in.copies[name]}, in.namespaces[name]
 	switch {
 	case namespace != nil && namespace.Terminating():
 		t.skip = order.NamespaceTerminating
 	case t.copy == nil:
 		// Files need not have every namespace.
-		if namespace == nil && !k.FromFiles {
+		if namespace == nil && !in.order.IsFromFiles() {
 			t.skip = order.NamespaceMissing
 		}
 	case t.copy.Terminating():
 		t.skip = order.CopyTerminating
-	case t.copy.isImmutable() && k.source != nil && !k.matches(t.copy):
+	case t.copy.isImmutable() && in.source != nil && !in.matches(t.copy):
 		t.skip = order.CopyImmutable
 	}
 	return t
 }
 
 // matches reports whether a copy holds what the source holds, and nothing else.
-func (k *known) matches(c *configMap) bool {
-	return c != nil && k.source != nil && maps.Equal(c.content, k.source.content)
+func (in *inputs) matches(c *configMap) bool {
+	return c != nil && in.source != nil && maps.Equal(c.content, in.source.content)
 }
 
 // fullQuota returns the name of a quota that refuses one more ConfigMap, or "".

@@ -43,37 +43,37 @@ func Compare(before, after change.State) (change.List, fault.List) {
 	}
 
 	// A cluster's order that has no bucket yet has no resources to compare with, and nothing to lose.
-	if first := old.Objects[composed.KeyBucket]; first.Manages() && first.Bucket != nil && !old.IsImport && isStuckAtTheStart(before, old.Objects) {
+	if first := old.Objects[composed.KeyBucket]; first.Manages() && first.Bucket != nil && !old.IsImport &&
+		isStuckAtTheStart(before, old.Objects) {
 		if !specsDiffer(before, after, regionOf(first, after)) {
 			return nil, faults
 		}
 		old.Objects = nil
 	}
-	if wasProtected && !isProtected {
-		changes.Addf(change.EndsProtection, "Deletion protection ends.")
-	}
-	changes = append(changes, implementations[cmp.Or(now.Objects[composed.KeyBucket].Backend, composed.AWS)].compare(old, now)...)
-	if isProtected && !wasProtected {
-		changes.Addf(change.NoRisk, "The order and its namespace cannot be deleted.")
-	}
-	if bucket := now.Objects[composed.KeyBucket]; before.Order != nil && bucket != nil && !tags.HasInstallation(bucket.Bucket.Sent.Tags) && specsDiffer(before, after, regionOf(bucket, after)) {
+	changes.Protection(wasProtected, isProtected, "Deletion protection ends.",
+		"The order and its namespace cannot be deleted.")
+	changes = append(changes, cmp.Or(backendWith(now.Objects[composed.KeyBucket]), backends[0]).Compare(old, now)...)
+	if bucket := now.Objects[composed.KeyBucket]; before.Order != nil && bucket != nil &&
+		!tags.HasInstallation(bucket.Bucket.Sent.Tags) && specsDiffer(before, after, regionOf(bucket, after)) {
 		changes.Addf(change.Unknown, "The order changes, but has not taken over the bucket %s. Its options take effect with takeOver, or at once if the bucket's tags name this order.", bucket.Bucket.Name)
 	}
 	return changes, faults
 }
 
 func isStuckAtTheStart(state change.State, objects composed.Objects) bool {
-	return xr.ReasonOf(state.Order) != "" && pbstruct.At(state.Order, "status", "arn") == nil && !objects.Any(func(o *composed.Object) bool { return o.Key.IsPart() })
+	return xr.ReasonOf(state.Order) != "" && pbstruct.At(state.Order, "status", "arn") == nil &&
+		!objects.Any(func(o *composed.Object) bool { return o.Key.IsPart() })
 }
 
 // regionOf is for an order that names none. On MinIO, only the ConfigMap has it.
 func regionOf(bucket *composed.Object, state change.State) string {
-	return cmp.Or(bucket.Bucket.Sent.Region, pbstruct.Text(state.Resources[composed.KeyConfigMap], "data", "BUCKET_REGION"))
+	return cmp.Or(bucket.Bucket.Sent.Region,
+		pbstruct.Text(state.Resources[composed.KeyConfigMap], "data", "BUCKET_REGION"))
 }
 
 func specsDiffer(before, after change.State, region string) bool {
-	old, _ := order.Parse(before.Order, region, costcenter.Any, pbstruct.IgnoreUnknown)
-	now, _ := order.Parse(after.Order, region, costcenter.Any, pbstruct.IgnoreUnknown)
+	old, _ := order.Parse(before.Order, region, costcenter.Any, xr.InCluster)
+	now, _ := order.Parse(after.Order, region, costcenter.Any, xr.InCluster)
 	return !proto.Equal(pbstruct.Encode(old.Spec), pbstruct.Encode(now.Spec))
 }
 

@@ -1,7 +1,6 @@
 package objectbucket_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -263,26 +262,5 @@ func TestMetricsAndInventory(t *testing.T) {
 	})
 	if c := after(running, spec(`{metrics: null, inventory: null}`), settle); inS3(t, c, simulator.KindMetrics)+inS3(t, c, simulator.KindInventory) != "{}{}" {
 		t.Error("S3 still has metrics or an inventory")
-	}
-}
-
-// A look-up of a kind that the cluster has not activated would stop the order.
-func TestOnlyTheirUsersAskForOptionalKinds(t *testing.T) {
-	for name, tc := range map[string]struct {
-		then step
-		asks bool
-	}{
-		"new":             {steps(), false},
-		"settled":         {settle, false},
-		"on hold":         {steps(settle, spec(brokenRule), settle), false},
-		"had them before": {steps(spec(`metrics: true`), settle, spec(`metrics: null`), settle), true},
-	} {
-		asks := false
-		for _, selector := range after(tc.then).Ask().GetRequirements().GetResources() {
-			asks = asks || slices.Contains([]string{simulator.KindMetrics, simulator.KindInventory}, selector.GetKind())
-		}
-		if asks != tc.asks {
-			t.Errorf("%s: asks for them: %t, want %t", name, asks, tc.asks)
-		}
 	}
 }

@@ -1,143 +1,104 @@
 package objectbucket
 
 import (
+	"maps"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/permissions"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
-	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// Every answer for an order that is not planned is in this file.
-
-// stopEarly returns the answer for an order that cannot even be checked, or nil.
-func stopEarly(k *known) *xr.Result {
-	settings := xr.SettingsState{Config: k.layers.Input.EnvironmentConfig, IsMissing: k.settingsAreMissing, InputFaults: k.inputFaults, ConfigFaults: k.settingsFaults}
-	switch problem := settings.Problem(); {
-	case k.untrusted.Any():
-		faults := fault.Join(k.untrusted, k.orderFaults)
-		return withDetails(xr.Fatal(xr.InvalidOrder, faults.String()), k, k.orderFaults)
-	case problem != "":
-		return refuse(k, xr.InvalidSettings, problem, k.orderFaults)
-	case k.pending:
-		return waitForLookups(k)
-	default:
-		return nil
+func (in *inputs) withdrawal() permissions.Withdrawal {
+	w := permissions.Withdrawal{Order: in.Order, First: in.Objects[composed.KeyBucket]}
+	if in.state.Settings.AreUsable() {
+		w.Settings = in.Settings
 	}
+	return w
 }
 
-// Crossplane throws this answer away. Even so, it must not delete anything.
-func waitForLookups(k *known) *xr.Result {
-	return withDetails(hold(k, xr.WaitingForLookups, fault.List{}), k, k.orderFaults)
-}
-
-// refuse answers an order that has faults, or whose settings have. That is fatal
-// only while the order has nothing to protect.
-func refuse(k *known, reason xr.Reason, message string, faults fault.List) *xr.Result {
-	switch {
-	case k.hasSomethingToProtect():
-		message += ". The order is on hold."
-		if k.IsProven(k.Objects[composed.KeyBucket]) {
-			message += " Retention, deletion protection and removed grants still take effect."
-		}
-		if awaited := k.awaiting(nil); len(awaited) > 0 {
-			message += " It refers to these objects, which are missing: " + strings.Join(awaited, ", ") + "."
-		}
-		message = strings.Join(append([]string{message}, k.losses()...), " ")
-		return withDetails(hold(k, xr.Condition{Reason: reason, Message: message}, faults), k, faults)
-	case k.pending && !k.FromFiles:
-		// After a fatal result Crossplane would not fetch them, and they may show such an object.
-		return waitForLookups(k)
-	default:
-		return withDetails(xr.Fatal(reason, message), k, faults)
+func (in *inputs) Hold() xr.Hold {
+	h, first := xr.Hold{Beside: in.kept(nil), Report: in.reportOnHold}, in.Objects[composed.KeyBucket]
+	if in.IsProven(first) {
+		h.StillApplies = "Retention, deletion protection and removed grants still take effect."
 	}
-}
-
-func (k *known) hasSomethingToProtect() bool {
-	// An import always asks for retention. Without a status it could not be deleted,
-	// and it needs no reference to know its bucket.
-	restoredImport := k.Order.Spec.ExistingBucket != nil && len(k.Missing.Buckets()) > 0
-	return restoredImport || k.hasStatus() || len(k.Strays) > 0 ||
-		k.Objects.Any((*composed.Object).IsStorage)
-}
-
-// hold sends what it observes. It only makes that safer: retention and deletion
-// protection go on, purging and grants come off, and copies stop changing the bucket.
-func hold(k *known, condition xr.Condition, faults fault.List) *xr.Result {
-	send, first := k.kept(nil), k.Objects[composed.KeyBucket]
-	withdrawal := permissions.Withdrawal{Order: k.Order, Settings: k.Settings, First: first}
-	if k.SettingsAreUnknown {
-		withdrawal.Settings = nil
+	if !in.state.Objects.HasObjects() {
+		return h
 	}
-	for key, o := range k.Objects {
-		if o.Key.IsOurs() || k.earlier[key] == nil {
-			send[key] = xr.Desired{Manifest: k.withLoss(key, k.held(o, withdrawal)), Ready: o.Live(), Observed: &o.Object}
-		}
-	}
-
-	manages := k.IsProven(first) || k.Objects.ManagesBucket()
-	switch u := usage(k); {
-	case k.Order.Spec.DeletionProtection && u.Observed == nil && manages:
-		send[u.Key] = xr.Desired{Manifest: u.Manifest, Ready: true}
-	case !k.Order.Spec.DeletionProtection && !manages && !k.pending && u.Observed != nil && !u.Observed.IsUnowned():
+	manages := in.IsProven(first) || in.Objects.ManagesBucket()
+	switch u := in.usage(); {
+	case in.Order.Spec.DeletionProtection && u.Observed == nil && manages:
+		h.Beside[u.Key] = xr.Desired{Manifest: u.Manifest, Ready: true}
+	case !in.Order.Spec.DeletionProtection && !manages && !in.state.IsPending && u.Observed != nil &&
+		!u.Observed.IsUnowned():
 		// Such an order may never leave its hold, and deleting it changes no bucket.
-		delete(send, u.Key)
+		h.LetGo = []string{u.Key}
 	}
-	if manifest := k.lostPolicy(withdrawal); manifest != nil {
-		send[composed.KeyPolicy] = xr.Desired{Manifest: manifest, Ready: true}
+	if in.backend.Revoke != nil && !in.state.IsPending && first.BucketExists() && in.IsProven(first) {
+		maps.Copy(h.Beside, in.backend.Revoke(in.withdrawal(), in.Objects, in.Missing))
 	}
-	return &xr.Result{
-		Condition: condition,
-		Resources: send,
-		Status:    pbstruct.Encode(k.statusOnHold(send, faults)),
-		Ready:     k.Order.WasReady && first.BucketExists() && !k.IsCopy(first, nil),
-	}
+	return h
 }
 
-// held returns the manifest of one object of an order on hold.
-func (k *known) held(o *composed.Object, withdrawal permissions.Withdrawal) *structpb.Struct {
+func (in *inputs) reportOnHold(p xr.Progress) xr.Report {
+	first := in.Objects[composed.KeyBucket]
+	// A template's order, or one whose ConfigMap is someone else's, cannot show it again.
+	wasSetUp := in.Order.WasReady || in.showsSetUp()
+	report := xr.Report{
+		Status: pbstruct.Encode(in.statusOnHold(p)), IsUsable: wasSetUp && first.BucketExists() && !in.IsCopy(first, nil),
+	}
+	if awaited := in.awaiting(nil); len(awaited) > 0 {
+		report.Notes = []string{"It refers to these objects, which are missing: " + strings.Join(awaited, ", ") + "."}
+	}
+	report.Notes = append(report.Notes, in.losses()...)
+	return report
+}
+
+// showsSetUp goes by the ConfigMap, which comes only once all else is ready, and by what may have failed since.
+func (in *inputs) showsSetUp() bool {
+	isFailing := func(o *composed.Object) bool { return o.IsStorage() && o.Problem() != "" }
+	grants := func(o *composed.Object) bool { return o.Key.Type == composed.PolicyType || o.Key.IsUser() }
+	lacksGrants := len(in.Order.Spec.Access) > 0 && !in.Objects.Any(grants)
+	return in.Objects[composed.KeyConfigMap] != nil && !lacksGrants && !in.Objects.Any(isFailing)
+}
+
+// Tighten turns retention on, ends purging and grants, and keeps copies from changing the bucket.
+func (in *inputs) Tighten(key string, _ *xr.Object) *structpb.Struct {
+	return in.withLoss(key, in.tighten(in.Objects[key]))
+}
+
+func (in *inputs) tighten(o *composed.Object) *structpb.Struct {
 	manifest := o.KeepWhole()
 	if o.Key.IsOurs() {
 		manifest = o.Keep()
 	}
-	first, restored := withdrawal.First, o.IsRestored(k.Order)
-	mustObserve := k.MustObserve(o, first)
+	first, restored := in.Objects[composed.KeyBucket], o.IsRestored(in.Order)
+	mustObserve := in.MustObserve(o, first)
 	if o.IsStorage() && restored {
-		manifest = xr.Annotated(manifest, composed.AnnotationRestored, k.Order.UID)
+		manifest = xr.Annotated(manifest, composed.AnnotationRestored, in.Order.UID)
 	}
-	if o.IsStorage() && o.NamedOrder() == "" && !mustObserve && (!restored || first.Manages()) {
-		manifest = xr.Annotated(manifest, composed.AnnotationOrder, k.Order.ID())
+	isKnownAsOurs := !restored || first.Manages()
+	if o.IsStorage() && o.NamedOrder() == "" && !mustObserve && isKnownAsOurs {
+		manifest = xr.Annotated(manifest, composed.AnnotationOrder, in.Order.ID())
 	}
 	switch {
 	case o.Spec.ForProvider == nil:
 		return manifest
 	case mustObserve:
 		if o.Manages() {
-			manifest = xr.Annotated(manifest, composed.AnnotationSuspended, k.Order.UID)
+			manifest = xr.Annotated(manifest, composed.AnnotationSuspended, in.Order.UID)
 		}
 		return xr.WithPolicies(manifest, xr.ObserveOnly)
-	case o.IsSuspended(k.Order) && !k.pending && o.Key.IsUser():
+	case o.IsSuspended(in.Order) && !in.state.IsPending && o.Key.IsUser():
 		manifest = xr.WithPolicies(manifest, xr.ManageAll)
-	case o.IsSuspended(k.Order) && !k.pending, o.Bucket != nil && o.MayDelete() && k.Order.Spec.Retains():
+	case o.IsSuspended(in.Order) && !in.state.IsPending, o.Bucket != nil && o.MayDelete() && in.Order.Spec.Retains():
 		manifest = xr.WithPolicies(manifest, xr.NeverDelete)
 	}
-	return pbstruct.SetObject(manifest, withdrawal.From(o), "spec", "forProvider")
-}
-
-// lostPolicy returns a BucketPolicy if that object is gone while S3 has a grant that has ended.
-func (k *known) lostPolicy(withdrawal permissions.Withdrawal) *structpb.Struct {
-	first := withdrawal.First
-	if k.Backend != composed.AWS || k.pending || k.Objects[composed.KeyPolicy] != nil || !first.BucketExists() || !k.IsProven(first) {
-		return nil
+	if o.ObservesOnly() || !o.IsStorage() {
+		return manifest
 	}
-	inForce := first.Bucket.State.Policy
-	if doc, changed := withdrawal.Policy(inForce, inForce, first.Bucket.State.ARN, false); changed {
-		return s3.PolicyBeside(first, k.Missing, doc)
-	}
-	return nil
+	return pbstruct.SetObject(manifest, backendWith(o).Withdraw(in.withdrawal(), o), "spec", "forProvider")
 }

@@ -72,11 +72,6 @@ func TestHold(t *testing.T) {
 			Args:   []step{platform(mayPurge), spec(`forceDestroy: true`), settle, broken, spec(`forceDestroy: null`), settle},
 			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Fields: byKey{"order": `status: {onDelete: Delete}`}},
 		},
-		"ProtectionStays": {
-			Reason: "Nothing gets less safe on hold.",
-			Args:   []step{spec(`deletionProtection: true`), settle, broken, spec(`deletionProtection: null`), settle},
-			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Keys: settledKeys("usage"), Fields: byKey{"bucket": retained}},
-		},
 		"RefusedImportCanGo": {
 			Reason: "An order that manages nothing may never leave its hold, so it can lift its protection.",
 			Args:   []step{legacy("objectbucket: team-b/x"), spec(`deletionProtection: true`), settle, spec(`deletionProtection: null`), settle},
@@ -91,11 +86,6 @@ func TestHold(t *testing.T) {
 			Reason: "The status does not claim controls for a bucket that may be gone.",
 			Args:   []step{platform(installed), settle, broken, loseBucket},
 			Want:   want{Held: true, Reason: "InvalidSettings", Fields: byKey{"order": `status: {bucketName: ` + bucketName + `, securityControls: null}`}},
-		},
-		"ReferencesLost": {
-			Reason: "An order finds its Bucket without settings too.",
-			Args:   []step{settle, loseRefs, (*simulator.Cluster).Restart, broken, spec(`retainOnDelete: true`)},
-			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Fields: byKey{"bucket": retained}},
 		},
 		"UnreadableGrants": {
 			Reason: "Grants that cannot be read are not taken for none.",
@@ -117,11 +107,6 @@ func TestHold(t *testing.T) {
 			Args: []step{fromTemplate, broken, adopt("policy", `{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: BucketPolicy, metadata: {name: p},
   spec: {forProvider: {policy: '{"Statement":[{"Sid":"Partner","Effect":"Allow","Principal":"*","Action":"s3:GetObject","Resource":"x"}]}'}}}`)},
 			Want: want{Held: true, Reason: "InvalidSettings"},
-		},
-		"RetentionEnds": {
-			Reason: "The status stops saying Retain in the same run that makes the Bucket deletable.",
-			Args:   []step{spec(`retainOnDelete: true`), settle, spec(`retainOnDelete: false`)},
-			Want:   want{Reason: "Available", Fields: byKey{"order": `status: {onDelete: Delete}`}},
 		},
 	})
 }

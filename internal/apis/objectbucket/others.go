@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
@@ -37,7 +38,8 @@ func (g Grantees) MayHave(serviceAccount string) bool {
 func LookUpGrantees(l *xr.Lookups, group, namespace string, fromFiles bool) Grantees {
 	found := Grantees{map[string]string{}, map[string]string{}, map[string]string{}}
 	add := func(into map[string]string, grantee order.Grantee, from string) {
-		if name := grantee.ServiceAccount; grantee.Namespace == namespace && found.ByOwnOrders[name] == "" && len(validation.IsDNS1123Subdomain(name)) == 0 {
+		if name := grantee.ServiceAccount; grantee.Namespace == namespace && found.ByOwnOrders[name] == "" &&
+			len(validation.IsDNS1123Subdomain(name)) == 0 {
 			into[name] = from
 		}
 	}
@@ -50,7 +52,7 @@ func LookUpGrantees(l *xr.Lookups, group, namespace string, fromFiles bool) Gran
 		if fromFiles || len(composite.Refs[composed.AWS.Group()]) > 0 {
 			into = found.ByOwnOrders
 		}
-		given, _ := pbstruct.Read[order.Spec](spec)
+		given := pbstruct.As[order.Spec](spec)
 		for _, grant := range given.Access {
 			add(into, grant.Grantee(namespace), namespace)
 		}
@@ -77,18 +79,26 @@ func isOnMinIO(o *structpb.Struct, composite *xr.Composite) bool {
 		pbstruct.Text(machinery, "compositionSelector", "matchLabels", "backend") == "minio"
 }
 
-// IsLostWithItsOrder reports whether an order's bucket has a name that a new order could not compute again.
-func IsLostWithItsOrder(l *xr.Lookups, o *structpb.Struct) bool {
-	composite, spec := xr.ReadComposite(o, &fault.List{})
-	if pbstruct.At(spec, "existingBucket") != nil {
-		return false
-	}
-	for _, v := range pbstruct.At(o, "spec", "crossplane", "resourceRefs").GetListValue().GetValues() {
+// An Origin says where an order's bucket comes from.
+type Origin struct {
+	// IsLostWithItsOrder is set if it has a name that a new order could not compute again.
+	IsLostWithItsOrder bool
+	// MayBeCopy is set while it may be the bucket of another namespace or installation, after a restore.
+	MayBeCopy bool
+}
+
+// LookUpOrigin asks for an order's Bucket.
+func LookUpOrigin(l *xr.Lookups, o *structpb.Struct) Origin {
+	for _, ref := range pbstruct.Items(o, "spec", "crossplane", "resourceRefs") {
 		// Crossplane would wait in vain for a kind that it may not read.
-		if t := xr.TypeOf(v.GetStructValue()); t.Kind == composed.BucketType.Kind && (t.Group() == composed.AWS.Group() || t.Group() == composed.MinIO.Group()) {
-			bucket := l.Named(t, composite.Namespace, pbstruct.Text(v.GetStructValue(), "name")).Object()
-			return bucket != nil && composed.HasNoInstallation(bucket)
+		t := xr.TypeOf(ref)
+		if firstBackend(func(b *backend.Backend) bool { return b.BucketType.Is(t) }) == nil {
+			continue
+		}
+		if bucket := l.Named(t, pbstruct.Text(o, "metadata", "namespace"),
+			pbstruct.Text(ref, "name")).Object(); bucket != nil {
+			return Origin{composed.HasNoInstallation(bucket) && !xr.IsGiven(o, "existingBucket"), composed.MayBeCopy(bucket)}
 		}
 	}
-	return false
+	return Origin{}
 }

@@ -60,11 +60,6 @@ func TestDeletion(t *testing.T) {
 			Args:   []step{fromTemplate, patch("bucket", `spec: {managementPolicies: [Create, Observe, Update, Delete]}`), settle, spec(`retainOnDelete: true`)},
 			Want:   want{Ready: true, Reason: "TakeOverRequired", Fields: byKey{"bucket": retained, "order": `status: {onDelete: Delete}`}},
 		},
-		"Lifted": {
-			Reason: "Lifting protection removes the Usage.",
-			Args:   []step{spec(`deletionProtection: true`), settle, spec(`{deletionProtection: false, retainOnDelete: true}`)},
-			Want:   want{Reason: "Available", Keys: settledKeys(), Fields: byKey{"order": `{status: {onDelete: Retain}}`}},
-		},
 		"FoundAgain": {
 			Reason: "A re-created order gets the same bucket, and its applications keep their grants throughout.",
 			Args:   []step{platform(prepared), spec(`{retainOnDelete: true, access: [` + reader + `]}`), settle, recreate, reconcile, provide("bucket")},

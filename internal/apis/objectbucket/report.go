@@ -3,132 +3,120 @@ package objectbucket
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/minio"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// A reporter tells where a planned order stands.
-type reporter struct {
-	*known
-
-	owned    ownership.Result
-	plan     *backend.Plan
-	progress xr.Progress
-	// removing has the parts that are no longer planned and not yet deleted, by key.
-	removing composed.Objects
-}
-
-func report(k *known, c checked, p *backend.Plan, progress xr.Progress) *xr.Result {
-	r := reporter{known: k, owned: c.owned, plan: p}
-	r.progress, r.removing = withRemovals(k, p, progress)
-	maps.Copy(r.progress.Send, k.kept(progress.Send))
-
-	reason, sentences := r.cause()
-	sentences = slices.Concat(sentences, c.owned.Notes, p.Notes, k.keptNotes(r.progress))
-	refused := fault.Join(c.Refused, p.Refused)
-	if refused.Any() {
-		reason, sentences = xr.InvalidOrder, slices.Insert(sentences, 0, refused.String()+". The bucket works without this.")
-	}
-	if unless := c.owned.UnlessFound; unless.Any() {
-		reason, sentences = xr.InvalidOrder, slices.Insert(sentences, 0, unless.String()+". The order goes on only if it already has a bucket there.")
-	}
-	result := withDetails(&xr.Result{
-		Condition: xr.Condition{Reason: reason, Message: strings.Join(sentences, " ")},
-		Resources: r.progress.Send,
-		Status:    pbstruct.Encode(r.status(reason)),
-		Ready:     len(r.progress.Waiting) == 0 && !c.owned.UnlessFound.Any(),
-	}, k, refused)
-	result.Details.Planned, result.Details.Remarks = p.Resources, r.remarks()
-	result.Details.Ending, result.Details.Notes = p.Ending, slices.Concat(c.owned.Notes, p.Notes)
-	return result
-}
-
-// withRemovals also waits for the objects that are no longer planned.
-func withRemovals(k *known, p *backend.Plan, progress xr.Progress) (xr.Progress, composed.Objects) {
-	unplanned := composed.Objects{}
-	maps.Copy(unplanned, k.leaving)
-	maps.Copy(unplanned, k.Objects)
+// addRemovals lets go of the parts that are no longer planned, and waits until they are deleted.
+func (p *planner) addRemovals() {
+	// Crossplane or a later step of the pipeline decides about another key.
+	maps.DeleteFunc(p.state.Objects, func(key string, _ xr.Entry) bool { return !p.Objects[key].Key.IsOurs() })
+	p.LetsGo, p.Beside, p.removing = func(string) bool { return true }, p.kept(p.Resources), composed.Objects{}
+	maps.Copy(p.removing, p.leaving)
+	maps.Copy(p.removing, p.Objects)
 	for _, r := range p.Resources {
-		delete(unplanned, r.Key)
+		delete(p.removing, r.Key)
 	}
-
-	all, removing := xr.Progress{Send: maps.Clone(progress.Send), Waiting: slices.Clone(progress.Waiting)}, composed.Objects{}
-	for _, key := range slices.Sorted(maps.Keys(unplanned)) {
-		switch o := unplanned[key]; {
-		case k.Objects[key] != nil && o.Key.IsOurs() && (o.Recovered || o.IsUnowned()) && !o.Terminating():
-			// Crossplane deletes only what it observes and controls, which takes one more run.
-			all.Send[key] = xr.Desired{Manifest: o.Keep(), Observed: &o.Object}
-		case o.Key.IsPart() && (o.MayDelete() || o.Recovered || k.leaving[key] != nil):
-			removing[key] = o
-		default:
-			continue
-		}
-		all.Waiting = append(all.Waiting, key)
-	}
-	return all, removing
+	maps.DeleteFunc(p.removing, func(key string, o *composed.Object) bool {
+		isSentOnceMore := p.Objects[key] != nil && !p.state.Objects[key].IsDeletable && !o.Terminating()
+		takesTime := o.MayDelete() || o.Recovered || p.leaving[key] != nil
+		return isSentOnceMore || !o.Key.IsPart() || !takesTime
+	})
+	p.Awaited = slices.Sorted(maps.Keys(p.removing))
 }
 
-func (r *reporter) cause() (xr.Reason, []string) {
-	errs, bucket := append(r.providerErrors(), r.losses()...), r.Objects[composed.KeyBucket]
-	switch {
-	case len(errs) > 0:
-		return xr.ProviderError, slices.Concat(errs, r.owned.Obstacles)
-	case len(r.owned.Obstacles) > 0:
-		return xr.Creating, r.owned.Obstacles
+// explain adds why the order may not be available.
+func (p *planner) explain() {
+	if unless := p.owned.UnlessFound; unless.Any() {
+		p.Say(xr.InvalidOrder, unless.String()+". The order goes on only if it already has a bucket there.")
+	}
+	if p.Refused.Any() {
+		p.Say(xr.InvalidOrder, p.Refused.String()+". The bucket works without this.")
+	}
+	p.addErrors()
+	if losses := p.losses(); len(losses) > 0 {
+		p.Say(xr.ProviderError, losses...)
+	}
+	switch bucket := p.Objects[composed.KeyBucket]; {
+	case len(p.owned.Obstacles) > 0:
+		p.Say(xr.Creating, p.owned.Obstacles...)
+	case len(p.Errors) > 0:
 	case bucket != nil && bucket.Terminating():
-		return xr.Creating, []string{"The Bucket object is being deleted. Set spec.retainOnDelete to save the bucket."}
-	case !bucket.BucketExists() && r.owned.Mode == composed.ObserveOnly:
-		return xr.Creating, []string{"Looking for the bucket " + r.Bucket.Name + "."}
+		p.Say(xr.Creating, "The Bucket object is being deleted. Set spec.retainOnDelete to save the bucket.")
+	case !bucket.BucketExists() && p.owned.Mode == composed.ObserveOnly:
+		p.Say(xr.Creating, "Looking for the bucket "+p.Bucket.Name+".")
 	case !bucket.BucketExists():
-		return xr.Creating, []string{"Creating the bucket " + r.Bucket.Name + "."}
-	case r.plan.TakeOver != nil:
-		return xr.TakeOverRequired, r.plan.TakeOver.Sentences(r.Backend.Store)
-	case len(r.progress.Waiting) > 0:
-		return xr.Configuring, []string{"Waiting for " + strings.Join(r.progress.Waiting, ", ") + "."}
-	case r.plan.TagsArePending:
+		p.Say(xr.Creating, "Creating the bucket "+p.Bucket.Name+".")
+	case p.TakeOver != nil:
+		p.Say(xr.TakeOverRequired, p.TakeOver.Sentences(p.Provider.Store)...)
+	case p.TagsArePending:
 		// The bucket works meanwhile, so the order stays ready.
-		return xr.Configuring, []string{"Waiting for the bucket's tags."}
-	default:
-		return xr.Available, nil
+		p.Waits = []string{"Waiting for the bucket's tags."}
+	}
+	if p.owned.Mode == composed.ObserveOnly {
+		p.Remarks = []string{"The bucket is only observed until takeOver is true, unless it is this order's own."}
+	} else if p.Settings.Installation == "" {
+		p.Remarks = []string{"The settings name no installation, so the hash in the names will differ in a cluster."}
+	}
+	p.NamesKeys, p.Notes = true, slices.Concat(p.owned.Notes, p.Notes)
+	p.hidesOnDelete = p.Objects[composed.KeyBucket] == nil && !p.hasStatus() && p.owned.Mode != composed.ObserveOnly
+	p.Report = func(progress xr.Progress) xr.Report {
+		return xr.Report{
+			Status: pbstruct.Encode(p.status(progress)), IsUsable: !p.owned.UnlessFound.Any(), Notes: p.keptNotes(progress),
+		}
 	}
 }
 
-func (r *reporter) remarks() []string {
-	switch {
-	case r.owned.Mode == composed.ObserveOnly:
-		return []string{"The bucket is only observed until takeOver is true, unless it is this order's own."}
-	case r.Settings.Installation == "":
-		return []string{"The settings name no installation, so the hash in the names will differ in a cluster."}
-	default:
-		return nil
+// addErrors adds those of the first bucket first.
+func (p *planner) addErrors() {
+	add := func(o *composed.Object) {
+		if o == nil || o.Problem() == "" {
+			return
+		}
+		failure, ifNew := p.backend.Remedies.Explain(&o.Object, o.Problem(), o.Sent("bucket"))
+		if ifNew != "" && p.hadBucket() {
+			failure.Advice += " Keep this order, and tell the platform team."
+		} else if ifNew != "" {
+			failure.Advice += " " + ifNew
+		}
+		p.Errors = append(p.Errors, failure)
+	}
+	for _, r := range p.Resources {
+		add(p.Objects[r.Key])
+	}
+	for _, key := range p.Awaited {
+		add(p.removing[key])
 	}
 }
 
-func withDetails(result *xr.Result, k *known, orderFaults fault.List) *xr.Result {
-	result.Details = xr.Details{
-		InputFaults: k.inputFaults, SettingsFaults: k.settingsFaults, OrderFaults: orderFaults,
-		Unique: []xr.Unique{{What: "the bucket " + fault.Quote(k.Bucket.Name), Field: "spec.existingBucket", Fix: "keep one of the two"}},
-	}
+// hadBucket reports whether the provider has ever found the order's bucket, which may then hold data.
+func (in *inputs) hadBucket() bool {
+	// A restore has no status, but only a bucket that existed gets a configuration.
+	return in.Order.Status.ARN != "" || in.Objects.Any(func(o *composed.Object) bool {
+		wasFound := o.Bucket != nil && o.Bucket.State.ARN != ""
+		return o.Key.IsPart() || wasFound
+	})
+}
+
+func (in *inputs) unique() []xr.Unique {
+	bucket := "the bucket " + fault.Quote(in.Bucket.Name) + " in " + in.Provider.Store
+	all := []xr.Unique{{What: bucket, Field: "spec.existingBucket", Fix: "keep one of the two"}}
 	// If another order has made this one, that has the name.
-	if k.Order.Label == k.Order.Name {
-		result.Details.Unique = append(result.Details.Unique, UniqueName(k.Order.Namespace, k.Order.Name))
+	if in.Order.Label == in.Order.Name {
+		all = append(all, UniqueName(in.Order.Namespace, in.Order.Name))
 	}
-	if k.Backend == composed.MinIO {
-		// A bucket of that name on AWS is another one.
-		result.Details.Unique[0].What += " in MinIO"
-		result.Details.Unique = append(result.Details.Unique, minio.Secrets(k.Order)...)
+	if in.backend.Unique != nil {
+		all = append(all, in.backend.Unique(in.Order)...)
 	}
-	return result
+	return all
 }
 
 // UniqueName stands for an order's own name. Another API can order a bucket of that name too.
 func UniqueName(namespace, name string) xr.Unique {
-	return xr.Unique{What: "the " + Kind + " " + namespace + "/" + name, Field: "metadata.name", Fix: "rename one of the two"}
+	return xr.Unique{
+		What: "the " + Kind + " " + namespace + "/" + name, Field: "metadata.name", Fix: "rename one of the two",
+	}
 }

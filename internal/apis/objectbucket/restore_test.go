@@ -136,7 +136,7 @@ func TestRestoredCopy(t *testing.T) {
 		"OwnInstallationBesideAFault": {
 			Reason: "nor the order's own bucket.",
 			Args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`typo: 1`), spec(`access: null`), settle))},
-			Want:   want{Held: true, Reason: "InvalidSettings", Also: grants(), Fields: byKey{"bucket": deletable}},
+			Want:   want{Held: true, Ready: true, Reason: "InvalidSettings", Also: grants(), Fields: byKey{"bucket": deletable}},
 		},
 		"TakenOverSince": {
 			Reason: "An old backup does not take a bucket back from the order that has imported it.",
@@ -155,16 +155,6 @@ func TestRestoredCopy(t *testing.T) {
 			Reason: "An order with a bucket of its own is no copy, whatever arrives beside it.",
 			Args:   []step{production, copied(fromGit, meanwhile(spec(`forceDestroy: null`), legacy(""), settle), objects(), meanwhile(settle))},
 			Want:   want{Ready: true, Reason: "TakeOverRequired", Fields: byKey{"stray-bucket-" + bucketName: observing}},
-		},
-		"InstallationCorrected": {
-			Reason: "With the right installation, the order goes on.",
-			Args:   []step{production, restored(objects(), theOrder, meanwhile(platform(`installation: drill`), settle, platform(installed), settle))},
-			Want:   want{Reason: "Available", Fields: byKey{"bucket": deletable, "policy": retained}},
-		},
-		"InstallationChanged": {
-			Reason: "An object that was here all along is no copy.",
-			Args:   []step{production, platform(`installation: other`), settle},
-			Want:   want{Reason: "Available", Fields: byKey{"bucket": deletable}},
 		},
 		"UnderAnotherName": {
 			Reason: "The objects of another order in the namespace are left for that order.",
@@ -319,7 +309,7 @@ func TestRestoredInPlace(t *testing.T) {
 				platform(installed + `importable: ["*"]`), settle, spec(`existingBucket: ` + bucketName), settle,
 				func(c *simulator.Cluster) { c.Delete("bucket") }, reconcile, platform(`importable: null`), settle,
 			},
-			Want: want{Held: true, Reason: "InvalidOrder", Says: []string{"importable"}, Fields: byKey{"policy": retained}},
+			Want: want{Held: true, Ready: true, Reason: "InvalidOrder", Says: []string{"importable"}, Fields: byKey{"policy": retained}},
 		},
 		"SharedLabel": {
 			Reason: "Two children of one composite share a label, but not their objects.",

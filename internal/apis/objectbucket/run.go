@@ -2,14 +2,15 @@
 package objectbucket
 
 import (
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"maps"
+
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/ownership"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/permissions"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -20,102 +21,130 @@ const Kind = order.Kind
 
 // Run answers one request. No step changes what it is given.
 func Run(req *xr.Request) *xr.Result {
-	k := lookUp(req, read(req))
-	if result := stopEarly(k); result != nil {
-		return result
+	in := lookUp(req)
+	var p *planner
+	if in.state.HasInputs() {
+		p, in.state.Faults = plan(in)
 	}
-
-	c := check(k)
-	p, faults := plan(k, c)
-	// An order that manages its bucket goes on without the parts that are refused.
-	onlyObserves := !k.Objects.ManagesBucket() || c.owned.Mode == composed.ObserveOnly && k.Objects[composed.KeyBucket] != nil
-	if faults.Any() || c.Refused.Any() && onlyObserves {
-		faults = fault.Join(faults, c.Refused)
-		return refuse(k, xr.InvalidOrder, faults.String(), faults)
+	result := xr.Stop(&in.state, in)
+	if result == nil {
+		result = xr.Finish(&in.state, in, p.complete())
 	}
-
-	progress := xr.Gate(p.Resources)
-	return report(k, c, p, progress)
+	if in.Order.IsFromFiles() {
+		result.Details.Unique = in.unique()
+	}
+	return result
 }
 
-// given is what a request says by itself.
-type given struct {
-	backend  *composed.Backend
-	layers   settings.Layers
-	order    *order.Order
-	observed composed.Objects
-	earlier  map[string]*fnv1.Resource
-
-	inputFaults, orderFaults fault.List
-	// untrusted are the observed objects that may not be what their keys say.
-	untrusted fault.List
-}
-
-func read(req *xr.Request) given {
-	g := given{observed: composed.ReadAll(req.Observed), earlier: req.Earlier}
-	g.backend = backendOf(req, g.observed)
-	namespace := pbstruct.Text(req.Composite, "metadata", "namespace")
-	g.layers, g.inputFaults = settings.ReadInput(req.Input, settings.Scope{Namespace: namespace, CheckAllTenants: req.FromFiles, OnMinIO: g.backend == composed.MinIO})
-	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
-	g.order, g.orderFaults = order.Parse(req.Composite, g.layers.DefaultRegion(), g.layers.CostCenterRule(), pbstruct.UnknownFields(req.FromFiles))
+// read takes what a request says by itself.
+func (in *inputs) read(req *xr.Request) {
+	parse := func(from *structpb.Struct, mode xr.Mode) (*order.Order, fault.List) {
+		return order.Parse(from, in.Settings.DefaultRegion, in.state.Settings.CostCenterPattern, mode)
+	}
+	o, faults := parse(req.Composite, req.Mode)
 	var previous *order.Order
 	if req.Previous != nil {
-		previous, _ = order.Parse(req.Previous, g.layers.DefaultRegion(), g.layers.CostCenterRule(), pbstruct.IgnoreUnknown)
-		g.orderFaults = fault.Join(g.order.CheckEdit(previous), g.orderFaults)
+		previous, _ = parse(req.Previous, xr.InCluster)
+		faults = fault.Join(o.CheckEdit(previous), faults)
 	}
 	// Nobody should correct an option that must go anyway, so these faults come first.
-	if lacking := implementations[g.backend].check(g.order, previous); lacking.Any() {
-		g.orderFaults = fault.Join(lacking, g.orderFaults)
+	var lacking fault.List
+	if in.backend.Check != nil {
+		in.backend.Check(o, previous, &lacking)
 	}
-	g.untrusted = ownership.CheckReferences(g.order, g.backend, g.observed)
-	return g
+	in.backend.Fields.RefuseOthers(&o.Spec, fault.Checker{Root: "spec", Faults: &lacking},
+		"is not available on "+in.Provider.Name+": remove it")
+	in.Order, in.state.Composite, in.state.Faults = o, &o.Composite, fault.Join(lacking, faults)
+	in.state.Untrusted = ownership.CheckReferences(o, in.Provider, in.observed)
 }
 
-// checked is what the order may have.
-type checked struct {
-	permissions.Result
-
+// A planner has the backend's plan, and what led to it.
+type planner struct {
+	*inputs
+	*backend.Plan
 	owned ownership.Result
-	// faults are the order's own, and those of its ownership. They stop the order.
-	faults fault.List
-}
-
-func check(k *known) checked {
-	// Nothing else matters about a copy, and other advice would mislead.
-	if copies := k.CheckCopies(); copies.Any() {
-		return checked{faults: copies}
-	}
-	c := checked{Result: permissions.Check(k.Order, k.Backend, k.Bucket.Region, k.Settings, k.Objects), faults: fault.Join(ownership.CheckLeftovers(k.Objects, k.earlier), k.orderFaults)}
-	if c.faults.Any() {
-		c.faults = fault.Join(c.faults, ownership.CheckFaulty(&k.Facts))
-	} else {
-		c.owned = ownership.Check(&k.Facts)
-		c.faults = c.owned.Faults
-	}
-	return c
+	// removing has the parts that are no longer planned and not yet deleted, by key.
+	removing composed.Objects
 }
 
 // plan returns all that the order leads to, or the faults that stop it.
-func plan(k *known, c checked) (*backend.Plan, fault.List) {
-	if faults := fault.Join(c.faults, c.Unusable); faults.Any() {
-		return nil, faults
+func plan(in *inputs) (*planner, fault.List) {
+	// Nothing else matters about a copy, and other advice would mislead.
+	if copies := in.CheckCopies(); copies.Any() {
+		return nil, copies
 	}
-	p, faults := implementations[k.Backend].plan(&backend.Input{
-		Order: c.Allowed, Settings: k.Settings, Objects: k.Objects, Leaving: k.leaving, Missing: k.Missing,
-		Bucket: k.Bucket, Replica: k.Replica.Identity, Mode: c.owned.Mode, ReplicaMustLook: c.owned.ReplicaMustLook, FromFiles: k.FromFiles,
-	})
-	if k.Order.Spec.DeletionProtection {
-		p.Resources = append(p.Resources, usage(k))
+	p, allowed := &planner{inputs: in},
+		permissions.Check(in.Order, in.Bucket.Region, in.Settings, in.Objects, in.backend.Permit)
+	faults := fault.Join(ownership.CheckLeftovers(in.Objects, in.earlier), in.state.Faults)
+	if faults.Any() {
+		faults = fault.Join(faults, ownership.CheckFaulty(&in.Facts), allowed.Unusable)
+	} else {
+		p.owned = ownership.Check(&in.Facts)
+		faults = fault.Join(p.owned.Faults, allowed.Unusable)
 	}
-	if !c.owned.ForeignConfigMap {
-		p.Resources = append(p.Resources, configMap(k, p))
+	if !faults.Any() {
+		p.Plan, faults = in.backend.Plan(&backend.Input{
+			Order: allowed.Allowed, Settings: in.Settings, Objects: in.Objects, Leaving: in.leaving, Missing: in.Missing,
+			Bucket: in.Bucket, Replica: in.Replica.Identity, Mode: p.owned.Mode, ReplicaMustLook: p.owned.ReplicaMustLook,
+		})
 	}
-	for i, r := range p.Resources {
-		p.Resources[i].Blocked = r.Blocked || c.owned.Blocked[r.Key]
-		if r.Key == composed.KeyBucket {
-			p.Resources[i].Manifest = k.untilInheritedIsMarked(r.Manifest)
-		}
-		p.Resources[i].Manifest = k.withLoss(r.Key, p.Resources[i].Manifest)
+	// An order that manages its bucket goes on without the parts that are refused.
+	onlyLooks := p.owned.Mode == composed.ObserveOnly && in.Objects[composed.KeyBucket] != nil
+	needsAll := onlyLooks || !in.Objects.ManagesBucket()
+	lacksPart := needsAll && allowed.Refused.Any()
+	if faults.Any() || lacksPart {
+		return nil, fault.Join(faults, allowed.Refused)
 	}
+	p.Refused = fault.Join(allowed.Refused, p.Refused)
 	return p, faults
+}
+
+// complete adds to the backend's plan what every bucket has.
+func (p *planner) complete() *xr.Plan {
+	if p.Order.Spec.DeletionProtection {
+		p.Resources = append(p.Resources, p.usage())
+	}
+	if !p.owned.ForeignConfigMap {
+		p.Resources = append(p.Resources, p.configMap())
+	}
+	for i := range p.Resources {
+		r := &p.Resources[i]
+		if r.Key == composed.KeyBucket {
+			r.Manifest = p.withoutLabelDuringMigration(r.Manifest)
+		}
+		r.Manifest, r.Blocked = p.withLoss(r.Key, r.Manifest), r.Blocked || p.owned.Blocked[r.Key]
+	}
+	p.addRemovals()
+	p.explain()
+	return &p.Plan.Plan
+}
+
+func (in *inputs) usage() xr.Resource {
+	key := composed.KeyUsage
+	// Crossplane deletes an object whose key changes, so a template's Usage keeps its own.
+	if in.Inherited[key] != nil || in.Objects[composed.KeySecondUsage] != nil {
+		key = composed.KeySecondUsage
+	}
+	return in.Order.Protection(key, composed.UsageName(in.Order), "bucket", in.Objects[key].Generic())
+}
+
+// configMap comes after all other resources, so that a pod that needs it starts only when its bucket is ready.
+func (p *planner) configMap() xr.Resource {
+	r := xr.Resource{Key: composed.KeyConfigMap, Observed: p.Objects[composed.KeyConfigMap].Generic(), Confirmed: true}
+	for _, other := range p.Resources {
+		r.After = append(r.After, other.Key)
+	}
+	data := map[string]string{
+		"BUCKET_NAME":   p.Bucket.Name,
+		"BUCKET_REGION": p.Bucket.Region,
+		"BUCKET_ARN":    p.backend.ARN(p.Bucket),
+		"BUCKET_URL":    "s3://" + p.Bucket.Name,
+	}
+	maps.Copy(data, p.Variables)
+	r.Manifest = pbstruct.Encode(struct {
+		xr.Type
+		Metadata xr.Meta           `json:"metadata"`
+		Data     map[string]string `json:"data"`
+	}{composed.ConfigMapType, xr.Meta{Name: composed.ConfigMapName(p.Order)}, data})
+	return r
 }

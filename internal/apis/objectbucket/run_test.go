@@ -81,7 +81,7 @@ func TestReadiness(t *testing.T) {
 				patch("public-access-block", `{status: {atProvider: {blockPublicPolicy: false}}}`),
 			},
 			Want: want{
-				Reason: "Configuring", Says: []string{"public-access-block, lifecycle"}, Keys: settledKeys(),
+				Reason: "Configuring", Says: []string{"Waiting for public-access-block and lifecycle."}, Keys: settledKeys(),
 				Fields: byKey{"order": `{status: {securityControls: {met: [S3.5, S3.6, S3.12, S3.14]}}}`},
 			},
 		},

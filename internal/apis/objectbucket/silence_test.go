@@ -169,7 +169,9 @@ func TestTrueStatus(t *testing.T) {
 		"NewBucket": {
 			Reason: "What the configuration reports of the deleted bucket counts for nothing.",
 			Args:   []step{replaced},
-			Want:   want{Reason: "Configuring", Says: []string{"versioning, object-lock"}, Fields: byKey{"order": `status: {securityControls: {met: []}}`}},
+			Want: want{
+				Reason: "Configuring", Says: []string{"Waiting for versioning and object-lock."}, Fields: byKey{"order": `status: {securityControls: {met: []}}`},
+			},
 		},
 		"NewBucketConfigured": {
 			Reason: "The order is ready again long before the provider's poll.",

@@ -8,9 +8,9 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/cnpg"
-	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/rds"
 	"example.com/platform/function-objectbucket/internal/backup/job"
+	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -24,13 +24,14 @@ var backends = []*backend.Backend{cnpg.Backend, rds.Backend}
 
 // backendOf returns the backend that has an order's resources, and the one of the step's input.
 // A wrong kind of input is a fault in the settings, which must not look like a change of backend.
-func backendOf(req *xr.Request, o *order.Order) (has, selected *backend.Backend) {
+func backendOf(req *xr.Request) (has, selected *backend.Backend) {
+	o, _ := xr.ReadComposite(req.Composite, &fault.List{})
 	var observed, referred *backend.Backend
 	for _, b := range backends {
 		if b.SettingsKind == xr.KindOf(req.Input) {
 			selected = b
 		}
-		if refersTo(o, databaseType(b)) {
+		if refersTo(&o, databaseType(b)) {
 			referred = b
 		}
 		for key, r := range req.Observed {
@@ -42,7 +43,7 @@ func backendOf(req *xr.Request, o *order.Order) (has, selected *backend.Backend)
 	return cmp.Or(referred, observed, selected, backends[0]), selected
 }
 
-func refersTo(o *order.Order, t xr.Type) bool {
+func refersTo(o *xr.Composite, t xr.Type) bool {
 	return slices.ContainsFunc(o.Refs[t.Group()], func(ref xr.Ref) bool { return ref.Kind == t.Kind })
 }
 

@@ -1,7 +1,6 @@
 package postgresdatabase
 
 import (
-	"cmp"
 	"strconv"
 
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
@@ -9,7 +8,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -23,13 +21,13 @@ type side struct {
 }
 
 func sideOf(state change.State) side {
-	o, _ := order.Parse(state.Order, costcenter.Any, pbstruct.IgnoreUnknown)
+	o, _ := order.Parse(state.Order, costcenter.Any, xr.InCluster)
 	s := side{retains: o.Spec.Retains(), isProtected: o.Spec.DeletionProtection}
 	if from := o.Spec.RestoreFrom; from != nil {
 		s.backup = from.Backup()
 	}
 	for _, b := range backends {
-		objects := backend.Objects{}
+		objects := xr.Objects{}
 		for key, resource := range state.Resources {
 			if t, isIts := b.TypeOf(key); isIts && t.Is(xr.TypeOf(resource)) {
 				objects[key] = new(xr.ReadObject(resource))
@@ -100,38 +98,21 @@ func (s side) onDelete() string {
 }
 
 func compareProtection(changes *change.List, old, now side) {
-	if old.isProtected && !now.isProtected {
-		changes.Addf(change.EndsProtection, "Deletion protection ends.")
-	} else if now.isProtected && !old.isProtected {
-		changes.Addf(change.NoRisk, protects)
-	}
-	if old.retains != now.retains {
-		changes.Addf(change.EndsProtection.If(!now.retains), "%s", now.onDelete())
-	}
-	if old.HighAvailability != now.HighAvailability {
-		changes.Addf(change.EndsProtection.If(!now.HighAvailability), "%s", now.standby())
-	}
-	for _, client := range change.OnlyIn(now.Clients, old.Clients) {
-		changes.Addf(change.WidensAccess, "The database accepts connections from %s.", client)
-	}
-	for _, client := range change.OnlyIn(old.Clients, now.Clients) {
-		changes.Addf(change.NoRisk, "The database no longer accepts connections from %s.", client)
-	}
+	changes.Protection(old.isProtected, now.isProtected, "Deletion protection ends.", protects)
+	changes.Protection(old.retains, now.retains, now.onDelete(), now.onDelete())
+	changes.Protection(old.HighAvailability, now.HighAvailability, now.standby(), now.standby())
+	changes.Access(old.Clients, now.Clients,
+		"The database accepts connections from %s.", "The database no longer accepts connections from %s.")
 }
 
 func compareServer(changes *change.List, old, now side) {
-	const restarts = " The database restarts, and open connections end."
-	compare := func(what, old, now, more string) {
-		if old != now {
-			changes.Addf(change.NoRisk, "The %s changes from %s to %s.%s", what, cmp.Or(old, "none"), cmp.Or(now, "none"), more)
-		}
-	}
+	const restarts = "The database restarts, and open connections end."
 	gib := func(n int32) string { return strconv.Itoa(int(n)) + " GiB" }
-	compare("server", old.Server, now.Server, restarts)
-	compare("image", old.Software, now.Software, restarts)
-	compare("storage", gib(old.StorageGi), gib(now.StorageGi), " It cannot shrink again.")
+	changes.Differ(change.NoRisk, "server", old.Server, now.Server, restarts)
+	changes.Differ(change.NoRisk, "image", old.Software, now.Software, restarts)
+	changes.Differ(change.NoRisk, "storage", gib(old.StorageGi), gib(now.StorageGi), "It cannot shrink again.")
 	if now.backup != "" {
-		compare("source", old.backup, now.backup, " A cluster refuses that once the restore has ended.")
+		changes.Differ(change.NoRisk, "source", old.backup, now.backup, "A cluster refuses that once the restore has ended.")
 	}
-	compare("cost center", old.CostCenter, now.CostCenter, "")
+	changes.Differ(change.NoRisk, "cost center", old.CostCenter, now.CostCenter)
 }

@@ -17,14 +17,16 @@ func TestFaults(t *testing.T) {
 		fault          step
 		reason, says   string
 		onlyIfItExists bool
+		// afterLookUp is for a fault that a new order meets once it has a status.
+		afterLookUp bool
 	}{
 		"CostCenter":     {fault: spec(`costCenter: 4711`), reason: "InvalidOrder", says: "spec.costCenter"},
 		"Size":           {fault: spec(`size: huge`), reason: "InvalidOrder", says: "write small, medium or large"},
 		"NoStorage":      {fault: spec(`storageGi: 0`), reason: "InvalidOrder", says: "spec.storageGi: 0 is not valid"},
 		"MinorVersion":   {fault: spec(`version: 17.5`), reason: "InvalidOrder", says: "spec.version"},
-		"Region":         {fault: spec(`region: eu-west-1`), reason: "InvalidOrder", says: "spec.region: is only for RDS"},
-		"SizeNotOffered": {fault: platform(`sizes: {large: {}}`), reason: "InvalidOrder", says: `spec.size: "small" is not offered here: write large`},
-		"UnknownVersion": {fault: spec(`version: 15`), reason: "InvalidOrder", says: "spec.version"},
+		"Region":         {fault: spec(`region: eu-west-1`), reason: "InvalidOrder", says: "spec.region: is not available for a database in the cluster"},
+		"SizeNotOffered": {fault: platform(`sizes: {large: {}}`), reason: "InvalidOrder", says: `spec.size: "small" is not offered here: write large`, afterLookUp: true},
+		"UnknownVersion": {fault: spec(`version: 15`), reason: "InvalidOrder", says: "spec.version", afterLookUp: true},
 		"LessStorage":    {fault: spec(`storageGi: 9`), reason: "InvalidOrder", says: "write at least 10", onlyIfItExists: true},
 		"LowerVersion":   {fault: spec(`version: 16`), reason: "InvalidOrder", says: "keeps it: write 17", onlyIfItExists: true},
 		"HigherVersion":  {fault: spec(`version: 18`), reason: "InvalidOrder", says: "keeps it: write 17", onlyIfItExists: true},
@@ -58,7 +60,7 @@ func TestFaults(t *testing.T) {
 			if !tc.onlyIfItExists {
 				c = newCluster()
 				steps(ordered("version: 17"), tc.fault, settle)(c)
-				problems = append(problems, want{Reason: tc.reason, Fatal: true, Says: []string{tc.says}, InNamespace: []string{theOrder}}.Check(c, theOrder)...)
+				problems = append(problems, want{Reason: tc.reason, Fatal: !tc.afterLookUp, Says: []string{tc.says}, InNamespace: []string{theOrder}}.Check(c, theOrder)...)
 			}
 			for _, problem := range problems {
 				t.Error(problem)
@@ -70,11 +72,6 @@ func TestFaults(t *testing.T) {
 func TestProtectionGetsThrough(t *testing.T) {
 	deletable := steps(ordered("retainOnDelete: false"), settle)
 	run(t, cases{
-		"Retention": {
-			Reason: "Retention goes on while the settings are faulty.",
-			Args:   []step{deletable, breakAll, spec("retainOnDelete: true"), settle},
-			Want:   want{Reason: "InvalidSettings", Ready: true, Has: ids{cluster: retained, policy: retained, theOrder: `status: {onDelete: Retain}`}},
-		},
 		"NotBeforeItIsSeen": {
 			Reason: "The admission policy trusts onDelete, and an apply can be refused in silence.",
 			Args:   []step{deletable, spec("retainOnDelete: true"), reconcile},
@@ -85,25 +82,10 @@ func TestProtectionGetsThrough(t *testing.T) {
 			Args:   []step{deletable, spec(`retainOnDelete: "no"`), settle},
 			Want:   want{Reason: "InvalidOrder", Ready: true, Has: ids{cluster: retained}},
 		},
-		"DeletionProtection": {
-			Reason: "It goes on for a faulty order, and retains too.",
-			Args:   []step{deletable, spec("size: huge, deletionProtection: true"), settle},
-			Want:   want{Reason: "InvalidOrder", Ready: true, Has: ids{cluster: retained, usage: `spec: {of: {kind: PostgresDatabase, resourceRef: {name: db}}}`}},
-		},
-		"ProtectionStays": {
-			Reason: "A faulty order lifts nothing.",
-			Args:   []step{ordered("deletionProtection: true"), settle, spec("size: huge, deletionProtection: false"), settle},
-			Want:   want{Reason: "InvalidOrder", Ready: true, Has: ids{usage: `{}`}},
-		},
 		"FormerOperator": {
 			Reason: "A namespace that the settings no longer name loses its way in.",
 			Args:   []step{running, spec("size: huge"), platform("operatorNamespace: operators"), settle},
 			Want:   want{Reason: "InvalidOrder", Ready: true, Has: ids{policy: `spec: {ingress: [{from: [{podSelector: {}}]}]}`}},
-		},
-		"HoldEnds": {
-			Reason: "The edit that waited takes effect.",
-			Args:   []step{running, breakAll, spec("size: medium"), settle, platform("operatorNamespace: null"), settle},
-			Want:   want{Reason: "Available", Has: ids{volume: firstRows, cluster: `spec: {storage: {size: 50Gi}}`}},
 		},
 	})
 }

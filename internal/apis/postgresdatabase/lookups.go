@@ -15,63 +15,77 @@ import (
 
 // The look-ups of this API are in this file, and in each backend's file of the same name.
 
-// known is all that is known of an order after its look-ups.
-type known struct {
-	given
+// inputs are all that is known of an order after its look-ups.
+type inputs struct {
+	xr.State
+	order   *order.Order
+	backend *backend.Backend
+	state   backend.State
 
-	site     backend.Site
-	settings xr.SettingsState
-	pending  bool
-
-	// namespace is nil only outside a cluster: for the commands, and for render.
+	// namespace can be nil outside a cluster.
 	namespace *xr.Object
-	// found has the object that has each resource's name, whoever's it is, and own those that are the order's.
-	found, own backend.Objects
-	source     backupSource
+	// observed has the objects that Crossplane observes, and own those that are the order's.
+	observed, own xr.Objects
+	facts         backend.Facts
+
+	source backupSource
 	// isBackedUp is set if a schedule's runs connect as the superuser.
 	isBackedUp bool
 }
 
-func lookUp(req *xr.Request, g given) *known {
-	l, k := req.Lookups, &known{given: g, found: maps.Clone(g.observed)}
-	// The questions are made of names, which a fault could make invalid.
-	if g.untrusted.Any() || g.orderFaults.Has("metadata") {
-		return k
+func lookUp(req *xr.Request) *inputs {
+	has, selected := backendOf(req)
+	l, in := req.Lookups, &inputs{backend: has}
+	in.state = has.ReadSettings(req, &in.Settings)
+	in.order, in.Faults = order.Parse(req.Composite, in.Settings.CostCenterPattern, req.Mode)
+	in.Composite, in.Faults = &in.order.Composite, fault.Join(in.Faults, in.order.CheckEdit(req.Previous))
+	in.Settings.CheckCostCenter(in.order.Spec.CostCenter, &in.Faults)
+	has.Fields.RefuseOthers(&in.order.Spec, fault.Checker{Root: "spec", Faults: &in.Faults},
+		"is not available "+has.Place+": remove it")
+	if in.observed = in.trusted(req); !in.CanAsk() {
+		return in
 	}
-	k.site = g.backend.LookUp(req, g.order, maps.Clone(g.observed))
-	k.settings = k.site.Settings()
-	k.settings.InputFaults = fault.Join(g.patternFaults, k.settings.InputFaults)
-	maps.Copy(k.found, k.site.Found())
-
-	if !g.fromFiles {
-		k.namespace = l.Named(xr.NamespaceType, "", g.order.Namespace).Object()
-		l.Find(k.found, keySecret, xr.SecretType, g.order.Namespace, k.sharedName())
-		l.Find(k.found, keyUsage, xr.UsageType, g.order.Namespace, k.sharedName())
-		k.lookUpRestore(l)
-		if k.backend.Admin != nil {
-			k.isBackedUp = l.Labelled(job.CronType, g.order.Namespace, job.LabelNeedsAdmin, g.order.Name).First() != nil
+	found := maps.Clone(in.observed)
+	if in.state.LookUp(l, in.order, found); !in.order.IsFromFiles() {
+		in.namespace = l.Named(xr.NamespaceType, "", in.order.Namespace).Object()
+		l.Find(found, keySecret, xr.SecretType, in.order.Namespace, in.sharedName())
+		l.Find(found, keyUsage, xr.UsageType, in.order.Namespace, in.sharedName())
+		in.lookUpRestore(l, found)
+		if has.Admin != nil {
+			in.isBackedUp = l.Labelled(job.CronType, in.order.Namespace, job.LabelNeedsAdmin, in.order.Name).First() != nil
 		}
 	}
-	k.pending, k.own = l.Pending(), k.withStanding(ours)
-	return k
+	in.Objects, in.IsPending = xr.Classify(in.Composite, in.observed, found, in.evidence), l.Pending()
+	in.own, in.Faults = in.Objects.With(xr.Controlled, xr.Adoptable), fault.Join(in.checkOwners(), in.Faults)
+	in.facts = has.Describe(in.own)
+	backend.CheckAgainst(&in.order.Spec, in.facts, &in.Faults)
+	in.checkPresence()
+	if selected != nil && selected != has {
+		// The settings are the other backend's, so their faults would mislead. They count as not yet read.
+		in.Settings, in.Faults = xr.Settings{IsPending: true}, fault.List{}
+		in.Faults.Addf("spec.crossplane", "selects %s, but the database is on %s, and never changes its backend: select its Composition again", selected.Label, has.Label)
+	}
+	return in
 }
 
 // Crossplane may read pods, on RDS, only where BackupSchedule is installed.
-func (k *known) lookUpRestore(l *xr.Lookups) {
-	o, from := k.order, k.order.Spec.RestoreFrom
-	if from == nil || k.orderFaults.Has("spec.restoreFrom") || k.restoredIn(k.found[k.backend.DatabaseKey]) != "" || !o.SiblingIsServed(l, "backupschedules") {
+func (in *inputs) lookUpRestore(l *xr.Lookups, found xr.Objects) {
+	o, from := in.order, in.order.Spec.RestoreFrom
+	if from == nil || in.Faults.Has("spec.restoreFrom") || in.restoredIn(found[in.backend.DatabaseKey]) != "" ||
+		!o.SiblingIsServed(l, "backupschedules") {
 		return
 	}
-	key, name := k.restoreJob()
-	l.Find(k.found, key, job.Type, o.Namespace, name)
-	k.source.pods = l.Labelled(job.PodType, o.Namespace, batchv1.JobNameLabel, name).Objects
-	l.Find(k.found, keyRestoreSecret, xr.SecretType, o.Namespace, k.restoreSecretName())
+	key, name := in.restoreJob()
+	l.Find(found, key, job.Type, o.Namespace, name)
+	in.source.pods = l.Labelled(job.PodType, o.Namespace, batchv1.JobNameLabel, name).Objects
+	l.Find(found, keyRestoreSecret, xr.SecretType, o.Namespace, in.restoreSecretName())
 	schedule := l.Named(o.Sibling(schedules.Kind), o.Namespace, from.BackupSchedule).Object()
 	cronJob := l.Named(job.CronType, o.Namespace, schedules.ResourceName(from.BackupSchedule)).Object()
-	if k.source.exists = schedule != nil; schedule != nil && cronJob != nil && cronJob.Controller().UID == schedule.Metadata.UID {
-		k.source.cronJob = cronJob
+	if in.source.exists = schedule != nil; schedule != nil && cronJob != nil &&
+		cronJob.Controller().UID == schedule.Metadata.UID {
+		in.source.cronJob = cronJob
 	}
 }
 
 // sharedName is the name of the order's Secret, and of its Usage.
-func (g *given) sharedName() string { return order.SecretName(g.order.Name) }
+func (in *inputs) sharedName() string { return order.SecretName(in.order.Name) }

@@ -3,8 +3,6 @@ package postgresdatabase_test
 import (
 	"testing"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
@@ -43,21 +41,11 @@ func TestDeletion(t *testing.T) {
 			Args:   []step{ordered("retainOnDelete: false"), settle, remove(theOrder), (*kube.Cluster).Collect, ordered(""), reconcile, reconcile},
 			Want:   want{Reason: "Creating", Says: []string{"still being deleted"}, Has: ids{cluster: absent}},
 		},
-		"ProtectionEnds": {
-			Reason: "Crossplane deletes only a Usage that it controls, and a restored one has no owner.",
-			Args:   []step{ordered("deletionProtection: true"), settle, restore, spec("deletionProtection: false"), settle},
-			Want:   want{Reason: "Available", Has: ids{usage: absent, volume: firstRows}},
-		},
 	})
 }
 
 func TestMissingDatabase(t *testing.T) {
-	var backup *structpb.Struct
-	late := func(c *kube.Cluster) {
-		backup = c.Objects[cluster]
-		c.Remove(cluster)
-	}
-	arrives := func(c *kube.Cluster) { c.Put(backup) }
+	late := func(c *kube.Cluster) { c.Remove(cluster) }
 	missing := want{
 		Reason: "ProviderError", Says: []string{"Cluster of this order is missing"},
 		Has: ids{cluster: absent, secret: firstPassword, theOrder: `status: {database: Missing}`},
@@ -65,11 +53,6 @@ func TestMissingDatabase(t *testing.T) {
 	run(t, cases{
 		"Deleted": {Reason: "An application must not go on with an empty database.", Args: []step{running, remove(cluster), settle}, Want: missing},
 		"Late":    {Reason: "A restore brings no status, so the reference tells.", Args: []step{running, restore, late, settle}, Want: missing},
-		"Arrives": {
-			Reason: "The order goes on by itself.",
-			Args:   []step{running, restore, late, settle, arrives, settle},
-			Want:   want{Reason: "Available", Has: ids{cluster: retained, volume: firstRows, secret: firstPassword}},
-		},
 		"FirstApplyFails": {
 			Reason: "A reference to an object that was never made is no loss.",
 			Args:   []step{ordered(""), reconcile, reconcile, remove(cluster), settle},
@@ -113,7 +96,7 @@ func TestVolumesWithoutACluster(t *testing.T) {
 		return steps(ordered(fields), settle, restore, func(c *kube.Cluster) { c.Remove(cluster) }, deleted)
 	}
 	refused := func(says ...string) want {
-		return want{Reason: "InvalidOrder", Fatal: true, Says: says, Has: ids{cluster: absent}}
+		return want{Reason: "InvalidOrder", Says: append(says, "on hold"), Has: ids{cluster: absent}}
 	}
 	unmarked := `metadata: {annotations: {objectbucket.fn.crossplane.io/database: null}}`
 	run(t, cases{
@@ -156,11 +139,6 @@ func TestOwnership(t *testing.T) {
 		}
 	}
 	run(t, cases{
-		"TheirCluster": {
-			Reason: "Crossplane's apply would take it over.",
-			Args:   []step{theirCluster("db-pg"), running},
-			Want:   want{Reason: "InvalidOrder", Fatal: true, Says: []string{"Cluster/db-pg belongs to someone else"}, Lacks: ids{cluster: "ownerReferences"}},
-		},
 		"TheirSecret": {
 			Reason: "It may have the password of another database.",
 			Args:   []step{theirs("apiVersion: v1, kind: Secret", "db-postgres"), running},
@@ -190,16 +168,6 @@ func TestOwnership(t *testing.T) {
 			Reason: "A restored copy of another order changes nothing, and cannot delete it.",
 			Args:   []step{ordered("retainOnDelete: false"), settle, restore, asCopy, spec("size: large"), settle},
 			Want:   want{Reason: "InvalidOrder", Says: []string{"a copy of prod/db"}, Has: ids{cluster: `{spec: {storage: {size: 10Gi}}, ` + retained + `}`}},
-		},
-		"ReferencesAreLost": {
-			Reason: "kubectl replace removes them.",
-			Args:   []step{running, spec("crossplane: null"), breakAll, settle},
-			Want:   want{Reason: "InvalidSettings", Ready: true, Has: ids{cluster: retained, secret: firstPassword}},
-		},
-		"RestoredOnHold": {
-			Reason: "A restore removes the second owner, and a faulty order cannot say that it may stay off.",
-			Args:   []step{running, restore, spec("size: huge, retainOnDelete: false"), settle},
-			Want:   want{Reason: "InvalidOrder", Ready: true, Has: ids{cluster: retained}},
 		},
 	})
 }

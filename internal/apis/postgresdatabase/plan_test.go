@@ -184,7 +184,7 @@ func TestQuota(t *testing.T) {
 		"New": {
 			Reason: "The operator could not make the pod, and would say so only in its log.",
 			Args:   []step{quota("cpu: 1", "cpu: 800m"), running},
-			Want:   want{Reason: "InvalidOrder", Fatal: true, Says: []string{"spec.size", "250m more of cpu", "tenant allows 1"}, Has: ids{cluster: absent}},
+			Want:   want{Reason: "InvalidOrder", Says: []string{"spec.size", "250m more of cpu", "tenant allows 1", "on hold"}, Has: ids{cluster: absent}},
 		},
 		"Larger": {
 			Reason: "The operator would delete the pod, and could not make the larger one.",

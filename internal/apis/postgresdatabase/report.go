@@ -7,92 +7,52 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
-	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-func report(k *known, p *backend.Plan, progress xr.Progress) *xr.Result {
-	reason, cause := k.cause(p, progress)
-	result := (&xr.Result{
-		Condition: xr.Condition{Reason: reason, Message: strings.Join(slices.Concat(cause, p.Notes), " ")},
-		Resources: progress.Send, Status: pbstruct.Encode(k.status(progress.Send, reason, p.Connection != nil)),
-		Ready: len(progress.Waiting) == 0 && p.Connection != nil,
-	}).WithFaults(&k.settings, fault.List{})
-	d := &result.Details
-	d.Planned, d.Ending, d.Notes = p.Resources, p.Ending, p.Notes
-	d.Remarks = append(slices.Clone(p.Remarks), "The Secret appears when the database is usable, with its real host and a generated password.")
-	return result
-}
-
 const isDown = "The database is down."
 
-// cause returns the reason, and the sentences that explain it.
-func (k *known) cause(p *backend.Plan, progress xr.Progress) (xr.Reason, []string) {
-	var awaited []string
-	for _, r := range p.Resources {
-		if slices.Contains(progress.Waiting, r.Key) {
-			awaited = append(awaited, xr.RefTo(r.Manifest).String())
-		}
+// explain adds why the order may not be available.
+func (in *inputs) explain(p *backend.Plan) {
+	if p.MayHaveLostData {
+		p.Failures = append(p.Failures, startAgain)
 	}
-	if len(awaited) == 0 && p.Connection == nil {
-		awaited = []string{"the Secret " + k.sharedName()}
+	if database := in.Objects[in.backend.DatabaseKey]; database.Ownership == xr.Terminating {
+		p.Hints = append(p.Hints, "An earlier database of this name is still being deleted.")
 	}
-	waiting := append([]string{"Waiting for " + strings.Join(awaited, ", ") + "."}, p.Progress...)
-	if k.found[k.backend.DatabaseKey] != nil && k.own[k.backend.DatabaseKey] == nil {
-		waiting = append(waiting, "An earlier database of this name is still being deleted.")
+	if p.IsDown && in.hasPublished() {
+		// A planned restart is no failure.
+		down := strings.Join(slices.Concat([]string{isDown}, p.Failures, p.Hints), " ")
+		p.Causes = []xr.Condition{{Reason: xr.ProviderError, Message: down, IsPassing: len(p.Failures) == 0}}
+	} else if len(p.Failures) > 0 {
+		p.Say(xr.ProviderError, p.Failures...)
 	}
-	switch {
-	case p.IsDown && k.hasPublished():
-		return xr.ProviderError, slices.Concat([]string{isDown}, p.Failures, p.Progress)
-	case len(p.Failures) > 0:
-		return xr.ProviderError, p.Failures
-	case len(awaited) == 0:
-		return xr.Available, nil
-	case !k.hasPublished():
-		return xr.Creating, waiting
-	default:
-		return xr.Configuring, waiting
+	if p.Connection == nil && !slices.ContainsFunc(p.Resources, func(r xr.Resource) bool { return !r.Confirmed }) {
+		p.Awaited = []string{"the Secret " + in.sharedName()}
+	}
+	p.IsNew = !in.hasPublished()
+	p.Remarks = append(p.Remarks, "The Secret appears when the database is usable, with its real host and a generated password.")
+	p.Report = func(progress xr.Progress) xr.Report {
+		return xr.Report{Status: pbstruct.Encode(in.status(progress, p.Connection != nil)), IsUsable: p.Connection != nil}
 	}
 }
 
-// status describes the objects that are observed, and what this response does to them.
-func (k *known) status(send map[string]xr.Desired, reason xr.Reason, isUsable bool) order.Status {
-	has := k.backend.Describe(k.own)
-	s := order.Status{Database: k.presence(), Host: has.Host, Version: has.Version, StorageGi: has.StorageGi, Region: has.Region, OnDelete: k.onDelete(send)}
-	s.AdminSecretName = k.adminSecretName()
-	if b := k.restoreReport().Restored; b != nil {
+const startAgain = "Only if its data is lost for good, delete it and start again from a backup: set spec.retainOnDelete to false, " +
+	"and end any spec.deletionProtection. Delete the order when status.onDelete says Delete. Then create it again with spec.restoreFrom."
+
+func (in *inputs) status(p xr.Progress, isUsable bool) order.Status {
+	has := in.facts
+	s := order.Status{
+		Database: in.presence(), Host: has.Host, Version: has.Version, StorageGi: has.StorageGi, Region: has.Region,
+	}
+	s.AdminSecretName = in.adminSecretName()
+	if b := in.restoreReport().Restored; b != nil {
 		s.RestoredFrom = &order.RestoredFrom{Snapshot: b.ID, Time: b.Time.Format(time.RFC3339)}
 	}
-	if isKnownToWork := isUsable || k.hasPublished(); send[keySecret].Observed != nil && isKnownToWork {
-		s.SecretName = k.sharedName()
-	}
-	if reason == xr.Available {
-		s.ProvisionedGeneration = k.order.Generation
+	isKnownToWork := isUsable || in.hasPublished()
+	if p.Send[keySecret].Observed != nil && isKnownToWork {
+		s.SecretName = in.sharedName()
 	}
 	return s
-}
-
-// onDelete says Retain only if that is so before this response, and after it.
-func (k *known) onDelete(send map[string]xr.Desired) order.OnDelete {
-	sent, observed := backend.Objects{}, backend.Objects{}
-	for key, d := range send {
-		if !staysWithDatabase(key) {
-			continue
-		}
-		if sent[key] = new(xr.ReadObject(d.Manifest)); d.Observed != nil {
-			observed[key] = d.Observed
-		}
-		if keeperOf(sent[key]) == nil || d.Observed != nil && !d.Observed.IsUnowned() && keeperOf(d.Observed) == nil {
-			return order.Delete
-		}
-	}
-	switch {
-	case len(sent) == 0:
-		return ""
-	case k.backend.Describe(sent).ProviderDeletes || k.backend.Describe(observed).ProviderDeletes:
-		return order.Delete
-	default:
-		return order.Retain
-	}
 }

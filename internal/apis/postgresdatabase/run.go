@@ -3,14 +3,8 @@
 package postgresdatabase
 
 import (
-	"maps"
-	"slices"
-
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
-	"example.com/platform/function-objectbucket/internal/costcenter"
-	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -19,47 +13,27 @@ var Type = xr.Type{APIVersion: "platform.example.com/v1alpha1", Kind: order.Kind
 
 // Run answers one request. No step changes what it is given.
 func Run(req *xr.Request) *xr.Result {
-	k := lookUp(req, read(req))
-	if result := check(k); result != nil {
-		return result
+	in := lookUp(req)
+	var p *xr.Plan
+	if in.HasInputs() && in.Lost == "" && !in.Faults.Any() && in.Wait.Reason == "" {
+		p = plan(in)
 	}
-	p, faults := plan(k)
-	if faults.Any() {
-		return refuse(k, xr.InvalidOrder, faults.String(), faults)
+	if stopped := xr.Stop(&in.State, in); stopped != nil {
+		return stopped
 	}
-	return report(k, p, xr.Gate(p.Resources))
+	return xr.Finish(&in.State, in, p)
 }
 
-// given is what a request says by itself.
-type given struct {
-	order   *order.Order
-	backend *backend.Backend
-	// selected is the Composition's backend, or nil. The order stays on the one that it has.
-	selected *backend.Backend
-	// observed has the objects of this function's keys.
-	observed  backend.Objects
-	fromFiles bool
-
-	orderFaults, patternFaults fault.List
-	// untrusted are the observed objects that are not what their keys say.
-	untrusted fault.List
-}
-
-func read(req *xr.Request) given {
-	g := given{observed: backend.Objects{}, fromFiles: req.FromFiles}
-	// A platform may add fields to its XRD. In a file, an unknown field is a typo.
-	g.order, g.orderFaults = order.Parse(req.Composite, costcenter.RuleIn(req.Input, &g.patternFaults), pbstruct.UnknownFields(req.FromFiles))
-	g.orderFaults = fault.Join(g.orderFaults, g.order.CheckEdit(req.Previous))
-	g.backend, g.selected = backendOf(req, g.order)
-
-	for _, key := range slices.Sorted(maps.Keys(req.Observed)) {
-		o := xr.ReadObject(req.Observed[key].GetResource())
-		switch t, isOurs := typeOf(g.backend, key); {
-		case isOurs && g.order.Trusts(key, &o, t, backend.AnnotationOrder, &g.untrusted):
-			g.observed[key] = &o
+// trusted returns the observed objects of this function's keys.
+func (in *inputs) trusted(req *xr.Request) xr.Objects {
+	observed := xr.Objects{}
+	for key, o := range req.ObservedObjects() {
+		switch t, isOurs := typeOf(in.backend, key); {
+		case isOurs && in.order.Trusts(key, o, t, backend.AnnotationOrder, &in.Untrusted):
+			observed[key] = o
 		case !isOurs && holdsData(o.Type) && req.Earlier[key] == nil:
-			xr.RefuseReference(key, &g.untrusted, "is %s, which Crossplane would delete: compose it in a step before this function, or remove the reference and its owner", fault.Quote(o.Ref().String()))
+			xr.RefuseUnknown(key, o, &in.Untrusted)
 		}
 	}
-	return g
+	return observed
 }

@@ -31,13 +31,14 @@ type secretObject struct {
 	StringData map[string]string `json:"stringData,omitempty"`
 }
 
-// secret plans a Secret to connect with, once the database has been usable. After that it stays, because pods need it to start.
-func (k *known) secret(key, name string, p *backend.Plan) []xr.Resource {
+// secret plans a Secret to connect with, once the database has been usable.
+// After that it stays, because pods need it to start.
+func (in *inputs) secret(key, name string, p *backend.Plan) []xr.Resource {
 	c := p.Connection
-	r := xr.Resource{Key: key, Observed: k.own[key], Confirmed: c != nil}
+	r := xr.Resource{Key: key, Observed: in.own[key], Confirmed: c != nil}
 	s := secretObject{Type: xr.SecretType, Metadata: xr.Meta{Name: name}}
 	switch {
-	case k.fromFiles:
+	case in.order.IsFromFiles():
 		s.StringData = variables(placeholder(p))
 		r.Manifest = pbstruct.Encode(s)
 	case c != nil:
@@ -51,11 +52,12 @@ func (k *known) secret(key, name string, p *backend.Plan) []xr.Resource {
 	return []xr.Resource{r}
 }
 
-// hasPublished reports whether this order has given its Secret to applications. One that it has only found proves nothing.
-func (k *known) hasPublished() bool { return k.order.Was.SecretName != "" }
+// hasPublished reports whether this order has given its Secret to applications.
+// One that it has only found proves nothing.
+func (in *inputs) hasPublished() bool { return in.order.Was.SecretName != "" }
 
 // With a Secret from before, an application could write first, and the restore would then leave the database alone.
-func (k *known) withholdsSecret() bool { return k.awaitsRestore() && !k.hasPublished() }
+func (in *inputs) withholdsSecret() bool { return in.awaitsRestore() && !in.hasPublished() }
 
 func encodedVariables(c backend.Connection) map[string]string {
 	all := variables(c)

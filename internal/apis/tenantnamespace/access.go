@@ -27,15 +27,15 @@ func (p *planner) addAccess() {
 }
 
 // binding is also for a ClusterRoleBinding, which has the same fields.
-func (k *known) binding(key, role string) *structpb.Struct {
-	part := k.part(key)
+func (in *inputs) binding(key, role string) *structpb.Struct {
+	part := in.part(key)
 	meta := part.meta()
 	// An order on hold cannot work out its group, so the binding says which team it is for.
-	meta.Labels = map[string]string{labelTeam: k.order.Spec.Team}
+	meta.Labels = map[string]string{labelTeam: in.order.Spec.Team}
 	return xr.Manifest(rbacv1.RoleBinding{
 		TypeMeta: part.Meta(), ObjectMeta: meta,
 		RoleRef:  rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
-		Subjects: []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: k.settings.Group}},
+		Subjects: []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: in.settings.Group}},
 	})
 }
 

@@ -28,12 +28,15 @@ type associationParameters struct {
 func (p *planner) addAssociations() {
 	var existing, wanted []string
 	for _, key := range slices.Sorted(maps.Keys(p.found)) {
-		if account, isOne := strings.CutPrefix(key, keyAssociation); isOne && p.own(key) != nil {
+		if account, isOne := strings.CutPrefix(key, keyAssociation); isOne && p.Objects.Own(key) != nil {
 			existing = append(existing, account)
 		}
 	}
 	if p.settings.PodIdentity == nil {
-		p.keepAssociations(existing)
+		// Settings that were reset by mistake must not cut every application off from its buckets.
+		if len(existing) > 0 {
+			p.Notes = append(p.Notes, "The setting podIdentity is gone, but the PodIdentityAssociations stay. Delete those that you do not need.")
+		}
 		return
 	}
 	if !p.canUse("podIdentity", associationType) {
@@ -42,7 +45,7 @@ func (p *planner) addAssociations() {
 
 	for _, account := range existing {
 		// The files of a command may lack the buckets, and a cluster that is being restored their API.
-		if p.granted.MayHave(account) || p.fromFiles || !slices.Contains(p.orders, buckets) {
+		if p.granted.MayHave(account) || p.order.IsFromFiles() || !slices.Contains(p.orders, buckets) {
 			wanted = append(wanted, account)
 		} else {
 			p.drop(keyAssociation + account)
@@ -50,11 +53,11 @@ func (p *planner) addAssociations() {
 	}
 	wanted, left := p.withRoomFor(wanted, p.granted.ByOwnOrders)
 	if len(left) > 0 {
-		p.blocked.Addf("podIdentity", "a namespace can have %d associations, so %d granted service accounts have none: grant fewer", maxAssociations, len(left))
+		p.Refused.Addf("podIdentity", "a namespace can have %d associations, so %d granted service accounts have none: grant fewer", maxAssociations, len(left))
 	}
 	// These have room of their own, so that one team cannot use up another's.
 	if wanted, left = p.withRoomFor(wanted, p.granted.ByOthers); len(left) > 0 {
-		p.notes = append(p.notes, fmt.Sprintf("Buckets of other namespaces grant more than %d service accounts here, so %d have no association. The first is %s, granted in %s.",
+		p.Notes = append(p.Notes, fmt.Sprintf("Buckets of other namespaces grant more than %d service accounts here, so %d have no association. The first is %s, granted in %s.",
 			maxAssociations, len(left), left[0], p.granted.ByOthers[left[0]]))
 	}
 	slices.Sort(wanted)
@@ -63,23 +66,14 @@ func (p *planner) addAssociations() {
 	}
 }
 
-// withRoomFor adds the granted service accounts that fit, and returns the others too. Those that have an association come first.
+// withRoomFor adds the granted service accounts that fit, and returns the others too.
+// Those that have an association come first.
 func (p *planner) withRoomFor(wanted []string, granted map[string]string) (more, left []string) {
 	missing := change.OnlyIn(slices.Sorted(maps.Keys(granted)), wanted)
 	room := max(0, maxAssociations-(len(granted)-len(missing)))
 	missing = slices.DeleteFunc(missing, func(account string) bool { return !p.mayAdd(keyAssociation + account) })
 	room = min(room, len(missing))
 	return append(wanted, missing[:room]...), missing[room:]
-}
-
-// Settings that were reset by mistake must not cut every application off from its buckets.
-func (p *planner) keepAssociations(accounts []string) {
-	for _, account := range accounts {
-		p.keep(keyAssociation + account)
-	}
-	if len(accounts) > 0 {
-		p.notes = append(p.notes, "The setting podIdentity is gone, but the PodIdentityAssociations stay. Delete those that you do not need.")
-	}
 }
 
 func (p *planner) addAssociation(serviceAccount string) {

@@ -1,6 +1,7 @@
 package tenantnamespace
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -36,18 +37,27 @@ type side struct {
 func sideOf(state change.State) side {
 	r, ns := state.Resources, xr.ReadObject(state.Resources[keyNamespace]).Metadata
 	s := side{
-		exists: r[keyNamespace] != nil, group: groupIn(r[keyAccess]), podSecurity: ns.Labels[podSecurity+"enforce"], role: roleIn(r[keyProviderConfig]),
-		retains:  pbstruct.At(state.Order, "spec", "retainOnDelete").AsInterface() != false || ns.Annotations[annotationImported] == "true",
-		labels:   map[string]string{"team": ns.Labels[labelTeam], "tier": ns.Labels[labelTier], "environment": ns.Labels[labelEnvironment], "cost center": ns.Annotations[annotationCostCenter]},
+		exists: r[keyNamespace] != nil, group: groupIn(r[keyAccess]), podSecurity: ns.Labels[podSecurity+"enforce"],
+		role: roleIn(r[keyProviderConfig]),
+		retains: pbstruct.At(state.Order, "spec", "retainOnDelete").AsInterface() != false ||
+			ns.Annotations[annotationImported] == "true",
+		labels: map[string]string{
+			"team": ns.Labels[labelTeam], "tier": ns.Labels[labelTier], "environment": ns.Labels[labelEnvironment],
+			"cost center": ns.Annotations[annotationCostCenter],
+		},
 		defaults: corev1.ResourceList{}, associations: map[string]string{},
 	}
-	s.admits = slices.Compact(slices.Sorted(slices.Values(append(admittedBy(r[keyPolicy]), admittedBy(r[keyPlatformPolicy])...))))
-	s.hard = specOf[corev1.ResourceQuotaSpec](r[keyQuota]).Hard
+	s.admits = slices.Compact(slices.Sorted(slices.Values(append(admittedBy(r[keyPolicy]),
+		admittedBy(r[keyPlatformPolicy])...))))
+	s.hard = pbstruct.As[corev1.ResourceQuotaSpec](r[keyQuota], "spec").Hard
 	delete(s.hard, recount)
-	for _, limit := range specOf[corev1.LimitRangeSpec](r[keyLimits]).Limits {
-		s.defaults = corev1.ResourceList{"requests.cpu": *limit.DefaultRequest.Cpu(), "requests.memory": *limit.DefaultRequest.Memory(), "limits.memory": *limit.Default.Memory()}
+	for _, limit := range pbstruct.As[corev1.LimitRangeSpec](r[keyLimits], "spec").Limits {
+		s.defaults = corev1.ResourceList{
+			"requests.cpu": *limit.DefaultRequest.Cpu(), "requests.memory": *limit.DefaultRequest.Memory(),
+			"limits.memory": *limit.Default.Memory(),
+		}
 	}
-	for _, endpoint := range specOf[monitorSpec](r[keyMonitor]).Endpoints {
+	for _, endpoint := range pbstruct.As[monitorSpec](r[keyMonitor], "spec").Endpoints {
 		s.monitor = "the port " + endpoint.Port
 		labels := xr.ReadObject(r[keyMonitor]).Metadata.Labels
 		for _, label := range slices.Sorted(maps.Keys(labels)) {
@@ -63,11 +73,6 @@ func sideOf(state change.State) side {
 		}
 	}
 	return s
-}
-
-func specOf[T any](resource *structpb.Struct) T {
-	spec, _ := pbstruct.Read[T](pbstruct.Object(resource, "spec"))
-	return spec
 }
 
 // Compare says what differs between two states of an order. It reads their resources,
@@ -112,35 +117,28 @@ func onDelete(retains bool) string {
 }
 
 func compareAccess(changes *change.List, old, now side) {
-	if old.retains != now.retains {
-		changes.Addf(change.EndsProtection.If(!now.retains), "%s", onDelete(now.retains))
-	}
+	changes.Protection(old.retains, now.retains, onDelete(false), onDelete(true))
 	if old.group != now.group {
 		changes.Addf(change.WidensAccess, "The group %s gets access to the namespace, in place of %s.", now.group, orNone(old.group))
 	}
 	if old.podSecurity != now.podSecurity {
-		isWeaker := slices.Index(settings.PodSecurityLevels, now.podSecurity) > slices.Index(settings.PodSecurityLevels, old.podSecurity)
+		levels := settings.PodSecurityLevels
+		isWeaker := slices.Index(levels, now.podSecurity) > slices.Index(levels, old.podSecurity)
 		changes.Addf(change.EndsProtection.If(isWeaker), "New pods must meet Pod Security %s, in place of %s.", now.podSecurity, orNone(old.podSecurity))
 	}
-	for _, name := range change.OnlyIn(now.admits, old.admits) {
-		changes.Addf(change.WidensAccess, "Pods in %s can reach the namespace.", name)
-	}
-	for _, name := range change.OnlyIn(old.admits, now.admits) {
-		changes.Addf(change.NoRisk, "Pods in %s can no longer reach the namespace.", name)
-	}
+	changes.Access(old.admits, now.admits,
+		"Pods in %s can reach the namespace.", "Pods in %s can no longer reach the namespace.")
 }
 
 func compareLimits(changes *change.List, old, now side) {
 	compare := func(what string, old, now map[string]string) {
 		for _, name := range change.KeysOf(old, now) {
-			if old[name] != now[name] {
-				changes.Addf(change.NoRisk, "%s%s changes from %s to %s.", what, name, orNone(old[name]), orNone(now[name]))
-			}
+			changes.Differ(change.NoRisk, what+name, old[name], now[name])
 		}
 	}
-	compare("The ", old.labels, now.labels)
-	compare("The quota for ", texts(old.hard), texts(now.hard))
-	compare("A container's default for ", texts(old.defaults), texts(now.defaults))
+	compare("", old.labels, now.labels)
+	compare("quota for ", texts(old.hard), texts(now.hard))
+	compare("containers' default for ", texts(old.defaults), texts(now.defaults))
 }
 
 func compareOptional(changes *change.List, old, now side) {
@@ -150,20 +148,15 @@ func compareOptional(changes *change.List, old, now side) {
 		changes.Addf(change.NoRisk, "A PodMonitor scrapes %s.", now.monitor)
 	}
 	if old.role != now.role {
-		changes.Addf(change.NoRisk, "The ProviderConfig default uses the role %s.", now.role)
+		changes.Addf(change.WidensAccess.If(old.exists), "The ProviderConfig default uses the role %s.", now.role)
 	}
 	for _, account := range change.KeysOf(old.associations, now.associations) {
 		if role := now.associations[account]; role == "" {
 			changes.Addf(change.NoRisk, "The service account %s loses its Pod Identity association.", account)
 		} else if role != old.associations[account] {
-			changes.Addf(change.WidensAccess.If(old.associations[account] != ""), "The service account %s gets the role %s.", account, role)
+			changes.Addf(change.WidensAccess.If(old.exists), "The service account %s gets the role %s.", account, role)
 		}
 	}
 }
 
-func orNone(value string) string {
-	if value == "" {
-		return "none"
-	}
-	return value
-}
+func orNone(value string) string { return cmp.Or(value, "none") }

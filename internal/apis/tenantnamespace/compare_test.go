@@ -30,15 +30,15 @@ func TestCompare(t *testing.T) {
 		"Quota":    {running, platform(`tiers: {medium: {pods: 60}}`), one(change.NoRisk, "The quota for pods changes from 50 to 60.")},
 		"Default": {
 			running, platform(`tiers: {medium: {containerCpu: 1}}`),
-			one(change.NoRisk, "A container's default for requests.cpu changes from 100m to 1."),
+			one(change.NoRisk, "The containers' default for requests.cpu changes from 100m to 1."),
 		},
 		"Label":     {running, spec(`environment: prod`), one(change.NoRisk, "The environment changes from none to prod.")},
 		"Monitor":   {running, platform(`monitoring: {labels: {a: b}}`), one(change.NoRisk, "A PodMonitor scrapes the port metrics, with the label a=b.")},
-		"Account":   {running, platform(account), one(change.NoRisk, "The ProviderConfig default uses the role arn:aws:iam::444455556666:role/provider.")},
+		"Account":   {running, platform(account), one(change.WidensAccess, "The ProviderConfig default uses the role arn:aws:iam::444455556666:role/provider.")},
 		"GrantEnds": {runningFull, remove("ObjectBucket/shop/a"), one(change.NoRisk, "The service account app loses its Pod Identity association.")},
 		"Grant": {
 			runningFull, bucket("b", "{serviceAccount: job}"),
-			one(change.NoRisk, "The service account job gets the role "+podsRole+" in the cluster prod."),
+			one(change.WidensAccess, "The service account job gets the role "+podsRole+" in the cluster prod."),
 		},
 	} {
 		c, _ := newCluster()

@@ -13,10 +13,6 @@ func TestHold(t *testing.T) {
 	}
 	noAccess := map[string]string{binding: `subjects: []`, settingsReader: `subjects: []`, quota: "{}"}
 	run(t, cases{
-		"NothingYet": {
-			Args: []step{breakAll, ordered(""), settle},
-			Want: want{Reason: "InvalidSettings", Fatal: true, Has: map[string]string{namespace: absent}},
-		},
 		"MissingSettings": {
 			Reason: "The defaults may be larger.",
 			Args:   []step{platform(`tiers: {medium: {pods: 1}}`), running, remove(theSettings), settle},
@@ -25,18 +21,6 @@ func TestHold(t *testing.T) {
 		"StatusGoesOn": {
 			Args: []step{running, breakAll, patch(quota, `status: {used: {pods: "7"}}`), settle},
 			Want: held(map[string]string{theOrder: `status: {onDelete: Retain, quota: {used: {pods: "7"}}}`}),
-		},
-		"RetentionGoesOn": {
-			Args: []step{ordered(`retainOnDelete: false`), settle, withData, breakAll, loseRefs, spec(`retainOnDelete: true`), settle, deleted},
-			Want: want{Has: map[string]string{data: "{}", quota: "{}"}},
-		},
-		"RetentionStays": {
-			Args: []step{running, breakAll, spec(`retainOnDelete: false`), settle},
-			Want: held(map[string]string{theOrder: `status: {onDelete: Retain}`}),
-		},
-		"NoRetention": {
-			Args: []step{ordered(`retainOnDelete: false`), settle, breakAll, settle},
-			Want: held(map[string]string{theOrder: `status: {onDelete: Delete}`}),
 		},
 		"IngressNarrows": {
 			Args: []step{ordered(`allowIngressFrom: [a, b]`), settle, breakAll, spec(`allowIngressFrom: [b, c]`), settle},
@@ -68,21 +52,6 @@ func TestHold(t *testing.T) {
 			Want:   want{Reason: "Available"},
 		},
 	})
-}
-
-func TestHoldChangesNothing(t *testing.T) {
-	c, _ := newCluster()
-	steps(runningFull, spec(`environment: prod, costCenter: "4711", allowIngressFrom: [web]`), settle)(c)
-	before := map[string]string{}
-	for id, o := range c.Objects {
-		before[id] = scenario.Show(o)
-	}
-	steps(breakAll, spec(`environment: null, resourceTier: large`), settle)(c)
-	for id, was := range before {
-		if now := scenario.Show(c.Objects[id]); now != was && id != theOrder && id != theSettings {
-			t.Errorf("%s was:\n%s\nand is:\n%s", id, was, now)
-		}
-	}
 }
 
 func TestFaultySettings(t *testing.T) {

@@ -17,19 +17,21 @@ var clusterType = xr.Type{APIVersion: "postgresql.cnpg.io/v1", Kind: "Cluster"}
 const databaseMark = xr.Domain + "database"
 
 // lookUpHolders words what keeps the namespace from being deleted.
-func (k *known) lookUpHolders(l *xr.Lookups) (holders []string) {
+func (in *inputs) lookUpHolders(l *xr.Lookups) (holders []string) {
 	for plural, kind := range map[string]string{buckets: "ObjectBucket", databases: "PostgresDatabase"} {
-		if !slices.Contains(k.orders, plural) {
+		if !slices.Contains(in.orders, plural) {
 			continue
 		}
-		for _, order := range l.Matching(xr.Type{APIVersion: k.order.Group() + "/v1alpha1", Kind: kind}, k.order.Name, nil).Objects {
+		for _, order := range l.Matching(xr.Type{APIVersion: in.order.Group() + "/v1alpha1", Kind: kind}, in.order.Name,
+			nil).Objects {
 			if pbstruct.IsTrue(order, "spec", "deletionProtection") {
 				holders = append(holders, "the protected "+kind+" "+pbstruct.Text(order, "metadata", "name"))
 			}
 		}
 	}
-	if hasClusters := l.Named(xr.CRDType, "", crdName(clusterType)).IsEstablished(); hasClusters && slices.Contains(k.orders, databases) {
-		for _, raw := range l.Matching(clusterType, k.order.Name, nil).Objects {
+	if hasClusters := l.Named(xr.CRDType, "", crdName(clusterType)).IsEstablished(); hasClusters &&
+		slices.Contains(in.orders, databases) {
+		for _, raw := range l.Matching(clusterType, in.order.Name, nil).Objects {
 			if o := xr.ReadObject(raw); isRetainedDatabase(&o) {
 				holders = append(holders, "the retained database "+o.Metadata.Labels[databaseMark])
 			}
@@ -42,13 +44,6 @@ func (k *known) lookUpHolders(l *xr.Lookups) (holders []string) {
 // isRetainedDatabase must agree with the policy postgresdatabase-clusters-namespace.
 func isRetainedDatabase(o *xr.Object) bool {
 	isOwnDatabase := strings.HasPrefix(o.Metadata.Annotations[databaseMark], o.Metadata.Namespace+"/")
-	hasSecondOwner := slices.ContainsFunc(o.Metadata.Owners, func(owner xr.Owner) bool { return owner.Kind == xr.NamespaceType.Kind })
-	return isOwnDatabase && (hasSecondOwner || o.IsUnowned())
-}
-
-func (k *known) holdersInWords() string {
-	if len(k.holders) > maxNamed {
-		return strings.Join(k.holders[:maxNamed], ", ") + " and more"
-	}
-	return strings.Join(k.holders, ", ")
+	isRetained := o.RetentionOwner() != nil || o.IsUnowned()
+	return isOwnDatabase && isRetained
 }

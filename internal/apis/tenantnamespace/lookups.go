@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
+	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/order"
 	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/settings"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
@@ -21,17 +22,16 @@ const buckets, databases = "objectbuckets", "postgresdatabases"
 // orderPlurals are the kinds that a team can order.
 var orderPlurals = []string{buckets, databases, "backupschedules"}
 
-// known is all that is known of an order after its look-ups.
-type known struct {
-	given
+// inputs are all that is known of an order after its look-ups.
+type inputs struct {
+	xr.State
+	order    *order.Order
+	settings *settings.Effective
+	// was is the status of the last run.
+	was order.Status
 
-	settings      *settings.Effective
-	settingsState xr.SettingsState
-	// hasSettings is set if they can be used, and pending if any answer is missing.
-	hasSettings, pending bool
-
-	// found has the object that has each part's name, whoever's it is.
-	found map[string]*xr.Object
+	// found has the object that has each part's name, whoever's it is. Crossplane observes some of them.
+	found, observed xr.Objects
 	// runsCrossplane is set for the namespace that Crossplane is installed in.
 	runsCrossplane bool
 	// orders has the installed ones of orderPlurals.
@@ -44,90 +44,99 @@ type known struct {
 	holders []string
 }
 
-func lookUp(req *xr.Request, g given) *known {
-	l, k := req.Lookups, &known{given: g, found: maps.Clone(g.observed), lacks: map[xr.Type]bool{}}
-	k.settings, k.settingsState = settings.Read(req, &g.order.Spec)
-	k.settingsState.InputFaults = fault.Join(g.patternFaults, k.settingsState.InputFaults)
-	k.hasSettings = !l.Pending() && k.settingsState.Problem() == ""
-
-	// The questions are made of names, which a fault could make invalid.
-	if !g.untrusted.Any() && !g.orderFaults.Has("metadata") {
-		k.find(l, keyNamespace, keyAccess, keySettingsReader)
-		k.find(l, guardrails...)
-		// In a tenant's namespace, a member could give any Deployment that label.
-		if ns := k.found[keyNamespace]; ns != nil && !k.order.Controls(ns) && ns.Metadata.Annotations[annotationTenant] != k.order.Name {
-			k.runsCrossplane = l.Labelled(deploymentType, k.order.Name, "app", "crossplane").First() != nil
-		}
-		for _, plural := range orderPlurals {
-			if k.isInstalled(l, plural) {
-				k.orders = append(k.orders, plural)
-			}
-		}
-		if wouldGo := !k.order.Spec.Retains() || k.standing(keyNamespace) == leaving; wouldGo && !k.fromFiles {
-			k.holders = k.lookUpHolders(l)
-		}
-		if k.hasSettings {
-			k.lookUpOptional(l)
+func lookUp(req *xr.Request) *inputs {
+	l, in := req.Lookups, &inputs{lacks: map[xr.Type]bool{}}
+	in.settings, in.Settings = settings.Read(req)
+	in.order, in.Faults = order.Parse(req.Composite, in.Settings.CostCenterPattern, req.Mode)
+	in.Composite, in.Faults = &in.order.Composite, fault.Join(in.Faults, in.order.CheckEdit(req.Previous))
+	in.was = pbstruct.As[order.Status](pbstruct.Object(req.Composite, "status"))
+	in.Settings.CheckCostCenter(in.order.Spec.CostCenter, &in.Faults)
+	if in.observed = in.trusted(req); !in.CanAsk() {
+		return in
+	}
+	in.found = maps.Clone(in.observed)
+	in.find(l, keyNamespace, keyAccess, keySettingsReader)
+	in.find(l, guardrails...)
+	// In a tenant's namespace, a member could give any Deployment that label.
+	if ns := in.found[keyNamespace]; ns != nil && !in.order.Controls(ns) &&
+		ns.Metadata.Annotations[annotationTenant] != in.order.Name {
+		in.runsCrossplane = l.Labelled(deploymentType, in.order.Name, "app", "crossplane").First() != nil
+	}
+	in.orders = slices.DeleteFunc(slices.Clone(orderPlurals),
+		func(plural string) bool { return !in.isInstalled(l, plural) })
+	if in.Settings.AreUsable() {
+		in.lookUpOptional(l)
+	}
+	in.Objects = xr.Classify(in.Composite, in.observed, in.found, in.evidence)
+	wouldGo := !in.order.Spec.Retains() || in.namespaceIsLeaving()
+	if wouldGo && !in.order.IsFromFiles() {
+		in.holders = in.lookUpHolders(l)
+	}
+	for _, o := range in.observed {
+		if o.Is(associationType) {
+			l.LookUpProviderConfig(o)
 		}
 	}
-	k.pending = l.Pending()
-	return k
+	in.IsPending = l.Pending()
+	return in
 }
 
 // Files have no XRD. There, only a quota that is observed tells what the cluster has.
-func (k *known) isInstalled(l *xr.Lookups, plural string) bool {
-	if !k.fromFiles {
-		return k.order.SiblingIsServed(l, plural)
+func (in *inputs) isInstalled(l *xr.Lookups, plural string) bool {
+	if !in.order.IsFromFiles() {
+		return in.order.SiblingIsServed(l, plural)
 	}
-	quota := k.observed[keyQuota]
-	return quota == nil || pbstruct.At(quota.Raw, "spec", "hard", "count/"+k.resource(plural)) != nil
+	quota := in.observed[keyQuota]
+	return quota == nil || pbstruct.At(quota.Raw, "spec", "hard", "count/"+in.resource(plural)) != nil
 }
 
 // resource returns the full name of a kind of order, which is in the same group as this one.
-func (g *given) resource(plural string) string { return plural + "." + g.order.Group() }
+func (in *inputs) resource(plural string) string { return plural + "." + in.order.Group() }
 
 // find asks for each name that is not observed. An apply is forced, and would take over an object that has it.
-func (k *known) find(l *xr.Lookups, keys ...string) {
+func (in *inputs) find(l *xr.Lookups, keys ...string) {
 	for _, key := range keys {
-		if p := k.part(key); !k.fromFiles {
-			l.Find(k.found, key, p.Type, p.namespace, p.name)
+		if p := in.part(key); !in.order.IsFromFiles() {
+			l.Find(in.found, key, p.Type, p.namespace, p.name)
 		}
 	}
 }
 
-func (k *known) lookUpOptional(l *xr.Lookups) {
-	if k.settings.Monitoring != nil && k.hasKind(l, monitorType) {
-		k.find(l, keyMonitor)
+func (in *inputs) lookUpOptional(l *xr.Lookups) {
+	if in.settings.Monitoring != nil && in.hasKind(l, monitorType) {
+		in.find(l, keyMonitor)
 	}
 	// A namespace that is new to the order may have one from another team's time.
-	isNew := k.found[keyNamespace] != nil && k.observed[keyNamespace] == nil
-	if (k.settings.AccountRole != "" || isNew) && k.hasKind(l, providerConfigType) {
-		k.find(l, keyProviderConfig)
+	isNew := in.found[keyNamespace] != nil && in.observed[keyNamespace] == nil
+	mayHaveConfig := in.settings.AccountRole != "" || isNew
+	if mayHaveConfig && in.hasKind(l, providerConfigType) {
+		in.find(l, keyProviderConfig)
 	}
-	if k.settings.PodIdentity == nil {
+	if in.settings.PodIdentity == nil {
 		return
 	}
-	if slices.Contains(k.orders, buckets) {
-		k.granted = objectbucket.LookUpGrantees(l, k.order.Group(), k.order.Name, k.fromFiles)
+	if slices.Contains(in.orders, buckets) {
+		in.granted = objectbucket.LookUpGrantees(l, in.order.Group(), in.order.Name, in.order.IsFromFiles())
 	}
-	if !k.hasKind(l, associationType) {
+	if !in.hasKind(l, associationType) {
 		return
 	}
-	for _, raw := range l.Matching(associationType, k.order.Name, nil).Objects {
+	for _, raw := range l.Matching(associationType, in.order.Name, nil).Objects {
 		o := xr.ReadObject(raw)
-		if key := keyAssociation + o.Metadata.Name; k.found[key] == nil {
-			k.found[key] = &o
+		if key := keyAssociation + o.Metadata.Name; in.found[key] == nil {
+			in.found[key] = &o
 		}
 	}
 }
 
 // hasKind must come before a question about an optional kind. Crossplane would fail the whole pass over it.
-func (k *known) hasKind(l *xr.Lookups, t xr.Type) bool {
-	if k.fromFiles || slices.ContainsFunc(slices.Collect(maps.Values(k.observed)), func(o *xr.Object) bool { return o.Is(t) }) {
+func (in *inputs) hasKind(l *xr.Lookups, t xr.Type) bool {
+	if in.order.IsFromFiles() ||
+		slices.ContainsFunc(slices.Collect(maps.Values(in.observed)), func(o *xr.Object) bool { return o.Is(t) }) {
 		return true
 	}
-	k.lacks[t] = !l.Named(xr.CRDType, "", crdName(t)).IsEstablished()
-	return !k.lacks[t]
+	in.lacks[t] = !l.Named(xr.CRDType, "", crdName(t)).IsEstablished()
+	return !in.lacks[t]
 }
 
 func crdName(t xr.Type) string { return strings.ToLower(t.Kind) + "s." + t.Group() }

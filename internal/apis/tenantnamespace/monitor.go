@@ -31,6 +31,7 @@ func (p *planner) addMonitor() {
 	} else if p.canUse("monitoring", monitorType) && p.mayAdd(keyMonitor) {
 		meta := p.part(keyMonitor).meta()
 		meta.Labels = m.Labels
-		p.add(keyMonitor, xr.Manifest(custom[monitorSpec]{monitorType, meta, monitorSpec{Endpoints: []monitorEndpoint{{Port: m.Port}}}}))
+		p.add(keyMonitor,
+			xr.Manifest(custom[monitorSpec]{monitorType, meta, monitorSpec{Endpoints: []monitorEndpoint{{Port: m.Port}}}}))
 	}
 }

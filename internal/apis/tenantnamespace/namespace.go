@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/order"
+	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -32,17 +33,18 @@ func (p *planner) addNamespace() {
 	if p.retains() {
 		manifest = xr.OwnedBy(manifest, ns)
 	}
-	p.resources = append(p.resources, xr.Resource{Key: keyNamespace, Manifest: manifest, Observed: ns, Confirmed: ns.Shows(manifest)})
+	p.Resources = append(p.Resources,
+		xr.Resource{Key: keyNamespace, Manifest: manifest, Observed: ns, Confirmed: ns.Shows(manifest)})
 
 	if !p.order.Spec.Retains() && p.isImported() {
-		p.notes = append(p.notes, "The namespace was there first, so it is kept although spec.retainOnDelete is false.")
+		p.Notes = append(p.Notes, "The namespace was there first, so it is kept although spec.retainOnDelete is false.")
 	} else if len(p.holders) > 0 {
-		p.notes = append(p.notes, "The namespace is kept although spec.retainOnDelete is false, because it has "+p.holdersInWords()+".")
+		p.Notes = append(p.Notes, "The namespace is kept although spec.retainOnDelete is false, because it has "+fault.AllOf(p.holders)+".")
 	}
 }
 
-func (k *known) namespaceLabels() map[string]string {
-	spec, level := &k.order.Spec, k.settings.PodSecurity
+func (in *inputs) namespaceLabels() map[string]string {
+	spec, level := &in.order.Spec, in.settings.PodSecurity
 	labels := map[string]string{
 		labelTenant: "true", labelTeam: spec.Team, labelTier: string(spec.ResourceTier),
 		// An old version that the namespace had would weaken the level. The warning reaches whoever applies a Deployment.
@@ -57,10 +59,10 @@ func (k *known) namespaceLabels() map[string]string {
 }
 
 // replacedLabels returns the namespace's labels that the order would give another value.
-func (k *known) replacedLabels() []string {
+func (in *inputs) replacedLabels() []string {
 	var replaced []string
-	for label, value := range k.namespaceLabels() {
-		if was, has := k.found[keyNamespace].Metadata.Labels[label]; has && was != value {
+	for label, value := range in.namespaceLabels() {
+		if was, has := in.found[keyNamespace].Metadata.Labels[label]; has && was != value {
 			replaced = append(replaced, label+"="+was)
 		}
 	}
@@ -73,10 +75,10 @@ func podSecurityOf(labels map[string]string) string {
 }
 
 // keptNamespace returns a manifest that leaves the labels and annotations of the function as they are.
-func (k *known) keptNamespace() *structpb.Struct {
-	ns, meta := k.found[keyNamespace], k.part(keyNamespace).meta()
+func (in *inputs) keptNamespace() *structpb.Struct {
+	ns, meta := in.found[keyNamespace], in.part(keyNamespace).meta()
 	meta.Labels, meta.Annotations = maps.Clone(ns.Metadata.Labels), maps.Clone(ns.Metadata.Annotations)
-	isPlanned := k.namespaceLabels()
+	isPlanned := in.namespaceLabels()
 	maps.DeleteFunc(meta.Labels, func(label, _ string) bool {
 		_, planned := isPlanned[label]
 		return !planned && !strings.HasPrefix(label, xr.Domain)

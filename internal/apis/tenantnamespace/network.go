@@ -17,12 +17,12 @@ func (p *planner) addNetworkPolicies() {
 	p.add(keyPolicy, networkPolicy(p.part(keyPolicy), p.order.Spec.AllowIngressFrom))
 	p.add(keyPlatformPolicy, networkPolicy(p.part(keyPlatformPolicy), p.settings.IngressNamespaces))
 	if p.reachesAllTenants() {
-		p.notes = append(p.notes, "The namespace is in the setting ingressNamespaces, so the team's pods can reach every tenant.")
+		p.Notes = append(p.Notes, "The namespace is in the setting ingressNamespaces, so the team's pods can reach every tenant.")
 	}
 }
 
-func (k *known) reachesAllTenants() bool {
-	return slices.Contains(k.settings.IngressNamespaces, k.order.Name)
+func (in *inputs) reachesAllTenants() bool {
+	return slices.Contains(in.settings.IngressNamespaces, in.order.Name)
 }
 
 // admitted always has the tenant itself, because a rule with no source would admit everybody.
@@ -34,19 +34,23 @@ func admitted(tenant string, others []string) []string {
 
 func networkPolicy(p part, others []string) *structpb.Struct {
 	// The API server sets this label, so nobody can pass for another namespace.
-	byName := metav1.LabelSelectorRequirement{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: admitted(p.tenant, others)}
-	return xr.Manifest(networkingv1.NetworkPolicy{TypeMeta: p.Meta(), ObjectMeta: p.meta(), Spec: networkingv1.NetworkPolicySpec{
-		PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
-		Ingress: []networkingv1.NetworkPolicyIngressRule{{From: []networkingv1.NetworkPolicyPeer{
-			{NamespaceSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{byName}}},
-		}}},
-	}})
+	byName := metav1.LabelSelectorRequirement{
+		Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: admitted(p.tenant, others),
+	}
+	return xr.Manifest(networkingv1.NetworkPolicy{
+		TypeMeta: p.Meta(), ObjectMeta: p.meta(), Spec: networkingv1.NetworkPolicySpec{
+			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
+			Ingress: []networkingv1.NetworkPolicyIngressRule{{From: []networkingv1.NetworkPolicyPeer{
+				{NamespaceSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{byName}}},
+			}}},
+		},
+	})
 }
 
 // admittedBy returns the namespaces that one of our policies names.
 func admittedBy(manifest *structpb.Struct) []string {
 	var names []string
-	spec, _ := pbstruct.Read[networkingv1.NetworkPolicySpec](pbstruct.Object(manifest, "spec"))
+	spec := pbstruct.As[networkingv1.NetworkPolicySpec](manifest, "spec")
 	for _, rule := range spec.Ingress {
 		for _, peer := range rule.From {
 			if s := peer.NamespaceSelector; s != nil && len(s.MatchExpressions) == 1 {

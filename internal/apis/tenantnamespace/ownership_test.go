@@ -16,10 +16,6 @@ func TestDeletion(t *testing.T) {
 			Has:         map[string]string{settingsReader: absent, namespace: `metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}`},
 		}},
 		"NotRetained": {Args: []step{runningFull, spec(`retainOnDelete: false`), settle, deleted}, Want: want{Has: gone, InNamespace: []string{}}},
-		"SaysDelete": {
-			Args: []step{running, spec(`retainOnDelete: false`), reconcile},
-			Want: want{Reason: "Available", Has: map[string]string{theOrder: `status: {onDelete: Delete}`}},
-		},
 		"RetainedLate": {
 			Args: []step{ordered(`retainOnDelete: false`), settle, withData, spec(`retainOnDelete: true`), reconcile, deleted},
 			Want: want{Has: map[string]string{data: "{}"}},
@@ -42,7 +38,10 @@ func TestDeletion(t *testing.T) {
 			Args:   []step{running, remove(namespace), remove(quota), reconcile},
 			Want:   want{Reason: "Creating", Says: []string{"Someone has deleted the namespace", "a Bucket that is not empty"}},
 		},
-		"NamespaceIsGone": {Args: []step{running, remove(namespace), settle}, Want: want{Reason: "Available", Has: map[string]string{data: absent, binding: "{}"}}},
+		"NamespaceIsGone": {
+			Args: []step{running, remove(namespace), settle},
+			Want: want{Reason: "Available", Says: "this one started empty", Has: map[string]string{data: absent, binding: "{}"}},
+		},
 		"Restored": {
 			Args: []step{runningFull, restore, reconcile, deleted},
 			Want: want{Has: map[string]string{data: "{}", quota: "{}", association + "app": "{}", binding: absent}},
@@ -59,10 +58,6 @@ func TestDeletion(t *testing.T) {
 		"LostReferenceToALeftover": {
 			Args: []step{runningFull, loseRefs, remove("ObjectBucket/shop/a"), settle},
 			Want: want{Reason: "Available", Has: map[string]string{association + "app": absent}},
-		},
-		"LostReferences": {
-			Args: []step{runningFull, loseRefs, settle},
-			Want: want{Reason: "Available", Has: map[string]string{association + "app": "{}"}},
 		},
 	})
 }

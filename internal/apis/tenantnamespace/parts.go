@@ -6,7 +6,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -77,7 +76,8 @@ func partOf(key, tenant string) (part, bool) {
 	case key == keyAccess:
 		p.Type, p.stays = xr.Type{APIVersion: rbac, Kind: "RoleBinding"}, false
 	case key == keySettingsReader:
-		p.Type, p.namespace, p.name, p.stays = xr.Type{APIVersion: rbac, Kind: "ClusterRoleBinding"}, "", "tenantnamespace:"+tenant, false
+		p.Type, p.namespace, p.name, p.stays = xr.Type{APIVersion: rbac, Kind: "ClusterRoleBinding"}, "",
+			"tenantnamespace:"+tenant, false
 	case key == keyMonitor:
 		p.Type, p.stays = monitorType, false
 	case key == keyProviderConfig:
@@ -97,7 +97,9 @@ func (p part) is(o *xr.Object) bool {
 }
 
 func (p part) meta() metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: p.namespace, Name: p.name, Annotations: map[string]string{annotationTenant: p.tenant}}
+	return metav1.ObjectMeta{
+		Namespace: p.namespace, Name: p.name, Annotations: map[string]string{annotationTenant: p.tenant},
+	}
 }
 
 // owned gives a manifest the second owner that its part needs.
@@ -106,18 +108,4 @@ func (p part) owned(manifest *structpb.Struct, namespace *xr.Object) *structpb.S
 		return manifest
 	}
 	return xr.OwnedBy(manifest, namespace)
-}
-
-// kept returns a manifest that leaves the part's object as it is.
-func (p part) kept(o *xr.Object) *structpb.Struct {
-	manifest := o.Keep()
-	if p.key == keyMonitor {
-		// Its labels are from the settings.
-		manifest = pbstruct.Set(manifest, pbstruct.At(o.KeepWhole(), "metadata", "labels"), "metadata", "labels")
-	}
-	if p.namespace == "" {
-		return manifest
-	}
-	// Crossplane would fill this in only for an object that it observes.
-	return pbstruct.SetText(manifest, p.namespace, "metadata", "namespace")
 }

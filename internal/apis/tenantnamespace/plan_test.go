@@ -29,7 +29,7 @@ func TestPlan(t *testing.T) {
 			Reason: "The team gets in only when the quota counts.",
 			Args:   []step{ordered(""), reconcile, reconcile, reconcile, reconcile},
 			Want: want{
-				Reason: "Configuring", Says: []string{"Waiting for ResourceQuota tenant, RoleBinding tenant"},
+				Reason: "Configuring", Says: []string{"Waiting for ResourceQuota/tenant, RoleBinding/tenant and ClusterRoleBinding/tenantnamespace:shop."},
 				InNamespace: []string{quota, limits, policy, platformPolicy},
 			},
 		},
@@ -222,7 +222,7 @@ func TestAssociations(t *testing.T) {
 		},
 		"SilentProvider": {
 			Args: []step{runningFull, job, reconcile, reconcile},
-			Want: want{Reason: "Configuring", Says: []string{"ClusterProviderConfig aws-platform exists"}},
+			Want: want{Reason: "Configuring", Says: []string{"Waiting for PodIdentityAssociation/job.", "check that the EKS provider runs"}},
 		},
 		"TooMany": {
 			Reason: "Those that work come first.",

@@ -19,46 +19,54 @@ const recount corev1.ResourceName = "count/recounts.objectbucket.fn.crossplane.i
 
 const portsPerLoadBalancer = 10
 
-func (k *known) hard() corev1.ResourceList {
-	t := k.settings.Tier
+func (in *inputs) hard() corev1.ResourceList {
+	t := in.settings.Tier
 	hard := corev1.ResourceList{
-		corev1.ResourceRequestsCPU: t.CPU, corev1.ResourceRequestsMemory: t.Memory, corev1.ResourceLimitsMemory: t.MemoryLimit,
+		corev1.ResourceRequestsCPU: t.CPU, corev1.ResourceRequestsMemory: t.Memory,
+		corev1.ResourceLimitsMemory:    t.MemoryLimit,
 		corev1.ResourceRequestsStorage: t.Storage, corev1.ResourcePersistentVolumeClaims: t.Volumes,
 		corev1.ResourcePods: t.Pods, corev1.ResourceServicesLoadBalancers: t.LoadBalancers,
 		// All tenants share the node ports. A load balancer takes one for each of its ports.
-		corev1.ResourceServicesNodePorts: *resource.NewQuantity(portsPerLoadBalancer*t.LoadBalancers.Value(), resource.DecimalSI),
+		corev1.ResourceServicesNodePorts: *resource.NewQuantity(portsPerLoadBalancer*t.LoadBalancers.Value(),
+			resource.DecimalSI),
 	}
-	for _, plural := range k.orders {
-		hard[corev1.ResourceName("count/"+k.resource(plural))] = t.Orders
+	for _, plural := range in.orders {
+		hard[corev1.ResourceName("count/"+in.resource(plural))] = t.Orders
 	}
 	return hard
 }
 
 func (p *planner) addQuota() {
-	part, hard, o := p.part(keyQuota), p.hard(), p.own(keyQuota)
+	part, hard, o := p.part(keyQuota), p.hard(), p.Objects.Own(keyQuota)
 	status, isCounted, isUnknown := countedBy(o), true, false
 	for name, want := range hard {
 		got, isSeen := status.Hard[name]
 		_, isUsed := status.Used[name]
-		isCounted, isUnknown = isCounted && isUsed && got.Equal(want), isUnknown || isSeen && !isUsed
+		isCounted = isCounted && isUsed && got.Equal(want)
+		if isSeen && !isUsed {
+			isUnknown = true
+		}
 	}
 	if isUnknown && !o.LastPrompt().IsZero() {
 		hard[recount] = *resource.NewQuantity(o.LastPrompt().Unix(), resource.DecimalSI)
 	}
-	r := p.add(keyQuota, xr.Manifest(corev1.ResourceQuota{TypeMeta: part.Meta(), ObjectMeta: part.meta(), Spec: corev1.ResourceQuotaSpec{Hard: hard}}))
+	r := p.add(keyQuota, xr.Manifest(corev1.ResourceQuota{
+		TypeMeta: part.Meta(), ObjectMeta: part.meta(), Spec: corev1.ResourceQuotaSpec{Hard: hard},
+	}))
 	r.Confirmed, r.StatusIsStale = r.Confirmed && isCounted, isUnknown
 }
 
 // The quota refuses a container that has no requests and no memory limit.
 func (p *planner) addLimits() {
 	part, t := p.part(keyLimits), p.settings.Tier
-	p.add(keyLimits, xr.Manifest(corev1.LimitRange{TypeMeta: part.Meta(), ObjectMeta: part.meta(), Spec: corev1.LimitRangeSpec{
-		Limits: []corev1.LimitRangeItem{{
-			Type:           corev1.LimitTypeContainer,
-			DefaultRequest: corev1.ResourceList{corev1.ResourceCPU: t.ContainerCPU, corev1.ResourceMemory: t.ContainerMemory},
-			Default:        corev1.ResourceList{corev1.ResourceMemory: t.ContainerMemoryLimit},
-		}},
-	}}))
+	p.add(keyLimits,
+		xr.Manifest(corev1.LimitRange{TypeMeta: part.Meta(), ObjectMeta: part.meta(), Spec: corev1.LimitRangeSpec{
+			Limits: []corev1.LimitRangeItem{{
+				Type:           corev1.LimitTypeContainer,
+				DefaultRequest: corev1.ResourceList{corev1.ResourceCPU: t.ContainerCPU, corev1.ResourceMemory: t.ContainerMemory},
+				Default:        corev1.ResourceList{corev1.ResourceMemory: t.ContainerMemoryLimit},
+			}},
+		}}))
 }
 
 // countedBy returns the status of a quota, which may be nil.
@@ -66,7 +74,7 @@ func countedBy(quota *xr.Object) corev1.ResourceQuotaStatus {
 	if quota == nil {
 		return corev1.ResourceQuotaStatus{}
 	}
-	status, _ := pbstruct.Read[corev1.ResourceQuotaStatus](pbstruct.Object(quota.Raw, "status"))
+	status := pbstruct.As[corev1.ResourceQuotaStatus](quota.Raw, "status")
 	delete(status.Hard, recount)
 	return status
 }

@@ -133,7 +133,8 @@ func readContents(ctx context.Context, s session, c *Contents) error {
 		and o.identity is not null and o.type not in ('extension', 'default acl', 'user mapping') and coalesce(o.schema, '') !~ '^pg_'
 		and not exists (select from pg_depend where classid = d.classid and objid = d.objid and deptype in ('e', 'i') and classid <> 'pg_class'::regclass)
 		order by o.type <> 'schema', o.type = 'sequence', d.objid`, c.Database.Owner)
-	c.SuperusersObjects, errs[6] = texts(ctx, s, `select c.oid::regclass::text from `+relations+` join pg_roles r on r.oid = c.relowner
+	c.SuperusersObjects, errs[6] = texts(ctx, s, `select c.oid::regclass::text from `+relations+`
+			join pg_roles r on r.oid = c.relowner
 			where r.rolsuper and r.rolname <> $1 and c.relkind in ('r', 'p', 'v', 'm', 'f') and `+isUsers+` and not `+isInExtension+`
 		union all select p.oid::regproc::text from pg_proc p join pg_namespace n on n.oid = pronamespace join pg_roles r on r.oid = proowner
 			where r.rolsuper and r.rolname <> $1 and `+isUsers+` and prolang in (select oid from pg_language where lanpltrusted)

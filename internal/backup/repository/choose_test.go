@@ -84,14 +84,16 @@ func TestLatest(t *testing.T) {
 
 func TestExpired(t *testing.T) {
 	for name, tc := range map[string]struct{ backups, want []string }{
-		"ByAge":            {[]string{"good 15", "old 16", "good 14", "good 0"}, []string{"good 15", "old 16", "record of good 15"}},
-		"LastWithRows":     {[]string{"good 40", "good 30", "empty 20", "empty 0"}, []string{"empty 20", "good 40", "record of empty 20", "record of good 40"}},
-		"OfRelease2":       {[]string{"old 40", "old 30", "empty 0"}, []string{"old 40"}},
-		"EachDegree":       {[]string{"good 50", "old 40", "killed 30", "damaged 20", "empty 0"}, nil},
-		"OnlyReadSince":    {[]string{"good 30", "read 20", "read 0"}, []string{"read 20", "record of read 20"}},
-		"FutureIsNotLast":  {[]string{"good 30", "future 20", "empty 0"}, nil},
-		"FutureExpires":    {[]string{"future 20", "good 0"}, []string{"future 20", "record of future 20"}},
-		"WhatIsNotGood":    {[]string{"failed 30", "killed 20", "damaged 15", "failed 1", "good 0"}, []string{"damaged 15", "failed 30", "killed 20", "record of failed 30"}},
+		"ByAge":           {[]string{"good 15", "old 16", "good 14", "good 0"}, []string{"good 15", "old 16", "record of good 15"}},
+		"LastWithRows":    {[]string{"good 40", "good 30", "empty 20", "empty 0"}, []string{"empty 20", "good 40", "record of empty 20", "record of good 40"}},
+		"OfRelease2":      {[]string{"old 40", "old 30", "empty 0"}, []string{"old 40"}},
+		"EachDegree":      {[]string{"good 50", "old 40", "killed 30", "damaged 20", "empty 0"}, nil},
+		"OnlyReadSince":   {[]string{"good 30", "read 20", "read 0"}, []string{"read 20", "record of read 20"}},
+		"FutureIsNotLast": {[]string{"good 30", "future 20", "empty 0"}, nil},
+		"FutureExpires":   {[]string{"future 20", "good 0"}, []string{"future 20", "record of future 20"}},
+		"WhatIsNotGood": {
+			[]string{"failed 30", "killed 20", "damaged 15", "failed 1", "good 0"}, []string{"damaged 15", "failed 30", "killed 20", "record of failed 30"},
+		},
 		"RecordsAndOthers": {[]string{"orphan 20", "orphan 1", "theirs 99", "good 0"}, []string{"record of orphan 20"}},
 	} {
 		if diff := cmp.Diff(tc.want, slices.Sorted(slices.Values(listOf(tc.backups...).expired(daysAgo(14), "Restore")))); diff != "" {

@@ -21,9 +21,17 @@ func TestFirstUseOfAConfigIgnoresAStaleCache(t *testing.T) {
 	withEndpoint := func(endpoint string) client.Client {
 		at := v1alpha1.Server{Endpoint: endpoint}
 		return fake.NewClientBuilder().WithScheme(scheme).WithObjects(
-			&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "admin"}, Data: map[string][]byte{"accessKey": []byte("id"), "secretKey": []byte("secret")}},
-			&v1alpha1.ProviderConfig{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "minio"}, Spec: v1alpha1.ProviderConfigSpec{Server: at, SecretRef: v1alpha1.LocalSecretRef{Name: "admin"}}},
-			&v1alpha1.ClusterProviderConfig{ObjectMeta: metav1.ObjectMeta{Name: "minio"}, Spec: v1alpha1.ClusterProviderConfigSpec{Server: at, SecretRef: v1alpha1.SecretRef{Namespace: "team", Name: "admin"}}},
+			&corev1.Secret{
+				ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "admin"}, Data: map[string][]byte{"accessKey": []byte("id"), "secretKey": []byte("secret")},
+			},
+			&v1alpha1.ProviderConfig{
+				ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "minio"},
+				Spec:       v1alpha1.ProviderConfigSpec{Server: at, SecretRef: v1alpha1.LocalSecretRef{Name: "admin"}},
+			},
+			&v1alpha1.ClusterProviderConfig{
+				ObjectMeta: metav1.ObjectMeta{Name: "minio"},
+				Spec:       v1alpha1.ClusterProviderConfigSpec{Server: at, SecretRef: v1alpha1.SecretRef{Namespace: "team", Name: "admin"}},
+			},
 		).Build()
 	}
 	server := withEndpoint("http://new:9000")

@@ -58,6 +58,8 @@ func (h *history) checkAvailableInMinIO(o *order) {
 func (h *history) checkDeletionInMinIO(o *order) {
 	id, retains, isLoose := o.ID(), o.asksForRetention() || pbstruct.Text(o.Order(), "status", "onDelete") == "Retain", h.hasLooseCopy(o)
 	buckets, users := maps.Clone(h.MinIO.Buckets), maps.Clone(h.MinIO.Users)
+	// A faulty order without references cannot be told from a new one, which adopts nothing.
+	hasNothing := o.isRefused() && o.Composed("bucket") == nil
 	o.DeleteOrder()
 	for name := range buckets {
 		mayGo := !retains && h.owners[name] == id
@@ -69,7 +71,7 @@ func (h *history) checkDeletionInMinIO(o *order) {
 			isNobodys := u == nil && name != "foreign" && !o.isCopy
 			h.require(ownBucketOnly, stays || isNobodys, "deleting %s deletes the user %s of another", id, name)
 		} else {
-			h.require(grantsEnd, !stays || u.released || isLoose, "the user %s outlives its order %s", name, id)
+			h.require(grantsEnd, !stays || u.released || isLoose || hasNothing, "the user %s outlives its order %s", name, id)
 		}
 	}
 }

@@ -159,6 +159,9 @@ func (h *history) checkUsers(o *order) {
 		case !simulator.May(object, "Update") && isHeld && !manages:
 			// The order cannot know that it is no copy.
 			continue
+		case first == nil && len(kube.Owners(object)) == 0 && o.isRefused():
+			// It cannot be told from a new order, which adopts nothing while it has a fault.
+			continue
 		}
 		listed, rights := o.lists(u.account), h.MinIO.Users[name].Rights()
 		h.require(grantsEnd, len(listed) > 0 || isHeld, "%s no longer lists %s, but MinIO still has its user", o.ID(), u.account)
@@ -169,4 +172,8 @@ func (h *history) checkUsers(o *order) {
 				"%s of %s can still use the bucket %s", u.account, o.ID(), bucket)
 		}
 	}
+}
+
+func (o *order) isRefused() bool {
+	return strings.HasPrefix(kube.ConditionOf(o.Order(), "Provisioned").Reason, "Invalid")
 }

@@ -10,7 +10,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/backup/report"
 	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -29,25 +28,19 @@ type Order struct {
 }
 
 // Parse reads and checks an order. With faults, the order has the fields that could be read.
-func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct.UnknownFields) (*Order, fault.List) {
+func Parse(from *structpb.Struct, costCenters *costcenter.Rule, mode xr.Mode) (*Order, fault.List) {
 	var faults fault.List
 	o := &Order{Spec: Spec{TargetKind: Database, TimeZone: "UTC", RetentionDays: 14, Verify: report.ByRestore}}
-	composite, spec := xr.ReadComposite(from, &faults)
-	o.Composite = composite
-	o.Was, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
-	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
-	isGiven := func(field string) bool { return pbstruct.At(spec, field).AsInterface() != nil }
+	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &o.Was, &faults)
 
 	xr.CheckName("metadata.name", o.Name, "the order", &faults)
-	if o.Namespace == "" {
-		faults.Addf("metadata.namespace", "is missing: write the team's namespace")
-	}
+	o.CheckNamespace(&faults)
 	s := &o.Spec
 	xr.CheckName("spec.target", s.Target, "a PostgresDatabase or a Secret", &faults)
-	if isGiven("bucket") {
+	if xr.IsGiven(from, "bucket") {
 		xr.CheckName("spec.bucket", s.Bucket, "an ObjectBucket", &faults)
 	}
-	if isGiven("passwordSecret") {
+	if xr.IsGiven(from, "passwordSecret") {
 		xr.CheckName("spec.passwordSecret", s.PasswordSecret, "a Secret", &faults)
 	}
 	if s.TargetKind != Database && s.TargetKind != Secret {
@@ -60,11 +53,11 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct
 		faults.Addf("spec.retentionDays", "%d is not valid: write a number from 1 to %d", s.RetentionDays, maxRetentionDays)
 	}
 	switch {
-	case isGiven("costCenter") && isGiven("bucket"):
+	case xr.IsGiven(from, "costCenter") && xr.IsGiven(from, "bucket"):
 		faults.Addf("spec.costCenter", "is only for a bucket that the schedule orders: remove it, or remove spec.bucket")
-	case isGiven("costCenter"):
+	case xr.IsGiven(from, "costCenter"):
 		costCenters.Check(s.CostCenter, &faults)
-	case s.TargetKind == Secret && !isGiven("bucket"):
+	case s.TargetKind == Secret && !xr.IsGiven(from, "bucket"):
 		faults.Addf("spec.costCenter", "is missing, and a Secret has none: write who pays for the bucket, or name one in spec.bucket")
 	}
 	ParseTimes(s.CronSchedule, s.TimeZone, &faults)

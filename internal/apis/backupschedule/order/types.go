@@ -5,7 +5,11 @@
 // +kubebuilder:validation:Optional
 package order
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"example.com/platform/function-objectbucket/internal/xr"
+)
 
 // A BackupSchedule dumps a PostgreSQL database into a bucket, again and again.
 // +kubebuilder:object:root=true
@@ -131,7 +135,8 @@ type Status struct {
 	// +kubebuilder:validation:Format=date-time
 	LastSuccessTime string `json:"lastSuccessTime,omitempty"`
 
-	// The database's Secret and the repository that the fields about runs and backups describe. They start afresh when it changes.
+	// The database's Secret and the repository that the fields about runs and backups describe.
+	// They start afresh when it changes.
 	BackupsOf string `json:"backupsOf,omitempty"`
 
 	// The newest 20 good backups, the newest first.
@@ -157,7 +162,5 @@ type Status struct {
 	// +kubebuilder:validation:Format=date-time
 	NextRunTime string `json:"nextRunTime,omitempty"`
 
-	// The generation of the order that is provisioned. It is absent while
-	// Provisioned is false.
-	ProvisionedGeneration int64 `json:"provisionedGeneration,omitempty"`
+	xr.Generations `json:",inline"`
 }

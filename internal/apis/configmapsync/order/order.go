@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -31,12 +30,10 @@ type Order struct {
 }
 
 // Parse reads and checks an order. It returns what it could read, even if there are faults.
-func Parse(from *structpb.Struct, unknown pbstruct.UnknownFields) (*Order, fault.List) {
+func Parse(from *structpb.Struct, mode xr.Mode) (*Order, fault.List) {
 	var faults fault.List
-	composite, spec := xr.ReadComposite(from, &faults)
-	o := &Order{Composite: composite}
-	o.Status, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
-	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
+	o := &Order{}
+	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &o.Status, &faults)
 
 	// The name becomes the value of a label.
 	if o.Name == "" || len(validation.IsValidLabelValue(o.Name)) > 0 {

@@ -8,6 +8,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/testfile"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 var base = kube.YAML(`{metadata: {name: sync}, spec: {sourceNamespace: default, sourceName: app-config, targetNamespaces: [staging]}}`)
@@ -23,7 +24,7 @@ func TestCases(t *testing.T) {
 		if pbstruct.At(tc, "metadata") != nil {
 			continue
 		}
-		_, faults := Parse(kube.Merge(base, pbstruct.Set(nil, pbstruct.At(tc, "spec"), "spec")), pbstruct.RefuseUnknown)
+		_, faults := Parse(kube.Merge(base, pbstruct.Set(nil, pbstruct.At(tc, "spec"), "spec")), xr.FromFiles)
 		field, fix, got := pbstruct.Text(tc, "fault"), pbstruct.Text(tc, "check"), faults.String()
 		if len(faults.Lines()) != min(1, len(field)) || !strings.HasPrefix(got, field) || !strings.Contains(got, fix) {
 			t.Errorf("%v: got %q, want %q and %q", pbstruct.At(tc, "spec").AsInterface(), got, field, fix)
@@ -46,7 +47,7 @@ func TestLimits(t *testing.T) {
 		`metadata: {name: ` + strings.Repeat("a", 64) + `}`: "metadata.name",
 		`spec: {targetNamespace: [a]}`:                      "spec.targetNamespace",
 	} {
-		if _, faults := Parse(kube.Merge(base, kube.YAML(patch)), pbstruct.RefuseUnknown); strings.Join(faults.Fields(), ",") != want {
+		if _, faults := Parse(kube.Merge(base, kube.YAML(patch)), xr.FromFiles); strings.Join(faults.Fields(), ",") != want {
 			t.Errorf("%.80s: got %q, want a fault of %q", patch, faults.String(), want)
 		}
 	}

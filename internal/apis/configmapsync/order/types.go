@@ -5,7 +5,11 @@
 // +kubebuilder:validation:Optional
 package order
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"example.com/platform/function-objectbucket/internal/xr"
+)
 
 // A ConfigMapSync keeps copies of one ConfigMap in other namespaces.
 // +kubebuilder:object:root=true
@@ -92,10 +96,10 @@ type Status struct {
 	LastSyncHash string `json:"lastSyncHash,omitempty"`
 
 	// What deleting the order would do now: Retain every copy, or Delete them.
-	OnDelete OnDelete `json:"onDelete,omitempty"`
+	// +kubebuilder:validation:Enum=Retain;Delete
+	OnDelete xr.OnDelete `json:"onDelete,omitempty"`
 
-	// The generation of the order that is provisioned. It is absent while Provisioned is false.
-	ProvisionedGeneration int64 `json:"provisionedGeneration,omitempty"`
+	xr.Generations `json:",inline"`
 }
 
 // A Skip is a target that the order leaves out.
@@ -119,14 +123,4 @@ const (
 	QuotaFull            SkipReason = "QuotaFull"
 	CopyImmutable        SkipReason = "CopyImmutable"
 	CopyTerminating      SkipReason = "CopyTerminating"
-)
-
-// OnDelete is what deletion does to the copies.
-// +kubebuilder:validation:Enum=Retain;Delete
-type OnDelete string
-
-// What can happen to the copies.
-const (
-	Retain OnDelete = "Retain"
-	Delete OnDelete = "Delete"
 )

@@ -1,17 +1,56 @@
-// Package backend has what the plans for AWS and for MinIO have in common.
+// Package backend has what ObjectBucket needs of a backend, and what the backends have in common.
 package backend
 
 import (
+	"cmp"
 	"maps"
+
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/permissions"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/review"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
+	"example.com/platform/function-objectbucket/internal/change"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/installation"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
+
+// A Backend is where an order's bucket is. An order never changes it. A function may be nil if its comment says so.
+type Backend struct {
+	*composed.Provider
+	Settings settings.Variant
+	// Fields has those of the spec that it takes. Any other is refused.
+	Fields fault.Fields
+	// Check, if set, refuses values. The previous order is nil, unless diff judges an edit.
+	Check func(o, previous *order.Order, faults *fault.List)
+	// Permit, if set, checks its own options against the settings.
+	Permit func(*permissions.Checker)
+
+	// CanReturn gives the types that a backup can bring back to a settled order.
+	CanReturn func(composed.Objects) []xr.Type
+	// NamedParts, if set, gives the parts whose names another order could have, by key.
+	NamedParts func(*order.Order) map[string]string
+
+	// Plan must not be used if there are faults.
+	Plan     func(*Input) (*Plan, fault.List)
+	Remedies xr.Remedies
+	ARN      func(composed.Identity) string
+
+	// Withdraw returns the forProvider of a managed resource on hold.
+	Withdraw func(permissions.Withdrawal, *composed.Object) *structpb.Struct
+	// Revoke, if set, returns new resources that end access to a proven bucket, on hold.
+	Revoke func(permissions.Withdrawal, composed.Objects, composed.Missing) map[string]xr.Desired
+	// HeldControls is needed if its plans have controls. It returns those that a hold leaves met.
+	HeldControls func(last *order.SecurityControls, sent xr.Progress, faults *fault.List) *order.SecurityControls
+
+	Compare func(before, after review.Side) change.List
+	// Unique, if set, gives what no second order may have, beside the bucket.
+	Unique func(*order.Order) []xr.Unique
+}
 
 // Input is all that a plan depends on.
 type Input struct {
@@ -27,20 +66,12 @@ type Input struct {
 	Mode            composed.Mode
 	// ReplicaMustLook is set while the replica may only be observed.
 	ReplicaMustLook bool
-	// FromFiles is set if no provider will report on the bucket.
-	FromFiles bool
 }
 
 // A Plan has the managed resources that an order leads to.
 type Plan struct {
-	Resources []xr.Resource
-
-	// Ending has the keys that are in the first step of their removal.
-	Ending []string
-	// Refused has the options that the bucket goes without.
-	Refused fault.List
-	// Notes are what the team should know, although nothing is wrong.
-	Notes []string
+	// Plan has only resources, the keys that are ending, refused options and notes.
+	xr.Plan
 	// TagsArePending is set while the first bucket's tags are on their way to AWS.
 	TagsArePending bool
 	// ReplicaKey is the key of the bucket that objects are copied to, or "".
@@ -61,9 +92,11 @@ func (in *Input) Annotations(externalName string) map[string]string {
 // NewBucket returns a Bucket object without its parameters.
 func (in *Input) NewBucket(t xr.Type, id composed.Identity) xr.Managed {
 	m := xr.Managed{
-		Type:     t,
-		Metadata: xr.Meta{Name: id.Object, Labels: map[string]string{composed.LabelBucket: id.Name}, Annotations: in.Annotations(id.Name)},
-		Spec:     xr.Spec{ManagementPolicies: xr.ManageAll, ProviderConfigRef: id.ProviderConfig},
+		Type: t,
+		Metadata: xr.Meta{
+			Name: id.Object, Labels: map[string]string{composed.LabelBucket: id.Name}, Annotations: in.Annotations(id.Name),
+		},
+		Spec: xr.Spec{ManagementPolicies: xr.ManageAll, ProviderConfigRef: id.ProviderConfig},
 	}
 	if in.Order.Spec.Retains() {
 		m.Spec.ManagementPolicies = xr.NeverDelete
@@ -89,7 +122,8 @@ func (in *Input) Tags(isManaged bool) map[string]string {
 
 // WantsVersions reports whether some options, or else the baseline, turn versioning on.
 func (in *Input) WantsVersions(options *order.Spec) bool {
-	if v := options.Versioning; v != nil && (v.Enabled != nil || v.KeepOldVersionsDays != nil || len(v.Transitions) > 0) {
+	if v := cmp.Or(options.Versioning, &order.Versioning{}); v.Enabled != nil || v.KeepOldVersionsDays != nil ||
+		len(v.Transitions) > 0 {
 		return !options.SuspendsVersioning()
 	}
 	return in.Settings.Hardened()

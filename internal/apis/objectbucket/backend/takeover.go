@@ -42,7 +42,8 @@ func (t *TakeOver) NoteExpiry(keepOldVersionsDays *int32, rules []order.Lifecycl
 	}
 	for _, r := range rules {
 		if r.ExpireAfterDays != nil {
-			t.Deletes = append(t.Deletes, fmt.Sprintf("objects under %s after %d days", fault.Quote(r.Prefix), *r.ExpireAfterDays))
+			t.Deletes = append(t.Deletes,
+				fmt.Sprintf("objects under %s after %d days", fault.Quote(r.Prefix), *r.ExpireAfterDays))
 		}
 	}
 }
@@ -56,7 +57,8 @@ func (t *TakeOver) Sentences(store string) []string {
 		sentences = append(sentences, "Taking over would replace "+strings.Join(t.Replaced, ", ")+".")
 	}
 	if len(t.Refuses) > 0 {
-		sentences = append(sentences, store+" would then refuse "+strings.Join(t.Refuses, ", ")+". Check that nothing relies on these.")
+		sentences = append(sentences,
+			store+" would then refuse "+strings.Join(t.Refuses, ", ")+". Check that nothing relies on these.")
 	}
 	if len(t.Stays) > 0 {
 		sentences = append(sentences, "It would leave as they are "+strings.Join(t.Stays, ", ")+".")

@@ -99,7 +99,7 @@ type DefaultEncryption struct {
 func readBucket(r *xr.Object) *Bucket {
 	b := &Bucket{Name: cmp.Or(r.Metadata.Annotations[xr.AnnotationExternalName], r.Metadata.Name)}
 	pbstruct.Decode(r.Spec.ForProvider, &b.Sent, "spec.forProvider", pbstruct.IgnoreUnknown, &r.Faults)
-	b.State, _ = pbstruct.Read[BucketState](r.Status.AtProvider)
+	b.State = pbstruct.As[BucketState](r.Status.AtProvider)
 	if key := r.Sent("ownerTag"); r.Is(MinIOBucketType) && key != "" && !r.ObservesOnly() {
 		if owner, isTagged := b.State.Tags[key]; isTagged && owner != b.Sent.Tags[key] {
 			b.State, b.HasAnotherOwner = BucketState{}, true

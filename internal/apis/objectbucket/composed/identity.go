@@ -45,7 +45,9 @@ type Replica struct {
 }
 
 func nameSource(o *order.Order, s *settings.Effective) names.Source {
-	return names.Source{Prefix: s.NamePrefix, Installation: s.Installation, Namespace: o.Namespace, Name: o.Name, UID: o.UID}
+	return names.Source{
+		Prefix: s.NamePrefix, Installation: s.Installation, Namespace: o.Namespace, Name: o.Name, UID: o.UID,
+	}
 }
 
 // NewIdentity returns the bucket that an order would get if it were new.
@@ -76,7 +78,9 @@ func (all Objects) FirstBucket(o *order.Order, s *settings.Effective, missing Mi
 
 // Replica returns the replica of the first bucket in a region. One that existed
 // keeps its name, even if the settings would now give another.
-func (all Objects) Replica(o *order.Order, s *settings.Effective, first Identity, region string, missing Missing) Replica {
+func (all Objects) Replica(
+	o *order.Order, s *settings.Effective, first Identity, region string, missing Missing,
+) Replica {
 	source := nameSource(o, s)
 	computed := source.NewReplica(first.Name, region)
 	r := Replica{Identity: Identity{Name: computed, Region: region, ProviderConfig: first.ProviderConfig}}
@@ -97,7 +101,7 @@ func (all Objects) knownReplicas(o *order.Order, missing Missing) []string {
 	found := append(missing.Buckets(), aws.BucketOfARN(o.Status.ReplicaARN))
 	var rules []ReplicationRule
 	if replication := all[KeyReplication]; replication != nil {
-		sent, _ := pbstruct.Read[struct {
+		sent := pbstruct.As[struct {
 			Rules []ReplicationRule `json:"rule"`
 		}](replication.Spec.ForProvider)
 		rules = sent.Rules

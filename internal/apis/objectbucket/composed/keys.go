@@ -56,7 +56,6 @@ var (
 	LockType         = s3Type("BucketObjectLockConfiguration")
 	NotificationType = s3Type("BucketNotification")
 	ReplicationType  = s3Type("BucketReplicationConfiguration")
-	metricsType      = s3Type("BucketMetric")
 	InventoryType    = s3Type("BucketInventory")
 )
 
@@ -79,7 +78,7 @@ var Configurations = []Configuration{
 	{KeyObjectLock, LockType},
 	{KeyNotification, NotificationType},
 	{KeyReplication, ReplicationType},
-	{KeyMetrics, metricsType},
+	{KeyMetrics, s3Type("BucketMetric")},
 	{KeyInventory, InventoryType},
 }
 
@@ -106,7 +105,7 @@ type KeyInfo struct {
 func (k KeyInfo) IsOurs() bool { return k.Type.Kind != "" }
 
 // IsStorage reports whether the key is that of a managed resource of either backend.
-func (k KeyInfo) IsStorage() bool { return backendOf(k.Type.APIVersion) != nil }
+func (k KeyInfo) IsStorage() bool { return providerOf(k.Type.APIVersion) != nil }
 
 // IsConfiguration reports whether the key is that of a part of a bucket's configuration.
 func (k KeyInfo) IsConfiguration() bool {

@@ -67,7 +67,8 @@ func (all Objects) lateCreate(bucket *Object) string {
 		if part == nil {
 			continue
 		}
-		wasInForce := part.Reported("policy") != "" || pbstruct.Text(part.Status.AtProvider, "versioningConfiguration", "status") == "Enabled"
+		wasInForce := part.Reported("policy") != "" ||
+			pbstruct.Text(part.Status.AtProvider, "versioningConfiguration", "status") == "Enabled"
 		// A part is composed only for a bucket that exists. The two times are from different clocks.
 		const skew = 5 * time.Second
 		composed, err := time.Parse(time.RFC3339, max(part.Metadata.Created, bucket.Metadata.Created))

@@ -82,6 +82,12 @@ func (o *Object) hasUID(annotation string, of *order.Order) bool {
 // Manages reports whether this is an object for which the provider changes S3.
 func (o *Object) Manages() bool { return o != nil && !o.ObservesOnly() }
 
+// IsManagedFor is Manages that also counts a suspended object.
+func (o *Object) IsManagedFor(by *order.Order) bool { return o.Manages() || o.IsSuspended(by) }
+
+// OnlyLooks reports whether an object observes something that the order has never managed.
+func (o *Object) OnlyLooks(by *order.Order) bool { return o != nil && !o.IsManagedFor(by) }
+
 // A Finding is what the provider has found under a name that it only observes.
 type Finding int
 
@@ -111,4 +117,9 @@ func (o *Object) Finding(by *order.Order) Finding {
 // FoundNothing reports whether the provider says that what an object observes does not exist.
 func (o *Object) FoundNothing() bool {
 	return o != nil && strings.Contains(o.Failure(), "external resource does not exist")
+}
+
+// MayBeCopy reports whether a restored Bucket only observes, because its bucket is not known to be its order's.
+func MayBeCopy(o *xr.Object) bool {
+	return o.ObservesOnly() && o.Metadata.Annotations[AnnotationSuspended] != ""
 }

@@ -16,8 +16,8 @@ type Object struct {
 	xr.Object
 
 	Key KeyInfo
-	// Backend is set if the object is a managed resource of one.
-	Backend *Backend
+	// Provider is set if the object is a managed resource of one.
+	Provider *Provider
 	// Bucket is set if the object is a Bucket.
 	Bucket *Bucket
 	// Recovered is set if the object is the order's, but its resourceRefs lack it.
@@ -30,8 +30,8 @@ type Objects map[string]*Object
 // Read reads the object of a key.
 func Read(key string, from *structpb.Struct) *Object {
 	o := &Object{Object: xr.ReadObject(from)}
-	o.Backend = backendOf(o.APIVersion)
-	o.Key = cmp.Or(o.Backend, AWS).ParseKey(key)
+	o.Provider = providerOf(o.APIVersion)
+	o.Key = cmp.Or(o.Provider, AWS).ParseKey(key)
 	if o.Is(BucketType) || o.Is(MinIOBucketType) {
 		o.Bucket = readBucket(&o.Object)
 	}
@@ -75,7 +75,7 @@ func (o *Object) BucketName() string {
 }
 
 // IsStorage reports whether this is a managed resource of either backend, under any key.
-func (o *Object) IsStorage() bool { return o.Backend != nil }
+func (o *Object) IsStorage() bool { return o.Provider != nil }
 
 // IsFromTemplate reports whether a Bucket is still as an earlier Composition left it.
 func (o *Object) IsFromTemplate() bool {
@@ -117,7 +117,8 @@ func (all Objects) AnyObject(replica string) *Object {
 // AskForLock reports whether an object asks for Object Lock on the first bucket.
 func (all Objects) AskForLock() bool {
 	first := all[KeyBucket]
-	return all[KeyObjectLock] != nil || first != nil && pbstruct.At(first.Spec.ForProvider, "objectLock") != nil
+	isInBucket := first != nil && pbstruct.At(first.Spec.ForProvider, "objectLock") != nil
+	return all[KeyObjectLock] != nil || isInBucket
 }
 
 // ReplicaRegions returns the regions in which the order has a replica's Bucket, sorted.

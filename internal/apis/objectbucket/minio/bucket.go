@@ -29,7 +29,7 @@ func newBucket(in *backend.Input) *bucket {
 	b := &bucket{in: in, observed: in.Objects[composed.KeyBucket]}
 	if b.observed != nil {
 		b.sent = parametersOf(b.observed)
-		b.state, _ = pbstruct.Read[bucketState](b.observed.Status.AtProvider)
+		b.state = pbstruct.As[bucketState](b.observed.Status.AtProvider)
 	}
 	return b
 }
@@ -71,10 +71,11 @@ func (b *bucket) asInherited(planned xr.Managed) *structpb.Struct {
 	if _, isTagged := b.sent.Tags[tags.Order]; !isTagged {
 		manifest = pbstruct.Set(manifest, structpb.NewStringValue(b.in.Order.ID()), "spec", "forProvider", "tags", tags.Order)
 	}
-	if spec.Retains() && b.observed.MayDelete() || b.observed.IsSuspended(b.in.Order) {
+	needsRetention := spec.Retains() && b.observed.MayDelete()
+	if needsRetention || b.observed.IsSuspended(b.in.Order) {
 		manifest = xr.WithPolicies(manifest, xr.NeverDelete)
 	}
-	if b.sent.ForceDestroy && (spec.Retains() || !spec.ForceDestroy) {
+	if mayPurge := spec.ForceDestroy && !spec.Retains(); b.sent.ForceDestroy && !mayPurge {
 		manifest = pbstruct.Set(manifest, structpb.NewBoolValue(false), "spec", "forProvider", "forceDestroy")
 	}
 	return manifest
@@ -123,7 +124,9 @@ func (b *bucket) lifecycle() []lifecycleRule {
 	}
 	// Check has refused transitions, so each rule expires objects.
 	for _, r := range spec.Lifecycle {
-		rules = append(rules, lifecycleRule{ID: names.ContentID("order-", []byte(r.Prefix)), Prefix: r.Prefix, ExpireAfterDays: *r.ExpireAfterDays})
+		rules = append(rules, lifecycleRule{
+			ID: names.ContentID("order-", []byte(r.Prefix)), Prefix: r.Prefix, ExpireAfterDays: *r.ExpireAfterDays,
+		})
 	}
 	slices.SortFunc(rules, func(x, y lifecycleRule) int { return strings.Compare(x.ID, y.ID) })
 	return rules

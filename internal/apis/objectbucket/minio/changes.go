@@ -2,7 +2,6 @@ package minio
 
 import (
 	"cmp"
-	"slices"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
@@ -27,7 +26,8 @@ func Compare(before, after review.Side) change.List {
 	c.Grants(grantedIn(before), grantedIn(after))
 	c.Versioning(was.Versioning == enabled, is.Versioning == enabled)
 	c.Expiry(expiryOf(was), expiryOf(is))
-	c.Lock(*cmp.Or(was.ObjectLock, &order.ObjectLock{}), *cmp.Or(is.ObjectLock, &order.ObjectLock{}), "MinIO lets no user shorten such a lock.")
+	c.Lock(*cmp.Or(was.ObjectLock, &order.ObjectLock{}), *cmp.Or(is.ObjectLock, &order.ObjectLock{}),
+		"MinIO lets no user shorten such a lock.")
 	switch {
 	case was.QuotaGi == is.QuotaGi:
 	case is.QuotaGi == 0:
@@ -37,12 +37,6 @@ func Compare(before, after review.Side) change.List {
 	default:
 		c.Addf(change.NoRisk, "The bucket can hold %d GiB instead of %d.", is.QuotaGi, was.QuotaGi)
 	}
-	// Nothing may change in silence, even where there are no better words.
-	for _, key := range after.Objects.UserKeys() {
-		if old, now := before.Objects[key], after.Objects[key]; old != nil && old.Sent("policy") != now.Sent("policy") && slices.Equal(grantsOf(old), grantsOf(now)) {
-			c.Addf(change.NoRisk, "A detail of the resource %s changes. preview shows it.", key)
-		}
-	}
 	return c.Changes()
 }
 
@@ -51,7 +45,10 @@ func grantedIn(side review.Side) []policy.Granted {
 	for _, key := range side.Objects.UserKeys() {
 		user := side.Objects[key]
 		for _, g := range grantsOf(user) {
-			all = append(all, policy.Granted{Grantee: order.Grantee{ServiceAccount: user.Key.ServiceAccount, Namespace: user.Metadata.Namespace}, Level: g.Level, Prefix: g.Prefix})
+			all = append(all, policy.Granted{
+				Grantee: order.Grantee{ServiceAccount: user.Key.ServiceAccount, Namespace: user.Metadata.Namespace}, Level: g.Level,
+				Prefix: g.Prefix,
+			})
 		}
 	}
 	return all

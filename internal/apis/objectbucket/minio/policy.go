@@ -39,11 +39,15 @@ var denials = []statement{
 	// s3:DeleteObject alone would delete versions too.
 	{Effect: policy.Deny, Action: []string{"s3:DeleteObjectVersion"}, Resource: []string{arnPrefix + "*"}},
 	// An upload that names a version replaces it, even a locked one. A copy names the version of its source.
-	{Effect: policy.Deny, Action: []string{"s3:PutObject"}, Resource: []string{arnPrefix + "*"}, Condition: map[string]map[string][]string{
+	{Effect: policy.Deny, Action: []string{"s3:PutObject"}, Resource: []string{
+		arnPrefix + "*",
+	}, Condition: map[string]map[string][]string{
 		"StringLike": {"s3:versionid": {"?*"}}, "Null": {"s3:x-amz-copy-source": {"true"}},
 	}},
 	// Any user can get temporary credentials, for up to a year. Those would outlive a replaced key.
-	{Effect: policy.Deny, Action: []string{"s3:*"}, Resource: []string{arnPrefix + "*"}, Condition: map[string]map[string][]string{
+	{Effect: policy.Deny, Action: []string{"s3:*"}, Resource: []string{
+		arnPrefix + "*",
+	}, Condition: map[string]map[string][]string{
 		"StringNotEquals": {"aws:principaltype": {"User"}},
 	}},
 	// Any user could make more keys, and change its own.
@@ -56,7 +60,8 @@ func policyFor(bucket string, grants []grant) string {
 	itself := []string{arnPrefix + bucket}
 	for i, g := range sorted(grants) {
 		statements = append(statements, statement{
-			Sid: string(g.Level) + strconv.Itoa(i), Effect: policy.Allow, Action: policy.Full.OnObjects(g.Level), Resource: []string{arnPrefix + bucket + "/" + g.Prefix + "*"},
+			Sid: string(g.Level) + strconv.Itoa(i), Effect: policy.Allow, Action: policy.Full.OnObjects(g.Level),
+			Resource: []string{arnPrefix + bucket + "/" + g.Prefix + "*"},
 		})
 		if g.Level == order.Write {
 			continue
@@ -68,7 +73,8 @@ func policyFor(bucket string, grants []grant) string {
 		statements = append(statements, listing)
 	}
 	if len(grants) > 0 {
-		statements = append(statements, statement{Effect: policy.Allow, Action: []string{"s3:GetBucketLocation"}, Resource: itself})
+		statements = append(statements,
+			statement{Effect: policy.Allow, Action: []string{"s3:GetBucketLocation"}, Resource: itself})
 	}
 	text, err := json.Marshal(document{Version: "2012-10-17", Statement: append(statements, denials...)})
 	if err != nil {
@@ -129,7 +135,8 @@ func (g grant) within(other grant) grant {
 	if strings.HasPrefix(other.Prefix, g.Prefix) {
 		g.Prefix = other.Prefix
 	}
-	if !strings.HasPrefix(g.Prefix, other.Prefix) || other.Level != g.Level && other.Level != order.ReadWrite {
+	hasLevel := other.Level == g.Level || other.Level == order.ReadWrite
+	if !strings.HasPrefix(g.Prefix, other.Prefix) || !hasLevel {
 		return grant{}
 	}
 	return g

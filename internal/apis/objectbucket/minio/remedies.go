@@ -1,9 +1,8 @@
 package minio
 
-import "example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
+import "example.com/platform/function-objectbucket/internal/xr"
 
-// Remedies are those for the errors of provider-objectbucket-minio.
-var Remedies = backend.Remedies{
+var remedies = xr.Remedies{
 	{
 		Signs:  []string{"credentials Secret"},
 		Advice: "The platform team must create that Secret, or correct the ProviderConfig.",
@@ -42,8 +41,6 @@ var Remedies = backend.Remedies{
 		Signs:  []string{"BucketNotEmpty"},
 		Advice: "Delete the bucket's objects and old versions, or set spec.retainOnDelete to keep it.",
 	},
-	{
-		Signs:  []string{"ReconcilePaused"},
-		Advice: "The platform team can resume it: kubectl annotate {resource} crossplane.io/paused-",
-	},
+	xr.RemedyForOverload,
+	xr.RemedyForPause,
 }

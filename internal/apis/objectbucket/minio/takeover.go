@@ -26,7 +26,8 @@ func (b *bucket) takeOver() *backend.TakeOver {
 	replaces(planned.Versioning == enabled && !isOn, "versioning (now off)")
 	replaces(planned.Versioning == suspended && isOn, "versioning (now on)")
 	replaces(len(b.state.LifecycleRuleIDs) > 0, "the lifecycle rules"+backend.Listed(b.state.LifecycleRuleIDs))
-	replaces(planned.ObjectLock != nil && b.state.ObjectLockEnabled && *planned.ObjectLock != b.state.DefaultRetention, "the default retention of Object Lock ("+b.retention()+")")
+	replaces(planned.ObjectLock != nil && b.state.ObjectLockEnabled && *planned.ObjectLock != b.state.DefaultRetention,
+		"the default retention of Object Lock ("+b.retention()+")")
 	if quota := int64(planned.QuotaGi) << 30; quota != b.state.QuotaBytes {
 		replaces(b.state.QuotaBytes > 0, fmt.Sprintf("the quota (now %d bytes)", b.state.QuotaBytes))
 		if quota > 0 {

@@ -51,7 +51,7 @@ type bucketState struct {
 // parametersOf returns what a Bucket asks for. It is zero for nil.
 func parametersOf(o *composed.Object) (p bucketParameters) {
 	if o != nil {
-		p, _ = pbstruct.Read[bucketParameters](o.Spec.ForProvider)
+		p = pbstruct.As[bucketParameters](o.Spec.ForProvider)
 	}
 	return p
 }

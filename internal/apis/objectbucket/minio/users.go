@@ -41,7 +41,8 @@ func addUsers(in *backend.Input, p *backend.Plan) {
 
 	var computable []string
 	first := in.Objects[composed.KeyBucket]
-	isOurs := in.Mode == composed.Managed && (first == nil || !first.Bucket.HasAnotherOwner)
+	hasAnotherOwner := first != nil && first.Bucket.HasAnotherOwner
+	isOurs := in.Mode == composed.Managed && !hasAnotherOwner
 	for _, key := range slices.Sorted(maps.Keys(granted)) {
 		grants, observed := granted[key], in.Objects[key]
 		switch {
@@ -64,6 +65,14 @@ func addUsers(in *backend.Input, p *backend.Plan) {
 	}
 }
 
+func userNames(o *order.Order) map[string]string {
+	byKey := map[string]string{}
+	for _, g := range o.Spec.Access {
+		byKey[composed.UserKey(g.ServiceAccount)] = composed.UserName(o, g.ServiceAccount)
+	}
+	return byKey
+}
+
 func grantsByKey(o *order.Order) map[string][]grant {
 	granted := map[string][]grant{}
 	for _, g := range o.Spec.Access {
@@ -77,7 +86,8 @@ func grantsByKey(o *order.Order) map[string][]grant {
 // Crossplane controls it and would delete it, and the order's status remembers it.
 func hasEnded(o *order.Order, key string, user *composed.Object) bool {
 	isDeletable := user.MayDelete() && !user.IsUnowned() && !user.Recovered
-	return user.Terminating() || isDeletable && len(grantsOf(user)) == 0 && o.Status.Removing[key] != ""
+	mayGo := isDeletable && len(grantsOf(user)) == 0 && o.Status.Removing[key] != ""
+	return user.Terminating() || mayGo
 }
 
 func user(in *backend.Input, key string, grants []grant) xr.Resource {
@@ -85,7 +95,8 @@ func user(in *backend.Input, key string, grants []grant) xr.Resource {
 	account, document := composed.MinIO.ParseKey(key).ServiceAccount, policyFor(in.Bucket.Name, grants)
 	name, inMinIO := composed.UserName(o, account), names.User(in.Bucket.Name, o.Namespace, o.Name, account)
 	if observed != nil {
-		name, inMinIO = observed.Metadata.Name, cmp.Or(observed.Metadata.Annotations[xr.AnnotationExternalName], observed.Metadata.Name)
+		name, inMinIO = observed.Metadata.Name,
+			cmp.Or(observed.Metadata.Annotations[xr.AnnotationExternalName], observed.Metadata.Name)
 	}
 	return xr.Resource{
 		Key:       key,
@@ -94,19 +105,24 @@ func user(in *backend.Input, key string, grants []grant) xr.Resource {
 		// No object may be written before versioning and the lock are on.
 		After: []string{composed.KeyBucket},
 		Manifest: pbstruct.Encode(userObject{
-			Type:     composed.UserType,
-			Metadata: xr.Meta{Name: name, Labels: map[string]string{composed.LabelBucket: in.Bucket.Name}, Annotations: in.Annotations(inMinIO)},
+			Type: composed.UserType,
+			Metadata: xr.Meta{
+				Name: name, Labels: map[string]string{composed.LabelBucket: in.Bucket.Name}, Annotations: in.Annotations(inMinIO),
+			},
 			Spec: userSpec{
 				// A key goes with its order, even if the bucket is retained.
-				Spec:   xr.Spec{ManagementPolicies: xr.ManageAll, ProviderConfigRef: in.Bucket.ProviderConfig, ForProvider: pbstruct.SetText(nil, document, "policy")},
+				Spec: xr.Spec{
+					ManagementPolicies: xr.ManageAll, ProviderConfigRef: in.Bucket.ProviderConfig,
+					ForProvider: pbstruct.SetText(nil, document, "policy"),
+				},
 				Secret: xr.Meta{Name: composed.SecretName(o, account)},
 			},
 		}),
 	}
 }
 
-// WithinGrants returns a User's forProvider with only the rights that an order on hold still lists.
-func WithinGrants(user *composed.Object, o *order.Order) *structpb.Struct {
+// withinGrants returns a User's forProvider with only the rights that an order on hold still lists.
+func withinGrants(user *composed.Object, o *order.Order) *structpb.Struct {
 	all, readable := o.ListedGrants()
 	var listed []grant
 	for _, g := range all {
@@ -121,13 +137,14 @@ func WithinGrants(user *composed.Object, o *order.Order) *structpb.Struct {
 	return user.Spec.ForProvider
 }
 
-// Secrets returns an order's Secrets. The orders a-b and a can have the same one, for the accounts c and b-c.
-func Secrets(o *order.Order) []xr.Unique {
+// secrets returns an order's Secrets. The orders a-b and a can have the same one, for the accounts c and b-c.
+func secrets(o *order.Order) []xr.Unique {
 	var all []xr.Unique
 	for i, g := range o.Spec.Access {
 		all = append(all, xr.Unique{
-			What: "the Secret " + fault.Quote(o.Namespace+"/"+composed.SecretName(o, g.ServiceAccount)), Field: fault.Index("spec.access", i) + ".serviceAccount",
-			Fix: "rename the order or the service account",
+			What:  "the Secret " + fault.Quote(o.Namespace+"/"+composed.SecretName(o, g.ServiceAccount)),
+			Field: fault.Index("spec.access", i) + ".serviceAccount",
+			Fix:   "rename the order or the service account",
 		})
 	}
 	return all

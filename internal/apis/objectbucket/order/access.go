@@ -59,7 +59,7 @@ func (g Grant) GranteeField() (name, value string) {
 
 func (o *Order) checkAccess(faults *fault.List) {
 	grants := o.Spec.Access
-	if !fits("spec.access", len(grants), maxGrants, faults) {
+	if !faults.Fits("spec.access", len(grants), maxGrants) {
 		return
 	}
 	grantees := make([]Grantee, len(grants))

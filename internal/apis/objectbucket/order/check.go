@@ -1,7 +1,6 @@
 package order
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,7 +24,7 @@ const (
 
 // CheckDays checks a span of days, if it is set.
 func CheckDays(field string, days *Days, faults *fault.List) {
-	if days != nil && (*days < 1 || *days > maxDays) {
+	if days != nil && *days != min(max(*days, 1), maxDays) {
 		faults.Addf(field, "%d is out of range: write 1 to %d days", *days, maxDays)
 	}
 }
@@ -34,15 +33,14 @@ func (o *Order) check(costCenters *costcenter.Rule, faults *fault.List) {
 	if len(o.Name) > maxName || len(validation.IsDNS1123Subdomain(o.Name)) > 0 {
 		faults.Addf("metadata.name", "%s is not valid: use 1 to %d of a-z, 0-9 and inner hyphens and dots", fault.Quote(o.Name), maxName)
 	}
-	if len(validation.IsDNS1123Label(o.Namespace)) > 0 {
-		faults.Addf("metadata.namespace", "%s is not valid: write the name of the team's namespace", fault.Quote(o.Namespace))
-	}
+	o.CheckNamespace(faults)
 
 	s := &o.Spec
 	costCenters.Check(s.CostCenter, faults)
 	checkRegion("spec.region", s.Region, faults)
 	tags.Check("spec.tags", s.Tags, faults)
-	if s.ForceDestroy && (s.RetainOnDelete || s.DeletionProtection || s.ObjectLock != nil) {
+	keepsData := s.RetainOnDelete || s.DeletionProtection || s.ObjectLock != nil
+	if keepsData && s.ForceDestroy {
 		faults.Addf("spec.forceDestroy", "true cannot be used with retainOnDelete, deletionProtection or objectLock: remove forceDestroy, or remove those fields")
 	}
 	if name := s.ExistingBucket; name != nil && !aws.IsBucketName(*name) {
@@ -52,7 +50,7 @@ func (o *Order) check(costCenters *costcenter.Rule, faults *fault.List) {
 	checkLifecycle(s.Lifecycle, faults)
 	o.checkAccess(faults)
 	s.checkNetwork(faults)
-	checkSet("spec.policies", s.Policies, maxPolicies, IsPolicyName, "write a name from the setting policies", faults)
+	faults.CheckSet("spec.policies", s.Policies, maxPolicies, IsPolicyName, "write a name from the setting policies")
 	if s.Encryption != nil {
 		checkKey("spec.encryption.kmsKeyArn", s.Encryption.KMSKeyARN, faults)
 	}
@@ -75,12 +73,14 @@ func (s *Spec) checkVersions(faults *fault.List) {
 			checkAfterTransitions("spec.versioning.keepOldVersionsDays", *v.KeepOldVersionsDays, v.Transitions, faults)
 		}
 	}
-	if s.SuspendsVersioning() && (s.ObjectLock != nil || s.Replication != nil) {
+	needsVersions := s.ObjectLock != nil || s.Replication != nil
+	if needsVersions && s.SuspendsVersioning() {
 		faults.Addf("spec.versioning.enabled", "is false, but objectLock and replication need versioning: set it to true")
 	}
 	if lock := s.ObjectLock; lock != nil {
 		if lock.Mode != Governance && lock.Mode != Compliance {
-			faults.Addf("spec.objectLock.mode", "%s is not valid: write Governance or Compliance", fault.Quote(string(lock.Mode)))
+			faults.Addf("spec.objectLock.mode", "%s is not valid: write Governance or Compliance",
+				fault.Quote(string(lock.Mode)))
 		}
 		CheckDays("spec.objectLock.days", &lock.Days, faults)
 	}
@@ -100,31 +100,10 @@ func IsPolicyName(s string) bool { return len(validation.IsDNS1123Label(s)) == 0
 
 // A team that writes logs/* or /logs means something that S3 would not do.
 func checkPrefix(field, prefix string, faults *fault.List) {
-	if strings.HasPrefix(prefix, "/") || strings.Contains(prefix, "*") || strings.ContainsFunc(prefix, unicode.IsControl) ||
+	if strings.HasPrefix(prefix, "/") || strings.Contains(prefix, "*") ||
+		strings.ContainsFunc(prefix, unicode.IsControl) ||
 		utf8.RuneCountInString(prefix) > maxPrefix {
 		faults.Addf(field, "%s is not valid: write the literal start of the keys, such as logs/, in at most %d characters and with no leading slash, * or control character",
 			fault.Quote(prefix), maxPrefix)
-	}
-}
-
-// fits reports whether a list is short enough to have its items checked.
-func fits(field string, length, limit int, faults *fault.List) bool {
-	if length > limit {
-		faults.Addf(field, "has %d items: use at most %d", length, limit)
-	}
-	return length <= limit
-}
-
-func checkSet(field string, values []string, limit int, valid func(string) bool, fix string, faults *fault.List) {
-	if !fits(field, len(values), limit, faults) {
-		return
-	}
-	for i, v := range values {
-		switch {
-		case !valid(v):
-			faults.Addf(fault.Index(field, i), "%s is not valid: %s", fault.Quote(v), fix)
-		case slices.Contains(values[:i], v):
-			faults.Addf(fault.Index(field, i), "%s is listed twice: remove one", fault.Quote(v))
-		}
 	}
 }

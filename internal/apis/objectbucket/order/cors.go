@@ -22,7 +22,7 @@ var (
 )
 
 func checkCORS(rules []CORSRule, faults *fault.List) {
-	if !fits("spec.cors", len(rules), maxCORSRules, faults) {
+	if !faults.Fits("spec.cors", len(rules), maxCORSRules) {
 		return
 	}
 	for i, r := range rules {
@@ -55,7 +55,7 @@ func sameSet(a, b []string) bool {
 }
 
 func checkCORSValues(field string, values []string, pattern *regexp.Regexp, fix string, faults *fault.List) {
-	checkSet(field, values, maxCORSValues, func(v string) bool {
+	faults.CheckSet(field, values, maxCORSValues, func(v string) bool {
 		return len(v) <= maxCORSValue && pattern.MatchString(v) && strings.Count(v, "*") <= 1
-	}, fix, faults)
+	}, fix)
 }

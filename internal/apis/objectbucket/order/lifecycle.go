@@ -31,7 +31,7 @@ var storageClasses = map[string]storageClass{
 }
 
 func checkLifecycle(rules []LifecycleRule, faults *fault.List) {
-	if !fits("spec.lifecycle", len(rules), maxLifecycleRules, faults) {
+	if !faults.Fits("spec.lifecycle", len(rules), maxLifecycleRules) {
 		return
 	}
 	for i, r := range rules {
@@ -83,7 +83,7 @@ func LastTransition(transitions []Transition) int32 {
 }
 
 func checkTransitions(list string, transitions []Transition, faults *fault.List) {
-	if !fits(list, len(transitions), maxTransitions, faults) {
+	if !faults.Fits(list, len(transitions), maxTransitions) {
 		return
 	}
 	var sound []int

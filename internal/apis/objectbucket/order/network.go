@@ -37,8 +37,8 @@ func (s *Spec) checkNetwork(faults *fault.List) {
 	if len(n.VPCEndpoints)+len(n.CIDRs) == 0 && !faults.Has("spec.network") {
 		faults.Addf("spec.network", "would let nobody in: list vpcEndpoints or cidrs, or remove it")
 	}
-	checkSet("spec.network.vpcEndpoints", n.VPCEndpoints, maxEndpoints, endpointPattern.MatchString, "write an endpoint's ID, such as vpce-0a1b2c3d4e5f67890", faults)
-	checkSet("spec.network.cidrs", n.CIDRs, maxCIDRs, isRange, "write a range such as 203.0.113.0/24, or 203.0.113.7/32 for one address. The widest is /8, or /16 for IPv6", faults)
+	faults.CheckSet("spec.network.vpcEndpoints", n.VPCEndpoints, maxEndpoints, endpointPattern.MatchString, "write an endpoint's ID, such as vpce-0a1b2c3d4e5f67890")
+	faults.CheckSet("spec.network.cidrs", n.CIDRs, maxCIDRs, isRange, "write a range such as 203.0.113.0/24, or 203.0.113.7/32 for one address. The widest is /8, or /16 for IPv6")
 	for i, cidr := range n.CIDRs {
 		if r, err := netip.ParsePrefix(cidr); err == nil && isPrivate(r.Addr()) {
 			faults.Addf(fault.Index("spec.network.cidrs", i), "%s is a private range, and S3 sees only public addresses: list the VPC's endpoint in vpcEndpoints", fault.Quote(cidr))

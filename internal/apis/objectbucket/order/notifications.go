@@ -22,7 +22,7 @@ var (
 )
 
 func checkNotifications(all []Notification, faults *fault.List) {
-	if !fits("spec.notifications", len(all), maxNotifications, faults) {
+	if !faults.Fits("spec.notifications", len(all), maxNotifications) {
 		return
 	}
 	for i, n := range all {
@@ -34,7 +34,7 @@ func checkNotifications(all []Notification, faults *fault.List) {
 			faults.Addf(field+".events", "is missing: list Created, Removed or Restored")
 		}
 		isEvent := func(e string) bool { return slices.Contains(objectEvents, e) }
-		checkSet(field+".events", n.Events, len(objectEvents), isEvent, "write Created, Removed or Restored", faults)
+		faults.CheckSet(field+".events", n.Events, len(objectEvents), isEvent, "write Created, Removed or Restored")
 		checkPrefix(field+".prefix", n.Prefix, faults)
 		if strings.Contains(n.Suffix, "*") || strings.ContainsFunc(n.Suffix, unicode.IsControl) ||
 			utf8.RuneCountInString(n.Suffix) > maxSuffix {

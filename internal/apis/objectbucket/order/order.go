@@ -7,7 +7,6 @@ import (
 
 	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -27,12 +26,12 @@ type Order struct {
 
 // Parse reads, defaults and checks an order. It returns what it could read, even
 // if there are faults.
-func Parse(from *structpb.Struct, defaultRegion string, costCenters *costcenter.Rule, unknown pbstruct.UnknownFields) (*Order, fault.List) {
+func Parse(
+	from *structpb.Struct, defaultRegion string, costCenters *costcenter.Rule, mode xr.Mode,
+) (*Order, fault.List) {
 	var faults fault.List
-	composite, spec := xr.ReadComposite(from, &faults)
-	o := &Order{Composite: composite, Spec: Spec{Region: defaultRegion}}
-	o.Status, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
-	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
+	o := &Order{Spec: Spec{Region: defaultRegion}}
+	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &o.Status, &faults)
 	o.check(costCenters, &faults)
 	o.faults = faults
 	return o, faults
@@ -40,7 +39,8 @@ func Parse(from *structpb.Struct, defaultRegion string, costCenters *costcenter.
 
 // Retains reports whether the bucket is to outlive the order.
 func (s *Spec) Retains() bool {
-	return s.RetainOnDelete || s.DeletionProtection || s.ExistingBucket != nil && !s.ForceDestroy
+	keepsImport := s.ExistingBucket != nil && !s.ForceDestroy
+	return s.RetainOnDelete || s.DeletionProtection || keepsImport
 }
 
 // SuspendsVersioning reports whether the order sets versioning.enabled to false.

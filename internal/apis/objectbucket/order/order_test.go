@@ -14,12 +14,13 @@ import (
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 func faultsOf(spec *structpb.Struct) []string {
 	c := simulator.New()
 	c.EditSpec(spec)
-	_, faults := order.Parse(c.Order(), "eu-central-1", costcenter.Default, pbstruct.RefuseUnknown)
+	_, faults := order.Parse(c.Order(), "eu-central-1", costcenter.Default, xr.FromFiles)
 	return faults.Lines()
 }
 

@@ -1,5 +1,7 @@
 package order
 
+import "example.com/platform/function-objectbucket/internal/xr"
+
 // Status is what the provider reports.
 type Status struct {
 	// The bucket's ARN.
@@ -16,7 +18,8 @@ type Status struct {
 
 	// What deleting the order would do now: Retain the bucket, Delete it if it
 	// is empty, or Purge it with all its objects.
-	OnDelete OnDelete `json:"onDelete,omitempty"`
+	// +kubebuilder:validation:Enum=Retain;Delete;Purge
+	OnDelete xr.OnDelete `json:"onDelete,omitempty"`
 
 	// The AWS Security Hub controls for S3, judged from the confirmed
 	// configuration. This is not a result from AWS.
@@ -30,22 +33,8 @@ type Status struct {
 	// not arrived yet.
 	Awaiting []string `json:"awaiting,omitempty"`
 
-	// The generation of the order that is provisioned. It is absent while
-	// Provisioned is false. The generation on Crossplane's own conditions can
-	// be newer than what was composed.
-	ProvisionedGeneration int64 `json:"provisionedGeneration,omitempty"`
+	xr.Generations `json:",inline"`
 }
-
-// OnDelete is what deletion does to a bucket.
-// +kubebuilder:validation:Enum=Retain;Delete;Purge
-type OnDelete string
-
-// What can happen to a bucket, from the safest.
-const (
-	Retain OnDelete = "Retain"
-	Delete OnDelete = "Delete"
-	Purge  OnDelete = "Purge"
-)
 
 // SecurityControls are Security Hub's control IDs.
 type SecurityControls struct {

@@ -10,8 +10,9 @@ import (
 const fieldExisting = "spec.existingBucket"
 
 func (f *Facts) ifOwnerIsGone() string {
-	fix := "if that owner is gone, ask the platform team to remove the tags " + tags.Order + ", " + tags.Installation + " and " + tags.ProviderName + " from the bucket in " + f.Backend.Name
-	if f.Backend == composed.AWS {
+	fix := "if that owner is gone, ask the platform team to remove the tags " + tags.Order + ", " + tags.Installation + " and " + tags.ProviderName + " from the bucket in " +
+		f.Provider.Name
+	if f.Provider.KeepsOldTags {
 		fix += ". They must then delete this order's Bucket object, which only observes and would show the old tags for ever"
 	}
 	return fix
@@ -36,7 +37,8 @@ func (f *Facts) importMode(bucket *composed.Object, faults *fault.List) (mode co
 		return composed.Managed, true
 	}
 	// In files, the bucket counts as one that exists and has no owner.
-	if o.Spec.TakeOver && f.mayTakeOver(faults) && (bucket.BucketExists() || f.FromFiles) {
+	exists := bucket.BucketExists() || f.Order.IsFromFiles()
+	if o.Spec.TakeOver && f.mayTakeOver(faults) && exists {
 		return composed.Managed, false
 	}
 	return composed.ObserveOnly, false
@@ -44,13 +46,16 @@ func (f *Facts) importMode(bucket *composed.Object, faults *fault.List) (mode co
 
 // looksForOwnName reports whether the function made a Bucket observe-only for checkRegions.
 func looksForOwnName(bucket *composed.Object) bool {
-	return !bucket.IsFromTemplate() && bucket.NamedOrder() != "" && len(bucket.Bucket.Sent.Tags) == 0 && bucket.Metadata.Name == bucket.Bucket.Name
+	return !bucket.IsFromTemplate() && bucket.NamedOrder() != "" && len(bucket.Bucket.Sent.Tags) == 0 &&
+		bucket.Metadata.Name == bucket.Bucket.Name
 }
 
 // checkOwner refuses a bucket whose tags name another owner. It reports whether
 // they prove that the bucket is this order's.
 func (f *Facts) checkOwner(field string, found map[string]string, faults *fault.List) bool {
 	owner, manager, name := found[tags.Order], found[tags.ProviderName], fault.Quote(f.Bucket.Name)
+	// A name from a reference proves nothing by itself: a copy has the same references.
+	isOurObject := owner != "" && manager == f.Bucket.Object
 	switch {
 	case owner != "" && owner != f.Order.ID():
 		faults.Addf(field, "%s belongs to the order %s: %s", name, fault.Quote(owner), f.ifOwnerIsGone())
@@ -58,8 +63,7 @@ func (f *Facts) checkOwner(field string, found map[string]string, faults *fault.
 		faults.Addf(field, "%s belongs to another installation: %s", name, f.ifOwnerIsGone())
 	case tags.HasInstallation(found) && owner == f.Order.ID():
 		return f.tagsProve(found, f.Bucket.Object)
-	case manager != "" && manager != composed.NewIdentity(f.Order, f.Settings).Object && (owner == "" || manager != f.Bucket.Object):
-		// A name from a reference proves nothing by itself: a copy has the same references.
+	case manager != "" && manager != composed.NewIdentity(f.Order, f.Settings).Object && !isOurObject:
 		faults.Addf(field, "%s is managed by the Crossplane resource %s: %s", name, fault.Quote(manager), f.ifOwnerIsGone())
 	}
 	return false

@@ -28,9 +28,9 @@ type Inventory struct {
 	Missing composed.Missing
 }
 
-// A Stocktaking is what an inventory is made from.
-type Stocktaking struct {
-	Judge
+// An InventoryInput is what an inventory is made from.
+type InventoryInput struct {
+	Classifier
 
 	Observed composed.Objects
 	// Labelled are the objects with the order's label, the Buckets first.
@@ -41,7 +41,7 @@ type Stocktaking struct {
 const strayPrefix = "stray-"
 
 // Inventory sorts the objects.
-func (s *Stocktaking) Inventory() Inventory {
+func (s *InventoryInput) Inventory() Inventory {
 	inv := Inventory{Objects: maps.Clone(s.Observed), Strays: composed.Objects{}, Inherited: composed.Objects{}}
 	present, referred := map[xr.Ref]bool{}, s.referredTo()
 	for _, o := range s.Observed {
@@ -85,9 +85,10 @@ func (s *Stocktaking) Inventory() Inventory {
 
 // recover takes in an object that the order's resourceRefs lack, as they do after
 // a restore or a kubectl replace. An awaited object counts as if they had it.
-func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, referred composed.Missing) {
+func (s *InventoryInput) recover(inv *Inventory, key string, o *composed.Object, referred composed.Missing) {
 	awaited := slices.Contains(referred, o.Ref())
-	hasPlace := o.Is(o.Key.Type) || awaited && !o.Key.IsOurs() && key != "" && s.Earlier[key] == nil
+	isFromTemplate := awaited && !o.Key.IsOurs() && key != "" && s.Earlier[key] == nil
+	hasPlace := o.Is(o.Key.Type) || isFromTemplate
 	if !hasPlace || o.Faults.Any() || !s.Order.Owns(&o.Object, key) {
 		return
 	}
@@ -100,8 +101,10 @@ func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, re
 			return
 		}
 		// One that names this order may yet be its own, once the installation is known.
-		fits = fits && (first == nil || s.IsCopy(first, nil) || o.NamedOrder() == s.Order.ID())
-	case o.IsUnowned() && !s.namesOrder(o, its) && (!awaited || o.NamedOrder() != ""):
+		belongsWithFirst := first == nil || s.IsCopy(first, nil) || o.NamedOrder() == s.Order.ID()
+		fits = fits && belongsWithFirst
+	case awaited && o.NamedOrder() == "":
+	case o.IsUnowned() && !s.namesOrder(o, its):
 		return
 	}
 	o.Recovered = true
@@ -114,7 +117,7 @@ func (s *Stocktaking) recover(inv *Inventory, key string, o *composed.Object, re
 
 // isForSameBucket reports whether an object is about the bucket that its key stands
 // for so far. An earlier order of the same name may have had another.
-func (s *Stocktaking) isForSameBucket(objects composed.Objects, o *composed.Object, referred composed.Missing) bool {
+func (s *InventoryInput) isForSameBucket(objects composed.Objects, o *composed.Object, referred composed.Missing) bool {
 	// As a stray, a User would keep its key for ever. The plan gives it the order's bucket, or ends it.
 	if o.Key.IsUser() && objects[composed.KeyBucket] != nil {
 		return true
@@ -131,14 +134,15 @@ func (s *Stocktaking) isForSameBucket(objects composed.Objects, o *composed.Obje
 
 // referredTo returns the objects of the function's kinds that an order refers to.
 // Crossplane drops a reference that a response lacks, so the status keeps the awaited ones.
-func (s *Stocktaking) referredTo() []xr.Ref {
+func (s *InventoryInput) referredTo() []xr.Ref {
 	o := s.Order
-	refs := slices.Concat(o.Refs[s.Backend.Group()], o.Refs[composed.UsageType.Group()])
+	refs := slices.Concat(o.Refs[s.Provider.Group()], o.Refs[composed.UsageType.Group()])
 	for _, awaited := range o.Status.Awaiting {
 		kind, name, _ := strings.Cut(awaited, "/")
 		refs = append(refs, xr.Ref{Kind: kind, Name: name})
 	}
 	return slices.DeleteFunc(refs, func(ref xr.Ref) bool {
-		return ref.Name == "" || !slices.ContainsFunc(s.Backend.Searchable, func(t xr.Type) bool { return t.Kind == ref.Kind })
+		return ref.Name == "" ||
+			!slices.ContainsFunc(s.Provider.Searchable, func(t xr.Type) bool { return t.Kind == ref.Kind })
 	})
 }

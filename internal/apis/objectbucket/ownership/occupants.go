@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 )
 
 // checkOccupants blocks each resource whose name is not known to be free.
@@ -18,20 +17,22 @@ func (f *Facts) checkOccupants(r *Result) {
 			continue
 		}
 		occupant := composed.Read(key, answer.First())
+		isLeaving := occupant.Key.IsUser() && occupant.Terminating()
 		// Only a managed bucket gets a replica.
-		if isLeaving := occupant.Key.IsUser() && occupant.Terminating(); f.Owns(occupant, key) && !isLeaving || occupant.Key.Replica != "" && r.Mode != composed.Managed {
+		isOwn, isUnwanted := f.Owns(occupant, key) && !isLeaving, occupant.Key.Replica != "" && r.Mode != composed.Managed
+		if isOwn || isUnwanted {
 			continue
 		}
 		r.Blocked[key] = true
-		name, controller := occupant.Metadata.Name, occupant.Controller()
-		earlier := occupant.Terminating() || controller.Kind == order.Kind && controller.Name == f.Order.Name
+		name := occupant.Metadata.Name
+		earlier := occupant.Terminating() || f.Order.PredecessorControls(&occupant.Object)
 		switch {
 		case key == composed.KeyConfigMap:
 			r.ForeignConfigMap = true
 			r.Notes = append(r.Notes, "The ConfigMap "+name+" is not this order's, so the order does not change it. Delete or rename it to get the bucket's ConfigMap.")
 		case occupant.Key.IsUser() && r.Mode != composed.Managed:
-		case occupant.Key.IsUser() && earlier:
-			r.Obstacles = append(r.Obstacles, "Waiting for the earlier User "+name+" to go.")
+		case earlier && occupant.Bucket == nil:
+			r.Obstacles = append(r.Obstacles, "Waiting for the earlier "+occupant.Kind+" "+name+" to go.")
 		case earlier && occupant.MayDelete():
 			r.Obstacles = append(r.Obstacles, "An earlier order's Bucket "+name+" is still being deleted. "+howToSave(occupant))
 		case earlier:

@@ -15,7 +15,7 @@ import (
 
 // Facts are all that ownership depends on.
 type Facts struct {
-	Judge
+	Classifier
 	Inventory
 
 	Bucket composed.Identity
@@ -26,8 +26,6 @@ type Facts struct {
 	Rivals map[string][]*composed.Object
 	// Occupants has what is under the name of a resource that is not composed yet, by key.
 	Occupants map[string]xr.Answer
-	// FromFiles is set if no provider will report on the bucket.
-	FromFiles bool
 }
 
 // A Result is what an order may do. It counts only if it has no faults.
@@ -84,14 +82,15 @@ func CheckFaulty(f *Facts) fault.List {
 // mode also reports whether the tags in AWS prove that the bucket is the order's.
 func (f *Facts) mode(bucket *composed.Object, faults *fault.List) (mode composed.Mode, proven bool) {
 	o := f.Order
+	hasConsent := o.Spec.TakeOver || f.Settings.TakeOver
 	switch {
 	case bucket == nil && o.Spec.ExistingBucket == nil:
 		return composed.Managed, false
-	case bucket == nil || bucket.ObservesOnly() && !bucket.IsSuspended(o):
+	case bucket == nil || bucket.OnlyLooks(o):
 		return f.importMode(bucket, faults)
 	case tags.HasInstallation(bucket.Bucket.Sent.Tags):
 		return composed.Managed, false
-	case (o.Spec.TakeOver || f.Settings.TakeOver) && f.mayTakeOver(faults):
+	case hasConsent && f.mayTakeOver(faults):
 		return composed.Managed, false
 	default:
 		return composed.TagsOnly, false
@@ -135,7 +134,8 @@ func (f *Facts) checkNothingIsLeftBehind(fresh composed.Identity, faults *fault.
 		faults.Addf(fieldExisting, lost, last, "edit or re-create the order")
 	case last != "" || slices.Contains(missing, fresh.Object):
 	case len(missing) > 0:
-		faults.Addf("spec.crossplane.resourceRefs", lost, fault.Quote(f.Missing.NameFor(composed.BucketType, missing[0])), "re-create the order")
+		faults.Addf("spec.crossplane.resourceRefs", lost, fault.Quote(f.Missing.NameFor(composed.BucketType, missing[0])),
+			"re-create the order")
 	case f.Objects.AnyObject("") == nil && f.Objects.Any(f.isReplicaOfAnother):
 		faults.Addf("spec.crossplane.resourceRefs", lost, "that its replica belongs to", "re-create the order")
 	}

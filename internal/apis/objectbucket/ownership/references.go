@@ -16,7 +16,7 @@ import (
 
 // CheckReferences finds observed objects that cannot be trusted. A team can write
 // resourceRefs, so an object may not be what its key says.
-func CheckReferences(o *order.Order, b *composed.Backend, objects composed.Objects) fault.List {
+func CheckReferences(o *order.Order, b *composed.Provider, objects composed.Objects) fault.List {
 	faults := checkBackend(o, b, objects)
 	if faults.Any() {
 		return faults
@@ -41,25 +41,28 @@ func CheckReferences(o *order.Order, b *composed.Backend, objects composed.Objec
 }
 
 // isKeyOfGrant reports whether the plan has a User under a key. Other steps may use the keys that only look like one.
-func isKeyOfGrant(o *order.Order, b *composed.Backend, key string) bool {
+func isKeyOfGrant(o *order.Order, b *composed.Provider, key string) bool {
 	account := b.ParseKey(key).ServiceAccount
-	return account != "" && slices.ContainsFunc(o.Spec.Access, func(g order.Grant) bool { return g.ServiceAccount == account })
+	return account != "" &&
+		slices.ContainsFunc(o.Spec.Access, func(g order.Grant) bool { return g.ServiceAccount == account })
 }
 
 // checkBackend refuses an order that has had its bucket on another backend. Going on
 // would delete that bucket, or give the application an empty one.
-func checkBackend(o *order.Order, b *composed.Backend, objects composed.Objects) (faults fault.List) {
-	awaitsBucket := func(on *composed.Backend) bool {
+func checkBackend(o *order.Order, b *composed.Provider, objects composed.Objects) (faults fault.List) {
+	awaitsBucket := func(on *composed.Provider) bool {
 		return slices.ContainsFunc(o.Refs[on.Group()], func(ref xr.Ref) bool {
-			return ref.Kind == on.BucketType.Kind && !objects.Any(func(r *composed.Object) bool { return r.Backend == on && r.Ref() == ref })
+			return ref.Kind == on.BucketType.Kind &&
+				!objects.Any(func(r *composed.Object) bool { return r.Provider == on && r.Ref() == ref })
 		})
 	}
-	for _, other := range composed.Backends {
+	for _, other := range composed.Providers {
 		if other == b {
 			continue
 		}
-		hasObject := objects.Any(func(r *composed.Object) bool { return r.Backend == other && r.Is(r.Key.Type) })
-		if hasObject || objects[composed.KeyBucket] == nil && awaitsBucket(other) && !awaitsBucket(b) {
+		hasObject := objects.Any(func(r *composed.Object) bool { return r.Provider == other && r.Is(r.Key.Type) })
+		awaitsOnlyOther := objects[composed.KeyBucket] == nil && awaitsBucket(other) && !awaitsBucket(b)
+		if hasObject || awaitsOnlyOther {
 			faults.Addf("spec.crossplane.compositionRef", "selects %s, but the order's bucket is on %s, and an order never changes its backend: "+
 				"ask the platform team to select the earlier Composition again", b.Name, other.Name)
 		}
@@ -71,13 +74,15 @@ func checkBackend(o *order.Order, b *composed.Backend, objects composed.Objects)
 func CheckLeftovers(objects composed.Objects, earlier map[string]*fnv1.Resource) fault.List {
 	var faults fault.List
 	for _, key := range slices.Sorted(maps.Keys(objects)) {
-		switch r := objects[key]; {
+		r := objects[key]
+		isOfStore := r.IsStorage() || strings.HasPrefix(r.Group(), "s3.aws.")
+		switch {
 		case r.Key.IsOurs() || earlier[key] != nil || !isImportant(r, objects[composed.KeyBucket]):
-		case r.Kind == composed.BucketType.Kind && (r.IsStorage() || strings.HasPrefix(r.Group(), "s3.aws.")):
+		case r.Kind == composed.BucketType.Kind && isOfStore:
 			refuseReference(&faults, key, r, "would be dropped, because no earlier step composes it: if it is the order's bucket, set its annotation %s to %s", xr.AnnotationKey, composed.KeyBucket)
 		case r.MayDelete():
 			refuseReference(&faults, key, r, `would be deleted in %s, because no earlier step composes it: to drop the object and keep what it made, set its managementPolicies to ["Observe"]`,
-				cmp.Or(r.Backend, composed.AWS).Name)
+				cmp.Or(r.Provider, composed.AWS).Name)
 		}
 	}
 	return faults
@@ -90,7 +95,8 @@ func refuseReference(faults *fault.List, key string, r *composed.Object, format 
 // isImportant reports whether an object must not be left to a later step, which may
 // not exist. S3, KMS and MinIO resources are important, and so is each of a template's managed resources.
 func isImportant(r, bucket *composed.Object) bool {
-	return isStorageOrKey(r) || r.Spec.ForProvider != nil && bucket != nil && bucket.IsFromTemplate()
+	isTemplatesManaged := r.Spec.ForProvider != nil && bucket != nil && bucket.IsFromTemplate()
+	return isStorageOrKey(r) || isTemplatesManaged
 }
 
 func isStorageOrKey(r *composed.Object) bool {

@@ -14,22 +14,25 @@ import (
 func (f *Facts) checkRegions(foundOurs bool, faults *fault.List) (unlessFound fault.List) {
 	first := f.Objects[composed.KeyBucket]
 	had := foundOurs || f.Order.Status.ARN != "" || f.Objects.Any(func(o *composed.Object) bool {
-		return o.Key.IsStorage() && (o.Manages() || o.IsSuspended(f.Order))
+		return o.Key.IsStorage() && o.IsManagedFor(f.Order)
 	})
 
 	var unlisted fault.List
 	check := func(field, region string, exists bool) {
 		if !exists && !slices.Contains(f.Settings.Regions, region) {
-			unlisted.Addf(field, "%s is not in the setting regions: use %s", fault.Quote(region), fault.OneOf(f.Settings.Regions))
+			unlisted.Addf(field, "%s is not in the setting regions: use %s", fault.Quote(region),
+				fault.OneOf(f.Settings.Regions))
 		}
 	}
 	check("spec.region", f.Bucket.Region, had)
 	if region := f.Order.Spec.ReplicaRegion(); region != "" {
 		replica := f.Objects[composed.KeyFor(region, composed.KeyBucket)]
-		check("spec.replication.region", region, f.Replica.Existed && (replica.Manages() || !replica.FoundNothing()))
+		isGone := !replica.Manages() && replica.FoundNothing()
+		check("spec.replication.region", region, f.Replica.Existed && !isGone)
 	}
 
-	canBeFound := !f.FromFiles && (f.Settings.Installation != "" || first != nil || len(f.Missing.Buckets()) > 0)
+	hasStableName := f.Settings.Installation != "" || first != nil || len(f.Missing.Buckets()) > 0
+	canBeFound := hasStableName && !f.Order.IsFromFiles()
 	if unlisted.Any() && !had && canBeFound && first.Finding(f.Order) == composed.StillLooking {
 		return unlisted
 	}
@@ -45,10 +48,11 @@ func (f *Facts) replicaMustLook(faults *fault.List) bool {
 	switch {
 	case replica == nil:
 		return !f.Replica.Computed
-	case replica.Manages() || replica.IsSuspended(f.Order):
+	case replica.IsManagedFor(f.Order):
 		return false
 	case replica.Finding(f.Order) != composed.FoundOthers:
-	case f.Order.Spec.TakeOver && replica.Bucket.State.Tags[tags.Order] == "" && replica.Bucket.State.Tags[tags.ProviderName] == "":
+	case f.Order.Spec.TakeOver && replica.Bucket.State.Tags[tags.Order] == "" &&
+		replica.Bucket.State.Tags[tags.ProviderName] == "":
 		// The platform team has freed it for an import, like the first bucket.
 	default:
 		faults.Addf("spec.replication.region", "%s leads to the bucket %s, whose tags do not name this order: choose another region, or set spec.takeOver and, %s",

@@ -22,7 +22,8 @@ func (f *Facts) RivalsAmong(labelled xr.Answer, id composed.Identity) []*compose
 			// This is ours or an earlier order's: see checkOccupants.
 		case r.Terminating() && r.MayDelete():
 			rivals = append(rivals, r)
-		case r.NamedOrder() == f.Order.ID(), isHere && f.Strays.Any(func(stray *composed.Object) bool { return stray.Ref() == r.Ref() }):
+		case r.NamedOrder() == f.Order.ID(), isHere &&
+			f.Strays.Any(func(stray *composed.Object) bool { return stray.Ref() == r.Ref() }):
 			// This is a copy of ours.
 		default:
 			rivals = append(rivals, r)
@@ -45,7 +46,8 @@ func (f *Facts) checkNotTakenOver(faults *fault.List) {
 		check(composed.KeyBucket, "metadata.name", f.Order.Name, "give this order another name")
 	}
 	if region := f.Order.Spec.ReplicaRegion(); region != "" {
-		check(composed.KeyFor(region, composed.KeyBucket), "spec.replication.region", region, "choose another region, or remove spec.replication")
+		check(composed.KeyFor(region, composed.KeyBucket), "spec.replication.region", region,
+			"choose another region, or remove spec.replication")
 	}
 }
 
@@ -57,7 +59,7 @@ func (f *Facts) checkRivals(own *composed.Object, faults *fault.List) {
 		switch {
 		case r.Terminating() && r.MayDelete():
 			faults.Addf(fieldExisting, "%s is being deleted by an earlier order's Bucket %s/%s. %s", name, r.Metadata.Namespace, r.Metadata.Name, howToSave(r))
-		case !r.ObservesOnly() || contested && age(r) < age(own):
+		case !r.ObservesOnly(), contested && age(r) < age(own):
 			faults.Addf(fieldExisting, "%s is also used by the order %s: set spec.retainOnDelete on one of the two orders, and delete it", name, orderOf(r))
 		}
 	}
@@ -74,7 +76,7 @@ func age(r *composed.Object) string {
 
 // howToSave says what to do about a Bucket that cannot finish deleting.
 func howToSave(r *composed.Object) string {
-	return cmp.Or(r.Backend, composed.AWS).Store + " deletes a bucket only when it has no objects and no old versions. To keep them, someone of that namespace can run: " +
+	return cmp.Or(r.Provider, composed.AWS).Store + " deletes a bucket only when it has no objects and no old versions. To keep them, someone of that namespace can run: " +
 		"kubectl -n " + r.Metadata.Namespace + " patch bucket." + r.Group() + " " + r.Metadata.Name +
 		` --type merge -p '{"spec":{"managementPolicies":["Observe"]}}'`
 }

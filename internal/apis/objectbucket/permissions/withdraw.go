@@ -1,19 +1,15 @@
 package permissions
 
 import (
-	"maps"
-	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/minio"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3/policy"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
-	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/costcenter"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 )
 
@@ -27,113 +23,50 @@ type Withdrawal struct {
 	First *composed.Object
 }
 
-// From returns an object's forProvider without what is withdrawn.
-func (w Withdrawal) From(r *composed.Object) *structpb.Struct {
-	switch {
-	case r.ObservesOnly() || !r.IsStorage():
-		return r.Spec.ForProvider
-	case r.Bucket != nil:
-		return w.fromBucket(r)
-	case r.Key.IsUser():
-		return minio.WithinGrants(r, w.Order)
-	case r.Is(composed.PolicyType):
-		if doc, changed := w.Policy(r.Sent("policy"), r.Reported("policy"), aws.BucketARN(r.Sent("region"), r.Sent("bucket")), r.WriteIsFailing()); changed {
-			return pbstruct.SetText(r.Spec.ForProvider, doc, "policy")
-		}
-	case r.Is(composed.NotificationType):
-		return s3.WithoutTargets(r, w.Order.ListedNotifications(), w.endsTarget)
-	case r.Is(composed.ReplicationType):
-		return w.fromReplication(r)
-	case r.Is(composed.EncryptionType) && w.endsKeyOf(r):
-		forProvider := s3.EncryptionWith(w.Settings.KMSKeys[r.Sent("region")])
-		return pbstruct.Set(r.Spec.ForProvider, pbstruct.At(forProvider, "rule"), "rule")
-	case r.Is(composed.InventoryType) && w.Settings != nil:
-		return s3.InventoryOnlyTo(r, w.Settings.InventoryBuckets[r.Sent("region")])
-	case r.Is(composed.LockType) && w.Settings != nil && w.First != nil && tags.HasInstallation(w.First.Bucket.Sent.Tags):
-		mode := []string{"rule", "defaultRetention", "mode"}
-		if refuseLockMode(w.Settings, pbstruct.Text(r.Spec.ForProvider, mode...)) != "" {
-			return pbstruct.Set(r.Spec.ForProvider, structpb.NewStringValue("GOVERNANCE"), mode...)
-		}
-	}
-	return r.Spec.ForProvider
-}
-
-func (w Withdrawal) fromBucket(r *composed.Object) *structpb.Struct {
+// FromBucket returns a Bucket's forProvider without what is withdrawn.
+func (w Withdrawal) FromBucket(r *composed.Object) *structpb.Struct {
 	forProvider, spec := r.Spec.ForProvider, &w.Order.Spec
-	if r.Bucket.Sent.ForceDestroy && (!spec.ForceDestroy || spec.Retains() || w.Settings != nil && refuseForceDestroy(w.Settings, r) != "") {
+	isAllowed := w.Settings == nil || refuseForceDestroy(w.Settings, r) == ""
+	if mayPurge := spec.ForceDestroy && !spec.Retains() && isAllowed; r.Bucket.Sent.ForceDestroy && !mayPurge {
 		forProvider = pbstruct.Set(forProvider, structpb.NewBoolValue(false), "forceDestroy")
 	}
 	costCenter, has := r.Bucket.Sent.Tags[tags.CostCenter]
-	if has && w.Settings != nil && !r.IsFromTemplate() && refuseCostCenter(w.Settings, costCenter) != "" {
-		rest := pbstruct.Without(pbstruct.Object(forProvider, "tags"), tags.CostCenter)
-		forProvider = pbstruct.SetObject(forProvider, rest, "tags")
-	}
-	// MinIO's Bucket holds the lock too.
-	mode := []string{"objectLock", "mode"}
-	if w.Settings != nil && tags.HasInstallation(r.Bucket.Sent.Tags) && refuseLockMode(w.Settings, pbstruct.Text(forProvider, mode...)) != "" {
-		forProvider = pbstruct.Set(forProvider, structpb.NewStringValue(string(order.Governance)), mode...)
+	if has && w.Settings != nil && !r.IsFromTemplate() && costcenter.Refuse(w.Settings.CostCenters, costCenter) != "" {
+		forProvider = pbstruct.SetObject(forProvider,
+			pbstruct.Without(pbstruct.Object(forProvider, "tags"), tags.CostCenter), "tags")
 	}
 	return forProvider
 }
 
-func (w Withdrawal) endsTarget(arn string) bool {
-	return w.Order.DropsTarget(arn) || w.Settings != nil && refuseAccount(w.Settings, aws.SplitARN(arn).Account) != ""
+// EndsLockMode reports whether the Object Lock of a managed bucket must go back to Governance.
+func (w Withdrawal) EndsLockMode(bucket *composed.Object, mode string) bool {
+	return w.Settings != nil && tags.HasInstallation(bucket.Bucket.Sent.Tags) && refuseLockMode(w.Settings, mode) != ""
 }
 
-func (w Withdrawal) endsKeyOf(r *composed.Object) bool {
-	key := s3.OrderedKey(r)
-	return key != "" && w.Settings != nil && refuseKey(w.Settings, key) != ""
-}
+// The platform can withdraw these from a bucket that exists. Each rule
+// returns why a value is refused, or "". Check applies them to an order, and
+// a Withdrawal to the objects of an order on hold.
 
-// fromReplication treats copying to someone else's bucket as a grant.
-func (w Withdrawal) fromReplication(r *composed.Object) *structpb.Struct {
-	hasEnded := func(c s3.Copying) bool {
-		return w.Order.DropsCopying(c.BucketARN) || w.Settings != nil && (refuseTarget(w.Settings, c.BucketARN) != "" || refuseAccount(w.Settings, c.Account) != "")
-	}
-	now, forProvider, stopped := s3.CopyingOf(r), r.Spec.ForProvider, s3.StopInS3(r, hasEnded)
+func refuseForceDestroy(s *settings.Effective, bucket *composed.Object) string {
 	switch {
-	case stopped != nil:
-		return stopped
-	case now.Account != "" && hasEnded(now):
-		return s3.WithoutCopying(forProvider)
-	case !w.endsKeyOf(r) || now.KMSKeyARN != s3.OrderedKey(r):
-		return forProvider
+	case !s.AllowForceDestroy:
+		return "is not allowed in this namespace: remove it, or ask the platform team for the setting allow.forceDestroy"
+	case isLocked(bucket):
+		return "cannot be used, because the bucket has Object Lock: remove it"
+	default:
+		return ""
 	}
-	if key := w.Settings.KMSKeys[aws.KeyRegion(now.KMSKeyARN)]; key != "" && now.Account == "" {
-		return s3.CopyingWith(forProvider, key)
-	}
-	return s3.WithoutCopying(forProvider)
 }
 
-// Policy returns a policy without the grants that have ended, and whether that
-// differs. It leaves a policy alone that the function did not write.
-func (w Withdrawal) Policy(sent, inForce, bucketARN string, writeIsFailing bool) (string, bool) {
-	doc, isOurs := policy.ParseOurs(sent, bucketARN)
-	if !isOurs {
-		return sent, false
+// A refused mode becomes Governance.
+func refuseLockMode(s *settings.Effective, mode string) string {
+	if !strings.EqualFold(mode, string(order.Compliance)) || s.AllowComplianceLock {
+		return ""
 	}
-	allowed := slices.DeleteFunc(slices.Clone(doc), func(s policy.Statement) bool {
-		if s.IsGrant() {
-			return w.Settings != nil && refuseGrantee(w.Settings, w.Order.Namespace, s.Grantee()) != ""
-		}
-		return s.Effect == policy.Allow && w.endsReviewed(s, bucketARN)
-	})
-	if grants, readable := w.Order.ListedGrants(); readable {
-		allowed = allowed.Within(bucketARN, w.Order.Namespace, grants)
-	}
-	allowed = allowed.RemovalFirst(inForce, policy.Caution(writeIsFailing))
-	return allowed.String(), !slices.Equal(allowed.IDs(), doc.IDs())
+	return "is not allowed in this namespace: use Governance, or ask the platform team for the setting allow.complianceLock"
 }
 
-// endsReviewed reports whether the order no longer lists a statement of the platform's,
-// or the platform no longer has it.
-func (w Withdrawal) endsReviewed(s policy.Statement, bucketARN string) bool {
-	if w.Order.DropsPolicy(s.IsFrom) {
-		return true
-	}
-	if w.Settings == nil {
-		return false
-	}
-	names := slices.DeleteFunc(slices.Collect(maps.Keys(w.Settings.Policies)), func(name string) bool { return !s.IsFrom(name) })
-	return !slices.Contains(policy.Reviewed(bucketARN, w.Settings.Policies, names).IDs(), s.Sid)
+// isLocked reports whether the provider shows Object Lock on a bucket, whatever its order says.
+func isLocked(bucket *composed.Object) bool {
+	return bucket != nil && bucket.Bucket.State.ObjectLockEnabled
 }

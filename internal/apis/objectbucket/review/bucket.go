@@ -51,7 +51,7 @@ func Deletion(objects composed.Objects) change.List {
 			changes.Addf(change.DeletesData, "The old order or its settings have faults, so it is not known whether its bucket is deleted.")
 		case deletionEffectOf(bucket) == retains && bucket.Manages():
 			changes.Addf(change.NoRisk, "Deleting the order %s. %s", retains.of("the bucket "+bucket.Bucket.Name),
-				cmp.Or(bucket.Backend, composed.AWS).WhenRetained)
+				cmp.Or(bucket.Provider, composed.AWS).WhenRetained)
 		default:
 			changes.Addf(change.DeletesData.If(deletionEffectOf(bucket) != retains), "Deleting the order %s.",
 				deletionEffectOf(bucket).of("the bucket "+bucket.Bucket.Name))
@@ -62,7 +62,7 @@ func Deletion(objects composed.Objects) change.List {
 
 // Bucket compares two Bucket objects, of which the old one may be nil.
 func (c *Comparison) Bucket(old, now *composed.Object, isImport bool) {
-	name, region := now.Bucket.Name, cmp.Or(now.Bucket.Sent.Region, cmp.Or(now.Backend, composed.AWS).Name)
+	name, region := now.Bucket.Name, cmp.Or(now.Bucket.Sent.Region, cmp.Or(now.Provider, composed.AWS).Name)
 	wasOurs := old != nil && tags.HasInstallation(old.Bucket.Sent.Tags)
 	existed := old != nil || isImport
 	switch {

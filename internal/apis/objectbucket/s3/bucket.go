@@ -10,9 +10,10 @@ import (
 // resource returns the Bucket object.
 func (b *bucket) resource() xr.Resource {
 	m, spec := b.in.NewBucket(composed.BucketType, b.Identity), &b.in.Order.Spec
-	parameters := composed.BucketParameters{Region: b.Region, Tags: b.tags(), ForceDestroy: spec.ForceDestroy && !spec.Retains()}
+	parameters := composed.BucketParameters{
+		Region: b.Region, Tags: b.tags(), ForceDestroy: spec.ForceDestroy && !spec.Retains(),
+	}
 	b.inherit(&m, &parameters)
-	b.noteOptionalKinds(m.Metadata.Annotations)
 	m.Spec.ForProvider = pbstruct.Encode(parameters)
 
 	observed := b.observed(composed.KeyBucket)
@@ -28,13 +29,6 @@ func (b *bucket) resource() xr.Resource {
 	}
 	r.Manifest = pbstruct.Encode(m)
 	return r
-}
-
-// noteOptionalKinds marks the Bucket for good once its order has such a kind.
-func (b *bucket) noteOptionalKinds(annotations map[string]string) {
-	if b.replicaRegion == "" && b.in.Objects.UsesOptionalKinds(b.in.Order) {
-		annotations[composed.AnnotationOptionalKinds] = "true"
-	}
 }
 
 func (b *bucket) tags() map[string]string {
@@ -57,7 +51,9 @@ func (b *bucket) tagsArePending() bool {
 		if _, ok := planned[key]; ok || tags.IsReserved(key) {
 			continue
 		}
-		if _, sent := observed.Bucket.Sent.Tags[key]; sent && justEdited || !sent && observed.ProviderIsBehind() {
+		_, isSent := observed.Bucket.Sent.Tags[key]
+		isLeavingSpec, isLeavingS3 := isSent && justEdited, !isSent && observed.ProviderIsBehind()
+		if isLeavingSpec || isLeavingS3 {
 			return true
 		}
 	}

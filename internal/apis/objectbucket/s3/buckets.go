@@ -51,11 +51,13 @@ func replicas(first *bucket) []*bucket {
 	for _, key := range slices.Sorted(maps.Keys(in.Objects)) {
 		o := in.Objects[key]
 		region := o.Key.Replica
-		if o.Bucket == nil || region == "" || o.Terminating() && !o.MayDelete() || first.replica != nil && region == first.replica.replicaRegion {
+		isReleased := o.Terminating() && !o.MayDelete()
+		isPresent := first.replica != nil && region == first.replica.replicaRegion
+		if o.Bucket == nil || region == "" || isReleased || isPresent {
 			continue
 		}
 		former := first.replicaIn(region, in.Objects.Replica(in.Order, in.Settings, first.Identity, region, nil).Identity)
-		if finding := o.Finding(in.Order); o.ObservesOnly() && !o.IsSuspended(in.Order) && finding != composed.FoundOurs {
+		if finding := o.Finding(in.Order); o.OnlyLooks(in.Order) && finding != composed.FoundOurs {
 			if former.mustLook = true; finding != composed.StillLooking {
 				continue
 			}
@@ -70,7 +72,9 @@ func replicas(first *bucket) []*bucket {
 
 func (b *bucket) replicaIn(region string, id composed.Identity) *bucket {
 	options := &order.Spec{
-		Versioning: &order.Versioning{Enabled: new(true), KeepOldVersionsDays: b.keepOldVersionsDays(), Transitions: b.oldVersionTransitions()},
+		Versioning: &order.Versioning{
+			Enabled: new(true), KeepOldVersionsDays: b.keepOldVersionsDays(), Transitions: b.oldVersionTransitions(),
+		},
 		// It has the same objects, so it must not be the way around the limit.
 		Network: b.options.Network,
 	}

@@ -62,14 +62,9 @@ func compareBucket(before, after review.Side, replica string) change.List {
 	c.IsEmpty = old == nil && !after.IsImport && before.Objects.AnyObject(replica) == nil
 	c.Bucket(old, now, after.IsImport)
 	for _, part := range composed.Configurations {
-		was, is, said := c.old(part.Key), c.now(part.Key), len(c.List)
-		if was == nil && is == nil || was != nil && is != nil && hasAll(was.Spec.ForProvider, is.Spec.ForProvider) && hasAll(is.Spec.ForProvider, was.Spec.ForProvider) {
-			continue
-		}
-		parts[part.Key].compare(&c, parametersOf(was), parametersOf(is))
-		// Nothing may change in silence, even where there are no better words.
-		if len(c.List) == said && was != nil && is != nil && !hasAll(was.Spec.ForProvider, is.Spec.ForProvider) {
-			c.Addf(change.NoRisk, "A detail of the resource %s changes. preview shows it.", part.Key)
+		was, is := parametersOf(c.old(part.Key)), parametersOf(c.now(part.Key))
+		if isSame := pbstruct.Contains(was, is) && pbstruct.Contains(is, was); !isSame {
+			parts[part.Key].compare(&c, was, is)
 		}
 	}
 	return c.Changes()
@@ -82,32 +77,9 @@ func parametersOf(o *composed.Object) *structpb.Struct {
 	return o.Spec.ForProvider
 }
 
-// hasAll reports whether an object has all that is sent. The provider adds fields of its own.
-func hasAll(has, sent *structpb.Struct) bool {
-	for name, v := range sent.GetFields() {
-		if !hasValue(has.GetFields()[name], v) {
-			return false
-		}
-	}
-	return true
-}
-
-func hasValue(has, sent *structpb.Value) bool {
-	switch {
-	case sent.GetStructValue() != nil:
-		return hasAll(has.GetStructValue(), sent.GetStructValue())
-	case sent.GetListValue() != nil:
-		return slices.EqualFunc(has.GetListValue().GetValues(), sent.GetListValue().GetValues(), hasValue)
-	default:
-		return has.GetStructValue() == nil && has.GetListValue() == nil && has.AsInterface() == sent.AsInterface()
-	}
-}
-
 // comparing reads both sides' parameters for a function. An absent part has the zero value.
 func comparing[P any](compare func(c *comparison, old, now P)) func(*comparison, *structpb.Struct, *structpb.Struct) {
 	return func(c *comparison, old, now *structpb.Struct) {
-		was, _ := pbstruct.Read[P](old)
-		is, _ := pbstruct.Read[P](now)
-		compare(c, was, is)
+		compare(c, pbstruct.As[P](old), pbstruct.As[P](now))
 	}
 }

@@ -14,24 +14,52 @@ import (
 
 // parts has the code for each of composed.Configurations. Each has its own file.
 var parts = map[string]part{
-	composed.KeyPublicAccessBlock: {plan: planPublicAccessBlock, compare: comparing(compareAccessBlock), refuses: "public access"},
-	composed.KeyOwnershipControls: {plan: planOwnershipControls, compare: comparing(compareOwnershipControls), replaces: replacesOwnershipControls, refuses: "uploads that set an ACL, reads that only an object's ACL allows"},
-	composed.KeyEncryption:        {plan: planEncryption, compare: comparing(compareEncryption), replaces: replacesEncryption, refuses: "uploads with SSE-C"},
-	composed.KeyPolicy:            {plan: planPolicy, compare: comparing(comparePolicy), replaces: replacesPolicy, refuses: "plain HTTP, TLS below 1.2", namedIfLeft: true},
-	composed.KeyVersioning:        {plan: planVersioning, compare: comparing(compareVersioning), replaces: replacesVersioning},
-	composed.KeyLifecycle:         {plan: planLifecycle, compare: comparing(compareLifecycle), replaces: replacesLifecycle, namedIfLeft: true},
-	composed.KeyLogging:           {plan: planLogging, compare: comparing(compareLogging), replaces: replacesLogging, namedIfLeft: true, removable: true},
-	composed.KeyCORS:              {plan: planCORS, compare: comparing(compareCORS), replaces: replacesCORS, namedIfLeft: true, removable: true},
-	composed.KeyObjectLock:        {plan: planObjectLock, compare: comparing(compareObjectLock), replaces: replacesObjectLock, namedIfLeft: true},
-	composed.KeyNotification:      {plan: planNotification, compare: comparing(compareNotification), goesWhenOff: true},
-	composed.KeyReplication:       {plan: planReplication, compare: comparing(compareReplication), replaces: replacesReplication, namedIfLeft: true, removable: true},
-	composed.KeyMetrics:           {plan: planMetrics, compare: comparing(compareMetrics), removable: true, oneOfMany: true},
-	composed.KeyInventory:         {plan: planInventory, compare: comparing(compareInventory), removable: true, oneOfMany: true},
+	composed.KeyPublicAccessBlock: {
+		plan: planPublicAccessBlock, compare: comparing(compareAccessBlock), refuses: "public access",
+	},
+	composed.KeyOwnershipControls: {
+		plan: planOwnershipControls, compare: comparing(compareOwnershipControls), replaces: replacesOwnershipControls,
+		refuses: "uploads that set an ACL, reads that only an object's ACL allows",
+	},
+	composed.KeyEncryption: {
+		plan: planEncryption, compare: comparing(compareEncryption), replaces: replacesEncryption,
+		refuses: "uploads with SSE-C",
+	},
+	composed.KeyPolicy: {
+		plan: planPolicy, compare: comparing(comparePolicy), replaces: replacesPolicy, refuses: "plain HTTP, TLS below 1.2",
+		namedIfLeft: true,
+	},
+	composed.KeyVersioning: {
+		plan: planVersioning, compare: comparing(compareVersioning), replaces: replacesVersioning,
+	},
+	composed.KeyLifecycle: {
+		plan: planLifecycle, compare: comparing(compareLifecycle), replaces: replacesLifecycle, namedIfLeft: true,
+	},
+	composed.KeyLogging: {
+		plan: planLogging, compare: comparing(compareLogging), replaces: replacesLogging, namedIfLeft: true, removable: true,
+	},
+	composed.KeyCORS: {
+		plan: planCORS, compare: comparing(compareCORS), replaces: replacesCORS, namedIfLeft: true, removable: true,
+	},
+	composed.KeyObjectLock: {
+		plan: planObjectLock, compare: comparing(compareObjectLock), replaces: replacesObjectLock, namedIfLeft: true,
+	},
+	composed.KeyNotification: {plan: planNotification, compare: comparing(compareNotification), goesWhenOff: true},
+	composed.KeyReplication: {
+		plan: planReplication, compare: comparing(compareReplication), replaces: replacesReplication, namedIfLeft: true,
+		removable: true,
+	},
+	composed.KeyMetrics: {
+		plan: planMetrics, compare: comparing(compareMetrics), removable: true, oneOfMany: true,
+	},
+	composed.KeyInventory: {
+		plan: planInventory, compare: comparing(compareInventory), removable: true, oneOfMany: true,
+	},
 }
 
-// TypesThatCanReturn returns the types of the parts that a backup can bring back to a settled
+// typesThatCanReturn returns the types of the parts that a backup can bring back to a settled
 // order: those that leave it when they are switched off, and those that a bucket lacks.
-func TypesThatCanReturn(observed composed.Objects) []xr.Type {
+func typesThatCanReturn(observed composed.Objects) []xr.Type {
 	var types []xr.Type
 	regions := append(observed.ReplicaRegions(), "")
 	for _, c := range composed.Configurations {
@@ -102,7 +130,7 @@ func want[P any](parameters P, pass func(reported P) bool, controls ...string) *
 		forProvider: pbstruct.Encode(parameters),
 		controls:    controls,
 		confirms: func(atProvider *structpb.Struct) bool {
-			reported, _ := pbstruct.Read[P](atProvider)
+			reported := pbstruct.As[P](atProvider)
 			return pbstruct.Text(atProvider, "bucket") != "" && pass(reported)
 		},
 	}
@@ -124,7 +152,10 @@ func (p *planner) addConfiguration(b *bucket, c composed.Configuration) (doubted
 		return false
 	}
 
-	r := xr.Resource{Key: key, Manifest: withOrderedKey(b.manifest(c, policies, d.forProvider), d.orderedKey), After: append(d.after, b.key(composed.KeyBucket))}
+	r := xr.Resource{
+		Key: key, Manifest: withOrderedKey(b.manifest(c, policies, d.forProvider), d.orderedKey),
+		After: append(d.after, b.key(composed.KeyBucket)),
+	}
 	if d.interim != nil {
 		r.Interim = b.manifest(c, policies, d.interim)
 	} else if d.looksFirst {
@@ -140,7 +171,7 @@ func (p *planner) addConfiguration(b *bucket, c composed.Configuration) (doubted
 		}
 	}
 	if b.needsNewObject(observed) {
-		r.Observed, r.Blocked = nil, true
+		r.Renew()
 	}
 	p.Resources = append(p.Resources, r)
 	if b.replicaRegion == "" {
@@ -150,7 +181,8 @@ func (p *planner) addConfiguration(b *bucket, c composed.Configuration) (doubted
 	return doubted
 }
 
-// needsNewObject reports whether to leave a part out once. Crossplane then deletes its object, which changes nothing in S3.
+// needsNewObject reports whether to leave a part out once.
+// Crossplane then deletes its object, which changes nothing in S3.
 func (b *bucket) needsNewObject(part *composed.Object) bool {
 	o := part.Generic()
 	return o.HasHalfIdentity() && !o.MayDelete() && b.in.Order.Controls(o) && !part.Recovered
@@ -172,7 +204,7 @@ func (p *planner) desiredOf(b *bucket, c composed.Configuration) (*desired, []st
 		return nil, nil
 	case !managed || !kind.removable:
 		d = &desired{forProvider: observed.Spec.ForProvider, confirms: confirmsAlways, orderedKey: OrderedKey(observed)}
-		if b.observesOnly() || observed.ObservesOnly() && !observed.IsSuspended(b.in.Order) {
+		if b.observesOnly() || observed.OnlyLooks(b.in.Order) {
 			return d, xr.ObserveOnly
 		}
 		return d, xr.NeverDelete
@@ -194,7 +226,8 @@ func (b *bucket) manifest(c composed.Configuration, policies []string, forProvid
 	}
 	meta := xr.Meta{Name: b.Object, Annotations: b.in.Annotations(externalName)}
 	// Most orders are spared the parsing.
-	if c.Key == composed.KeyPolicy && slices.ContainsFunc(b.in.Order.Spec.Access, func(g order.Grant) bool { return g.Namespace != "" }) {
+	if c.Key == composed.KeyPolicy &&
+		slices.ContainsFunc(b.in.Order.Spec.Access, func(g order.Grant) bool { return g.Namespace != "" }) {
 		meta.Labels = granteeLabels(pbstruct.Text(forProvider, "policy"), b.in.Order.Namespace)
 	}
 	if observed := b.observed(c.Key); observed != nil {
@@ -203,7 +236,7 @@ func (b *bucket) manifest(c composed.Configuration, policies []string, forProvid
 			meta.Annotations[annotationBucketCreated] = created
 		}
 		// With this, the part works again if the order goes on hold before its next plan.
-		if b.observesOnly() && (observed.Manages() || observed.IsSuspended(b.in.Order)) {
+		if b.observesOnly() && observed.IsManagedFor(b.in.Order) {
 			meta.Annotations[composed.AnnotationSuspended] = b.in.Order.UID
 		}
 	} else if b.replicaRegion == "" {
@@ -212,7 +245,9 @@ func (b *bucket) manifest(c composed.Configuration, policies []string, forProvid
 	return manifestOf(c.Type, meta, b.Identity, policies, forProvider)
 }
 
-func manifestOf(t xr.Type, meta xr.Meta, id composed.Identity, policies []string, forProvider *structpb.Struct) *structpb.Struct {
+func manifestOf(
+	t xr.Type, meta xr.Meta, id composed.Identity, policies []string, forProvider *structpb.Struct,
+) *structpb.Struct {
 	forProvider = pbstruct.SetText(forProvider, id.Name, "bucket")
 	forProvider.Fields["region"] = structpb.NewStringValue(id.Region)
 	return pbstruct.Encode(xr.Managed{

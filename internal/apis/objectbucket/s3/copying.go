@@ -23,7 +23,7 @@ func CopyingOf(o *composed.Object) Copying {
 
 // ourRuleIn returns the zero rule if the parameters have another one than ours.
 func ourRuleIn(parameters *structpb.Struct) (role string, rule replicationRule) {
-	p, _ := pbstruct.Read[replicationParameters](parameters)
+	p := pbstruct.As[replicationParameters](parameters)
 	if len(p.Rules) != 1 || !isContentID("replica", p.Rules[0].ID) {
 		return "", replicationRule{}
 	}

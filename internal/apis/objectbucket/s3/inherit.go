@@ -23,7 +23,8 @@ func (b *bucket) inheritsRetention() bool {
 	if b.in.Mode == composed.ObserveOnly || spec.TakeOver || observed == nil || observed.MayDelete() {
 		return false
 	}
-	return observed.Metadata.Annotations[annotationInheritedRetention] != "" || observed.IsFromTemplate() && !spec.RetainOnDelete
+	isRetainedByTemplate := observed.IsFromTemplate() && !spec.RetainOnDelete
+	return observed.Metadata.Annotations[annotationInheritedRetention] != "" || isRetainedByTemplate
 }
 
 // inheritedTags returns the tags that a TagsOnly bucket came with and that nobody
@@ -38,7 +39,8 @@ func (b *bucket) inheritedTags() map[string]string {
 	inherited := maps.Clone(observed.Bucket.Sent.Tags)
 	maps.DeleteFunc(inherited, func(key, _ string) bool {
 		_, given := ours[key]
-		return given || tags.IsReserved(key) || !observed.IsFromTemplate() && !slices.Contains(remembered, key)
+		isInherited := observed.IsFromTemplate() || slices.Contains(remembered, key)
+		return given || tags.IsReserved(key) || !isInherited
 	})
 	return inherited
 }
@@ -54,7 +56,8 @@ func (b *bucket) inherit(m *xr.Managed, parameters *composed.BucketParameters) {
 		m.Metadata.Annotations[annotationInheritedTags] = strings.Join(slices.Sorted(maps.Keys(inherited)), ",")
 		maps.Copy(parameters.Tags, inherited)
 	}
-	if observed := b.observed(composed.KeyBucket); b.in.Mode == composed.TagsOnly && observed != nil && observed.Spec.ManagementPolicies != nil && observed.MayDelete() != retains {
+	if observed := b.observed(composed.KeyBucket); b.in.Mode == composed.TagsOnly && observed != nil &&
+		observed.Spec.ManagementPolicies != nil && observed.MayDelete() != retains {
 		m.Spec.ManagementPolicies = observed.Spec.ManagementPolicies
 	}
 }

@@ -44,7 +44,7 @@ func planInventory(b *bucket) *desired {
 
 // InventoryOnlyTo returns an inventory's forProvider, switched off unless it goes to a bucket.
 func InventoryOnlyTo(o *composed.Object, bucket string) *structpb.Struct {
-	sent, _ := pbstruct.Read[inventoryParameters](o.Spec.ForProvider)
+	sent := pbstruct.As[inventoryParameters](o.Spec.ForProvider)
 	if sent.Name != partName || aws.BucketOfARN(sent.Destination.Bucket.ARN) == bucket {
 		return o.Spec.ForProvider
 	}

@@ -55,7 +55,7 @@ func planNotification(b *bucket) *desired {
 			d.controls, d.confirms = nil, confirmsAlways
 		}
 	case !wanted && !observed.MayDelete():
-		sent, _ := pbstruct.Read[notificationParameters](observed.Spec.ForProvider)
+		sent := pbstruct.As[notificationParameters](observed.Spec.ForProvider)
 		isOff := isDone && !sent.EventBridge && len(sent.all()) == 0 && !observed.ProviderIsBehind()
 		isUnused := !observed.Manages() && len(inForce) == 0
 		if len(others) > 0 || isOff || isUnused {

@@ -3,10 +3,41 @@
 package s3
 
 import (
+	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/composed"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
+	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/fault"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
+
+// Backend is that of the Composition objectbucket-aws.
+var Backend = &backend.Backend{
+	Provider: composed.AWS,
+	Settings: settings.Variant{
+		Kind: v1beta1.Kind, ProviderConfig: "aws-platform", Decode: func(l xr.Layer, _ *settings.Effective) *v1beta1.Rules {
+			return &xr.DecodeLayer[v1beta1.Settings](l).Rules
+		},
+	},
+	Fields: fault.Fields{
+		"costCenter": nil, "region": nil, "retainOnDelete": nil, "deletionProtection": nil, "forceDestroy": nil, "tags": nil,
+		"versioning": nil, "lifecycle": nil, "access": nil, "network": nil, "policies": nil, "encryption": nil, "cors": nil,
+		"objectLock": nil, "events": nil, "notifications": nil, "replication": nil, "metrics": nil, "inventory": nil,
+		"existingBucket": nil, "takeOver": nil,
+	},
+	Permit: permit, CanReturn: typesThatCanReturn, Plan: newPlan, Remedies: remedies,
+	Withdraw: withdraw, Revoke: lostPolicy, HeldControls: heldControls, Compare: Compare,
+	ARN: func(bucket composed.Identity) string { return aws.BucketARN(bucket.Region, bucket.Name) },
+}
+
+func heldControls(last *order.SecurityControls, sent xr.Progress, faults *fault.List) *order.SecurityControls {
+	if faults.Has("spec.replication") || HasStoppedCopying(sent.Send[composed.KeyReplication].Manifest) {
+		return last.Without("S3.7")
+	}
+	return last
+}
 
 // A planner adds to a plan.
 type planner struct {
@@ -16,8 +47,7 @@ type planner struct {
 	controls map[string][]string
 }
 
-// NewPlan plans an order. The plan must not be used if there are faults.
-func NewPlan(in *backend.Input) (*backend.Plan, fault.List) {
+func newPlan(in *backend.Input) (*backend.Plan, fault.List) {
 	var faults fault.List
 	p := &planner{controls: map[string][]string{}}
 	p.Controls = p.metControls
@@ -54,7 +84,8 @@ func (b *bucket) notes() []string {
 		notes = append(notes, "The bucket receives S3 access logs, so access to it is not logged.")
 	}
 	for _, rule := range b.state().Replication.Rules {
-		if account := rule.Account(); account != "" && b.options.Replication == nil && b.observed(composed.KeyReplication) == nil {
+		if account := rule.Account(); account != "" && b.options.Replication == nil &&
+			b.observed(composed.KeyReplication) == nil {
 			notes = append(notes, "At the provider's last poll, S3 had a rule that copies objects to "+rule.Destination.ARN+" in the account "+account+
 				". If this note stays for ten minutes, the platform team can end that: aws s3api delete-bucket-replication --bucket "+b.Name+".")
 		}

@@ -1,32 +1,27 @@
 package s3
 
 import (
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/backend"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // The provider takes a 403 on HeadBucket for "does not exist".
 const mayNotRead = "the provider's role lacks s3:ListBucket on it"
 
-// Remedies are those for the errors of provider-aws-s3.
-var Remedies = backend.Remedies{
+var remedies = xr.Remedies{
 	{
 		Signs:  []string{"cannot determine creation result"},
 		Advice: "The provider was interrupted while it created this. The name is fixed, so the platform team can safely run: kubectl annotate {resource} crossplane.io/external-create-pending-",
 	},
-	{Signs: []string{xr.IdentityChange}, Advice: xr.IdentityChangeAdvice},
+	xr.RemedyForHalfIdentity,
+	xr.RemedyForSecret,
 	{
-		Signs:  []string{"credentials secret"},
-		Advice: "The ProviderConfig names a Secret that the provider cannot read. The platform team must create that Secret, or correct the ProviderConfig.",
-	},
-	{
-		Signs:  []string{"ExpiredToken", "InvalidClientTokenId", "InvalidAccessKeyId", "SignatureDoesNotMatch", "cached credentials", "retrieve credentials", "AssumeRole"},
+		Signs: []string{
+			"ExpiredToken", "InvalidClientTokenId", "InvalidAccessKeyId", "SignatureDoesNotMatch", "cached credentials",
+			"retrieve credentials", "AssumeRole",
+		},
 		Advice: "The provider's credentials do not work. The bucket is not affected. Tell the platform team.",
 	},
-	{
-		Signs:  []string{"ProviderConfig"},
-		Advice: "The platform team must create that ProviderConfig. A corrected setting providerConfigRef applies only to new orders.",
-	},
+	xr.RemedyForConfig,
 	{
 		Signs:  []string{"BucketAlreadyOwnedByYou"},
 		Advice: "The bucket exists in this account, but the provider cannot see it. Most likely " + mayNotRead + ", or a policy denies that. Tell the platform team.",
@@ -42,9 +37,10 @@ var Remedies = backend.Remedies{
 		IfNew:  "Set spec.retainOnDelete, delete this order and make it again with that region.",
 	},
 	{
-		Signs:  []string{"external resource does not exist"},
-		Advice: "No such bucket is in this account and region, or " + mayNotRead + ". The platform team can add that permission.",
-		IfNew:  "Also check spec.existingBucket and spec.region. Other values need a new order.",
+		Signs: []string{"external resource does not exist"},
+		Advice: "No such bucket is in this account and region, or " + mayNotRead +
+			". The platform team can add that permission.",
+		IfNew: "Also check spec.existingBucket and spec.region. Other values need a new order.",
 	},
 	{
 		Signs:  []string{"BucketNotEmpty"},
@@ -60,7 +56,7 @@ var Remedies = backend.Remedies{
 	},
 	{
 		Signs:  []string{"Unable to validate the following destination"},
-		Advice: "S3 cannot send to a target in spec.notifications. Check that it exists. Its own policy must let s3.amazonaws.com send to it for the bucket {bucket}, and so must the policy of its KMS key, if it has one. Until then, no new notification takes effect.",
+		Advice: "S3 cannot send to a target in spec.notifications. Check that it exists. Its own policy must let s3.amazonaws.com send to it for the bucket {name}, and so must the policy of its KMS key, if it has one. Until then, no new notification takes effect.",
 	},
 	{
 		Signs:  []string{"Destination bucket must"},
@@ -68,7 +64,7 @@ var Remedies = backend.Remedies{
 	},
 	{
 		Signs:  []string{"InvalidBucketAclWithObjectOwnership"},
-		Advice: "The bucket's ACL has a grant to another account or a group, so S3 cannot turn ACLs off. Give that access with spec.access, if it is still needed. Then ask the platform team to run: aws s3api put-bucket-acl --acl private --bucket {bucket}",
+		Advice: "The bucket's ACL has a grant to another account or a group, so S3 cannot turn ACLs off. Give that access with spec.access, if it is still needed. Then ask the platform team to run: aws s3api put-bucket-acl --acl private --bucket {name}",
 	},
 	{
 		Signs:  []string{"TooManyBuckets"},
@@ -78,16 +74,7 @@ var Remedies = backend.Remedies{
 		Signs:  []string{"InvalidTargetBucketForLogging"},
 		Advice: "The platform team must correct the setting accessLogBuckets. A log bucket must be in the same account and region.",
 	},
-	{
-		Signs:  []string{"OperationAborted", "SlowDown"},
-		Advice: "This error is temporary. The provider tries again.",
-	},
-	{
-		Signs:  []string{"AccessDenied", "StatusCode: 403"},
-		Advice: "The provider's role lacks this permission, or an organisation policy denies it. Tell the platform team.",
-	},
-	{
-		Signs:  []string{"ReconcilePaused"},
-		Advice: "The platform team can resume it: kubectl annotate {resource} crossplane.io/paused-",
-	},
+	xr.RemedyForOverload,
+	xr.RemedyForDenial,
+	xr.RemedyForPause,
 }

@@ -82,8 +82,7 @@ type targetLists struct {
 func (l targetLists) all() []target { return slices.Concat(l.Queues, l.Topics, l.Functions) }
 
 func targetsIn(parameters *structpb.Struct) targetLists {
-	l, _ := pbstruct.Read[targetLists](parameters)
-	return l
+	return pbstruct.As[targetLists](parameters)
 }
 
 // listsOf sorts targets into the lists for an object, which may be nil. A list that had

@@ -4,16 +4,12 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/tags"
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/installation"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -22,43 +18,13 @@ var (
 	arnGlobPattern = regexp.MustCompile(`^(arn:|\*)[\w:/.*?-]*$`)
 )
 
-const globRule = "use a-z, 0-9, dots, hyphens and the wildcards * and ?"
-
-type checker struct {
-	fault.Checker
-
-	scope Scope
-}
+type checker struct{ fault.Checker }
 
 func (c checker) byRegion(field string, values map[string]string, valid func(region, value string) bool, fix string) {
 	for _, region := range slices.Sorted(maps.Keys(values)) {
 		c.Require(aws.IsRegion(region), fault.Key(field, region), region, aws.RegionRule)
 		c.Require(valid(region, values[region]), fault.Key(field, region), values[region], fix)
 	}
-}
-
-func check(c checker, s *Layer) {
-	kind := v1beta1.Kind
-	if c.scope.OnMinIO {
-		kind = v1beta1.MinIOKind
-	}
-	xr.CheckSettingsType(c.Checker, xr.Type{APIVersion: s.APIVersion, Kind: s.Kind}, kind)
-	c.Require(s.EnvironmentConfig == "" || len(validation.IsDNS1123Subdomain(s.EnvironmentConfig)) == 0, "environmentConfig", s.EnvironmentConfig, "write the name of an EnvironmentConfig")
-	if s.Installation != nil {
-		// An empty variable or a stray space would quietly give every rebuilt order a new bucket.
-		c.Require(installation.IsValid(*s.Installation), "installation", *s.Installation, installation.Fix)
-	}
-	c.rules(&s.Rules)
-	c.minio(&s.Rules, s.quotaGi)
-}
-
-func checkTenant(c checker, t *tenant) {
-	if len(t.Namespaces) == 0 {
-		c.Addf("namespaces", "is missing: list the tenant's namespaces")
-	}
-	c.Each("namespaces", t.Namespaces, isGlob, globRule)
-	c.rules(&t.Rules)
-	c.minio(&t.Rules, t.quotaGi)
 }
 
 func (c checker) rules(r *v1beta1.Rules) {
@@ -71,8 +37,7 @@ func (c checker) rules(r *v1beta1.Rules) {
 	c.Each("regions", r.Regions, aws.IsRegion, aws.RegionRule)
 	xr.CheckConfigRef(c.Checker, r.ProviderConfigRef)
 	tags.Check(c.Field("tags"), r.Tags, c.Faults)
-	c.Each("costCenters", r.CostCenters, c.scope.costCenters.Allows, c.scope.costCenters.Fix)
-	c.Each("importable", r.Importable, isGlob, globRule)
+	c.Each("importable", r.Importable, xr.IsGlob, xr.GlobRule)
 	c.baseline(r)
 	c.roles(r)
 	c.policies(r.Policies)
@@ -80,7 +45,8 @@ func (c checker) rules(r *v1beta1.Rules) {
 
 func (c checker) baseline(r *v1beta1.Rules) {
 	if b := r.Baseline; b != nil {
-		c.Require(*b == v1beta1.BaselineHardened || *b == v1beta1.BaselineNone, "baseline", string(*b), "write Hardened or None")
+		c.Require(*b == v1beta1.BaselineHardened || *b == v1beta1.BaselineNone, "baseline", string(*b),
+			"write Hardened or None")
 	}
 	order.CheckDays(c.Field("keepOldVersionsDays"), r.KeepOldVersionsDays, c.Faults)
 	c.byRegion("kmsKeys", r.KMSKeys, func(region, arn string) bool { return aws.KeyRegion(arn) == region },
@@ -103,5 +69,3 @@ func (c checker) roles(r *v1beta1.Rules) {
 		c.Require(*arn == "" || aws.IsRoleARN(*arn), "replicationRoleArn", *arn, aws.RoleRule)
 	}
 }
-
-func isGlob(s string) bool { return s != "" && !strings.ContainsFunc(s, isNotInGlob) }

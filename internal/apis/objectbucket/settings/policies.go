@@ -31,7 +31,7 @@ func (c checker) policies(all map[string][]v1beta1.Statement) {
 			c.Addf(field, "is empty: list a statement, or remove it")
 		}
 		for i, s := range all[name] {
-			checker{c.Under(fault.Index(field, i)), c.scope}.statement(s)
+			checker{c.Under(fault.Index(field, i))}.statement(s)
 		}
 	}
 }
@@ -61,7 +61,8 @@ func (c checker) principal(p v1beta1.Principal) {
 	}
 	for _, kind := range slices.Sorted(maps.Keys(p)) {
 		pattern := principalPatterns[kind]
-		if c.Require(pattern != nil && len(p[kind]) > 0, "Principal", kind, "list principals under AWS or Service"); pattern != nil {
+		if c.Require(pattern != nil && len(p[kind]) > 0, "Principal", kind,
+			"list principals under AWS or Service"); pattern != nil {
 			c.Each("Principal."+kind, p[kind], pattern.MatchString, "write *, an account, an IAM ARN without wildcards, or a service's name")
 		}
 	}

@@ -3,9 +3,6 @@ package settings_test
 import (
 	"strings"
 	"testing"
-
-	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 )
 
 func TestStatements(t *testing.T) {
@@ -67,7 +64,7 @@ func TestStatements(t *testing.T) {
 		when(`Equals: {aws:PrincipalOrgID: o-a1b2c3d4e5}`):                                    `.Condition["Equals"]`,
 		when(`StringEquals: {aws:PrincipalOrgID: []}`):                                        `.Condition["StringEquals"]["aws:PrincipalOrgID"]`,
 	} {
-		_, faults := settings.ReadInput(kube.YAML(`policies: {a: [{`+statement+`}]}`), settings.Scope{})
+		_, faults := read("", `policies: {a: [{`+statement+`}]}`, "")
 		got := faults.Lines()
 		isAsWanted := len(got) == 0
 		if want != "" {

@@ -43,11 +43,11 @@ func (e *Effective) PodIdentityIn(namespace string) v1beta1.PodIdentity {
 	if namespace == e.namespace {
 		return e.PodIdentity
 	}
-	own := pbstruct.At(e.tenants.of(namespace), "podIdentity")
+	own := pbstruct.At(e.tenants.Of(namespace), "podIdentity")
 	if own == nil {
 		return e.usualPods
 	}
-	pods, _ := pbstruct.Read[v1beta1.PodIdentity](own.GetStructValue())
+	pods := pbstruct.As[v1beta1.PodIdentity](own.GetStructValue())
 	if !aws.IsRoleARN(pods.RoleARN) || !aws.IsClusterARN(pods.ClusterARN) {
 		return v1beta1.PodIdentity{}
 	}
@@ -65,7 +65,8 @@ func (e *Effective) Shared() (roles, clusters []string) {
 		slices.Sort(arns)
 		return slices.DeleteFunc(slices.Compact(arns), func(arn string) bool { return !valid(arn) })
 	}
-	return distinct(append(slices.Clone(e.platformRoles), e.PodIdentity.RoleARN, e.ReplicationRoleARN), aws.IsRoleARN), distinct(clusters, aws.IsClusterARN)
+	return distinct(append(slices.Clone(e.platformRoles), e.PodIdentity.RoleARN, e.ReplicationRoleARN), aws.IsRoleARN),
+		distinct(clusters, aws.IsClusterARN)
 }
 
 // IsPlatformRole reports whether a role serves the platform, for any tenant.
@@ -79,12 +80,12 @@ func (e *Effective) IsPlatformRole(role aws.Role) bool {
 	}
 	hasRole := func(v *structpb.Value) bool { return isRole(v.GetStringValue()) }
 	return slices.ContainsFunc(e.platformRoles, isRole) ||
-		e.tenants.anyHas(hasRole, "podIdentity", "roleArn") || e.tenants.anyHas(hasRole, "replicationRoleArn")
+		e.tenants.AnyHas(hasRole, "podIdentity", "roleArn") || e.tenants.AnyHas(hasRole, "replicationRoleArn")
 }
 
 // IsLogBucket reports whether a bucket receives access logs, for any tenant.
 func (e *Effective) IsLogBucket(name string) bool {
-	return slices.Contains(e.logBuckets, name) || e.tenants.anyHas(func(byRegion *structpb.Value) bool {
+	return slices.Contains(e.logBuckets, name) || e.tenants.AnyHas(func(byRegion *structpb.Value) bool {
 		for _, v := range byRegion.GetStructValue().GetFields() {
 			if v.GetStringValue() == name {
 				return true

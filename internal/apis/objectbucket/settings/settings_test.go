@@ -6,18 +6,33 @@ import (
 	"strings"
 	"testing"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/s3"
 	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
+
+// read gives the settings that hold in a namespace. With no namespace, it checks those of all tenants.
+func read(namespace, input, data string) (*settings.Effective, fault.List) {
+	config := xr.Answer{Known: true, Objects: []*structpb.Struct{kube.YAML("data: " + data)}}
+	effective, shared := settings.Read(&xr.Request{
+		Composite:         kube.YAML(`metadata: {namespace: "` + namespace + `"}`),
+		Input:             kube.Merge(kube.YAML(`environmentConfig: platform`), kube.YAML(input)),
+		Lookups:           xr.NewLookups(func(string, *fnv1.ResourceSelector) xr.Answer { return config }),
+		ChecksAllSettings: namespace == "",
+	}, s3.Backend.Settings)
+	return effective, fault.Join(shared.InputFaults, shared.ConfigFaults)
+}
 
 func TestEffective(t *testing.T) {
 	type args struct{ input, data string }
@@ -34,7 +49,7 @@ func TestEffective(t *testing.T) {
 				data:  `{installation: two, takeOver: false, costCenters: [], tags: {c: d}, allow: {complianceLock: true}}`,
 			},
 			want: func(e *settings.Effective) {
-				e.NamePrefix, e.Installation, e.CostCenters, e.Tags = "a", "two", []string{}, map[string]string{"c": "d"}
+				e.NamePrefix, e.Installation, e.CostCenters, e.Tags = "a", "two", nil, map[string]string{"c": "d"}
 				e.AllowForceDestroy, e.AllowComplianceLock = true, true
 			},
 		},
@@ -50,15 +65,13 @@ func TestEffective(t *testing.T) {
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			want := &settings.Effective{
-				Regions: []string{"eu-central-1", "eu-west-1"}, Baseline: "Hardened", KeepOldVersionsDays: 30,
+				Regions: []string{"eu-central-1", "eu-west-1"}, Baseline: "Hardened", KeepOldVersionsDays: 30, DefaultRegion: "eu-central-1",
 				ProviderConfigRef: v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "aws-platform"},
 			}
 			tc.want(want)
-			layers, inputFaults := settings.ReadInput(kube.YAML(tc.args.input), settings.Scope{Namespace: "team-a"})
-			layers, dataFaults := layers.WithEnvironment(kube.YAML("data: " + tc.args.data))
-			faults := fault.Join(inputFaults, dataFaults)
-			if diff := cmp.Diff(want, layers.Effective(), cmpopts.IgnoreUnexported(settings.Effective{})); diff != "" || faults.Any() {
-				t.Errorf("%s\nEffective(): -want, +got:\n%s\nfaults: %s", tc.reason, diff, faults.String())
+			got, faults := read("team-a", tc.args.input, tc.args.data)
+			if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(settings.Effective{})); diff != "" || faults.Any() {
+				t.Errorf("%s\nRead(): -want, +got:\n%s\nfaults: %s", tc.reason, diff, faults.String())
 			}
 		})
 	}
@@ -70,8 +83,8 @@ func TestDefaultRegion(t *testing.T) {
 		`regions: [eu-west-1, eu-central-1]`: "eu-central-1",
 		`regions: [us-east-1, us-west-2]`:    "us-east-1",
 	} {
-		if layers, _ := settings.ReadInput(kube.YAML(input), settings.Scope{}); layers.DefaultRegion() != want {
-			t.Errorf("%s has the default region %s, want %s", input, layers.DefaultRegion(), want)
+		if got, _ := read("", input, ""); got.DefaultRegion != want {
+			t.Errorf("%s has the default region %s, want %s", input, got.DefaultRegion, want)
 		}
 	}
 }
@@ -108,7 +121,7 @@ var badData = map[string]string{
 	`{importable: ["[a"]}`:                `data.importable[0]`,
 	`{tenants: [{baseline: None}]}`:       `data.tenants[0].namespaces: is missing`,
 
-	`{tenants: [{namespaces: [a], installation: b}]}`:                    `data.tenants[0].installation: unknown field`,
+	`{tenants: [{namespaces: [a], installation: b}]}`:                    `data.tenants[0].installation: is the same for all tenants`,
 	`{tenants: [{namespaces: [a], regions: [x]}]}`:                       `data.tenants[0].regions[0]`,
 	`{podIdentity: {roleArn: "arn:aws:iam::111122223333:role/a"}}`:       `data.podIdentity.clusterArn`,
 	`{kmsKeys: {eu-west-1: "arn:aws:kms:us-east-1:111122223333:key/a"}}`: `data.kmsKeys["eu-west-1"]`,
@@ -116,8 +129,7 @@ var badData = map[string]string{
 
 func TestFaults(t *testing.T) {
 	for data, want := range badData {
-		layers, _ := settings.ReadInput(nil, settings.Scope{CheckAllTenants: true})
-		_, faults := layers.WithEnvironment(kube.YAML("data: " + data))
+		_, faults := read("", "", data)
 		if got := faults.Lines(); len(got) != 1 || !strings.HasPrefix(got[0], want) {
 			t.Errorf("%s has the faults %q, want only %q", data, got, want)
 		}
@@ -139,8 +151,7 @@ func TestWhomAFaultyTenantStops(t *testing.T) {
 	} {
 		var stopped []string
 		for _, namespace := range []string{"team-a", "team-b", "shop"} {
-			layers, _ := settings.ReadInput(nil, settings.Scope{Namespace: namespace})
-			if _, faults := layers.WithEnvironment(kube.YAML("data: {tenants: " + tenants + "}")); faults.Any() {
+			if _, faults := read(namespace, "", "{tenants: "+tenants+"}"); faults.Any() {
 				stopped = append(stopped, namespace)
 			}
 		}

@@ -24,13 +24,14 @@ const (
 	Port         = 5432
 )
 
-// Objects are objects by their resource key.
-type Objects = map[string]*xr.Object
-
 // A Backend is one way to run a database. All that it composes is retained together.
 type Backend struct {
 	// Label is the value of the label backend on its Composition.
 	Label, SettingsKind string
+	// Place words where its databases are.
+	Place string
+	// Fields has those of the spec that it takes. Any other is refused.
+	Fields fault.Fields
 	// DatabaseKey is the key of the resource that holds the data.
 	DatabaseKey string
 	// IsUndeletable is set if Crossplane has no right to delete that resource.
@@ -39,10 +40,10 @@ type Backend struct {
 	Admin *Admin
 	// TypeOf returns the type of a key, unless the key is not this backend's.
 	TypeOf func(key string) (xr.Type, bool)
-	// LookUp asks all of the backend's questions, the settings too. The order may have faults, but not in its metadata.
-	LookUp func(req *xr.Request, o *order.Order, observed Objects) Site
+	// ReadSettings starts a run. It fills in the shared settings, to which the state may add faults later.
+	ReadSettings func(req *xr.Request, shared *xr.Settings) State
 	// Describe reads objects or manifests. It must not need more than the database's.
-	Describe func(resources Objects) Facts
+	Describe func(resources xr.Objects) Facts
 }
 
 // An Admin is a superuser that a backup or a restore can log in as.
@@ -53,44 +54,45 @@ type Admin struct {
 	Enable func(manifest *structpb.Struct) *structpb.Struct
 }
 
-// A Site is what a backend has looked up for one order.
-type Site interface {
-	Settings() xr.SettingsState
-	// Found has the observed objects, and those that have the name of another resource, whoever's they are.
-	Found() Objects
-	// IsCopy reports whether an object that names the order was made by another installation.
-	IsCopy(o *xr.Object) bool
-	// Health is like Hold, in that it needs no settings.
-	Health(own Objects) Health
+// A State is what a backend knows about one order.
+type State interface {
+	// LookUp asks all of the backend's questions. The order may have faults, but not in its metadata.
+	// To the observed objects it adds those that have the name of another resource, whoever's they are.
+	LookUp(l *xr.Lookups, o *order.Order, found xr.Objects)
 	// Plan is called with all answers, sound settings and a sound order. Own has the order's objects.
 	// The caller has compared the order's version, storage and region with those of the database.
-	// A fault puts the order on hold.
-	Plan(own Objects) (*Plan, fault.List)
-	// Hold returns the manifest of an object whose order has no plan, or nil to let the object go.
-	// It may be called while answers are missing, or with faulty settings.
-	Hold(key string, o *xr.Object, care Care) *structpb.Struct
+	Plan(own xr.Objects, faults *fault.List) *Plan
+
+	// The rest is also called while answers are missing, or with faulty settings.
+
+	// IsCopy reports whether an object that names the order was made by another installation.
+	IsCopy(o *xr.Object) bool
+	Health(own xr.Objects) Health
+	// Tighten is as in xr.API.
+	Tighten(key string, o *xr.Object, options HoldOptions) *structpb.Struct
+	// Withdraws reports whether an object gives access that has ended.
+	// It may go once Tighten has let the provider delete it.
+	Withdraws(key string, o *xr.Object) bool
 }
 
-// Care is what must get through to an object, even on hold. False changes nothing.
-type Care struct {
+// HoldOptions are what must get through to an object, even on hold. False changes nothing.
+type HoldOptions struct {
 	Retain, Protect bool
 	// ObserveOnly is for a copy of another order's object.
 	ObserveOnly bool
 }
 
-// A Plan is all that a backend makes of an order.
+// A Plan is all that a backend makes of an order. Its resources need no marks of the order, and no
+// second owner. One that does not show its manifest is never confirmed.
 type Plan struct {
-	// Resources need no marks of the order, and no second owner. One that does not show its manifest is never confirmed.
-	Resources []xr.Resource
-	// Ending has the keys that are sent only so that Crossplane can delete them next.
-	Ending []string
+	xr.Plan
 	Health
+	// Failures are sentences on what is wrong with the database.
+	Failures []string
+	// MayHaveLostData adds the steps for starting again.
+	MayHaveLostData bool
 	// HasCA tells the commands, which get no Connection, that it would have a CA.
 	HasCA bool
-
-	// The rest are whole sentences that stay the same from run to run. Failures are the backend's errors,
-	// and Progress explains a wait. Notes are shown although nothing is wrong, and Remarks only by the commands.
-	Failures, Progress, Notes, Remarks []string
 }
 
 // Health says whether applications can use a database now.
@@ -102,10 +104,6 @@ type Health struct {
 	// RefusesLogins is set if the server has a password that no client can send.
 	RefusesLogins bool
 }
-
-// StartAgain has the steps for a database that is there, and has lost its data.
-const StartAgain = "Only if its data is lost for good, delete it and start again from a backup: set spec.retainOnDelete to false, " +
-	"and end any spec.deletionProtection. Delete the order when status.onDelete says Delete. Then create it again with spec.restoreFrom."
 
 // A Connection is how an application reaches the database.
 type Connection struct {
@@ -127,7 +125,8 @@ type Facts struct {
 	Server, Software string
 	// Clients words each source that can connect.
 	Clients []string
-	// AwaitsImport is set if the database may exist, but its object does not manage it yet. So deleting the order would not delete it.
+	// AwaitsImport is set if the database may exist, but its object does not manage it yet.
+	// So deleting the order would not delete it.
 	AwaitsImport bool
 	// ProviderDeletes is set if deleting one of the objects deletes something outside the cluster.
 	ProviderDeletes bool

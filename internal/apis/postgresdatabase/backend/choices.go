@@ -21,21 +21,27 @@ func SizeOf[T any](spec *order.Spec, sizes map[order.Size]T, faults *fault.List)
 				offered = append(offered, string(name))
 			}
 		}
-		faults.Addf("spec.size", "%s is not offered here: write %s, or ask the platform team to add it to the setting sizes", fault.Quote(string(spec.Size)), fault.OneOf(offered))
+		faults.AddCodef(fault.NotOffered, "spec.size", "%s is not offered here: write %s, or ask the platform team to add it to the setting sizes", fault.Quote(string(spec.Size)), fault.OneOf(offered))
 	}
 	return size
 }
 
-// CheckSizeNames checks the keys of the setting sizes.
-func CheckSizeNames[T any](field string, sizes map[string]T, faults *fault.List) {
-	if sizes != nil && len(sizes) == 0 {
-		faults.Addf(field, "is empty: list small, medium or large, or remove it")
+// ReadSizes reads the setting sizes, with a backend's function for one entry.
+func ReadSizes[From, T any](
+	c fault.Checker, given map[string]From, read func(fault.Checker, order.Size, From) T,
+) map[order.Size]T {
+	if len(given) == 0 {
+		c.Addf("sizes", "is empty: list small, medium or large, or remove it")
 	}
-	for _, name := range slices.Sorted(maps.Keys(sizes)) {
-		if !slices.Contains(order.Sizes, order.Size(name)) {
-			faults.Addf(fault.Key(field, name), "is not a size that an order can have: write small, medium or large")
+	sizes := map[order.Size]T{}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if size := order.Size(name); slices.Contains(order.Sizes, size) {
+			sizes[size] = read(c.Under(fault.Key("sizes", name)), size, given[name])
+		} else {
+			c.Addf(fault.Key("sizes", name), "is not a size that an order can have: write small, medium or large")
 		}
 	}
+	return sizes
 }
 
 // VersionOf returns the major version. A database keeps its own, even if the setting no longer offers it.
@@ -50,7 +56,7 @@ func VersionOf(spec *order.Spec, has Facts, setting string, offered []int32, fau
 		for _, version := range slices.Sorted(slices.Values(offered)) {
 			words = append(words, strconv.Itoa(int(version)))
 		}
-		faults.Addf("spec.version", "%d is not offered here: write %s, or ask the platform team to add it to the setting %s", *spec.Version, fault.OneOf(words), setting)
+		faults.AddCodef(fault.NotOffered, "spec.version", "%d is not offered here: write %s, or ask the platform team to add it to the setting %s", *spec.Version, fault.OneOf(words), setting)
 	}
 	return *spec.Version
 }

@@ -77,9 +77,13 @@ type affinity struct {
 // inOtherZones adds to the operator's own preference for other nodes.
 func inOtherZones(cluster string) affinity {
 	servers := &metav1.LabelSelector{MatchLabels: map[string]string{labelCluster: cluster, labelPodRole: roleServer}}
-	return affinity{Apart: &corev1.PodAntiAffinity{PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{
-		{Weight: 100, PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: servers, TopologyKey: corev1.LabelTopologyZone}},
-	}}}
+	return affinity{Apart: &corev1.PodAntiAffinity{
+		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{
+			{
+				Weight: 100, PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: servers, TopologyKey: corev1.LabelTopologyZone},
+			},
+		},
+	}}
 }
 
 type postgreSQL struct {
@@ -112,8 +116,7 @@ func readCluster(o *xr.Object) *cluster {
 	if o == nil {
 		return nil
 	}
-	c, _ := pbstruct.Read[cluster](o.Raw)
-	return &c
+	return new(pbstruct.As[cluster](o.Raw))
 }
 
 // storageGi rounds up, so that a size in another unit never shrinks.
@@ -130,7 +133,7 @@ func inGi(q resource.Quantity) int32 {
 }
 
 // manifest returns the Cluster of a shape. A commit waits for a standby only if isSynchronous.
-func (s *site) manifest(want shape, isSynchronous bool) *structpb.Struct {
+func (s *state) manifest(want shape, isSynchronous bool) *structpb.Struct {
 	costCenter := s.order.Spec.CostCenter
 	labels := map[string]string{backend.LabelOrder: s.order.Name, labelVersion: strconv.Itoa(int(versionOf(want.image)))}
 	if len(validation.IsValidLabelValue(costCenter)) == 0 {
@@ -153,19 +156,22 @@ func (s *site) manifest(want shape, isSynchronous bool) *structpb.Struct {
 		EnablePDB:            want.servers > 1,
 		SmartShutdownTimeout: shutdownSeconds,
 	}
-	spec.Bootstrap.InitDB.Database, spec.Bootstrap.InitDB.Owner, spec.Bootstrap.InitDB.DataChecksums = backend.DatabaseName, backend.UserName, true
-	spec.Bootstrap.InitDB.locale = want.locale
+	first := &spec.Bootstrap.InitDB
+	first.Database, first.Owner, first.DataChecksums, first.locale = backend.DatabaseName, backend.UserName,
+		true, want.locale
 	if isSynchronous {
 		// With the quorum, the operator promotes only a standby that is sure to have every commit.
 		spec.PostgreSQL.Synchronous = &synchronous{Method: "any", Number: 1, DataDurability: "required", FailoverQuorum: true}
 	}
-	meta := xr.Meta{Name: clusterName(s.order.Name), Labels: labels, Annotations: map[string]string{labelCostCenter: costCenter}}
+	meta := xr.Meta{
+		Name: clusterName(s.order.Name), Labels: labels, Annotations: map[string]string{labelCostCenter: costCenter},
+	}
 	return xr.Manifest(cluster{Type: clusterType, Metadata: meta, Spec: spec})
 }
 
 func quarterOf(size resource.Quantity) string { return fmt.Sprintf("%dMB", size.Value()/4>>20) }
 
-func describe(resources backend.Objects) backend.Facts {
+func describe(resources xr.Objects) backend.Facts {
 	o := resources[keyCluster]
 	if o == nil {
 		return backend.Facts{}
@@ -173,8 +179,10 @@ func describe(resources backend.Objects) backend.Facts {
 	c := readCluster(o)
 	requests := c.Spec.Resources.Requests
 	return backend.Facts{
-		Version: versionOf(c.Spec.ImageName), StorageGi: c.storageGi(), Host: hostOf(o), HighAvailability: c.Spec.Instances > 1,
-		CostCenter: o.Metadata.Annotations[labelCostCenter], Software: c.Spec.ImageName, Clients: clientsOf(resources[keyPolicy]),
+		Version: versionOf(c.Spec.ImageName), StorageGi: c.storageGi(), Host: hostOf(o),
+		HighAvailability: c.Spec.Instances > 1,
+		CostCenter:       o.Metadata.Annotations[labelCostCenter], Software: c.Spec.ImageName,
+		Clients:  clientsOf(resources[keyPolicy]),
 		Server:   requests.Cpu().String() + " CPU and " + requests.Memory().String() + " of memory",
 		Loss:     "Its volumes go with it, and only a BackupSchedule has a copy.",
 		Lifetime: "Its namespace cannot be deleted until its retention ends.",

@@ -6,6 +6,7 @@ import (
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
+	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -32,7 +33,12 @@ const (
 
 // Backend is CloudNativePG.
 var Backend = &backend.Backend{
-	Label: "cnpg", SettingsKind: v1beta1.CNPGKind, DatabaseKey: keyCluster, IsUndeletable: true, LookUp: lookUp, Describe: describe,
+	Label: "cnpg", SettingsKind: v1beta1.CNPGKind, DatabaseKey: keyCluster, IsUndeletable: true,
+	ReadSettings: readSettings, Describe: describe, Place: "for a database in the cluster",
+	Fields: fault.Fields{
+		"costCenter": nil, "size": nil, "version": nil, "storageGi": nil, "highAvailability": nil,
+		"retainOnDelete": nil, "deletionProtection": nil, "restoreFrom": nil,
+	},
 	Admin: &backend.Admin{
 		SecretName: func(order string) string { return clusterName(order) + "-superuser" },
 		Enable: func(cluster *structpb.Struct) *structpb.Struct {
@@ -52,16 +58,14 @@ func clusterName(order string) string { return order + "-pg" }
 // appSecretName names the Secret in which the operator keeps the password.
 func appSecretName(order string) string { return clusterName(order) + "-app" }
 
-func (s *site) Settings() xr.SettingsState { return s.state }
-
-func (s *site) Found() backend.Objects { return s.found }
+func (*state) Withdraws(string, *xr.Object) bool { return false }
 
 // IsCopy is never true: a Cluster reaches only the volumes beside it.
-func (*site) IsCopy(*xr.Object) bool { return false }
+func (*state) IsCopy(*xr.Object) bool { return false }
 
-// Hold changes nothing but the operator's way in. A second owner is all that retention needs.
-func (s *site) Hold(key string, o *xr.Object, _ backend.Care) *structpb.Struct {
-	if key == keyPolicy && s.hasSettings {
+// Tighten changes nothing but the operator's way in. A second owner is all that retention needs.
+func (s *state) Tighten(key string, o *xr.Object, _ backend.HoldOptions) *structpb.Struct {
+	if key == keyPolicy && s.shared.AreUsable() {
 		return withoutOtherOperators(o, s.settings.operatorNamespace)
 	}
 	return o.Keep()

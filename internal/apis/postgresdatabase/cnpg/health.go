@@ -11,7 +11,7 @@ import (
 
 // A Cluster's status stays as it is while the operator is stopped. So only the pods tell whether the servers run.
 
-func (s *site) Health(own backend.Objects) backend.Health {
+func (s *state) Health(own xr.Objects) backend.Health {
 	o := own[keyCluster]
 	if o == nil {
 		return backend.Health{}
@@ -24,31 +24,32 @@ func (s *site) Health(own backend.Objects) backend.Health {
 }
 
 // The operator makes a missing Secret again, so that is no problem.
-func (s *site) passwordProblem() string {
+func (s *state) passwordProblem() string {
 	if s.passwordSecret == nil {
 		return ""
 	}
 	return backend.PasswordProblem(s.password)
 }
 
-func (s *site) isDown(has *cluster) bool {
-	if !s.isInCluster {
+func (s *state) isDown(has *cluster) bool {
+	if !s.order.IsInCluster() {
 		return has.Status.ReadyInstances == 0
 	}
 	return !s.hasPrimary() || s.lacksStandby(has)
 }
 
-func (s *site) hasPrimary() bool {
-	return slices.ContainsFunc(s.pods, func(p pod) bool { return p.serves() && p.Metadata.Labels[labelServerRole] == rolePrimary })
+func (s *state) hasPrimary() bool {
+	return slices.ContainsFunc(s.pods,
+		func(p pod) bool { return p.serves() && p.Metadata.Labels[labelServerRole] == rolePrimary })
 }
 
 // lacksStandby reports whether commits wait for a standby, and none runs.
-func (s *site) lacksStandby(has *cluster) bool {
+func (s *state) lacksStandby(has *cluster) bool {
 	return has.Spec.PostgreSQL.Synchronous != nil && s.readyServers(has) == 1 && s.hasPrimary()
 }
 
-func (s *site) readyServers(has *cluster) (count int32) {
-	if !s.isInCluster {
+func (s *state) readyServers(has *cluster) (count int32) {
+	if !s.order.IsInCluster() {
 		return has.Status.ReadyInstances
 	}
 	for _, p := range s.pods {

@@ -2,7 +2,6 @@ package cnpg
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -25,18 +24,13 @@ var (
 	storageClassType = xr.Type{APIVersion: "storage.k8s.io/v1", Kind: "StorageClass"}
 )
 
-// A site is all that is known of one order in the cluster.
-type site struct {
-	order     *order.Order
-	fromFiles bool
-	// isInCluster is false for the commands, and for render, which has no Namespace.
-	isInCluster bool
+// A state is all that is known of one order in the cluster.
+type state struct {
+	order    *order.Order
+	settings settings
+	shared   *xr.Settings
 
-	settings    settings
-	state       xr.SettingsState
-	hasSettings bool
-
-	found          backend.Objects
+	found          xr.Objects
 	password, ca   string
 	passwordSecret *xr.Object
 	pods           []pod
@@ -47,24 +41,18 @@ type site struct {
 	fixedClass *string
 }
 
-func lookUp(req *xr.Request, o *order.Order, observed backend.Objects) backend.Site {
-	l, name := req.Lookups, clusterName(o.Name)
-	s := &site{order: o, fromFiles: req.FromFiles, found: maps.Clone(observed)}
-	s.settings, s.state = readSettings(req)
-	s.hasSettings = !l.Pending() && s.state.Problem() == ""
-	if req.FromFiles {
-		return s
+func (s *state) LookUp(l *xr.Lookups, o *order.Order, found xr.Objects) {
+	if s.order, s.found = o, found; o.IsFromFiles() {
+		return
 	}
-
-	s.isInCluster = l.Named(xr.NamespaceType, "", o.Namespace).First() != nil
-
+	name := clusterName(o.Name)
 	// Crossplane would fail the whole pass over a question about a kind that is missing.
-	if observed[keyCluster] == nil {
+	if found[keyCluster] == nil {
 		crd := l.Named(xr.CRDType, "", clusterCRD)
 		if crd.IsEstablished() {
 			l.Find(s.found, keyCluster, clusterType, o.Namespace, name)
-		} else if crd.Known && s.isInCluster {
-			s.state.InputFaults.Addf("kind", "needs the CRD %s, which is missing: the platform team must install CloudNativePG", clusterCRD)
+		} else if crd.Known && s.order.IsInCluster() {
+			s.shared.InputFaults.Addf("kind", "needs the CRD %s, which is missing: the platform team must install CloudNativePG", clusterCRD)
 		}
 	}
 	l.Find(s.found, keyPolicy, policyType, o.Namespace, name)
@@ -74,16 +62,16 @@ func lookUp(req *xr.Request, o *order.Order, observed backend.Objects) backend.S
 	s.pods = readAll[pod](l.Labelled(podType, o.Namespace, labelCluster, name))
 	s.pods = slices.DeleteFunc(s.pods, func(p pod) bool { return !p.isServer() && !p.preparesVolume() })
 	s.claims = readAll[claim](l.Labelled(claimType, o.Namespace, labelCluster, name))
-	if s.hasSettings && !l.Pending() {
+	if s.shared.AreUsable() && !l.Pending() {
 		s.lookUpRoom(l)
 		s.lookUpClass(l)
 	}
-	return s
 }
 
-func (s *site) lookUpRoom(l *xr.Lookups) {
+func (s *state) lookUpRoom(l *xr.Lookups) {
 	has := readCluster(s.found[keyCluster])
-	if s.wanted(has, &fault.List{}).storageGi > s.stored(has).StorageGi && (has != nil || !s.volumesAreLeaving()) && len(s.claims) > 0 {
+	keepsVolumes := has != nil || !s.volumesAreLeaving()
+	if s.wanted(has, &fault.List{}).storageGi > s.stored(has).StorageGi && keepsVolumes && len(s.claims) > 0 {
 		class := s.claims[0].Spec.StorageClassName
 		if class == "" || !pbstruct.IsTrue(l.Named(storageClassType, "", class).First(), "allowVolumeExpansion") {
 			s.fixedClass = &class
@@ -96,11 +84,11 @@ func (s *site) lookUpRoom(l *xr.Lookups) {
 }
 
 // A database keeps its class, so a misspelt or a missing one must not get that far.
-func (s *site) lookUpClass(l *xr.Lookups) {
+func (s *state) lookUpClass(l *xr.Lookups) {
 	class, root := s.settings.storageClass, s.settings.classRoot
 	takesVolumesOver := len(s.claims) > 0 && !s.volumesAreLeaving()
 	needsNoClass := class == "" && takesVolumesOver
-	if !s.isInCluster || s.found[keyCluster] != nil || needsNoClass {
+	if !s.order.IsInCluster() || s.found[keyCluster] != nil || needsNoClass {
 		return
 	}
 	answer := l.Matching(storageClassType, "", nil)
@@ -112,7 +100,7 @@ func (s *site) lookUpClass(l *xr.Lookups) {
 	for _, o := range readAll[object](answer) {
 		names, hasDefault = append(names, o.name()), hasDefault || o.isDefaultClass()
 	}
-	switch field, faults := fault.Field(root, "storageClass"), s.state.FaultsOf(root); {
+	switch field, faults := "storageClass", s.shared.CheckerAt(root); {
 	case class != "" && !slices.Contains(names, class):
 		faults.Addf(field, "%s does not exist: correct the name, or create that StorageClass", fault.Quote(class))
 	case class != "" || hasDefault:
@@ -125,7 +113,8 @@ func (s *site) lookUpClass(l *xr.Lookups) {
 
 func (o object) isDefaultClass() bool {
 	annotations := o.Metadata.Annotations
-	return annotations["storageclass.kubernetes.io/is-default-class"] == "true" || annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
+	return annotations["storageclass.kubernetes.io/is-default-class"] == "true" ||
+		annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
 }
 
 // An object is the part that pods, claims and classes share.
@@ -139,7 +128,7 @@ func (o object) name() string { return o.Metadata.Name }
 func readAll[T interface{ name() string }](answer xr.Answer) []T {
 	all := make([]T, len(answer.Objects))
 	for i, raw := range answer.Objects {
-		all[i], _ = pbstruct.Read[T](raw)
+		all[i] = pbstruct.As[T](raw)
 	}
 	slices.SortFunc(all, func(a, b T) int { return cmp.Compare(a.name(), b.name()) })
 	return all

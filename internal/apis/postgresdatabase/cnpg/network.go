@@ -20,22 +20,25 @@ const statusPort = 8000
 func networkPolicy(name, operatorNamespace string) *structpb.Struct {
 	// The API server sets this label, so nobody can pass for another namespace.
 	operator := &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: operatorNamespace}}
-	return xr.Manifest(networkingv1.NetworkPolicy{TypeMeta: policyType.Meta(), ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: networkingv1.NetworkPolicySpec{
-		PodSelector: metav1.LabelSelector{MatchLabels: map[string]string{labelCluster: name}},
-		PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
-		Ingress: []networkingv1.NetworkPolicyIngressRule{
-			{From: []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}}},
-			{
-				From:  []networkingv1.NetworkPolicyPeer{{NamespaceSelector: operator}},
-				Ports: []networkingv1.NetworkPolicyPort{{Protocol: new(corev1.ProtocolTCP), Port: new(intstr.FromInt32(statusPort))}},
+	return xr.Manifest(networkingv1.NetworkPolicy{
+		TypeMeta: policyType.Meta(), ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: networkingv1.NetworkPolicySpec{
+			PodSelector: metav1.LabelSelector{MatchLabels: map[string]string{labelCluster: name}},
+			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
+			Ingress: []networkingv1.NetworkPolicyIngressRule{
+				{From: []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}}},
+				{
+					From: []networkingv1.NetworkPolicyPeer{{NamespaceSelector: operator}},
+					Ports: []networkingv1.NetworkPolicyPort{{
+						Protocol: new(corev1.ProtocolTCP), Port: new(intstr.FromInt32(statusPort)),
+					}},
+				},
 			},
 		},
-	}})
+	})
 }
 
 func specOf(policy *xr.Object) networkingv1.NetworkPolicySpec {
-	spec, _ := pbstruct.Read[networkingv1.NetworkPolicySpec](pbstruct.Object(policy.Raw, "spec"))
-	return spec
+	return pbstruct.As[networkingv1.NetworkPolicySpec](policy.Raw, "spec")
 }
 
 // operatorIn returns the other namespace that a rule admits, or "".

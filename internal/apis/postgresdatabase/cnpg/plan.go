@@ -40,7 +40,7 @@ func (w shape) disk() resource.Quantity {
 }
 
 // wanted returns the shape for a Cluster, which is nil if it is not made yet.
-func (s *site) wanted(has *cluster, faults *fault.List) shape {
+func (s *state) wanted(has *cluster, faults *fault.List) shape {
 	spec, facts := &s.order.Spec, s.stored(has)
 	want := shape{size: backend.SizeOf(spec, s.settings.sizes, faults), servers: 1, storageClass: s.settings.storageClass}
 	if spec.HighAvailability {
@@ -48,8 +48,10 @@ func (s *site) wanted(has *cluster, faults *fault.List) shape {
 	}
 	want.locale, want.affinity = newLocale, inOtherZones(clusterName(s.order.Name))
 	if has != nil {
-		want.image, want.storageClass, want.locale = has.Spec.ImageName, has.Spec.Storage.StorageClass, has.Spec.Bootstrap.InitDB.locale
-		// Another affinity restarts the servers, and their volumes stay in their zones. So it is worth it only for new standbys.
+		want.image, want.storageClass, want.locale = has.Spec.ImageName, has.Spec.Storage.StorageClass,
+			has.Spec.Bootstrap.InitDB.locale
+		// Another affinity restarts the servers, and their volumes stay in their zones.
+		// So it is worth it only for new standbys.
 		if has.Spec.Affinity.Apart != nil || want.servers <= has.Spec.Instances {
 			want.affinity = has.Spec.Affinity
 		}
@@ -76,47 +78,47 @@ func (s *site) wanted(has *cluster, faults *fault.List) shape {
 	return want
 }
 
-func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
-	var faults fault.List
+func (s *state) Plan(own xr.Objects, faults *fault.List) *backend.Plan {
 	o, has := own[keyCluster], readCluster(own[keyCluster])
-	if s.order.Spec.Region != "" {
-		faults.Addf("spec.region", "is only for RDS, and this database runs in the cluster: remove it")
-	}
-	want := s.wanted(has, &faults)
+	want := s.wanted(has, faults)
 	if has == nil {
-		s.checkLeftovers(&faults)
+		s.checkLeftovers(faults)
 	}
 	isWaiting := has == nil && s.volumesAreLeaving()
 	if !isWaiting {
-		s.checkRoom(has, want, &faults)
-		s.checkRestart(has, want, &faults)
+		s.checkRoom(has, want, faults)
+		s.checkRestart(has, want, faults)
 	}
 	if has != nil {
-		backend.RefusePassword(appSecretName(s.order.Name), s.passwordProblem(), &faults)
+		backend.RefusePassword(appSecretName(s.order.Name), s.passwordProblem(), faults)
 	}
 	if faults.Any() {
-		return nil, faults
+		return nil
 	}
 
 	database := xr.Resource{Key: keyCluster, Manifest: s.manifest(want, want.servers > 1), Observed: o, Blocked: isWaiting}
-	if has != nil && !s.fromFiles {
+	if has != nil && !s.order.IsFromFiles() {
 		database.Interim = s.interim(o, has, want)
 	}
-	p := &backend.Plan{Notes: want.notes, Health: s.Health(own), HasCA: true}
+	p := &backend.Plan{Plan: xr.Plan{Notes: want.notes}, Health: s.Health(own), HasCA: true}
 	if isWaiting {
-		p.Progress = []string{"The volumes of an earlier database of this name are still being deleted."}
+		p.Hints = []string{"The volumes of an earlier database of this name are still being deleted."}
 	}
 	if has != nil {
-		database.Confirmed, p.Failures, p.Progress = s.hasRolledOut(has, want), s.failures(has), s.progress(has, want)
+		database.Confirmed, p.Failures, p.Hints = s.hasRolledOut(has, want), s.failures(has), s.progress(has, want)
+		p.MayHaveLostData = s.hasLostItsVolumes(has)
 	}
-	policy := xr.Resource{Key: keyPolicy, Manifest: networkPolicy(clusterName(s.order.Name), s.settings.operatorNamespace), Observed: own[keyPolicy], Confirmed: true}
+	policy := xr.Resource{
+		Key: keyPolicy, Manifest: networkPolicy(clusterName(s.order.Name), s.settings.operatorNamespace),
+		Observed: own[keyPolicy], Confirmed: true,
+	}
 	p.Resources = []xr.Resource{policy, database}
 	p.Remarks = []string{"A cluster first checks that the namespace's quota has room, and that the volumes can grow."}
-	return p, faults
+	return p
 }
 
 // interim returns the step that comes first while high availability goes on or off, or nil.
-func (s *site) interim(o *xr.Object, has *cluster, want shape) *structpb.Struct {
+func (s *state) interim(o *xr.Object, has *cluster, want shape) *structpb.Struct {
 	switch isSynchronous := has.Spec.PostgreSQL.Synchronous != nil; {
 	case want.servers > 1 && !isSynchronous && has.Status.ReadyInstances < 2:
 		// Until the first standby has its copy, no write could commit.

@@ -9,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -94,14 +93,15 @@ func (c claim) isBehind(want shape) bool {
 	return c.Status.Capacity != nil && c.Status.Capacity.Storage().Cmp(want.disk()) < 0
 }
 
-func (s *site) hasRolledOut(has *cluster, want shape) bool {
-	hasAllServers := has.Status.Instances == want.servers && has.Status.ReadyInstances == want.servers && s.readyServers(has) == want.servers
+func (s *state) hasRolledOut(has *cluster, want shape) bool {
+	hasAllServers := has.Status.Instances == want.servers && has.Status.ReadyInstances == want.servers &&
+		s.readyServers(has) == want.servers
 	return has.Status.Phase == phaseHealthy && hasAllServers &&
 		!slices.ContainsFunc(s.pods, func(p pod) bool { return p.isBehind(want) }) &&
 		!slices.ContainsFunc(s.claims, func(c claim) bool { return c.isBehind(want) })
 }
 
-func (s *site) failures(has *cluster) []string {
+func (s *state) failures(has *cluster) []string {
 	var sentences []string
 	if has.Status.Phase == phaseFull {
 		var names []string
@@ -120,14 +120,14 @@ func (s *site) failures(has *cluster) []string {
 		}
 	}
 	if s.hasLostItsVolumes(has) {
-		sentences = append(sentences, "The database's volume is lost.", backend.StartAgain)
+		sentences = append(sentences, "The database's volume is lost.")
 	}
 	return sentences
 }
 
-func (s *site) hasLostItsVolumes(has *cluster) bool {
+func (s *state) hasLostItsVolumes(has *cluster) bool {
 	if len(s.claims) == 0 {
-		return s.isInCluster && has.Status.Phase == phaseUnrecoverable
+		return s.order.IsInCluster() && has.Status.Phase == phaseUnrecoverable
 	}
 	return !slices.ContainsFunc(s.claims, func(c claim) bool { return c.Status.Phase != corev1.ClaimLost })
 }
@@ -146,19 +146,21 @@ func (p pod) failure() string {
 		return fmt.Sprintf("The Job %s has failed: kubectl logs job/%[1]s shows why.", p.job())
 	}
 	for _, c := range slices.Concat(p.Status.InitContainers, p.Status.Containers) {
+		keepsStopping := !c.Ready && c.Restarts >= manyRestarts
 		switch waiting := c.State.Waiting; {
-		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason):
+		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"},
+			waiting.Reason):
 			return "The image " + c.Image + " cannot be pulled: the platform team must check the setting images, and the registry."
 		case waiting.Reason == "CreateContainerConfigError":
 			return "The pod " + p.name() + " cannot start: " + xr.StableError(waiting.Message) + "."
-		case waiting.Reason == "CrashLoopBackOff" || !c.Ready && c.Restarts >= manyRestarts:
+		case waiting.Reason == "CrashLoopBackOff" || keepsStopping:
 			return fmt.Sprintf("The server %s stops again and again: kubectl logs %[1]s --all-containers shows why.", p.name())
 		}
 	}
 	return ""
 }
 
-func (s *site) progress(has *cluster, want shape) []string {
+func (s *state) progress(has *cluster, want shape) []string {
 	var sentences []string
 	const checkOperator = "If this lasts, check that the CloudNativePG operator runs."
 	switch {
@@ -184,7 +186,8 @@ func (s *site) progress(has *cluster, want shape) []string {
 	for _, p := range s.pods {
 		for _, c := range p.Status.Conditions {
 			if c.Type == string(corev1.PodScheduled) && c.Status == "False" {
-				sentences = append(sentences, "The pod "+p.name()+" has no node yet: "+xr.StableError(cmp.Or(c.Message, c.Reason))+".")
+				sentences = append(sentences,
+					"The pod "+p.name()+" has no node yet: "+xr.StableError(cmp.Or(c.Message, c.Reason))+".")
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func (w shape) tally() quota.Tally {
 }
 
 // lacking returns how much more a shape needs than the database's pods and volumes have now.
-func (s *site) lacking(want shape) quota.Tally {
+func (s *state) lacking(want shape) quota.Tally {
 	t := want.tally()
 	for _, p := range s.pods {
 		if !p.hasEnded() {
@@ -36,12 +36,12 @@ func (s *site) lacking(want shape) quota.Tally {
 }
 
 // shortages returns what the database lacks, and the quotas have no room for.
-func (s *site) shortages(want shape) quota.Excesses {
+func (s *state) shortages(want shape) quota.Excesses {
 	return s.quotas.Refuse(s.lacking(want), s.classOf(want))
 }
 
 // classOf is "" for a new database with the cluster's default.
-func (s *site) classOf(want shape) string {
+func (s *state) classOf(want shape) string {
 	if len(s.claims) > 0 {
 		return s.claims[0].Spec.StorageClassName
 	}
@@ -49,7 +49,7 @@ func (s *site) classOf(want shape) string {
 }
 
 // checkRoom refuses growth that does not fit.
-func (s *site) checkRoom(has *cluster, want shape, faults *fault.List) {
+func (s *state) checkRoom(has *cluster, want shape, faults *fault.List) {
 	growth, field := want.tally(), "spec.size"
 	if has != nil {
 		growth.AddPods(has.Spec.Resources, -int64(has.Spec.Instances))
@@ -69,19 +69,21 @@ func (s *site) checkRoom(has *cluster, want shape, faults *fault.List) {
 }
 
 // firstToRestart returns a running server that the operator would replace if its Cluster got a shape, or nil.
-func (s *site) firstToRestart(has *cluster, want shape) *pod {
+func (s *state) firstToRestart(has *cluster, want shape) *pod {
 	if has == nil {
 		return nil
 	}
-	keepsPods := want.isRunBy(container{Image: has.Spec.ImageName, Resources: has.Spec.Resources}) && want.affinity.Apart == has.Spec.Affinity.Apart
+	keepsPods := want.isRunBy(container{Image: has.Spec.ImageName, Resources: has.Spec.Resources}) &&
+		want.affinity.Apart == has.Spec.Affinity.Apart
 	if i := slices.IndexFunc(s.pods, pod.serves); i >= 0 && !keepsPods {
 		return &s.pods[i]
 	}
 	return nil
 }
 
-// checkRestart refuses a restart that cannot end. A namespace that is over its quota takes no new pod, even a smaller one.
-func (s *site) checkRestart(has *cluster, want shape, faults *fault.List) {
+// checkRestart refuses a restart that cannot end.
+// A namespace that is over its quota takes no new pod, even a smaller one.
+func (s *state) checkRestart(has *cluster, want shape, faults *fault.List) {
 	old := s.firstToRestart(has, want)
 	if old == nil {
 		return

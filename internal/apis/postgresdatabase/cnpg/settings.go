@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -14,7 +13,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -47,61 +45,49 @@ var (
 	leastMemory = resource.MustParse("256Mi")
 )
 
-// readSettings looks the settings up. They must not be used while the state has a problem or a look-up is pending.
-func readSettings(req *xr.Request) (settings, xr.SettingsState) {
-	s := settings{sizes: defaultSizes, images: defaultImages, operatorNamespace: "cnpg-system"}
-	state := xr.ReadSettings(req, v1beta1.CNPGKind, func(from *structpb.Struct, root string, faults *fault.List) {
-		var layer v1beta1.CNPGSettings
-		pbstruct.Decode(from, &layer, root, pbstruct.RefuseUnknown, faults)
-		c := fault.Checker{Root: root, Faults: faults}
-		if layer.Sizes != nil {
-			s.sizes = readSizes(c.Field("sizes"), layer.Sizes, faults)
-		}
-		if layer.Images != nil {
-			s.images = readImages(c.Field("images"), layer.Images, faults)
-		}
-		if layer.StorageClass != nil || s.storageClass == "" {
-			s.classRoot = root
-		}
-		if class := layer.StorageClass; class != nil {
-			s.storageClass = *class
-			c.Require(*class == "" || len(validation.IsDNS1123Subdomain(*class)) == 0, "storageClass", *class, "write the name of a StorageClass")
-		}
-		if namespace := layer.OperatorNamespace; namespace != nil {
-			s.operatorNamespace = *namespace
-			c.Require(len(validation.IsDNS1123Label(*namespace)) == 0, "operatorNamespace", *namespace, "write the name of a namespace")
-		}
-	})
-	return s, state
+func readSettings(req *xr.Request, shared *xr.Settings) backend.State {
+	s := &state{
+		shared: shared, settings: settings{sizes: defaultSizes, images: defaultImages, operatorNamespace: "cnpg-system"},
+	}
+	*shared = xr.ReadSettings(req, v1beta1.CNPGKind, req.Namespace(), &s.settings, (*settings).overlay)
+	return s
 }
 
-func readSizes(field string, given map[string]v1beta1.CNPGSize, faults *fault.List) map[order.Size]size {
-	backend.CheckSizeNames(field, given, faults)
-	sizes := map[order.Size]size{}
-	for _, name := range order.Sizes {
-		entry, isOffered := given[string(name)]
-		if !isOffered {
-			continue
-		}
-		s, at := defaultSizes[name], fault.Key(field, string(name))
-		if entry.CPU != nil {
-			if s.cpu = xr.ReadCPU(entry.CPU.String()); s.cpu.IsZero() {
-				faults.Addf(at+".cpu", "%s is not valid: write cores, such as 2 or 500m", fault.Quote(entry.CPU.String()))
-			}
-		}
-		if entry.Memory != nil {
-			if s.memory = xr.ReadBytes(*entry.Memory); s.memory.Cmp(leastMemory) < 0 {
-				faults.Addf(at+".memory", "%s is not valid: write at least %s, such as 2Gi", fault.Quote(*entry.Memory), leastMemory.String())
-			}
-		}
-		if gi := entry.StorageGi; gi != nil {
-			if s.storageGi = *gi; *gi < 1 || *gi > order.MaxStorageGi {
-				faults.Addf(at+".storageGi", "%d is not valid: write a number from 1 to %d", *gi, order.MaxStorageGi)
-			}
-		}
-		sizes[name] = s
+func (s *settings) overlay(l xr.Layer) {
+	layer := xr.DecodeLayer[v1beta1.CNPGSettings](l)
+	if layer.Sizes != nil {
+		s.sizes = backend.ReadSizes(l.Checker, layer.Sizes, readSize)
 	}
-	return sizes
+	if layer.Images != nil {
+		s.images = readImages(l.Field("images"), layer.Images, l.Faults)
+	}
+	if layer.StorageClass != nil || s.storageClass == "" {
+		s.classRoot = l.Root
+	}
+	if class := layer.StorageClass; xr.Override(&s.storageClass, class) {
+		l.Require(*class == "" || len(validation.IsDNS1123Subdomain(*class)) == 0, "storageClass", *class,
+			"write the name of a StorageClass")
+	}
+	if namespace := layer.OperatorNamespace; xr.Override(&s.operatorNamespace, namespace) {
+		l.Require(len(validation.IsDNS1123Label(*namespace)) == 0, "operatorNamespace", *namespace,
+			"write the name of a namespace")
+	}
+}
+
+func readSize(c fault.Checker, name order.Size, given v1beta1.CNPGSize) size {
+	s := defaultSizes[name]
+	if given.CPU != nil {
+		s.cpu = xr.ReadCPU(given.CPU.String())
+		c.Require(!s.cpu.IsZero(), "cpu", given.CPU.String(), "write cores, such as 2 or 500m")
+	}
+	if given.Memory != nil {
+		s.memory = xr.ReadBytes(*given.Memory)
+		c.Require(s.memory.Cmp(leastMemory) >= 0, "memory", *given.Memory, "write at least 256Mi, such as 2Gi")
+	}
+	if xr.Override(&s.storageGi, given.StorageGi) && !order.IsStorage(s.storageGi) {
+		c.Addf("storageGi", "%d is not valid: write a number from 1 to %d", s.storageGi, order.MaxStorageGi)
+	}
+	return s
 }
 
 func readImages(field string, given map[string]string, faults *fault.List) map[int32]string {

@@ -15,8 +15,9 @@ import (
 
 const labelVersion = xr.Domain + "postgres-version"
 
-// stored returns the version and the size of the data, with or without its Cluster. Someone may have enlarged a volume by hand.
-func (s *site) stored(has *cluster) backend.Facts {
+// stored returns the version and the size of the data, with or without its Cluster.
+// Someone may have enlarged a volume by hand.
+func (s *state) stored(has *cluster) backend.Facts {
 	facts := backend.Facts{StorageGi: has.storageGi()}
 	if has != nil {
 		facts.Version = versionOf(has.Spec.ImageName)
@@ -33,12 +34,13 @@ func (s *site) stored(has *cluster) backend.Facts {
 }
 
 // volumesAreLeaving is for an order that has no Cluster.
-func (s *site) volumesAreLeaving() bool {
-	return slices.ContainsFunc(s.claims, func(c claim) bool { return c.Metadata.Deleted != "" || len(c.Metadata.Owners) > 0 })
+func (s *state) volumesAreLeaving() bool {
+	return slices.ContainsFunc(s.claims,
+		func(c claim) bool { return c.Metadata.Deleted != "" || len(c.Metadata.Owners) > 0 })
 }
 
 // checkLeftovers refuses what a new Cluster must not take over.
-func (s *site) checkLeftovers(faults *fault.List) {
+func (s *state) checkLeftovers(faults *fault.List) {
 	left := map[string]xr.Metadata{}
 	for _, c := range s.claims {
 		left[claimType.Kind+"/"+c.name()] = c.Metadata
@@ -54,6 +56,6 @@ func (s *site) checkLeftovers(faults *fault.List) {
 	data := s.stored(nil)
 	backend.CheckAgainst(&s.order.Spec, data, faults)
 	if data.Version != 0 && s.settings.images[data.Version] == "" {
-		faults.Addf("spec.version", "the volume %s has a database of version %d, which is not offered here: ask the platform team to add it to the setting images", s.claims[0].name(), data.Version)
+		faults.AddCodef(fault.NotOffered, "spec.version", "the volume %s has a database of version %d, which is not offered here: ask the platform team to add it to the setting images", s.claims[0].name(), data.Version)
 	}
 }

@@ -42,13 +42,10 @@ type Order struct {
 }
 
 // Parse reads and checks an order. With faults, the order has the fields that could be read.
-func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct.UnknownFields) (*Order, fault.List) {
+func Parse(from *structpb.Struct, costCenters *costcenter.Rule, mode xr.Mode) (*Order, fault.List) {
 	var faults fault.List
 	o := &Order{Spec: Spec{Size: Small}}
-	composite, spec := xr.ReadComposite(from, &faults)
-	o.Composite = composite
-	o.Was, _ = pbstruct.Read[Status](pbstruct.Object(from, "status"))
-	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
+	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &o.Was, &faults)
 	if faults.Has("spec.retainOnDelete") || faults.Has("spec.deletionProtection") {
 		o.Spec.RetainOnDelete = nil
 	}
@@ -58,23 +55,21 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct
 	} else if !namePattern.MatchString(o.Name) {
 		faults.Addf("metadata.name", "%s is not valid in a host's name: use up to 47 of a-z, 0-9 and hyphens, with a letter first and no dot", fault.Quote(o.Name))
 	}
-	if o.Namespace == "" {
-		faults.Addf("metadata.namespace", "is missing: write the team's namespace")
-	}
+	o.CheckNamespace(&faults)
 	costCenters.Check(o.Spec.CostCenter, &faults)
 	o.Spec.check(&faults)
-	if from := o.Spec.RestoreFrom; from != nil {
-		from.check(pbstruct.Object(spec, "restoreFrom"), &faults)
+	if o.Spec.RestoreFrom != nil {
+		o.Spec.RestoreFrom.check(from, &faults)
 	}
-	if pbstruct.At(spec, "region").AsInterface() != nil && !aws.IsRegion(o.Spec.Region) {
+	if xr.IsGiven(from, "region") && !aws.IsRegion(o.Spec.Region) {
 		faults.Addf("spec.region", "%s is not valid: %s", fault.Quote(o.Spec.Region), aws.RegionRule)
 	}
 	return o, faults
 }
 
-func (from *RestoreFrom) check(given *structpb.Struct, faults *fault.List) {
+func (from *RestoreFrom) check(order *structpb.Struct, faults *fault.List) {
 	xr.CheckName("spec.restoreFrom.backupSchedule", from.BackupSchedule, "a BackupSchedule", faults)
-	hasSnapshot, hasTime := pbstruct.At(given, "snapshot").AsInterface() != nil, pbstruct.At(given, "time").AsInterface() != nil
+	hasSnapshot, hasTime := xr.IsGiven(order, "restoreFrom", "snapshot"), xr.IsGiven(order, "restoreFrom", "time")
 	if hasSnapshot && !snapshotPattern.MatchString(from.Snapshot) {
 		faults.Addf("spec.restoreFrom.snapshot", "%s is not valid: write the ID of a snapshot, with 8 to 64 of 0-9 and a-f, in quotes", fault.Quote(from.Snapshot))
 	}
@@ -106,13 +101,19 @@ func (s *Spec) check(faults *fault.List) {
 	if !slices.Contains(Sizes, s.Size) {
 		faults.Addf("spec.size", "%s is not valid: write small, medium or large", fault.Quote(string(s.Size)))
 	}
-	if v := s.Version; v != nil && (*v < MinVersion || *v > MaxVersion) {
+	if v := s.Version; v != nil && !IsVersion(*v) {
 		faults.Addf("spec.version", "%d is not valid: write a major version of %d or later, such as 18", *v, MinVersion)
 	}
-	if gi := s.StorageGi; gi != nil && (*gi < 1 || *gi > MaxStorageGi) {
+	if gi := s.StorageGi; gi != nil && !IsStorage(*gi) {
 		faults.Addf("spec.storageGi", "%d is not valid: write a number from 1 to %d", *gi, MaxStorageGi)
 	}
 }
+
+// IsVersion reports whether an order can have a major version.
+func IsVersion(major int32) bool { return major >= MinVersion && major <= MaxVersion }
+
+// IsStorage reports whether an order can have a disk of this size.
+func IsStorage(gi int32) bool { return gi >= 1 && gi <= MaxStorageGi }
 
 // Retains reports whether the order asks to keep its database.
 func (s *Spec) Retains() bool {
@@ -125,9 +126,11 @@ func (o *Order) CheckEdit(previous *structpb.Struct) (faults fault.List) {
 		faults.Addf("spec.region", "cannot be removed, because a database cannot move: write %s", was)
 	}
 	if previous != nil && o.Spec.RestoreFrom != nil {
-		was, _ := pbstruct.Read[Spec](pbstruct.Object(previous, "spec"))
+		was := pbstruct.As[Spec](previous, "spec")
 		// Files do not show whether a restore has ended.
-		if was.RestoreFrom == nil || *was.RestoreFrom != *o.Spec.RestoreFrom && pbstruct.At(previous, "status", "secretName") != nil {
+		isAdded, hasEnded := was.RestoreFrom == nil, pbstruct.At(previous, "status", "secretName") != nil
+		comesTooLate := !isAdded && hasEnded && *was.RestoreFrom != *o.Spec.RestoreFrom
+		if isAdded || comesTooLate {
 			faults.Addf("spec.restoreFrom", "is only for a new database: make a new order with another name")
 		}
 	}

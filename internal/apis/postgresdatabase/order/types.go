@@ -5,7 +5,11 @@
 // +kubebuilder:validation:Optional
 package order
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"example.com/platform/function-objectbucket/internal/xr"
+)
 
 // The rules for edits go by the status once there is one. So a value that was
 // refused can be corrected, and a new order cannot shrink the database that it found.
@@ -126,7 +130,8 @@ type Status struct {
 	// The Secret for envFrom. It is absent until the database is usable.
 	SecretName string `json:"secretName,omitempty"`
 
-	// The Secret with the superuser's password, in the cluster. It exists only while a BackupSchedule or a restore needs it.
+	// The Secret with the superuser's password, in the cluster.
+	// It exists only while a BackupSchedule or a restore needs it.
 	AdminSecretName string `json:"adminSecretName,omitempty"`
 
 	// The backup that spec.restoreFrom has restored.
@@ -148,11 +153,10 @@ type Status struct {
 	Database Presence `json:"database,omitempty"`
 
 	// What deleting the order would do now: Retain the database, or Delete it.
-	OnDelete OnDelete `json:"onDelete,omitempty"`
+	// +kubebuilder:validation:Enum=Retain;Delete
+	OnDelete xr.OnDelete `json:"onDelete,omitempty"`
 
-	// The generation of the order that is provisioned. It is absent while
-	// Provisioned is false.
-	ProvisionedGeneration int64 `json:"provisionedGeneration,omitempty"`
+	xr.Generations `json:",inline"`
 }
 
 // Presence says whether an order has the object that holds its data.
@@ -164,14 +168,4 @@ const (
 	New     Presence = "New"
 	Exists  Presence = "Exists"
 	Missing Presence = "Missing"
-)
-
-// OnDelete is what deletion does to a database.
-// +kubebuilder:validation:Enum=Retain;Delete
-type OnDelete string
-
-// What can happen to a database.
-const (
-	Retain OnDelete = "Retain"
-	Delete OnDelete = "Delete"
 )

@@ -9,7 +9,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-func describe(resources backend.Objects) (facts backend.Facts) {
+func describe(resources xr.Objects) (facts backend.Facts) {
 	if o := resources[keyInstance]; o != nil {
 		spec := sent[instance](o)
 		facts = backend.Facts{
@@ -56,5 +56,6 @@ const familyPrefix = "postgres"
 
 // familyVersion returns the major version that a parameter group is for, or 0.
 func familyVersion(o *xr.Object) int32 {
-	return major(strings.TrimPrefix(cmp.Or(reported[parameterGroup](o).Family, sent[parameterGroup](o).Family), familyPrefix))
+	return major(strings.TrimPrefix(cmp.Or(reported[parameterGroup](o).Family, sent[parameterGroup](o).Family),
+		familyPrefix))
 }

@@ -36,7 +36,9 @@ func (p *planner) addParameterGroup() {
 // The provider removes a new group's rule for outgoing traffic. A database needs none.
 func (p *planner) addSecurityGroup() {
 	const key = keySecurityGroup
-	want := securityGroup{common: p.common(key), Name: p.name(key), Description: p.description(key), VPCID: p.placement.VPCID}
+	want := securityGroup{
+		common: p.common(key), Name: p.name(key), Description: p.description(key), VPCID: p.placement.VPCID,
+	}
 	m, unread := object(p, key, p.securityGroupID, want), maps.Clone(p.placement.Rules)
 	maps.DeleteFunc(unread, func(client, _ string) bool { return wasRead(p.own[keyIngress+client]) })
 	if len(unread) > 0 {
@@ -49,7 +51,8 @@ func (p *planner) addRule(client string) {
 	key := keyIngress + client
 	want := ingressRule{
 		common: p.common(key), Description: "PostgresDatabase " + p.order.ID(),
-		SecurityGroupID: p.securityGroupID, ReferencedSecurityGroupID: client, IPProtocol: "tcp", FromPort: backend.Port, ToPort: backend.Port,
+		SecurityGroupID: p.securityGroupID, ReferencedSecurityGroupID: client, IPProtocol: "tcp", FromPort: backend.Port,
+		ToPort: backend.Port,
 	}
 	// Terraform reads such a group as account/ID, and would update the rule for ever.
 	if strings.Contains(reported[ingressRule](p.own[key]).ReferencedSecurityGroupID, "/") {
@@ -61,8 +64,7 @@ func (p *planner) addRule(client string) {
 		m.Spec.ManagementPolicies = xr.NeverDelete
 	}
 	if r := add(p, key, m, isDone, keySecurityGroup); o.HasHalfIdentity() && p.canRenew(client) {
-		// Crossplane deletes the object, and the next plan has a new one.
-		r.Observed, r.Blocked = nil, true
+		r.Renew()
 	}
 }
 

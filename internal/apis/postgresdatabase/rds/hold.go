@@ -31,23 +31,24 @@ func isWithdrawn(o *xr.Object) bool { return slices.Equal(o.Spec.ManagementPolic
 
 // IsCopy goes by the installation's tag. An object that has an owner was here all along, and the
 // platform has changed the setting. A copy gets an owner at once, but by then it only observes.
-func (s *site) IsCopy(o *xr.Object) bool {
+func (s *state) IsCopy(o *xr.Object) bool {
 	tag := sent[common](o).Tags[tagInstallation]
-	isAnothers := tag != "" && (!s.hasInstallation || tag != installationTag(s.settings.installation))
-	return isAnothers && (isRestored(o) || o.ObservesOnly())
+	isOurs := s.shared.KnowsInstallation() && tag == installationTag(s.shared.Installation)
+	hasArrived := isRestored(o) || o.ObservesOnly()
+	return tag != "" && !isOurs && hasArrived
 }
 
 // A restore removes all owner references.
 func isRestored(o *xr.Object) bool { return o != nil && len(o.Metadata.Owners) == 0 }
 
-// Hold lets protection through, and takes away the access of a client that the settings no longer list.
-func (s *site) Hold(key string, o *xr.Object, care backend.Care) *structpb.Struct {
+// Tighten lets protection through, and takes away the access of a client that the settings no longer list.
+func (s *state) Tighten(key string, o *xr.Object, options backend.HoldOptions) *structpb.Struct {
 	manifest := o.Keep()
 	switch {
-	case care.ObserveOnly:
+	case options.ObserveOnly:
 		return xr.WithPolicies(manifest, xr.ObserveOnly)
-	case s.isUnlisted(key, o) && !s.namespaceIsEnding:
-		return s.withdraw(key, o)
+	case s.Withdraws(key, o):
+		return xr.WithPolicies(manifest, withdrawn)
 	case key == keyInstance && s.namespaceIsEnding && o.MayDelete():
 		// See generatesPassword.
 		manifest = pbstruct.Set(manifest, structpb.NewBoolValue(false), "spec", "forProvider", "autoGeneratePassword")
@@ -55,11 +56,13 @@ func (s *site) Hold(key string, o *xr.Object, care backend.Care) *structpb.Struc
 	if key == keyInstance && s.hasUnknownPassword(o) {
 		manifest = xr.Annotated(manifest, annotationUnknownPassword, "true")
 	}
+	needsRetention := options.Retain && o.MayDelete()
 	// A restored object only observes while the settings do not say whose it is.
-	if care.Retain && o.MayDelete() || care.Protect && key == keyInstance && o.ObservesOnly() {
+	needsUpdates := options.Protect && key == keyInstance && o.ObservesOnly()
+	if needsRetention || needsUpdates {
 		manifest = xr.WithPolicies(manifest, retention(key, o))
 	}
-	if care.Protect && key == keyInstance {
+	if options.Protect && key == keyInstance {
 		manifest = pbstruct.Set(manifest, structpb.NewBoolValue(true), "spec", "forProvider", "deletionProtection")
 		manifest = withDiskAsItIs(manifest, o)
 	}
@@ -80,20 +83,11 @@ func withDiskAsItIs(manifest *structpb.Struct, o *xr.Object) *structpb.Struct {
 }
 
 // Missing or faulty settings withdraw nothing.
-func (s *site) isUnlisted(key string, o *xr.Object) bool {
+func (s *state) Withdraws(key string, o *xr.Object) bool {
 	client, isRule := clientOf(key)
-	if !isRule || !s.hasSettings {
+	if !isRule || !s.shared.AreUsable() || s.namespaceIsEnding {
 		return false
 	}
 	network := s.settings.network(o.Sent("region"), &fault.List{})
 	return network != nil && !slices.Contains(network.ClientSecurityGroupIDs, client)
-}
-
-// withdraw returns what to send for a rule that must go, or nil once leaving it out removes it from AWS.
-// Crossplane deletes only an object that it observes and controls.
-func (s *site) withdraw(key string, o *xr.Object) *structpb.Struct {
-	if o.MayDelete() && s.order.Controls(s.observed[key]) {
-		return nil
-	}
-	return xr.WithPolicies(o.Keep(), withdrawn)
 }

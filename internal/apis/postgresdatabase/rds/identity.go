@@ -3,11 +3,8 @@ package rds
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
-	"strings"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
-	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -19,18 +16,21 @@ type identity struct {
 	providerConfig v1beta1.ProviderConfigRef
 }
 
-func (s *site) region(objects backend.Objects) string { return s.identity(keyInstance, objects).region }
+func (s *state) region(objects xr.Objects) string { return s.identity(keyInstance, objects).region }
 
 // identity returns that of a key's object. A new object gets that of the order's other objects.
-func (s *site) identity(key string, objects backend.Objects) identity {
+func (s *state) identity(key string, objects xr.Objects) identity {
 	var id identity
 	for _, from := range append([]string{key}, sortedKeys(objects)...) {
 		if o := objects[from]; o != nil {
-			id = identity{cmp.Or(id.name, nameOf(from, o)), cmp.Or(id.region, o.Sent("region")), cmp.Or(id.providerConfig, o.Spec.ProviderConfigRef)}
+			id = identity{
+				cmp.Or(id.name, nameOf(from, o)), cmp.Or(id.region, o.Sent("region")),
+				cmp.Or(id.providerConfig, o.Spec.ProviderConfigRef),
+			}
 		}
 	}
 	return identity{
-		name:           cmp.Or(id.name, nameInAWS(s.settings.installation, s.order)),
+		name:           cmp.Or(id.name, nameInAWS(s.shared.Installation, s.order)),
 		region:         cmp.Or(id.region, s.order.Spec.Region, s.settings.defaultRegion),
 		providerConfig: cmp.Or(id.providerConfig, s.settings.providerConfig),
 	}
@@ -74,7 +74,7 @@ func notedOn(o *xr.Object) (noted placement) {
 	return noted
 }
 
-func placementOf(own backend.Objects, network *v1beta1.RDSNetwork) placement {
+func placementOf(own xr.Objects, network *v1beta1.RDSNetwork) placement {
 	noted, unread := notedOn(own[keyInstance]), notedOn(own[keySecurityGroup]).Rules
 	// Before an import, only the subnet group tells where the instance is.
 	group, ofSubnets := binding(own, keySecurityGroup), ""
@@ -82,12 +82,15 @@ func placementOf(own backend.Objects, network *v1beta1.RDSNetwork) placement {
 		ofSubnets = subnets.Reported("vpcId")
 	}
 	p := placement{
-		VPCID:     cmp.Or(reported[securityGroup](group).VPCID, sent[securityGroup](group).VPCID, noted.VPCID, ofSubnets, network.VPCID),
-		SubnetIDs: firstList(reported[subnetGroup](own[keySubnetGroup]).SubnetIDs, sent[subnetGroup](binding(own, keySubnetGroup)).SubnetIDs, noted.SubnetIDs, network.SubnetIDs),
-		Rules:     map[string]string{},
+		VPCID: cmp.Or(reported[securityGroup](group).VPCID, sent[securityGroup](group).VPCID, noted.VPCID, ofSubnets,
+			network.VPCID),
+		SubnetIDs: firstList(reported[subnetGroup](own[keySubnetGroup]).SubnetIDs,
+			sent[subnetGroup](binding(own, keySubnetGroup)).SubnetIDs, noted.SubnetIDs, network.SubnetIDs),
+		Rules: map[string]string{},
 	}
 	for _, client := range network.ClientSecurityGroupIDs {
-		if id := cmp.Or(externalName(own[keyIngress+client]), unread[client], noted.Rules[client]); id != "" && id != placeholderID {
+		if id := cmp.Or(externalName(own[keyIngress+client]), unread[client], noted.Rules[client]); id != "" &&
+			id != placeholderID {
 			p.Rules[client] = id
 		}
 	}
@@ -107,21 +110,17 @@ func firstList(lists ...[]string) []string {
 var refusals = []string{"InvalidVpcID", "InvalidSubnet", "DBSubnetGroupDoesNotCoverEnoughAZs", "InvalidParameterValue"}
 
 // binding returns a group's object, unless AWS refused to make the group. A corrected setting must reach that one.
-func binding(own backend.Objects, key string) *xr.Object {
+func binding(own xr.Objects, key string) *xr.Object {
 	o := own[key]
-	if o != nil && own[keyInstance] == nil && !wasRead(o) && containsAny(o.Failure(), refusals) {
+	if o != nil && own[keyInstance] == nil && !wasRead(o) && xr.ContainsAny(o.Failure(), refusals...) {
 		return nil
 	}
 	return o
 }
 
-func containsAny(text string, signs []string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
-}
-
 // securityGroupID returns the ID that AWS gave the order's security group, or "" before that.
 // If the group's object is lost, the objects that use the group still have its ID.
-func securityGroupID(own backend.Objects) string {
+func securityGroupID(own xr.Objects) string {
 	ids := append([]string{externalName(own[keySecurityGroup])}, sent[instance](own[keyInstance]).VPCSecurityGroupIDs...)
 	for _, key := range sortedKeys(own) {
 		ids = append(ids, own[key].Sent("securityGroupId"))

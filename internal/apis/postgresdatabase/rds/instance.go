@@ -28,15 +28,18 @@ func (p *planner) addInstance() {
 		after = append(after, r.Key)
 	}
 	isStale := p.explainHealth(o)
-	r := add(p, keyInstance, m, p.plan.Connection != nil && want.AllocatedStorage == p.storageGi && isAsWanted(reported[instance](o), want), after...)
+	r := add(p, keyInstance, m,
+		p.plan.Connection != nil && want.AllocatedStorage == p.storageGi && isAsWanted(reported[instance](o), want), after...)
 	r.StatusIsStale = isStale
 }
 
-// storageNow lets a disk wait while RDS optimizes it. Terraform sends all changes in one call, which would fail for hours.
+// storageNow lets a disk wait while RDS optimizes it.
+// Terraform sends all changes in one call, which would fail for hours.
 func (p *planner) storageNow() int32 {
 	o := p.own[keyInstance]
-	if has := reported[instance](o).AllocatedStorage; has != 0 && has < p.storageGi && o.Reported("status") == "storage-optimization" {
-		p.plan.Progress = append(p.plan.Progress, "RDS still optimizes the disk after its last change. It grows afterwards, which can take a day.")
+	if has := reported[instance](o).AllocatedStorage; has != 0 && has < p.storageGi &&
+		o.Reported("status") == "storage-optimization" {
+		p.plan.Hints = append(p.plan.Hints, "RDS still optimizes the disk after its last change. It grows afterwards, which can take a day.")
 		return has
 	}
 	return p.storageGi
@@ -45,7 +48,8 @@ func (p *planner) storageNow() int32 {
 // annotationFirstID is on the Instance. It has the ID that the provider first read.
 const annotationFirstID = xr.Domain + "first-id"
 
-// firstID reports an instance that has taken the place of another. Without retention, the provider makes an empty one by itself.
+// firstID reports an instance that has taken the place of another.
+// Without retention, the provider makes an empty one by itself.
 func (p *planner) firstID(o *xr.Object) string {
 	if o == nil {
 		return ""
@@ -73,8 +77,10 @@ func (p *planner) instance(storageGi int32) instance {
 		AllocatedStorage: storageGi, StorageType: "gp3", StorageEncrypted: true,
 
 		DBName: backend.DatabaseName, Username: backend.UserName,
-		PasswordSecretRef: secretRef{Name: passwordSecretName(p.order), Key: key}, AutoGeneratePassword: p.generatesPassword(key),
-		Port: backend.Port, DBSubnetGroupName: p.name(keySubnetGroup), ParameterGroupName: p.name(keyParameterGroup),
+		PasswordSecretRef:    secretRef{Name: passwordSecretName(p.order), Key: key},
+		AutoGeneratePassword: p.generatesPassword(key),
+		Port:                 backend.Port, DBSubnetGroupName: p.name(keySubnetGroup),
+		ParameterGroupName: p.name(keyParameterGroup),
 		// The provider would send a change again and again until the maintenance window.
 		ApplyImmediately: true,
 
@@ -86,7 +92,8 @@ func (p *planner) instance(storageGi int32) instance {
 		want.FinalSnapshotIdentifier = cmp.Or(was.FinalSnapshotIdentifier, want.FinalSnapshotIdentifier)
 	}
 	// After a major upgrade in AWS, RDS would refuse the groups of the old version, and with them every other change.
-	if has, family := reported[instance](o), familyVersion(p.own[keyParameterGroup]); has.ParameterGroupName != "" && family != 0 && family != p.version {
+	if has, family := reported[instance](o), familyVersion(p.own[keyParameterGroup]); has.ParameterGroupName != "" &&
+		family != 0 && family != p.version {
 		want.ParameterGroupName, want.OptionGroupName = has.ParameterGroupName, has.OptionGroupName
 		p.plan.Notes = append(p.plan.Notes, "The instance was upgraded in AWS, and keeps the parameter group "+has.ParameterGroupName+". That group decides whether TLS is required.")
 	}
@@ -102,7 +109,8 @@ func (p *planner) instance(storageGi int32) instance {
 
 // isAsWanted compares what an edit or drift can change, and what protects the data.
 func isAsWanted(has, want instance) bool {
-	return has.InstanceClass == want.InstanceClass && has.MultiAZ == want.MultiAZ && has.AllocatedStorage == want.AllocatedStorage &&
+	return has.InstanceClass == want.InstanceClass && has.MultiAZ == want.MultiAZ &&
+		has.AllocatedStorage == want.AllocatedStorage &&
 		has.DeletionProtection == want.DeletionProtection && has.BackupRetentionPeriod == want.BackupRetentionPeriod &&
 		has.StorageEncrypted && !has.PubliclyAccessible &&
 		has.ParameterGroupName == want.ParameterGroupName && sameSet(has.VPCSecurityGroupIDs, want.VPCSecurityGroupIDs)

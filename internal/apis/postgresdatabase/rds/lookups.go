@@ -12,51 +12,34 @@ import (
 
 // Every look-up of this backend is in this file. It takes at most four of Crossplane's six calls.
 
-// A site is all that is known of one order.
-type site struct {
-	order     *order.Order
-	fromFiles bool
+// A state is all that is known of one order.
+type state struct {
+	order    *order.Order
+	settings settings
+	shared   *xr.Settings
 
-	settings *settings
-	state    xr.SettingsState
-	// A fault elsewhere in the settings leaves the installation known.
-	hasSettings, hasInstallation bool
-
-	observed, found backend.Objects
-	missingConfigs  xr.MissingConfigs
-
+	observed, found       xr.Objects
 	passwords, connection xr.Answer
 	namespaceIsEnding     bool
 }
 
-func lookUp(req *xr.Request, o *order.Order, observed backend.Objects) backend.Site {
-	l := req.Lookups
-	s := &site{order: o, fromFiles: req.FromFiles, observed: observed, found: maps.Clone(observed), missingConfigs: xr.MissingConfigs{}}
-	s.settings, s.state = readSettings(req)
-	isRead := !l.Pending() && !s.state.IsMissing
-	s.hasSettings = isRead && s.state.Problem() == ""
-	s.hasInstallation = isRead && !s.state.InputFaults.Has("installation") && !s.state.InputFaults.Has("environmentConfig") && !s.state.ConfigFaults.Has("data.installation")
-
-	if !req.FromFiles {
+func (s *state) LookUp(l *xr.Lookups, o *order.Order, found xr.Objects) {
+	s.order, s.observed, s.found = o, maps.Clone(found), found
+	if !o.IsFromFiles() {
 		s.lookUpObjects(l)
 	}
-	if isRead {
-		network := s.settings.network(s.region(s.namingOrder()), s.state.FaultsOf(s.settings.networksRoot))
-		if network != nil && !req.FromFiles {
-			for _, client := range network.ClientSecurityGroupIDs {
-				s.find(l, keyIngress+client)
-			}
+	if s.shared.IsPending || s.shared.IsMissing {
+		return
+	}
+	network := s.settings.network(s.region(s.namingOrder()), s.shared.CheckerAt(s.settings.networksRoot).Faults)
+	if network != nil && !o.IsFromFiles() {
+		for _, client := range network.ClientSecurityGroupIDs {
+			s.find(l, keyIngress+client)
 		}
 	}
-	if !req.FromFiles {
-		for _, resource := range observed {
-			s.missingConfigs.LookUp(l, o.Namespace, resource)
-		}
-	}
-	return s
 }
 
-func (s *site) lookUpObjects(l *xr.Lookups) {
+func (s *state) lookUpObjects(l *xr.Lookups) {
 	o := s.order
 	for _, key := range fixedKeys {
 		s.find(l, key)
@@ -69,18 +52,21 @@ func (s *site) lookUpObjects(l *xr.Lookups) {
 			s.found[key] = &rule
 		}
 	}
+	for _, resource := range s.observed {
+		l.LookUpProviderConfig(resource)
+	}
 	s.passwords = l.Named(xr.SecretType, o.Namespace, passwordSecretName(o))
 	s.connection = l.Named(xr.SecretType, o.Namespace, connectionSecretName(o))
 	s.namespaceIsEnding = xr.IsEnding(l.Named(xr.NamespaceType, "", o.Namespace).Object())
 }
 
-func (s *site) find(l *xr.Lookups, key string) {
+func (s *state) find(l *xr.Lookups, key string) {
 	t, _ := typeOf(key)
 	l.Find(s.found, key, t, s.order.Namespace, objectName(s.order, key))
 }
 
 // namingOrder returns the objects that may turn out to be the order's.
-func (s *site) namingOrder() backend.Objects {
+func (s *state) namingOrder() xr.Objects {
 	objects := maps.Clone(s.found)
 	maps.DeleteFunc(objects, func(_ string, o *xr.Object) bool {
 		return o.Terminating() || o.Metadata.Annotations[backend.AnnotationOrder] != s.order.ID()
@@ -88,12 +74,8 @@ func (s *site) namingOrder() backend.Objects {
 	return objects
 }
 
-func (s *site) Settings() xr.SettingsState { return s.state }
-
-func (s *site) Found() backend.Objects { return s.found }
-
 // sortedKeys returns the keys that have an object, the database's first.
-func sortedKeys(objects backend.Objects) []string {
+func sortedKeys(objects xr.Objects) []string {
 	keys := slices.DeleteFunc(slices.Clone(fixedKeys), func(key string) bool { return objects[key] == nil })
 	for _, key := range slices.Sorted(maps.Keys(objects)) {
 		if _, isRule := clientOf(key); isRule {

@@ -22,7 +22,8 @@ func nameInAWS(id string, o *order.Order) string {
 	words := strings.FieldsFunc(namePrefix+"-"+o.Namespace+"-"+o.Name, func(r rune) bool { return r == '-' })
 	readable := strings.Join(words, "-")
 	readable = readable[:min(len(readable), maxName-installation.HashLength-1)]
-	return strings.TrimRight(readable, "-") + "-" + installation.Hash("database", installation.Scope(id, o.UID), o.Namespace, o.Name)
+	return strings.TrimRight(readable, "-") + "-" +
+		installation.Hash("database", installation.Scope(id, o.UID), o.Namespace, o.Name)
 }
 
 // finalSnapshotName differs for each order of one name. RDS refuses a deletion if the snapshot exists.

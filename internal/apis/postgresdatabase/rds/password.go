@@ -26,7 +26,7 @@ const (
 )
 
 // passwordKey returns the key of the password Secret that an Instance is to use. The object may be nil.
-func (s *site) passwordKey(o *xr.Object) string {
+func (s *state) passwordKey(o *xr.Object) string {
 	var isUnknown bool
 	switch {
 	case o == nil:
@@ -36,7 +36,7 @@ func (s *site) passwordKey(o *xr.Object) string {
 	default:
 		// Such an object was restored without its Secrets, or was given the name of an instance by hand.
 		lacksSecret := externalName(o) != "" && s.connection.Known && backend.PasswordIn(s.connection) == ""
-		isUnknown = lacksSecret || usesKey(o, keyInterimPassword) || containsAny(o.Failure(), []string{alreadyExists})
+		isUnknown = lacksSecret || usesKey(o, keyInterimPassword) || xr.ContainsAny(o.Failure(), alreadyExists)
 	}
 	if isUnknown {
 		return keyInterimPassword
@@ -44,7 +44,7 @@ func (s *site) passwordKey(o *xr.Object) string {
 	return keyPassword
 }
 
-func (s *site) hasUnknownPassword(o *xr.Object) bool {
+func (s *state) hasUnknownPassword(o *xr.Object) bool {
 	if !wasRead(o) {
 		return false
 	}
@@ -58,20 +58,20 @@ func awaitsImport(o *xr.Object) bool {
 	if o == nil || wasRead(o) {
 		return false
 	}
-	return usesKey(o, keyInterimPassword) || containsAny(o.Failure(), []string{alreadyExists, wasInterrupted})
+	return usesKey(o, keyInterimPassword) || xr.ContainsAny(o.Failure(), alreadyExists, wasInterrupted)
 }
 
 func usesKey(o *xr.Object, key string) bool { return sent[instance](o).PasswordSecretRef.Key == key }
 
 // generatesPassword reports whether the provider may fill the password Secret. It tries that before it
 // deletes an instance, too. In a namespace that is being deleted it would fail for ever.
-func (s *site) generatesPassword(key string) bool {
+func (s *state) generatesPassword(key string) bool {
 	return s.order.Spec.Retains() || backend.ValueIn(s.passwords, key) == ""
 }
 
 // passwordSent returns the password under a key, or "" until the provider has given it to RDS.
 // The connection Secret has the last one that it has given.
-func (s *site) passwordSent(o *xr.Object, key string) string {
+func (s *state) passwordSent(o *xr.Object, key string) string {
 	if password := backend.ValueIn(s.passwords, key); usesKey(o, key) && password == backend.PasswordIn(s.connection) {
 		return password
 	}
@@ -82,7 +82,7 @@ func (s *site) passwordSent(o *xr.Object, key string) string {
 var passwordPattern = regexp.MustCompile(`^[^\x00- /"@\x7f-\x{10ffff}]{8,128}$`)
 
 // passwordProblem says why RDS would refuse the password. The provider fills in an empty one.
-func (s *site) passwordProblem() string {
+func (s *state) passwordProblem() string {
 	password := backend.PasswordIn(s.passwords)
 	if password == "" || passwordPattern.MatchString(password) {
 		return ""

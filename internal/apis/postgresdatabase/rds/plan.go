@@ -15,9 +15,9 @@ import (
 
 // A planner makes the plan of one order.
 type planner struct {
-	*site
+	*state
 
-	own  backend.Objects
+	own  xr.Objects
 	plan backend.Plan
 
 	class              string
@@ -27,13 +27,12 @@ type planner struct {
 }
 
 // Plan composes the groups first, then the rules, and the instance last: it costs money, and takes ten minutes.
-func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
-	var faults fault.List
-	p := &planner{site: s, own: own, securityGroupID: securityGroupID(own)}
-	network := p.choose(&faults)
-	backend.RefusePassword(passwordSecretName(s.order), s.passwordProblem(), &faults)
+func (s *state) Plan(own xr.Objects, faults *fault.List) *backend.Plan {
+	p := &planner{state: s, own: own, securityGroupID: securityGroupID(own)}
+	network := p.choose(faults)
+	backend.RefusePassword(passwordSecretName(s.order), s.passwordProblem(), faults)
 	if faults.Any() {
-		return nil, faults
+		return nil
 	}
 	p.placement, p.plan.Health = placementOf(own, network), s.Health(own)
 	p.plan.HasCA = network.CABundle != ""
@@ -50,9 +49,9 @@ func (s *site) Plan(own backend.Objects) (*backend.Plan, fault.List) {
 	p.addInstance()
 	p.withdrawRules()
 
-	p.plan.Failures = append(p.providerErrors(), p.plan.Failures...)
+	p.addErrors()
 	p.addNotes(network)
-	return &p.plan, faults
+	return &p.plan
 }
 
 // choose settles what the order and the settings leave open, and returns the region's network.
@@ -80,14 +79,14 @@ func (p *planner) choose(faults *fault.List) *v1beta1.RDSNetwork {
 		if len(sortedKeys(p.own)) == 0 {
 			fix = "write " + fault.OneOf(p.settings.regions()) + ", or " + fix
 		}
-		faults.Addf("spec.region", "%s has no network for databases: %s", region, fix)
+		faults.AddCodef(fault.NotOffered, "spec.region", "%s has no network for databases: %s", region, fix)
 	}
 	return network
 }
 
 func (p *planner) common(key string) common {
 	tags := map[string]string{tagCostCenter: p.order.Spec.CostCenter, tagManagedBy: "crossplane", tagOrder: p.order.ID()}
-	if tag := installationTag(p.settings.installation); tag != "" {
+	if tag := installationTag(p.shared.Installation); tag != "" {
 		tags[tagInstallation] = tag
 	}
 	return common{Region: p.identity(key, p.own).region, Tags: tags}
@@ -106,7 +105,9 @@ func object[T any](p *planner, key, externalName string, forProvider T) managed[
 	t, _ := typeOf(key)
 	m := managed[T]{
 		Type: t, Metadata: xr.Meta{Name: objectName(p.order, key), Annotations: map[string]string{}},
-		Spec: spec[T]{ManagementPolicies: xr.ManageAll, ProviderConfigRef: p.identity(key, p.own).providerConfig, ForProvider: forProvider},
+		Spec: spec[T]{
+			ManagementPolicies: xr.ManageAll, ProviderConfigRef: p.identity(key, p.own).providerConfig, ForProvider: forProvider,
+		},
 	}
 	if externalName != "" {
 		m.Metadata.Annotations[xr.AnnotationExternalName] = externalName
@@ -128,7 +129,8 @@ func add[T any](p *planner, key string, m managed[T], isDone bool, after ...stri
 	}
 	r.Manifest = pbstruct.Encode(m)
 	// Ready says only that a read found the resource.
-	r.Confirmed = isDone && wasRead(o) && o.IsReady() && o.Failure() == "" && !o.ProviderIsBehind() && hasTags(o, p.common(key).Tags)
+	r.Confirmed = isDone && wasRead(o) && o.IsReady() && o.Failure() == "" && !o.ProviderIsBehind() &&
+		hasTags(o, p.common(key).Tags)
 	p.plan.Resources = append(p.plan.Resources, r)
 	return &p.plan.Resources[len(p.plan.Resources)-1]
 }
@@ -154,14 +156,13 @@ func sameSet(a, b []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
+// withdrawRules sends a rule that must go, until leaving it out removes it from AWS.
 func (p *planner) withdrawRules() {
 	for _, key := range sortedKeys(p.own) {
 		o := p.own[key]
-		if !p.isUnlisted(key, o) {
-			continue
-		}
-		if manifest := p.withdraw(key, o); manifest != nil {
-			p.plan.Resources = append(p.plan.Resources, xr.Resource{Key: key, Manifest: manifest, Observed: o})
+		if isDeletable := o.MayDelete() && p.order.Controls(p.observed[key]); p.Withdraws(key, o) && !isDeletable {
+			p.plan.Resources = append(p.plan.Resources,
+				xr.Resource{Key: key, Manifest: xr.WithPolicies(o.Keep(), withdrawn), Observed: o})
 			p.plan.Ending = append(p.plan.Ending, key)
 		}
 	}
@@ -174,13 +175,13 @@ func (p *planner) addNotes(network *v1beta1.RDSNetwork) {
 	if len(network.ClientSecurityGroupIDs) == 0 {
 		p.plan.Notes = append(p.plan.Notes, "Nothing can connect, because the setting networks lists no client group for this region.")
 	}
-	if !p.fromFiles {
+	if !p.order.IsFromFiles() {
 		return
 	}
 	if p.securityGroupID == "" {
 		p.plan.Remarks = append(p.plan.Remarks, "The Instance and the ingress rules also get the security group's ID, once AWS has given it.")
 	}
-	if p.settings.installation == "" && len(p.own) == 0 {
+	if p.shared.Installation == "" && len(p.own) == 0 {
 		p.plan.Remarks = append(p.plan.Remarks, "The settings name no installation, so the hash in the names will differ in a cluster.")
 	}
 	for _, region := range slices.Sorted(maps.Keys(p.settings.networks)) {

@@ -7,13 +7,18 @@ import (
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // Backend is the backend of the Composition postgresdatabase-aws.
 var Backend = &backend.Backend{
 	Label: "rds", SettingsKind: v1beta1.RDSKind, DatabaseKey: keyInstance,
-	TypeOf: typeOf, LookUp: lookUp, Describe: describe,
+	TypeOf: typeOf, ReadSettings: readSettings, Describe: describe, Place: "on RDS",
+	Fields: fault.Fields{
+		"costCenter": nil, "size": nil, "version": nil, "storageGi": nil, "highAvailability": nil, "region": nil,
+		"retainOnDelete": nil, "deletionProtection": nil, "restoreFrom": nil,
+	},
 }
 
 // The resource keys. An ingress rule's ends in the ID of its client group.

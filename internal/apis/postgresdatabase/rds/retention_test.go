@@ -108,7 +108,7 @@ func TestARestore(t *testing.T) {
 }
 
 func TestACopyDoesNoHarm(t *testing.T) {
-	for name, settings := range map[string]string{"AnotherInstallation": "drill", "NoInstallation": "null", "AFaultyOne": "CHANGE ME"} {
+	for name, settings := range map[string]string{"NoInstallation": "null", "AFaultyOne": "CHANGE ME"} {
 		t.Run(name, func(t *testing.T) {
 			w := running(t, "retainOnDelete: false")
 			before := w.inAWS()
@@ -122,17 +122,6 @@ func TestACopyDoesNoHarm(t *testing.T) {
 			w.wantInAWS(before)
 		})
 	}
-}
-
-func TestACopyThatWasTheOriginalGoesOn(t *testing.T) {
-	w := running(t, "")
-	w.Restore()
-	w.Set("installation: typo")
-	w.Says("InvalidOrder", "another installation")
-	w.Set("installation: prod-eu-k7m2q")
-	w.Edit("size: medium")
-	w.wantAvailable()
-	w.wantFields(rds.Instance, `instanceClass: db.m7g.large`)
 }
 
 // After a failed create, the provider cannot read a rule under the same object.

@@ -2,7 +2,6 @@ package rds
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/pem"
 	"maps"
 	"regexp"
@@ -15,7 +14,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/fault"
-	"example.com/platform/function-objectbucket/internal/installation"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -38,7 +36,6 @@ var defaultSizes = map[order.Size]size{
 
 // settings are those that hold, after defaults and overrides.
 type settings struct {
-	installation   string
 	sizes          map[order.Size]size
 	versions       []int32
 	defaultRegion  string
@@ -49,45 +46,35 @@ type settings struct {
 	networksRoot string
 }
 
-func readSettings(req *xr.Request) (*settings, xr.SettingsState) {
-	s := &settings{
+func readSettings(req *xr.Request, shared *xr.Settings) backend.State {
+	s := &state{shared: shared, settings: settings{
 		sizes: defaultSizes, versions: []int32{16, 17, 18}, defaultRegion: "eu-central-1",
 		providerConfig: v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "aws-platform"},
-	}
-	return s, xr.ReadSettings(req, v1beta1.RDSKind, s.override)
+	}}
+	*shared = xr.ReadSettings(req, v1beta1.RDSKind, req.Namespace(), &s.settings, (*settings).overlay)
+	return s
 }
 
-func (s *settings) override(from *structpb.Struct, root string, faults *fault.List) {
-	var layer v1beta1.RDSSettings
-	pbstruct.Decode(pbstruct.Without(from, "networks"), &layer, root, pbstruct.RefuseUnknown, faults)
-	c := fault.Checker{Root: root, Faults: faults}
-
-	// An empty variable must not pass for no installation, which changes every name.
-	if _, given := from.GetFields()["installation"]; given {
-		s.installation = *cmp.Or(layer.Installation, new(""))
-		c.Require(installation.IsValid(s.installation), "installation", s.installation, installation.Fix)
-	}
+func (s *settings) overlay(l xr.Layer) {
+	layer, c := xr.DecodeLayer[v1beta1.RDSSettings](l, "networks"), l.Checker
 	if layer.Sizes != nil {
-		s.sizes = readSizes(c, layer.Sizes)
+		s.sizes = backend.ReadSizes(c, layer.Sizes, readSize)
 	}
 	if layer.Versions != nil {
 		s.versions = layer.Versions
 		checkVersions(c, layer.Versions)
 	}
-	if layer.DefaultRegion != nil {
-		s.defaultRegion = *layer.DefaultRegion
+	if xr.Override(&s.defaultRegion, layer.DefaultRegion) {
 		c.Require(aws.IsRegion(s.defaultRegion), "defaultRegion", s.defaultRegion, aws.RegionRule)
 	}
-	if ref := layer.ProviderConfigRef; ref != nil {
-		s.providerConfig = *ref
-		xr.CheckConfigRef(c, ref)
-	}
+	xr.Override(&s.providerConfig, layer.ProviderConfigRef)
+	xr.CheckConfigRef(c, layer.ProviderConfigRef)
 
 	// Where no layer has networks, the last one is told so.
-	if networks := pbstruct.At(from, "networks"); networks.AsInterface() != nil || s.networks == nil {
-		s.networks, s.networksRoot = networks.GetStructValue().GetFields(), root
+	if networks := pbstruct.At(l.From, "networks"); networks.AsInterface() != nil || s.networks == nil {
+		s.networks, s.networksRoot = networks.GetStructValue().GetFields(), l.Root
 		if networks.AsInterface() != nil && networks.GetStructValue() == nil {
-			faults.Addf(fault.Field(root, "networks"), "is not a map: %s", networksFix)
+			c.Addf("networks", "is not a map: %s", networksFix)
 		}
 	}
 }
@@ -123,23 +110,14 @@ func (s *settings) network(region string, faults *fault.List) *v1beta1.RDSNetwor
 	return &n
 }
 
-func readSizes(c fault.Checker, given map[string]v1beta1.RDSSize) map[order.Size]size {
-	backend.CheckSizeNames(c.Field("sizes"), given, c.Faults)
-	sizes := map[order.Size]size{}
-	for _, name := range order.Sizes {
-		entry, isOffered := given[string(name)]
-		if !isOffered {
-			continue
-		}
-		usual, field := defaultSizes[name], fault.Key("sizes", string(name))
-		s := size{*cmp.Or(entry.InstanceClass, &usual.class), *cmp.Or(entry.StorageGi, &usual.storageGi)}
-		c.Require(classPattern.MatchString(s.class), field+".instanceClass", s.class, "write an instance class, such as db.m7g.large")
-		if s.storageGi < minStorageGi || s.storageGi > order.MaxStorageGi {
-			c.Addf(field+".storageGi", "%d is not valid on RDS: write a number from %d to %d", s.storageGi, minStorageGi, order.MaxStorageGi)
-		}
-		sizes[name] = s
+func readSize(c fault.Checker, name order.Size, given v1beta1.RDSSize) size {
+	s := defaultSizes[name]
+	xr.Override(&s.class, given.InstanceClass)
+	c.Require(classPattern.MatchString(s.class), "instanceClass", s.class, "write an instance class, such as db.m7g.large")
+	if xr.Override(&s.storageGi, given.StorageGi); s.storageGi < minStorageGi || s.storageGi > order.MaxStorageGi {
+		c.Addf("storageGi", "%d is not valid on RDS: write a number from %d to %d", s.storageGi, minStorageGi, order.MaxStorageGi)
 	}
-	return sizes
+	return s
 }
 
 func checkVersions(c fault.Checker, versions []int32) {
@@ -147,7 +125,7 @@ func checkVersions(c fault.Checker, versions []int32) {
 		c.Addf("versions", "is empty: list a major version, such as 18, or remove it")
 	}
 	for i, v := range versions {
-		if v < order.MinVersion || v > order.MaxVersion {
+		if !order.IsVersion(v) {
 			c.Addf(fault.Index("versions", i), "%d is not valid: write a major version of %d or later, such as 18", v, order.MinVersion)
 		}
 	}
@@ -189,10 +167,6 @@ func checkCABundle(c fault.Checker, bundle string) {
 }
 
 func checkIDs(c fault.Checker, field, prefix string, ids []string) {
-	for i, id := range ids[:min(len(ids), maxClients)] {
-		c.Require(aws.IsEC2ID(prefix, id), fault.Index(field, i), id, "write an ID such as "+prefix+"-0123456789abcdef0")
-		if slices.Contains(ids[:i], id) {
-			c.Addf(fault.Index(field, i), "%s is listed twice: remove one", fault.Quote(id))
-		}
-	}
+	isID := func(id string) bool { return aws.IsEC2ID(prefix, id) }
+	c.Faults.CheckSet(c.Field(field), ids, maxClients, isID, "write an ID such as "+prefix+"-0123456789abcdef0")
 }

@@ -1,8 +1,6 @@
 package rds
 
 import (
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -124,22 +122,17 @@ type ingressRule struct {
 // sent reads the forProvider of an object, which may be nil.
 func sent[T any](o *xr.Object) T {
 	if o == nil {
-		return read[T](nil)
+		return pbstruct.As[T](nil)
 	}
-	return read[T](o.Spec.ForProvider)
+	return pbstruct.As[T](o.Spec.ForProvider)
 }
 
 // reported reads the atProvider of an object, which may be nil.
 func reported[T any](o *xr.Object) T {
 	if o == nil {
-		return read[T](nil)
+		return pbstruct.As[T](nil)
 	}
-	return read[T](o.Status.AtProvider)
-}
-
-func read[T any](from *structpb.Struct) T {
-	value, _ := pbstruct.Read[T](from)
-	return value
+	return pbstruct.As[T](o.Status.AtProvider)
 }
 
 // The provider gives a rule this external name until AWS has given it an ID.

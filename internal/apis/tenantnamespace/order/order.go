@@ -21,6 +21,9 @@ const (
 	labelRule  = "use up to 63 letters, digits and _.-, with a letter or digit at each end"
 )
 
+// Tiers lists them all, the smallest first.
+var Tiers = []Tier{Small, Medium, Large}
+
 // An Order is a TenantNamespace as the function reads it.
 type Order struct {
 	xr.Composite
@@ -29,21 +32,20 @@ type Order struct {
 }
 
 // Parse reads and checks an order. With faults, the order has the fields that could be read.
-func Parse(from *structpb.Struct, costCenters *costcenter.Rule, unknown pbstruct.UnknownFields) (*Order, fault.List) {
+func Parse(from *structpb.Struct, costCenters *costcenter.Rule, mode xr.Mode) (*Order, fault.List) {
 	var faults fault.List
 	o := &Order{}
-	composite, spec := xr.ReadComposite(from, &faults)
-	o.Composite, o.Namespace = composite, ""
-	pbstruct.Decode(spec, &o.Spec, "spec", unknown, &faults)
+	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &Status{}, &faults)
+	o.Namespace = ""
 	if faults.Has("spec.retainOnDelete") {
 		o.Spec.RetainOnDelete = nil
 	}
 	o.checkName(&faults)
 	o.Spec.check(&faults)
-	if pbstruct.At(spec, "environment").AsInterface() == "" {
+	if pbstruct.At(from, "spec", "environment").AsInterface() == "" {
 		faults.Addf("spec.environment", "is empty: remove it")
 	}
-	if pbstruct.At(spec, "costCenter").AsInterface() != nil {
+	if xr.IsGiven(from, "costCenter") {
 		costCenters.Check(o.Spec.CostCenter, &faults)
 	}
 	return o, faults
@@ -77,7 +79,7 @@ func (s *Spec) check(faults *fault.List) {
 	}
 	if s.ResourceTier == "" {
 		faults.Addf("spec.resourceTier", "is missing: write small, medium or large")
-	} else if !slices.Contains([]Tier{Small, Medium, Large}, s.ResourceTier) {
+	} else if !slices.Contains(Tiers, s.ResourceTier) {
 		faults.Addf("spec.resourceTier", "%s is not valid: write small, medium or large", fault.Quote(string(s.ResourceTier)))
 	}
 	if s.Environment != "" && !IsLabelValue(s.Environment) {
@@ -91,17 +93,7 @@ func (s *Spec) check(faults *fault.List) {
 
 // CheckNamespaces checks a list of namespaces that a NetworkPolicy admits.
 func CheckNamespaces(field string, names []string, faults *fault.List) {
-	if len(names) > maxIngress {
-		faults.Addf(field, "has %d namespaces: list at most %d", len(names), maxIngress)
-		return
-	}
-	for i, name := range names {
-		if !IsNamespaceName(name) {
-			faults.Addf(fault.Index(field, i), "%s is not valid: write the name of one namespace", fault.Quote(name))
-		} else if slices.Contains(names[:i], name) {
-			faults.Addf(fault.Index(field, i), "%s is listed twice: remove one", fault.Quote(name))
-		}
-	}
+	faults.CheckSet(field, names, maxIngress, IsNamespaceName, "write the name of one namespace")
 }
 
 // CheckEdit returns what the API server would refuse in an edit of an order.

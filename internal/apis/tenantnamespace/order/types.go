@@ -5,7 +5,11 @@
 // +kubebuilder:validation:Optional
 package order
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"example.com/platform/function-objectbucket/internal/xr"
+)
 
 // A TenantNamespace gives a team a namespace of the same name.
 // +kubebuilder:object:root=true
@@ -85,10 +89,14 @@ type Status struct {
 	Group string `json:"group,omitempty"`
 
 	// What deleting the order would do now: Retain the namespace, or Delete it with all that is in it.
-	OnDelete OnDelete `json:"onDelete,omitempty"`
+	// +kubebuilder:validation:Enum=Retain;Delete
+	OnDelete xr.OnDelete `json:"onDelete,omitempty"`
 
 	// Whether the namespace was there first. It is then always retained.
 	Imported bool `json:"imported,omitempty"`
+
+	// Whether someone has deleted the namespace, so that the order had to make an empty one.
+	Recreated bool `json:"recreated,omitempty"`
 
 	// The quota, as Kubernetes counts it.
 	Quota *Quota `json:"quota,omitempty"`
@@ -96,9 +104,7 @@ type Status struct {
 	// The resources of which the namespace uses more than its tier allows.
 	Exceeded []string `json:"exceeded,omitempty"`
 
-	// The generation of the order that is provisioned. It is absent while
-	// Provisioned is false.
-	ProvisionedGeneration int64 `json:"provisionedGeneration,omitempty"`
+	xr.Generations `json:",inline"`
 }
 
 // Quota has amounts by resource.
@@ -109,13 +115,3 @@ type Quota struct {
 	// What it uses.
 	Used map[string]string `json:"used,omitempty"`
 }
-
-// OnDelete is what deletion does to a namespace.
-// +kubebuilder:validation:Enum=Retain;Delete
-type OnDelete string
-
-// What can happen to a namespace.
-const (
-	Retain OnDelete = "Retain"
-	Delete OnDelete = "Delete"
-)

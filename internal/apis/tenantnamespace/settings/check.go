@@ -54,7 +54,8 @@ func checkMonitoring(c fault.Checker, m *v1beta1.Monitoring) {
 	for _, key := range slices.Sorted(maps.Keys(m.Labels)) {
 		field := fault.Key("labels", key)
 		c.Require(len(validation.IsQualifiedName(key)) == 0, field, key, "write a label's key, such as release")
-		c.Require(len(validation.IsValidLabelValue(m.Labels[key])) == 0, field, m.Labels[key], "use up to 63 letters, digits and _.-")
+		c.Require(len(validation.IsValidLabelValue(m.Labels[key])) == 0, field, m.Labels[key],
+			"use up to 63 letters, digits and _.-")
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/order"
-	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -28,6 +27,7 @@ type Effective struct {
 	AccountRole string
 
 	importable []string
+	tiers      [3]Tier
 }
 
 // MayImport reports whether an order may take over a namespace.
@@ -38,26 +38,30 @@ func (e *Effective) MayImport(namespace string) bool {
 	})
 }
 
-// Read looks the settings up. They must not be used while the state has a problem or a look-up is pending.
-func Read(req *xr.Request, spec *order.Spec) (*Effective, xr.SettingsState) {
-	e, tiers := &Effective{Group: spec.Team, PodSecurity: Restricted, IngressNamespaces: []string{"monitoring"}}, defaultTiers()
-	state := xr.ReadSettings(req, v1beta1.TenantNamespaceKind, func(from *structpb.Struct, root string, faults *fault.List) {
-		// A fault in another team's account or in another tier must not stop this order.
-		if !req.FromFiles {
-			from = only(only(from, "accounts", func(team string) bool { return team == spec.Team }), "tiers", func(name string) bool {
-				return tiers[order.Tier(name)] == nil || order.Tier(name) == spec.ResourceTier
-			})
-		}
-		var layer v1beta1.TenantNamespaceSettings
-		pbstruct.Decode(from, &layer, root, pbstruct.RefuseUnknown, faults)
-		c := fault.Checker{Root: root, Faults: faults}
-		check(c, &layer)
-		tiers[order.Small].overlay(&layer.Tiers.Small, c.Under("tiers.small"))
-		tiers[order.Medium].overlay(&layer.Tiers.Medium, c.Under("tiers.medium"))
-		tiers[order.Large].overlay(&layer.Tiers.Large, c.Under("tiers.large"))
-		e.overlay(&layer, spec.Team)
-	})
-	e.Tier = *cmp.Or(tiers[spec.ResourceTier], &Tier{})
+// Read looks up the settings for an order, which may have faults.
+func Read(req *xr.Request) (*Effective, xr.Settings) {
+	team, tier := pbstruct.Text(req.Composite, "spec", "team"),
+		order.Tier(pbstruct.Text(req.Composite, "spec", "resourceTier"))
+	e := &Effective{Group: team, PodSecurity: Restricted, IngressNamespaces: []string{"monitoring"}, tiers: defaultTiers}
+	state := xr.ReadSettings(req, v1beta1.TenantNamespaceKind, xr.RefTo(req.Composite).Name,
+		e, func(e *Effective, l xr.Layer) {
+			// A fault in another team's account or in another tier must not stop this order.
+			if !req.ChecksAllSettings {
+				l.From = only(l.From, "accounts", func(name string) bool { return name == team })
+				l.From = only(l.From, "tiers", func(name string) bool {
+					return order.Tier(name) == tier || !slices.Contains(order.Tiers, order.Tier(name))
+				})
+			}
+			layer := xr.DecodeLayer[v1beta1.TenantNamespaceSettings](l)
+			check(l.Checker, layer)
+			for i, given := range []*v1beta1.Tier{&layer.Tiers.Small, &layer.Tiers.Medium, &layer.Tiers.Large} {
+				e.tiers[i].overlay(given, l.Under("tiers."+string(order.Tiers[i])))
+			}
+			e.overlay(layer, team)
+		})
+	if i := slices.Index(order.Tiers, tier); i >= 0 {
+		e.Tier = e.tiers[i]
+	}
 	return e, state
 }
 
@@ -80,15 +84,9 @@ func (e *Effective) overlay(layer *v1beta1.TenantNamespaceSettings, team string)
 	if layer.GroupPrefix != nil {
 		e.Group = *layer.GroupPrefix + team
 	}
-	if layer.PodSecurity != nil {
-		e.PodSecurity = *layer.PodSecurity
-	}
-	if layer.IngressNamespaces != nil {
-		e.IngressNamespaces = layer.IngressNamespaces
-	}
-	if layer.Importable != nil {
-		e.importable = layer.Importable
-	}
+	xr.Override(&e.PodSecurity, layer.PodSecurity)
+	xr.OverrideList(&e.IngressNamespaces, layer.IngressNamespaces)
+	xr.OverrideList(&e.importable, layer.Importable)
 	if layer.Accounts != nil {
 		e.AccountRole = layer.Accounts[team].RoleARN
 	}
@@ -97,6 +95,8 @@ func (e *Effective) overlay(layer *v1beta1.TenantNamespaceSettings, team string)
 	}
 	if p := layer.PodIdentity; p != nil {
 		usual := &v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "aws-platform"}
-		e.PodIdentity = &v1beta1.TenantPodIdentity{PodIdentity: p.PodIdentity, ProviderConfigRef: cmp.Or(p.ProviderConfigRef, usual)}
+		e.PodIdentity = &v1beta1.TenantPodIdentity{
+			PodIdentity: p.PodIdentity, ProviderConfigRef: cmp.Or(p.ProviderConfigRef, usual),
+		}
 	}
 }

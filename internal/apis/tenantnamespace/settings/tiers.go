@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
-	"example.com/platform/function-objectbucket/internal/apis/tenantnamespace/order"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -19,18 +18,19 @@ type Tier struct {
 	ContainerCPU, ContainerMemory, ContainerMemoryLimit resource.Quantity
 }
 
-func defaultTiers() map[order.Tier]*Tier {
+// defaultTiers are in the order of order.Tiers.
+var defaultTiers = [3]Tier{
+	newTier("2", "4Gi", "10Gi", "50Gi", "20", "5", "10"),
+	newTier("8", "16Gi", "32Gi", "250Gi", "50", "20", "20"),
+	newTier("32", "64Gi", "128Gi", "1Ti", "200", "50", "50"),
+}
+
+func newTier(cpu, memory, memoryLimit, storage, pods, volumes, orders string) Tier {
 	q := resource.MustParse
-	tier := func(cpu, memory, memoryLimit, storage, pods, volumes, orders string) *Tier {
-		return &Tier{
-			CPU: q(cpu), Memory: q(memory), MemoryLimit: q(memoryLimit), Storage: q(storage), Pods: q(pods), Volumes: q(volumes), Orders: q(orders),
-			ContainerCPU: q("100m"), ContainerMemory: q("128Mi"), ContainerMemoryLimit: q("512Mi"),
-		}
-	}
-	return map[order.Tier]*Tier{
-		order.Small:  tier("2", "4Gi", "10Gi", "50Gi", "20", "5", "10"),
-		order.Medium: tier("8", "16Gi", "32Gi", "250Gi", "50", "20", "20"),
-		order.Large:  tier("32", "64Gi", "128Gi", "1Ti", "200", "50", "50"),
+	return Tier{
+		CPU: q(cpu), Memory: q(memory), MemoryLimit: q(memoryLimit), Storage: q(storage),
+		Pods: q(pods), Volumes: q(volumes), Orders: q(orders),
+		ContainerCPU: q("100m"), ContainerMemory: q("128Mi"), ContainerMemoryLimit: q("512Mi"),
 	}
 }
 
@@ -66,7 +66,8 @@ func (t *Tier) overlay(layer *v1beta1.Tier, c fault.Checker) {
 	size("containerMemoryLimit", layer.ContainerMemoryLimit, &t.ContainerMemoryLimit)
 
 	withinLimit := func(field string, request, limit resource.Quantity) {
-		c.Require(request.Cmp(limit) <= 0, field, request.String(), "it is more than "+field+"Limit, which is "+limit.String()+": raise that too")
+		c.Require(request.Cmp(limit) <= 0, field, request.String(),
+			"it is more than "+field+"Limit, which is "+limit.String()+": raise that too")
 	}
 	if layer.Memory != nil || layer.MemoryLimit != nil {
 		withinLimit("memory", t.Memory, t.MemoryLimit)

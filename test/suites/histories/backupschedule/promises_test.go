@@ -115,6 +115,11 @@ func (h *story) checkResponse(t *rapid.T, req *fnv1.RunFunctionRequest, rsp *fnv
 
 func (h *story) checkCronJob(t *rapid.T, has, sent *structpb.Struct) {
 	days, isSuspended := daysOf(sent), pbstruct.IsTrue(sent, "spec", "suspend")
+	isPausedByRestore := pbstruct.Text(has, "metadata", "annotations", "objectbucket.fn.crossplane.io/restored") == "active"
+	wasSuspended := pbstruct.IsTrue(has, "spec", "suspend") && !isPausedByRestore
+	mustStaySuspended := h.spec.suspend || wasSuspended
+	// A restored CronJob may be a copy, until its bucket is provisioned.
+	maySuspend := mustStaySuspended || isPausedByRestore || len(kube.Owners(has)) == 0
 	switch {
 	case h.spec.days <= 365 && days < h.spec.days:
 		t.Fatalf("the order keeps %d days, and the CronJob deletes after %d", h.spec.days, days)
@@ -122,7 +127,7 @@ func (h *story) checkCronJob(t *rapid.T, has, sent *structpb.Struct) {
 		t.Fatal("the order is suspended, and the CronJob is not")
 	case !h.isOnHold():
 	case days < daysOf(has), pbstruct.Text(sent, "spec", "schedule") != pbstruct.Text(has, "spec", "schedule"),
-		isSuspended != (h.spec.suspend || pbstruct.IsTrue(has, "spec", "suspend")):
+		mustStaySuspended && !isSuspended, isSuspended && !maySuspend:
 		t.Fatalf("on hold, the CronJob changes from %v to %v", has, sent)
 	case days > daysOf(has):
 		h.outcomes["longer on hold"]++

@@ -43,7 +43,7 @@ func (s *site) optionalObjects(t *testing.T) {
 	second.Await("Available")
 	apps.awaitAssociations("app", "guest")
 	data.awaitAssociations()
-	apps.await("Configuring", association+" app")
+	apps.await("Configuring", association+"/app")
 	apps.confirmAssociations("app", "guest")
 
 	monitor, config := apps.ref("monitoring.coreos.com/v1", "PodMonitor", "tenant"), apps.ref(simulator.ConfigAPIVersion, "ProviderConfig", "default")

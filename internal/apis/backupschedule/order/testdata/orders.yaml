@@ -39,7 +39,11 @@ cases:
   - {spec: {schedule: "0 3 * * *"}, fault: "spec.schedule: unknown field"}
 
   - {metadata: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}}
+  - {metadata: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, fault: metadata.name}
   - {metadata: {name: Shop_X}, fault: metadata.name}
   - {metadata: {name: a-}, fault: metadata.name}
   - {metadata: {name: 1.a-b}}
   - {metadata: {namespace: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}}
+  - {metadata: {namespace: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, fault: metadata.namespace}
+  - {metadata: {namespace: Shop_X}, fault: metadata.namespace}
+  - {metadata: {namespace: a.b}, fault: metadata.namespace}

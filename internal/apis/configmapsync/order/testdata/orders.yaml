@@ -37,5 +37,6 @@ cases:
 
   - {metadata: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}}
   - {metadata: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, fault: metadata.name}
+  - {metadata: {name: Shop_X}, fault: metadata.name}
   - {metadata: {name: a-}, fault: metadata.name}
   - {metadata: {name: 1.a-b}}

@@ -63,3 +63,6 @@ cases:
   - {metadata: {name: a.b}, fault: metadata.name}
   - {metadata: {name: 1a}, fault: metadata.name}
   - {metadata: {namespace: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}}
+  - {metadata: {namespace: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, fault: metadata.namespace}
+  - {metadata: {namespace: Shop_X}, fault: metadata.namespace}
+  - {metadata: {namespace: a.b}, fault: metadata.namespace}

@@ -1,4 +1,4 @@
-package settings
+package minio
 
 import (
 	"reflect"
@@ -10,7 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket/settings"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
+	"example.com/platform/function-objectbucket/internal/xr"
 )
 
 // rulesOf returns the paths of a type's rules. Each permission in allow is one.
@@ -32,11 +34,7 @@ func rulesOf(rules reflect.Type) []string {
 func TestOnlyOnAWS(t *testing.T) {
 	onMinIO := rulesOf(reflect.TypeFor[v1beta1.MinIORules]())
 	want := slices.DeleteFunc(rulesOf(reflect.TypeFor[v1beta1.Rules]()), func(rule string) bool { return slices.Contains(onMinIO, rule) })
-	var got []string
-	for _, path := range onlyOnAWS {
-		got = append(got, strings.Join(path, "."))
-	}
-	if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare)); diff != "" {
+	if diff := cmp.Diff(want, onlyOnAWS, cmpopts.SortSlices(strings.Compare)); diff != "" {
 		t.Errorf("onlyOnAWS: -want, +got:\n%s", diff)
 	}
 }
@@ -44,7 +42,7 @@ func TestOnlyOnAWS(t *testing.T) {
 func TestEveryMinIORuleTakesEffect(t *testing.T) {
 	const rules = `namePrefix: a, regions: [eu-north-1], providerConfigRef: {kind: ProviderConfig, name: own}, rebindProviderConfig: true, tags: {a: b},
   baseline: None, keepOldVersionsDays: 7, quotaGi: 5, allow: {forceDestroy: true, complianceLock: true}, costCenters: ["1000"], importable: [a]`
-	want := &Effective{
+	want := &settings.Effective{
 		NamePrefix: "a", Regions: []string{"eu-north-1"},
 		ProviderConfigRef:    v1beta1.ProviderConfigRef{Kind: "ProviderConfig", Name: "own"},
 		RebindProviderConfig: true,
@@ -57,9 +55,11 @@ func TestEveryMinIORuleTakesEffect(t *testing.T) {
 		}
 	}
 	for _, input := range []string{`{` + rules + `}`, `tenants: [{namespaces: [team-a], ` + rules + `}]`} {
-		layers, faults := ReadInput(kube.YAML(input), Scope{Namespace: "team-a", OnMinIO: true})
-		if diff := cmp.Diff(want, layers.Effective(), cmpopts.IgnoreUnexported(Effective{})); diff != "" || faults.Any() {
-			t.Errorf("%s: -want, +got:\n%s\nfaults: %s", input, diff, faults.String())
+		req := &xr.Request{Composite: kube.YAML(`metadata: {namespace: team-a}`), Input: kube.YAML(input)}
+		got, read := settings.Read(req, Backend.Settings)
+		ignored := cmp.Options{cmpopts.IgnoreUnexported(settings.Effective{}), cmpopts.IgnoreFields(settings.Effective{}, "DefaultRegion")}
+		if diff := cmp.Diff(want, got, ignored); diff != "" || read.InputFaults.Any() {
+			t.Errorf("%s: -want, +got:\n%s\nfaults: %s", input, diff, read.Problem())
 		}
 	}
 }
