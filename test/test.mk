@@ -9,7 +9,7 @@ TENANT_CRDS ?= $(OUT)/tenant-crds
 DATABASE_CRDS ?= $(OUT)/database-crds
 
 .PHONY: cases examples provider backups histories policies compat manifests packages workflow captures e2e system demo
-.PHONY: acceptance conformance terraform bench scale fuzz
+.PHONY: planted acceptance conformance terraform bench scale fuzz
 .PHONY: system-as-root demo-as-root system-tools next-packages minio-packages both-packages database-packages
 
 # The released commits, the oldest first. Add each new release here.
@@ -38,6 +38,9 @@ DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(T
 
 cases: build ## Give each API's good and bad orders to check and to the API server's validation.
 	$(DEEP_TEST) ./suites/cases $(TESTFLAGS)
+
+planted: ## Plant ten faults in the lifecycle, one at a time, and require that the contract catches each.
+	$(DEEP_TEST) ./suites/planted $(TESTFLAGS)
 
 examples: ## Render every example with the real CLI, and validate it.
 examples: build $(CROSSPLANE) $(PROVIDER_CRDS) $(DATABASE_CRDS)
