@@ -23,6 +23,7 @@ linters:
     - godox
     - gosec
     - intrange
+    - lll
     - misspell
     - modernize
     - nakedret
@@ -61,11 +62,27 @@ linters:
               desc: It links client-go, which doubles the binary.
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 120
     nolintlint:
       require-explanation: true
       require-specific: true
   exclusions:
     rules:
+      # Tests and their kit may have 160 columns.
+      - path: (_test\.go$|^test/|^internal/testkit/)
+        linters: [lll]
+        source: ^.{0,160}$
+      # Struct tags, markers and directives cannot be broken.
+      - linters: [lll]
+        source: (`[a-z]+:"|^\s*// \+kubebuilder:|^//go:generate )
+      # A string of 50 characters or more stays whole, so that grep finds a message.
+      - linters: [lll]
+        source: '^([^"`]|"([^"\\]|\\.)*"|`[^`]*`)*("([^"\\]|\\.){50,}"|`[^`]{50,})'
+      # So do the further lines of an SQL statement.
+      - path: ^internal/backup/postgres/
+        linters: [lll]
+        source: ^\s*((where|from|and|or|union all|case when) |bool_or\(|\(')
       # Tidying up after a test cannot change its result.
       - path: (_test\.go$|^test/)
         linters: [errcheck]

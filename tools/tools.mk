@@ -39,9 +39,6 @@ $(BIN)/restic: tools/restic/go.mod
 $(BIN)/controller-gen: tools/go.mod
 	go -C tools build -o $@ sigs.k8s.io/controller-tools/cmd/controller-gen && touch $@
 
-$(BIN)/apidiff: tools/go.mod
-	go -C tools build -o $@ golang.org/x/exp/cmd/apidiff && touch $@
-
 $(BIN)/xrd $(BIN)/pack: tools/go.mod $(wildcard tools/*/*.go)
 	go -C tools build -o $@ ./$(@F) && touch $@
 
