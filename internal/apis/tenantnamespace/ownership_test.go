@@ -40,7 +40,7 @@ func TestDeletion(t *testing.T) {
 		},
 		"NamespaceIsGone": {
 			Args: []step{running, remove(namespace), settle},
-			Want: want{Reason: "Available", Says: "this one started empty", Has: map[string]string{data: absent, binding: "{}"}},
+			Want: want{Reason: "Available", Says: []string{"this one started empty"}, Has: map[string]string{data: absent, binding: "{}"}},
 		},
 		"Restored": {
 			Args: []step{runningFull, restore, reconcile, deleted},
