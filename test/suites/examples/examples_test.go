@@ -78,7 +78,8 @@ func renderBucket(t *testing.T, example project.Example, address string) string 
 		key := pbstruct.Text(o, "metadata", "annotations", kube.AnnotationKey)
 		c.Adopt(key, pbstruct.SetObject(o, pbstruct.Without(pbstruct.Object(o, "metadata"), "ownerReferences"), "metadata"))
 		c.Provide(key)
-		return c.Composed(key)
+		// The order has another uid under render.
+		return pbstruct.Set(c.Composed(key), pbstruct.At(o, "metadata", "ownerReferences"), "metadata", "ownerReferences")
 	}, args...)
 }
 
