@@ -97,6 +97,13 @@ func IsGiven(order *structpb.Struct, path ...string) bool {
 	return pbstruct.At(pbstruct.Object(order, "spec"), path...).AsInterface() != nil
 }
 
+// CheckOwnName has Crossplane's rule for any order. The name becomes the value of a label.
+func (c *Composite) CheckOwnName(faults *fault.List) {
+	if len(validation.IsDNS1123Subdomain(c.Name)) > 0 || len(c.Name) > validation.DNS1123LabelMaxLength {
+		faults.Addf("metadata.name", "%s is not valid: use 1 to 63 lower-case letters, digits, dots and hyphens", fault.Quote(c.Name))
+	}
+}
+
 // CheckNamespace is for a namespaced order.
 func (c *Composite) CheckNamespace(faults *fault.List) {
 	if len(validation.IsDNS1123Label(c.Namespace)) > 0 {

@@ -33,7 +33,7 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, mode xr.Mode) (*
 	o := &Order{Spec: Spec{TargetKind: Database, TimeZone: "UTC", RetentionDays: 14, Verify: report.ByRestore}}
 	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &o.Was, &faults)
 
-	xr.CheckName("metadata.name", o.Name, "the order", &faults)
+	o.CheckOwnName(&faults)
 	o.CheckNamespace(&faults)
 	s := &o.Spec
 	xr.CheckName("spec.target", s.Target, "a PostgresDatabase or a Secret", &faults)

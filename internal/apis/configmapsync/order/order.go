@@ -35,10 +35,7 @@ func Parse(from *structpb.Struct, mode xr.Mode) (*Order, fault.List) {
 	o := &Order{}
 	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &o.Status, &faults)
 
-	// The name becomes the value of a label.
-	if o.Name == "" || len(validation.IsValidLabelValue(o.Name)) > 0 {
-		faults.Addf("metadata.name", "%s is not valid: use 1 to 63 lower-case letters, digits, dots and hyphens", fault.Quote(o.Name))
-	}
+	o.CheckOwnName(&faults)
 	o.Spec.checkSource(&faults)
 	o.Spec.checkList(&faults)
 	o.Spec.checkSelector(&faults)
