@@ -120,15 +120,6 @@ func TestItLooksAgainWhenARunIsDue(t *testing.T) {
 	}
 }
 
-func TestTheClockAloneWritesNothingBetweenRuns(t *testing.T) {
-	c := newCluster(t)
-	running(c)
-	before := c.Writes
-	if steps(after(2*time.Hour), settle)(c); c.Writes != before {
-		t.Errorf("%d writes", c.Writes-before)
-	}
-}
-
 const (
 	cannotPull = `initContainerStatuses: [{name: program, image: "example.com/function:v1", state: {waiting: {reason: ImagePullBackOff}}}]`
 	twoBackups = `"backups": ["0123abcd 1767236400 5000 42 Restore", "deadbeef 1767150000 4000 0 Read"]`

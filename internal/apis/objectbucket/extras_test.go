@@ -227,9 +227,14 @@ func TestNotifications(t *testing.T) {
 			t.Errorf("%s: past a queue that S3 refuses, want only the topic: %s", name, got)
 		}
 	}
-	c := after(platform(prepared), notify(under("a/"), under("secret/")), settle, spec(brokenRule), notify(under("a/b/")), settle)
-	if got := inS3(t, c, simulator.KindEvents); strings.Contains(got, "secret/") || !strings.Contains(got, `"a/"`) {
-		t.Errorf("on hold, want the removed filter gone, and the changed one as it was: %s", got)
+	for name, edit := range map[string]step{
+		"past a queue that S3 refuses": notify(under("a/"), absentQueue),
+		"on hold, with a/ changed":     steps(spec(brokenRule), notify(under("a/b/"))),
+	} {
+		c := after(platform(prepared), notify(under("a/"), under("secret/")), settle, edit, settle)
+		if got := inS3(t, c, simulator.KindEvents); strings.Contains(got, "secret/") || !strings.Contains(got, `"a/"`) {
+			t.Errorf("%s: want the removed filter gone, and a/ as it was: %s", name, got)
+		}
 	}
 }
 

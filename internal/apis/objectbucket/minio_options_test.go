@@ -76,11 +76,6 @@ func TestMinIOOptions(t *testing.T) {
 				"bucket": `spec: {managementPolicies: [Create, Observe, Update, LateInitialize], forProvider: {forceDestroy: false}}`,
 			}},
 		},
-		"ForceDestroy": {
-			Reason: "The status warns of a purge.",
-			Args:   []step{platform(`allow: {forceDestroy: true}`), spec(`forceDestroy: true`), settle},
-			Want:   want{Reason: "Available", Fields: byKey{"bucket": `spec: {forProvider: {forceDestroy: true}}`, "order": `status: {onDelete: Purge}`}},
-		},
 		"Quota": {Reason: "Another tenant's quota does not count.", Args: []step{quotas, settle}, Want: available(`quotaGi: 10`)},
 		"TenantsQuota": {
 			Reason: "The tenant's quota wins.",

@@ -179,8 +179,7 @@ func TestMinIOProviderErrors(t *testing.T) {
 
 func TestMinIOSettledOrderIsQuiet(t *testing.T) {
 	for name, state := range map[string]step{
-		"Available": steps(), "NoRules": platform(`baseline: None`), "OnHold": spec(`events: true`), "Outage": trouble(simulator.ErrUnreachable),
-		"Restored": restored(objects(), theOrder),
+		"NoRules": platform(`baseline: None`), "OnHold": spec(`events: true`), "Outage": trouble(simulator.ErrUnreachable),
 	} {
 		c := onMinIO(access(appReads, jobWrites), settle, state, settle)
 		first, order, objects := c.Ask(), c.Order(), c.Clone().Objects

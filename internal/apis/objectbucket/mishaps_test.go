@@ -47,16 +47,6 @@ func TestANotificationByHandStaysRemoved(t *testing.T) {
 	}
 }
 
-func TestARemovedNotificationGoesFirst(t *testing.T) {
-	const refused = `{targetArn: "arn:aws:sqs:eu-central-1:111122223333:` + simulator.MissingQueue + `", events: [Restored]}`
-	under := func(prefix string) string { return strings.Replace(queued, "}", ", prefix: "+prefix+"}", 1) }
-	c := after(platform(prepared), spec(`notifications: [`+under("a/")+`, `+under("secret/")+`]`), settle,
-		spec(`notifications: [`+under("a/")+`, `+refused+`]`), settle)
-	if got := inS3(t, c, simulator.KindEvents); strings.Contains(got, "secret/") || !strings.Contains(got, `"a/"`) {
-		t.Errorf("past a queue that S3 refuses, want only the filter a/: %s", got)
-	}
-}
-
 // acceptLoss runs the command in the order's message.
 func acceptLoss(c *simulator.Cluster) {
 	message := kube.ConditionOf(c.Order(), "Provisioned").Message

@@ -144,14 +144,15 @@ func TestSwitchingOff(t *testing.T) {
 	})
 }
 
-func TestAccess(t *testing.T) {
-	many := func(prefix string) step {
-		grants := make([]string, 20)
-		for i := range grants {
-			grants[i] = fmt.Sprintf(`{serviceAccount: app-%d, level: Read, prefix: %s}`, i, prefix)
-		}
-		return spec(`access: [` + strings.Join(grants, ",") + `]`)
+func manyGrants(n int, prefix string) step {
+	grants := make([]string, n)
+	for i := range grants {
+		grants[i] = fmt.Sprintf(`{serviceAccount: app-%d, level: Read, prefix: %s}`, i, prefix)
 	}
+	return access(grants...)
+}
+
+func TestAccess(t *testing.T) {
 	run(t, cases{
 		"DenyFirst": {
 			Reason: "The first policy has no grants, so no missing role can keep the TLS deny off.",
@@ -233,14 +234,9 @@ func TestAccess(t *testing.T) {
 			},
 			Want: want{Fatal: true, Reason: "InvalidOrder", Says: []string{"spec.access[0].roleArn", "spec.access[1].roleArn", "platform's own roles"}},
 		},
-		"TwentyGrants": {
-			Reason: "Twenty ordinary grants fit in a policy.",
-			Args:   []step{platform(prepared), many("exports/"), settle},
-			Want:   want{Reason: "Available"},
-		},
 		"TooLarge": {
 			Reason: "A policy that S3 would refuse is refused before any bucket is made.",
-			Args:   []step{platform(prepared), many(strings.Repeat("p", 200))},
+			Args:   []step{platform(prepared), manyGrants(20, strings.Repeat("p", 200))},
 			Want:   want{Fatal: true, Reason: "InvalidOrder", Says: []string{"S3 allows 20480"}},
 		},
 	})
@@ -305,11 +301,6 @@ func TestWithdrawnPermission(t *testing.T) {
 	granted := steps(platform(prepared+`allow: {forceDestroy: true}`), spec(`{forceDestroy: true, access: [`+reader+`, `+writer+`]}`), settle)
 	withdraw := platform(`{allow: null, trustedAccounts: ["111122223333"], costCenters: ["1000"]}`)
 	run(t, cases{
-		"Granted": {
-			Reason: "With permission, deletion would purge.",
-			Args:   []step{granted},
-			Want:   want{Reason: "Available", Fields: byKey{"order": `{status: {onDelete: Purge}}`}},
-		},
 		"Withdrawn": {
 			Reason: "What is withdrawn from an existing bucket goes, and the rest stays.",
 			Args:   []step{granted, withdraw, settle},

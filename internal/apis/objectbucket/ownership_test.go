@@ -323,7 +323,13 @@ func TestImport(t *testing.T) {
 	heldReady := func(says string) want {
 		return want{Held: true, Ready: true, Reason: "InvalidOrder", Says: []string{says}}
 	}
-	held := func(says ...string) want { return want{Held: true, Reason: "InvalidOrder", Says: says} }
+	ownedBy := func(tags string, says ...string) testCase {
+		return testCase{
+			Reason: "Consent does not take a bucket whose tags name another owner.",
+			Args:   []step{legacy(tags), consent, settle},
+			Want:   want{Held: true, Reason: "InvalidOrder", Says: says},
+		}
+	}
 	refused := func(says ...string) want { return want{Fatal: true, Reason: "InvalidOrder", Says: says} }
 	run(t, cases{
 		"LookFirst": {
@@ -349,22 +355,10 @@ func TestImport(t *testing.T) {
 			Args:   []step{platform(importable), spec(`existingBucket: legacy-typo`), consent, settle},
 			Want:   want{Reason: "ProviderError", Says: []string{"No such bucket"}, Fields: byKey{"bucket": onlyObserved}},
 		},
-		"NotImportable": {Reason: "Even observing needs permission.", Args: []step{legacy(""), platform(`importable: null`)}, Want: refused("importable")},
-		"AnotherOrder": {
-			Reason: "Consent does not take another order's bucket.",
-			Args:   []step{legacy("objectbucket: team-b/x"), consent, settle},
-			Want:   held(`"team-b/x"`, "if that owner is gone"),
-		},
-		"AnotherCluster": {
-			Reason: "Nor another installation's.",
-			Args:   []step{legacy("objectbucket: team-a/reports, objectbucket-installation: other"), consent, settle},
-			Want:   held("another installation"),
-		},
-		"AnotherResource": {
-			Reason: "Nor one that Crossplane manages.",
-			Args:   []step{legacy("crossplane-name: theirs"), consent, settle},
-			Want:   held(`resource "theirs"`),
-		},
+		"NotImportable":   {Reason: "Even observing needs permission.", Args: []step{legacy(""), platform(`importable: null`)}, Want: refused("importable")},
+		"AnotherOrder":    ownedBy("objectbucket: team-b/x", `"team-b/x"`, "if that owner is gone"),
+		"AnotherCluster":  ownedBy("objectbucket: team-a/reports, objectbucket-installation: other", "another installation"),
+		"AnotherResource": ownedBy("crossplane-name: theirs", `resource "theirs"`),
 		"RivalAskedFirst": {
 			Reason: "The first order wins before any tag shows it.",
 			Args:   []step{legacy(""), settle, createdIn2025, rival("legacy-media", "Observe", "2024"), consent},

@@ -2,7 +2,6 @@ package objectbucket_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -136,13 +135,6 @@ func TestGrantees(t *testing.T) {
 		logs     = `service: S3AccessLogs, sourceArn: "arn:aws:s3:::*", sourceAccount: "111122223333", level: Write`
 		sseS3    = `"applyServerSideEncryptionByDefault":{"sseAlgorithm":"AES256"}`
 	)
-	many := func(n int) step {
-		grants := make([]string, n)
-		for i := range grants {
-			grants[i] = fmt.Sprintf(`{serviceAccount: app-%d, level: Read, prefix: exports/}`, i)
-		}
-		return access(grants...)
-	}
 	run(t, cases{
 		"OtherTenantsRole": {
 			Reason: "A service account has the role of its own namespace.",
@@ -201,12 +193,12 @@ func TestGrantees(t *testing.T) {
 		},
 		"FullLevelsFit": {
 			Reason: "Grants have all their actions while the policy has room.",
-			Args:   []step{platform(prepared), many(14), settle},
+			Args:   []step{platform(prepared), manyGrants(14, "exports/"), settle},
 			Want:   want{Reason: "Available", Omits: []string{"basic actions"}, Contains: byKey{"policy": "s3:RestoreObject"}},
 		},
 		"BasicLevels": {
 			Reason: "After that they keep release 1's, and the order says so.",
-			Args:   []step{platform(prepared), many(20), settle},
+			Args:   []step{platform(prepared), manyGrants(20, "exports/"), settle},
 			Want:   want{Reason: "Available", Says: []string{"only the basic actions"}, Contains: byKey{"policy": `[\"s3:GetObject\",\"s3:GetObjectVersion\"]`}},
 		},
 	})

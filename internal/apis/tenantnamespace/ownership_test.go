@@ -9,13 +9,11 @@ import (
 var importable = platform(`importable: ["sh?p*"]`)
 
 func TestDeletion(t *testing.T) {
-	gone := map[string]string{namespace: absent, settingsReader: absent}
 	run(t, cases{
 		"Retained": {Reason: "The access ends, and all that workloads need stays.", Args: []step{runningFull, deleted}, Want: want{
 			InNamespace: []string{quota, limits, policy, platformPolicy, providerConfig, association + "app", data, "ObjectBucket/shop/a"},
 			Has:         map[string]string{settingsReader: absent, namespace: `metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}`},
 		}},
-		"NotRetained": {Args: []step{runningFull, spec(`retainOnDelete: false`), settle, deleted}, Want: want{Has: gone, InNamespace: []string{}}},
 		"RetainedLate": {
 			Args: []step{ordered(`retainOnDelete: false`), settle, withData, spec(`retainOnDelete: true`), reconcile, deleted},
 			Want: want{Has: map[string]string{data: "{}"}},

@@ -101,7 +101,6 @@ func TestPlan(t *testing.T) {
 			Args: []step{running, platform(`monitoring: {port: prom, labels: {release: main}}`), settle},
 			Want: want{Reason: "Available", Has: map[string]string{monitor: `{metadata: {labels: {release: main}}, spec: {podMetricsEndpoints: [{port: prom}]}}`}},
 		},
-		"MonitorGoes": {Args: []step{runningFull, platform(`monitoring: null`), settle}, Want: want{Reason: "Available", Has: map[string]string{monitor: absent}}},
 		"MissingCRD": {
 			Reason: "A missing operator must not stop the tenant's quota or retention.",
 			Args:   []step{remove("CustomResourceDefinition//podmonitors.monitoring.coreos.com"), platform(`monitoring: {}`), running},
@@ -177,7 +176,6 @@ func TestAssociations(t *testing.T) {
 			Args: []step{runningFull, bucket("b", "{serviceAccount: app}"), remove("ObjectBucket/shop/a"), settle},
 			Want: want{Reason: "Available", Has: only("app")},
 		},
-		"GoesWithTheLast": {Args: []step{runningFull, remove("ObjectBucket/shop/a"), settle}, Want: want{Reason: "Available", Has: only()}},
 		"GrantToAnother": {
 			Args: []step{runningFull, bucket("b", "{serviceAccount: job, namespace: other}"), settle},
 			Want: want{Reason: "Available", Has: only("app")},

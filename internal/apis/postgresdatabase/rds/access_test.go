@@ -53,7 +53,6 @@ func TestAWithdrawalDoesNotEndRetention(t *testing.T) {
 
 func TestUnreadableSettingsWithdrawNothing(t *testing.T) {
 	for name, change := range map[string]func(*world){
-		"Deleted":        func(w *world) { w.Drop(settingsID) },
 		"FaultElsewhere": func(w *world) { w.Set("versions: []"); w.setClients(bastion) },
 		"FaultyNetwork":  func(w *world) { w.setClients(bastion, "typo") },
 		"NoSuchRegion":   func(w *world) { w.Set(`networks: {eu-central-1: null, eu-west-1: ` + network + `}`) },

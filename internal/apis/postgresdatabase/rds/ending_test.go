@@ -49,24 +49,24 @@ func (w *world) wantOnDelete(want string) {
 	}
 }
 
-// killedDuringCreate returns a world whose instance is in AWS, and unknown to the provider.
-func killedDuringCreate(t *testing.T) *world {
+// killedDuringCreate returns a world whose instance is in AWS, and unknown to the provider. goOn makes the provider look again.
+func killedDuringCreate(t *testing.T, spec string, goOn func(*world)) *world {
 	t.Helper()
 	w := newWorld(t)
 	w.aws.Fail(rds.Instance, "shop", "Throttling: not yet")
-	w.order("retainOnDelete: false")
+	w.order(spec)
 	w.provider.Slow(true)
 	w.aws.Fail(rds.Instance, "shop", "")
-	w.poll()
+	goOn(w)
 	w.provider.Restart()
 	w.provider.Slow(false)
-	w.poll()
+	goOn(w)
 	w.Says("ProviderError", "AWS already has this instance")
 	return w
 }
 
 func TestAnInstanceThatAwaitsItsImportIsRetained(t *testing.T) {
-	w := killedDuringCreate(t)
+	w := killedDuringCreate(t, "retainOnDelete: false", (*world).poll)
 	w.wantOnDelete("Retain")
 	w.Says("ProviderError", "Until the import, deleting the order keeps")
 	made := w.inAWS()

@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 )
 
@@ -33,15 +32,20 @@ func TestAReplacedInstanceIsReported(t *testing.T) {
 }
 
 func TestALostInstanceStaysLost(t *testing.T) {
-	w := running(t, "size: large")
-	w.aws.Lose(w.instance().ID)
-	w.poll()
-	w.Edit("retainOnDelete: false")
-	w.poll()
-	w.Says("ProviderError", "no longer has the instance")
-	w.Drop(settingsID)
-	if kube.ConditionOf(w.Objects[orderID], "Ready").Status == "True" || len(w.aws.All(rds.Instance)) > 0 {
-		t.Error("the order is Ready on hold, or has an empty instance")
+	for _, spec := range []string{"", "size: large"} {
+		w := running(t, spec)
+		w.aws.Lose(w.instance().ID)
+		for range 2 {
+			w.poll()
+			w.Says("ProviderError", "RDS no longer has the instance", "restore a snapshot under the name pgdb-shop-orders-")
+		}
+		w.Edit("retainOnDelete: false")
+		w.poll()
+		w.Says("ProviderError", "no longer has the instance")
+		w.Drop(settingsID)
+		if w.Condition("Ready").Status == "True" || len(w.aws.All(rds.Instance)) > 0 {
+			t.Errorf("%q: the order is Ready on hold, or has an empty instance", spec)
+		}
 	}
 }
 

@@ -8,6 +8,11 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
 )
 
+func (w *world) waitAMinute() {
+	w.Now = w.Now.Add(time.Minute)
+	w.Settle()
+}
+
 func TestTheSecretHasOnlyAPasswordThatWorks(t *testing.T) {
 	for _, spec := range []string{"", "retainOnDelete: false"} {
 		w := running(t, spec)
@@ -19,8 +24,7 @@ func TestTheSecretHasOnlyAPasswordThatWorks(t *testing.T) {
 		}
 		// The provider's next poll is ten minutes away.
 		w.aws.Fail(rds.Instance, "shop", "")
-		w.Now = w.Now.Add(time.Minute)
-		w.Settle()
+		w.waitAMinute()
 		if w.wantAvailable(); w.secret("PGPASSWORD") == old {
 			t.Errorf("%q: the password has not changed", spec)
 		}
@@ -28,20 +32,7 @@ func TestTheSecretHasOnlyAPasswordThatWorks(t *testing.T) {
 }
 
 func TestNoSecretWhileTheInstanceIsCreated(t *testing.T) {
-	w := newWorld(t)
-	w.AddNamespace("shop")
-	w.aws.Fail(rds.Instance, "shop", "Throttling")
-	w.order("")
-	w.provider.Slow(true)
-	w.aws.Fail(rds.Instance, "shop", "")
-	w.Settle()
-
-	// The provider forgets the creation before it has saved the instance's ID.
-	w.provider.Restart()
-	w.provider.Slow(false)
-	w.Now = w.Now.Add(time.Minute)
-	w.Settle()
-	w.Says("ProviderError", "AWS already has this instance")
+	w := killedDuringCreate(t, "", (*world).waitAMinute)
 	w.annotate(instanceID, w.instance().Text("identifier"))
 	if w.Objects[secretID] != nil {
 		t.Error("the Secret is there before the instance is usable")

@@ -64,18 +64,6 @@ func TestALostObjectFindsItsResource(t *testing.T) {
 	}
 }
 
-func TestAnInstanceThatAWSLosesIsNotReplaced(t *testing.T) {
-	w := running(t, "")
-	w.aws.Lose(w.instance().ID)
-	for range 2 {
-		w.poll()
-		w.Says("ProviderError", "RDS no longer has the instance", "restore a snapshot under the name pgdb-shop-orders-")
-	}
-	if all := w.aws.All(rds.Instance); len(all) > 0 {
-		t.Errorf("AWS has a new instance: %v", all)
-	}
-}
-
 func TestImportAfterLosingTheNamespace(t *testing.T) {
 	w := running(t, "version: 16, storageGi: 50")
 	before, old := w.inAWS(), *w.instance()
