@@ -27,8 +27,6 @@ type inputs struct {
 	xr.State
 	order    *order.Order
 	settings *settings.Effective
-	// was is the status of the last run.
-	was order.Status
 
 	// found has the object that has each part's name, whoever's it is. Crossplane observes some of them.
 	found, observed xr.Objects
@@ -49,7 +47,6 @@ func lookUp(req *xr.Request) *inputs {
 	in.settings, in.Settings = settings.Read(req)
 	in.order, in.Faults = order.Parse(req.Composite, in.Settings.CostCenterPattern, req.Mode)
 	in.Composite, in.Faults = &in.order.Composite, fault.Join(in.Faults, in.order.CheckEdit(req.Previous))
-	in.was = pbstruct.As[order.Status](pbstruct.Object(req.Composite, "status"))
 	in.Settings.CheckCostCenter(in.order.Spec.CostCenter, &in.Faults)
 	if in.observed = in.trusted(req); !in.CanAsk() {
 		return in

@@ -79,8 +79,8 @@ func (in *inputs) status(send map[string]xr.Desired) order.Status {
 	// Only an order that had its namespace has a group.
 	ns := in.found[keyNamespace]
 	isGone := ns == nil || ns.Terminating()
-	isLost := isGone && in.was.Group != "" && in.order.IsInCluster() && !in.IsPending
-	s.Recreated = in.was.Recreated || isLost
+	isLost := isGone && in.order.Was.Group != "" && in.order.IsInCluster() && !in.IsPending
+	s.Recreated = in.order.Was.Recreated || isLost
 	if binding := send[keyAccess]; binding.Observed != nil {
 		s.Group = groupIn(binding.Manifest)
 	}

@@ -29,13 +29,15 @@ type Order struct {
 	xr.Composite
 
 	Spec Spec
+	// Was is the status from the last run.
+	Was Status
 }
 
 // Parse reads and checks an order. With faults, the order has the fields that could be read.
 func Parse(from *structpb.Struct, costCenters *costcenter.Rule, mode xr.Mode) (*Order, fault.List) {
 	var faults fault.List
 	o := &Order{}
-	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &Status{}, &faults)
+	o.Composite = xr.ReadOrder(from, mode, &o.Spec, &o.Was, &faults)
 	o.Namespace = ""
 	if faults.Has("spec.retainOnDelete") {
 		o.Spec.RetainOnDelete = nil
