@@ -46,6 +46,7 @@ func Respond(req *fnv1.RunFunctionRequest, run Func, now func() time.Time) *fnv1
 			{Severity: fnv1.Severity_SEVERITY_FATAL, Reason: &c.Reason, Message: c.GetMessage(), Target: c.GetTarget().Enum()},
 		}
 	} else {
+		result.awaitConditions(request.Composite, conditions)
 		resources, nextPrompt := withPrompts(result.Resources, now)
 		rsp.Desired = result.desired(req.GetDesired(), resources)
 		ttl = cmp.Or(nextPrompt, result.ttl(request))

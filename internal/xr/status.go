@@ -94,3 +94,19 @@ func (r *Result) conditions() []*fnv1.Condition {
 		condition(Stalled, isStalled, isStalled),
 	}
 }
+
+// awaitConditions keeps the old observedGeneration until the order shows this result's conditions. Crossplane writes
+// them after the rest of the status, and in between Helm would judge a new generation by the old conditions.
+func (r *Result) awaitConditions(order *structpb.Struct, conditions []*fnv1.Condition) {
+	stored := pbstruct.At(order, "status", "observedGeneration")
+	isNotShown := func(c *fnv1.Condition) bool {
+		want := "False"
+		if c.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE {
+			want = "True"
+		}
+		return conditionField(order, c.GetType(), "status") != want
+	}
+	if stored.GetNumberValue() != 0 && slices.ContainsFunc(conditions, isNotShown) {
+		r.Status.Fields["observedGeneration"] = stored
+	}
+}

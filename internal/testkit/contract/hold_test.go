@@ -71,37 +71,39 @@ func TestAHoldDropsAndLoosensNothing(t *testing.T) {
 		t.Helper()
 		for cause, h := range holds() {
 			for name, accident := range accidents {
-				p.try(t, cause+"/"+name, func(x *trial) {
-					running(retain, protect)(x)
-					ids := slices.Sorted(maps.Keys(x.objects()))
-					accident(x)
-					before := maps.Clone(x.c.Objects)
-					x.keepsData("on hold", h.step, release, edit, settle)
-
-					isRestored := strings.HasPrefix(name, "Restored")
-					for _, id := range ids {
-						if strings.HasPrefix(id, "Usage/") && isRestored && p.mayBeACopy(cause) {
-							continue
-						}
-						if how := loosened(before[id], x.c.Objects[id]); how != "" {
-							x.failf("%s %s", id, how)
-						} else if uidOf(before[id]) != uidOf(x.c.Objects[id]) {
-							x.failf("%s is replaced", id)
-						}
-					}
-					for id := range x.objects() {
-						if before[id] == nil {
-							x.failf("%s is new", id)
-						}
-					}
-					// A restored object can get its second owner only with an answer. Crossplane applies no response without one.
-					if cause != "PendingLookups" || !isRestored {
-						x.keepsData("after the order's deletion", deleteOrder, settle)
-					}
-				})
+				p.try(t, cause+"/"+name, func(x *trial) { x.checkHold(cause, h, name, accident) })
 			}
 		}
 	})
+}
+
+func (x *trial) checkHold(cause string, h hold, name string, accident step) {
+	running(retain, protect)(x)
+	ids := slices.Sorted(maps.Keys(x.objects()))
+	accident(x)
+	before := maps.Clone(x.c.Objects)
+	x.keepsData("on hold", h.step, release, edit, settle)
+
+	isRestored := strings.HasPrefix(name, "Restored")
+	for _, id := range ids {
+		if strings.HasPrefix(id, "Usage/") && isRestored && x.mayBeACopy(cause) {
+			continue
+		}
+		if how := loosened(before[id], x.c.Objects[id]); how != "" {
+			x.failf("%s %s", id, how)
+		} else if uidOf(before[id]) != uidOf(x.c.Objects[id]) {
+			x.failf("%s is replaced", id)
+		}
+	}
+	for id := range x.objects() {
+		if before[id] == nil {
+			x.failf("%s is new", id)
+		}
+	}
+	// A restored object can get its second owner only with an answer. Crossplane applies no response without one.
+	if cause != "PendingLookups" || !isRestored {
+		x.keepsData("after the order's deletion", deleteOrder, settle)
+	}
 }
 
 // Crossplane forgets an object that a response leaves out, even if it does not delete it.

@@ -146,8 +146,17 @@ func checkFatal(c call, _ situation) string {
 	return ""
 }
 
+// Crossplane writes a response's status first, and its conditions later. Helm can look between the two.
 func checkObservedGeneration(c call, _ situation) string {
-	return c.hasInStatus("observedGeneration", pbstruct.Int(compositeIn(c.req), "metadata", "generation"))
+	order := compositeIn(c.req)
+	if stored := pbstruct.Int(order, "status", "observedGeneration"); stored != 0 {
+		for _, given := range c.rsp.GetConditions() {
+			if kube.ConditionOf(order, given.GetType()).Status != kube.Given(given).Status {
+				return c.hasInStatus("observedGeneration", stored)
+			}
+		}
+	}
+	return c.hasInStatus("observedGeneration", pbstruct.Int(order, "metadata", "generation"))
 }
 
 func checkProvisionedGeneration(c call, _ situation) string {
