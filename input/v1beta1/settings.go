@@ -27,6 +27,9 @@ type Settings struct {
 	// 6 digits. Only the step's input can set it, and the XRD must agree.
 	CostCenterPattern string `json:"costCenterPattern,omitempty"`
 
+	// The XRD's default region, for an order that no API server has seen. Only the step's input can set it.
+	DefaultRegion string `json:"defaultRegion,omitempty"`
+
 	// Identifies this control plane. With it, a bucket's name can be computed
 	// again after its order or the cluster is gone. Keep it unique and unchanged.
 	Installation *string `json:"installation,omitempty"`

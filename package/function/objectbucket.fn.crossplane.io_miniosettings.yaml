@@ -57,6 +57,10 @@ spec:
             items:
               type: string
             type: array
+          defaultRegion:
+            description: The XRD's default region, for an order that no API server
+              has seen. Only the step's input can set it.
+            type: string
           environmentConfig:
             description: |-
               The name of an EnvironmentConfig. Its data has the same fields as these

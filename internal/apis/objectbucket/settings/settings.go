@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/aws"
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
@@ -75,13 +77,26 @@ func Read(req *xr.Request, v Variant) (*Effective, xr.Settings) {
 		if e.overlay(rules); !l.IsTenant {
 			e.noteShared(rules)
 		}
-		// A package that is built for other regions lists them in its input, and its XRD has this default too.
-		if l.Root == "" && len(rules.Regions) > 0 && !slices.Contains(rules.Regions, stockRegion) {
-			e.DefaultRegion = rules.Regions[0]
-		}
+		e.readDefaultRegion(l, rules.Regions)
 	})
 	e.Installation, e.CostCenters, e.tenants = shared.Installation, shared.CostCenters, shared.Tenants
 	return e, shared
+}
+
+// readDefaultRegion takes the XRD's default from the step's input.
+func (e *Effective) readDefaultRegion(l xr.Layer, regions []string) {
+	region, isInput := pbstruct.Text(l.From, "defaultRegion"), l.Root == ""
+	switch {
+	case region != "" && !isInput:
+		l.Addf("defaultRegion", "has no effect here, because the XRD must agree: remove it, and set defaultRegion in the chart's values")
+	case region != "":
+		if l.Require(aws.IsRegion(region), "defaultRegion", region, aws.RegionRule) {
+			e.DefaultRegion = region
+		}
+	// Without that field, the XRD has chosen its default by this rule.
+	case isInput && len(regions) > 0 && !slices.Contains(regions, stockRegion):
+		e.DefaultRegion = regions[0]
+	}
 }
 
 func (e *Effective) overlay(r *v1beta1.Rules) {

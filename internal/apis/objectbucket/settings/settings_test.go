@@ -82,6 +82,8 @@ func TestDefaultRegion(t *testing.T) {
 		`{}`:                                 "eu-central-1",
 		`regions: [eu-west-1, eu-central-1]`: "eu-central-1",
 		`regions: [us-east-1, us-west-2]`:    "us-east-1",
+
+		`{regions: [us-east-1, eu-central-1], defaultRegion: us-east-1}`: "us-east-1",
 	} {
 		if got, _ := read("", input, ""); got.DefaultRegion != want {
 			t.Errorf("%s has the default region %s, want %s", input, got.DefaultRegion, want)
@@ -98,6 +100,7 @@ var badData = map[string]string{
 	`{metadata: {name: a}}`:               `data.metadata`,
 	`{name-prefix: a}`:                    `data.name-prefix: unknown field: write namePrefix`,
 	`{namePrefix: a.b}`:                   `data.namePrefix: "a.b"`,
+	`{defaultRegion: eu-west-1}`:          `data.defaultRegion: has no effect here`,
 	`{regions: []}`:                       `data.regions: is empty`,
 	`{regions: eu-west-1}`:                `data.regions: "eu-west-1" is a string: write a list`,
 	`{regions: [EU]}`:                     `data.regions[0]: "EU"`,
