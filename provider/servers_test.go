@@ -137,7 +137,7 @@ func addProviderToMinIO() error {
 		return err
 	}
 	for _, args := range [][]string{
-		{"admin", "policy", "create", "m", "provider", "../deploy/minio/provider-policy.json"},
+		{"admin", "policy", "create", "m", "provider", "../_output/stock/deploy/minio/provider-policy.json"},
 		{"admin", "user", "add", "m", adminID, adminSecret},
 		{"admin", "policy", "attach", "m", "provider", "--user", adminID},
 	} {

@@ -182,7 +182,7 @@ func TestUserDriftIsUndone(t *testing.T) {
 		"admin policy attach m readwrite --user ID",
 		"admin policy detach m NAME --user ID",
 		"admin group add m NAME ID",
-		"admin policy create m NAME ../deploy/minio/provider-policy.json",
+		"admin policy create m NAME ../_output/stock/deploy/minio/provider-policy.json",
 	} {
 		f.mc(strings.Fields(strings.NewReplacer("ID", k.ID, "NAME", f.name).Replace(command))...)
 		f.eventually(func() error {

@@ -9,8 +9,8 @@ TENANT_CRDS ?= $(OUT)/tenant-crds
 DATABASE_CRDS ?= $(OUT)/database-crds
 
 .PHONY: cases examples provider backups histories policies compat manifests packages workflow captures e2e system demo
-.PHONY: planted acceptance conformance terraform bench scale fuzz
-.PHONY: system-as-root demo-as-root system-tools next-packages minio-packages both-packages database-packages
+.PHONY: chart distribution planted acceptance conformance terraform bench scale fuzz
+.PHONY: system-as-root demo-as-root system-tools next-packages minio-packages both-packages database-packages default-packages
 
 # The released commits, the oldest first. Add each new release here.
 export RELEASES := 1613540 c110390
@@ -32,6 +32,16 @@ $(RELEASE_PACKAGES): %/configuration-objectbucket.xpkg: %/function-objectbucket 
 	mkdir -p $(@D)/bin && ln -sf $(BIN)/crossplane $(@D)/bin
 	$(MAKE) -C $(@D)/source xpkg BIN=$(@D)/bin XPKG_DIR=$(@D) ARCHES=$$(go env GOARCH) \
 		--assume-old=$(@D)/bin/crossplane $(VARIANT)
+
+# The checks read deploy/ from here. It has every backend's files, and the default backends in each shared one.
+STOCK := $(OUT)/stock/.rendered
+$(STOCK): $(BIN)/pack $(shell find $(CHART) package/function -type f)
+	rm -rf $(@D)
+	@$(RENDER) --apis= --backends aws,minio --database-backends cnpg,rds $(@D)
+	@$(RENDER) --apis= $(@D)
+	@touch $@
+cases examples provider backups histories policies compat manifests packages workflow captures chart: $(STOCK)
+e2e system-as-root demo-as-root conformance terraform bench scale lint: $(STOCK)
 
 DEEP_TEST := PROVIDER_CRDS=$(abspath $(PROVIDER_CRDS)) TENANT_CRDS=$(abspath $(TENANT_CRDS)) \
 	DATABASE_CRDS=$(abspath $(DATABASE_CRDS)) go -C test test -count=1 -timeout 30m
@@ -58,7 +68,7 @@ backups: $(BACKUP_TOOLS) $(RELEASE_2)/function-objectbucket
 histories: $(PROVIDER_CRDS) $(DATABASE_CRDS) ## Check the promises over random histories.
 	$(DEEP_TEST) ./suites/histories$(if $(findstring -promise,$(TESTFLAGS)),,/...) $(TESTFLAGS)
 
-policies: $(IAM_TOOLS) ## Judge the bucket policies and deploy/aws with an independent IAM evaluator.
+policies: $(IAM_TOOLS) $(KUBE_TOOLS) ## Judge the bucket policies and deploy/aws with an independent IAM evaluator.
 	$(DEEP_TEST) ./harness/iam ./suites/policies $(TESTFLAGS)
 
 compat: build $(RELEASE_BINARIES) ## Check that what the releases' docs show works, and that what they stored opens.
@@ -67,9 +77,15 @@ compat: build $(RELEASE_BINARIES) ## Check that what the releases' docs show wor
 manifests: $(BIN)/promtool $(KUBE_TOOLS) ## Test the alerts, Argo CD's Applications and the editors' schemas.
 	$(DEEP_TEST) ./suites/manifests $(TESTFLAGS)
 
+chart: build $(KUBE_TOOLS) ## Test the chart's values, and what it renders from them, with Helm and no cluster.
+	$(DEEP_TEST) ./suites/chart $(TESTFLAGS)
+
 packages: ## Test make push, retargeting and go install.
-packages: build $(BIN)/pack $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
+packages: build $(BIN)/pack $(BIN)/notices $(BIN)/crossplane $(KUBE_TOOLS) $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) ./suites/packages $(TESTFLAGS)
+
+distribution: $(BIN)/notices ## Build the commands for Linux, macOS and Windows, and check their archives.
+	$(DEEP_TEST) ./suites/archives $(TESTFLAGS)
 
 workflow: build $(GITHUB_TOOLS) ## Run the scripts of the teams' pull-request workflow (Linux).
 	$(DEEP_TEST) ./suites/workflow $(TESTFLAGS)
@@ -99,7 +115,8 @@ minio-packages: VARIANT := VERSION=v0.1.0 BACKENDS=minio
 both-packages: VARIANT := VERSION=v0.1.1 BACKENDS=aws,minio DATABASE_BACKENDS=cnpg,rds
 database-packages: VARIANT := VERSION=v0.1.0 BACKENDS=aws APIS=tenantnamespace,postgresdatabase \
 	DATABASE_BACKENDS=cnpg,rds
-next-packages minio-packages both-packages database-packages: $(BIN)/pack $(BIN)/crossplane
+default-packages: VARIANT := VERSION=v0.1.0 BACKENDS=aws APIS= WITH_MINIO=yes
+next-packages minio-packages both-packages database-packages default-packages: $(BIN)/pack $(BIN)/notices $(BIN)/crossplane
 	$(MAKE) --no-print-directory xpkg $(VARIANT) XPKG_DIR=$(OUT)/$(@:-packages=) ARCHES=$$(go env GOARCH)
 
 # Under sudo, _output goes back to its user, who could otherwise not read the logs or build again.
@@ -138,10 +155,13 @@ $(OUT)/database-crds: | $(BIN)/crossplane
 system-tools: $(CROSSPLANE) $(CLUSTER_TOOLS) $(POSTGRES_TOOLS)
 
 # The folders of test/suites/system that make system runs. The longest start first.
-STORIES ?= postgres minio tenants upgradedata install upgrade node traces
+STORIES ?= postgres minio tenants upgradedata chart demo install upgrade node traces flux
 # Each gets only the packages that it installs.
 STORY_NEEDS_OF_postgres := minio-packages
 STORY_NEEDS_OF_minio := minio-packages both-packages
+STORY_NEEDS_OF_chart := default-packages both-packages
+STORY_NEEDS_OF_demo := default-packages
+STORY_NEEDS_OF_flux := default-packages $(FLUX)
 STORY_NEEDS_OF_install := xpkg next-packages
 STORY_NEEDS_OF_upgrade := next-packages $(RELEASE_1)/configuration-objectbucket.xpkg
 STORY_NEEDS_OF_upgradedata := minio-packages $(RELEASE_2)/configuration-objectbucket.xpkg
@@ -149,10 +169,10 @@ STORY_NEEDS := $(foreach story,$(STORIES),$(or $(STORY_NEEDS_OF_$(story)),xpkg))
 system-as-root: build $(STORY_NEEDS) system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) -parallel 8 $(STORIES:%=./suites/system/%) $(TESTFLAGS)
 
-demo: ## Start a cluster, order a bucket and a database, restore a backup, and open a shell (Debian, as root).
-	$(call as_root,--silent APIS=tenantnamespace$(COMMA)postgresdatabase$(COMMA)backupschedule)
+demo: ## Install the chart on a new cluster, order a bucket and a database, restore a backup, and open a shell (Debian, as root).
+	$(call as_root,--silent)
 
-demo-as-root: minio-packages system-tools
+demo-as-root: default-packages system-tools
 	go -C test build -o $(BIN)/ ./cmd/demo
 	$(BIN)/demo
 

@@ -6,6 +6,7 @@ NEWER_GO := GOTOOLCHAIN=go1.27.3 GOFLAGS=-buildvcs=false go
 
 CROSSPLANE := $(BIN)/crossplane $(BIN)/crossplane-core
 PEERS := $(BIN)/function-go-templating $(BIN)/function-patch-and-transform
+FLUX := $(BIN)/source-controller $(BIN)/helm-controller $(BIN)/kustomize-controller
 
 $(BIN)/crossplane: tools/crossplane/go.mod
 	@echo 'Building the Crossplane CLI. This happens once and takes a few minutes.' >&2
@@ -32,6 +33,12 @@ $(BIN)/cloudnative-pg: tools/cloudnative-pg/go.mod
 	@go -C tools/cloudnative-pg build -buildvcs=false -gcflags='all=-N -l -dwarf=false' -gcflags=std= -ldflags='-s -w' \
 		-o $@ github.com/cloudnative-pg/cloudnative-pg/cmd/manager && touch $@
 
+# These take long to compile and only run in one test, so they are not optimized either.
+$(FLUX): tools/flux/go.mod
+	@echo 'Building $(@F) of Flux. This happens once and takes a few minutes.' >&2
+	@$(NEWER_GO) -C tools/flux build -gcflags='all=-N -l -dwarf=false' -gcflags=std= -ldflags='-s -w' \
+		-o $@ github.com/fluxcd/$(@F) && touch $@
+
 $(BIN)/restic: tools/restic/go.mod
 	@echo 'Building restic. This happens once and takes a few minutes.' >&2
 	@go -C tools/restic build -buildvcs=false -ldflags='-s -w' -o $@ github.com/restic/restic/cmd/restic && touch $@
@@ -39,7 +46,7 @@ $(BIN)/restic: tools/restic/go.mod
 $(BIN)/controller-gen: tools/go.mod
 	go -C tools build -o $@ sigs.k8s.io/controller-tools/cmd/controller-gen && touch $@
 
-$(BIN)/xrd $(BIN)/pack: tools/go.mod $(wildcard tools/*/*.go)
+$(BIN)/xrd $(BIN)/pack $(BIN)/notices: tools/go.mod $(wildcard tools/*/*.go tools/pack/*.yaml)
 	go -C tools build -o $@ ./$(@F) && touch $@
 
 PACKAGES_kube := kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kubernetes-helm=4.2.0

@@ -163,7 +163,7 @@ func (s *Settings) lookUpConfig(l *Lookups, name string) *structpb.Struct {
 		s.ConfigFaults.Addf("data.environmentConfig", "%s has no effect here: remove it", fault.Quote(name))
 	}
 	if pbstruct.Text(config.Data, "costCenterPattern") != "" {
-		s.ConfigFaults.Addf("data.costCenterPattern", "has no effect here, because the XRD must agree: remove it, and build the package with COST_CENTER_PATTERN")
+		s.ConfigFaults.Addf("data.costCenterPattern", "has no effect here, because the XRD must agree: remove it, and set costCenterPattern in the chart's values, or COST_CENTER_PATTERN for the packages")
 	}
 	return cmp.Or(config.Data, &structpb.Struct{})
 }

@@ -1,3 +1,4 @@
+# Generated from charts/objectbucket. Do not edit.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
@@ -10,12 +11,10 @@ spec:
   pipeline:
     - step: backupschedule
       functionRef:
-        # Crossplane names a dependency after its path in the registry.
         name: platform-function-objectbucket
       input:
         apiVersion: objectbucket.fn.crossplane.io/v1beta1
         kind: BackupScheduleSettings
-        # The package manager undoes edits to this object, so settings go there.
         environmentConfig: backupschedule
         # A Job copies its program from the function's image.
         jobImage: registry.example.com/platform/function-objectbucket:v0.1.0

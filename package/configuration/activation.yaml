@@ -1,3 +1,4 @@
+# Generated from charts/objectbucket. Do not edit.
 apiVersion: apiextensions.crossplane.io/v1alpha1
 kind: ManagedResourceActivationPolicy
 metadata:

@@ -1,9 +1,10 @@
+# Generated from charts/objectbucket. Do not edit.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
-  name: objectbucket-aws
   labels:
     backend: aws
+  name: objectbucket-aws
 spec:
   compositeTypeRef:
     apiVersion: platform.example.com/v1alpha1
@@ -12,13 +13,12 @@ spec:
   pipeline:
     - step: objectbucket
       functionRef:
-        # Crossplane names a dependency after its path in the registry.
         name: platform-function-objectbucket
       input:
         apiVersion: objectbucket.fn.crossplane.io/v1beta1
         kind: Settings
-        # The package manager undoes edits to this object, so settings go there.
         environmentConfig: objectbucket
         regions:
           - eu-central-1
           - eu-west-1
+        defaultRegion: eu-central-1

@@ -1,3 +1,4 @@
+# Generated from charts/objectbucket. Do not edit.
 apiVersion: meta.pkg.crossplane.io/v1
 kind: Configuration
 metadata:
@@ -7,9 +8,9 @@ metadata:
     meta.crossplane.io/source: example.com/platform/function-objectbucket
     meta.crossplane.io/description: S3 buckets as a self-service API.
     meta.crossplane.io/readme: |
-      Adds the namespaced ObjectBucket of platform.example.com. A team orders a
-      hardened S3 bucket with one field, costCenter. Orders wait until
-      the EnvironmentConfig objectbucket exists; empty data selects the defaults.
+      Adds the namespaced ObjectBucket of platform.example.com.
+      A team orders a hardened S3 bucket with one field, costCenter.
+      Orders wait for the settings in deploy/platform, which also has the rights and the policies.
 spec:
   crossplane:
     version: ">=v2.4.0-0"

@@ -1,4 +1,4 @@
-# The package has this policy only if DATABASE_BACKENDS lists rds.
+# Generated from charts/objectbucket. Do not edit.
 apiVersion: apiextensions.crossplane.io/v1alpha1
 kind: ManagedResourceActivationPolicy
 metadata:

@@ -1,9 +1,10 @@
+# Generated from charts/objectbucket. Do not edit.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
-  name: postgresdatabase-cnpg
   labels:
     backend: cnpg
+  name: postgresdatabase-cnpg
 spec:
   compositeTypeRef:
     apiVersion: platform.example.com/v1alpha1
@@ -12,10 +13,8 @@ spec:
   pipeline:
     - step: postgresdatabase
       functionRef:
-        # Crossplane names a dependency after its path in the registry.
         name: platform-function-objectbucket
       input:
         apiVersion: objectbucket.fn.crossplane.io/v1beta1
         kind: CNPGSettings
-        # The package manager undoes edits to this object, so settings go there.
         environmentConfig: postgresdatabase-cnpg

@@ -1,3 +1,4 @@
+# Generated from charts/objectbucket. Do not edit.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
@@ -10,10 +11,8 @@ spec:
   pipeline:
     - step: tenantnamespace
       functionRef:
-        # Crossplane names a dependency after its path in the registry.
         name: platform-function-objectbucket
       input:
         apiVersion: objectbucket.fn.crossplane.io/v1beta1
         kind: TenantNamespaceSettings
-        # The package manager undoes edits to this object, so settings go there.
         environmentConfig: tenantnamespace

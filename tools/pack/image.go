@@ -20,6 +20,7 @@ type imageCommand struct {
 	Arch     string `required:""`
 	Provider bool   `help:"The binary is the provider, not the function."`
 	Beside   string `help:"A second program, which keeps its name." type:"existingfile"`
+	Notices  string `help:"The licence notices of the programs." required:"" type:"existingfile"`
 	Binary   string `arg:"" type:"existingfile"`
 	Output   string `arg:""`
 }
@@ -32,9 +33,9 @@ func (c *imageCommand) Run() error {
 	}
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
-	err := addProgram(w, program, c.Binary)
+	err := errors.Join(addFile(w, program, c.Binary, 0o555), addFile(w, "THIRD_PARTY_NOTICES", c.Notices, 0o444))
 	if c.Beside != "" {
-		err = errors.Join(err, addProgram(w, filepath.Base(c.Beside), c.Beside))
+		err = errors.Join(err, addFile(w, filepath.Base(c.Beside), c.Beside, 0o555))
 	}
 	if err := errors.Join(err, w.Close()); err != nil {
 		return fmt.Errorf("cannot archive the binary: %w", err)
@@ -65,12 +66,12 @@ func (c *imageCommand) Run() error {
 	return tarball.WriteToFile(c.Output, name.MustParseReference("localhost/function-objectbucket:runtime"), image)
 }
 
-func addProgram(w *tar.Writer, name, file string) error {
-	binary, err := os.ReadFile(file)
+func addFile(w *tar.Writer, name, file string, mode int64) error {
+	content, err := os.ReadFile(file)
 	if err != nil {
 		return err
 	}
-	headerErr := w.WriteHeader(&tar.Header{Name: name, Mode: 0o555, Size: int64(len(binary))})
-	_, writeErr := w.Write(binary)
+	headerErr := w.WriteHeader(&tar.Header{Name: name, Mode: mode, Size: int64(len(content))})
+	_, writeErr := w.Write(content)
 	return errors.Join(headerErr, writeErr)
 }

@@ -1,11 +1,14 @@
-// Command pack prepares what crossplane xpkg build needs, with no Docker engine.
+// Command pack turns the chart into the packages and deploy/, and publishes it. It needs neither Docker nor Helm.
 package main
 
 import "github.com/alecthomas/kong"
 
 type cli struct {
-	Retarget retargetCommand `cmd:"" help:"Copy the manifests, rewritten for another registry, version, API group, regions, cost center, provider, backends or APIs."`
-	Schemas  schemasCommand  `cmd:"" help:"Write the JSON Schemas of the orders and the settings, for editors."`
+	Packages packagesCommand `cmd:"" help:"Render the chart into the packages' sources and deploy/."`
+	Deploy   deployCommand   `cmd:"" help:"Render the files that go with an installed chart, from its values."`
+	Chart    chartCommand    `cmd:"" help:"Write the chart's archive."`
+	Push     pushCommand     `cmd:"" help:"Publish the chart's archive."`
+	Values   valuesCommand   `cmd:"" help:"Write the schema of the chart's values."`
 	Image    imageCommand    `cmd:"" help:"Write the runtime image of a binary to a tarball."`
 }
 

@@ -4,21 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"strings"
 
 	"sigs.k8s.io/yaml"
 )
-
-type schemasCommand struct {
-	Package string `arg:"" help:"The folder with the packages' sources." type:"existingdir"`
-	Output  string `arg:""`
-}
 
 const aboutBackends = "Crossplane's own fields. " +
 	"A team may set only compositionSelector.matchLabels.backend, in a new order."
@@ -33,16 +26,65 @@ func (s schema) at(path ...string) schema {
 	return s
 }
 
-// Run writes JSON Schemas for editors. They follow the XRDs, so they are retargeted with them.
-func (c *schemasCommand) Run() error {
-	if err := os.MkdirAll(c.Output, 0o750); err != nil {
-		return err
+// addSchemas adds the JSON Schemas for editors to files. They follow the rendered XRDs and Compositions.
+func addSchemas(rendered, files map[string]string) error {
+	for name, text := range rendered {
+		if path.Base(name) != "definition.yaml" {
+			continue
+		}
+		t, order, err := readSchema([]byte(text))
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", name, err)
+		}
+		aboutMachinery := "Crossplane's own fields."
+		spec := order.at("properties", "spec", "properties")
+		for file, text := range rendered {
+			if matches, _ := path.Match(path.Dir(name)+"/composition*.yaml", file); !matches {
+				continue
+			}
+			var c composition
+			if err := yaml.Unmarshal([]byte(text), &c); err != nil {
+				return fmt.Errorf("cannot read %s: %w", file, err)
+			}
+			if c.Metadata.Labels.Backend != "" {
+				aboutMachinery = aboutBackends
+			}
+			if err := addSettingsSchema(c, spec, files); err != nil {
+				return err
+			}
+		}
+		// Crossplane adds fields to both.
+		spec["crossplane"] = schema{"type": "object", "description": aboutMachinery}
+		order.at("properties")["status"] = schema{"type": "object"}
+		files["deploy/schemas/"+strings.ToLower(t.kind)+".json"], err = objectSchema(t, order, "spec")
+		if err != nil {
+			return err
+		}
 	}
-	spec, err := c.writeOrder("configuration", aboutBackends)
+	return nil
+}
+
+type composition struct {
+	Metadata struct {
+		Name   string
+		Labels struct{ Backend string }
+	}
+	Spec struct {
+		Pipeline [1]struct {
+			Input struct{ Kind, EnvironmentConfig string }
+		}
+	}
+}
+
+// addSettingsSchema adds that of a Composition's EnvironmentConfig. It takes the fields of the order's spec.
+func addSettingsSchema(c composition, spec schema, files map[string]string) error {
+	input := c.Spec.Pipeline[0].Input
+	settings, err := settingsSchema(input.Kind)
 	if err != nil {
 		return err
 	}
-	forBuckets := func(settings schema) {
+	// These are the settings of buckets.
+	if settings.at("properties", "regions") != nil {
 		for _, rules := range []schema{
 			settings.at("properties"),
 			settings.at("properties", "tenants", "items", "properties"),
@@ -54,92 +96,35 @@ func (c *schemasCommand) Run() error {
 			rules.at("regions", "items")["enum"] = spec.at("region")["enum"]
 		}
 	}
-	return errors.Join(
-		c.writeSettings("settings", "settings.json", "The platform's settings for ObjectBuckets.", forBuckets),
-		c.writeSettings("miniosettings", "settings-minio.json",
-			"The platform's settings for ObjectBuckets on MinIO.", forBuckets),
-		c.writeFurtherAPIs(),
-	)
+	config := schema{
+		"description": "The platform's settings for the Composition " + c.Metadata.Name + ".",
+		"properties":  map[string]any{"data": settings},
+	}
+	name := strings.TrimPrefix("-"+input.EnvironmentConfig, "-objectbucket")
+	files["deploy/schemas/settings"+name+".json"], err = objectSchema(
+		objectType{apiVersion: "apiextensions.crossplane.io/v1beta1", kind: "EnvironmentConfig"}, config)
+	return err
 }
 
-func (c *schemasCommand) writeFurtherAPIs() error {
-	definitions, err := fs.Glob(os.DirFS(c.Package), "*/definition.yaml")
-	errs := []error{err}
-	for _, definition := range definitions {
-		if api := path.Dir(definition); api != "configuration" {
-			errs = append(errs, c.writeFurtherAPI(api))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-// writeFurtherAPI writes the schemas of the order, and of the settings of each Composition.
-func (c *schemasCommand) writeFurtherAPI(api string) error {
-	aboutMachinery := "Crossplane's own fields."
-	if api == strings.ToLower(databaseOffer.kind) {
-		aboutMachinery = aboutBackends
-	}
-	_, orderErr := c.writeOrder(api, aboutMachinery)
-	files, err := fs.Glob(os.DirFS(c.Package), api+"/composition*.yaml")
-	errs := []error{orderErr, err}
-	for _, file := range files {
-		name, settingsKind, err := readComposition(filepath.Join(c.Package, file))
-		if err == nil {
-			err = c.writeSettings(strings.ToLower(settingsKind), "settings-"+name+".json",
-				"The platform's settings for the Composition "+name+".", func(schema) {})
-		}
-		errs = append(errs, err)
-	}
-	return errors.Join(errs...)
-}
-
-// readComposition returns its name, and the kind of its first step's input.
-func readComposition(file string) (name, inputKind string, err error) {
+// settingsSchema returns the schema of an EnvironmentConfig's data, from one of the function's CRDs.
+func settingsSchema(kind string) (schema, error) {
+	file := "package/function/objectbucket.fn.crossplane.io_" + strings.ToLower(kind) + ".yaml"
 	text, err := os.ReadFile(file)
-	if err != nil {
-		return "", "", err
-	}
-	var composition struct {
-		Metadata struct{ Name string }
-		Spec     struct {
-			Pipeline []struct{ Input struct{ Kind string } }
-		}
-	}
-	if err := yaml.Unmarshal(text, &composition); err != nil {
-		return "", "", fmt.Errorf("cannot read %s: %w", file, err)
-	}
-	if len(composition.Spec.Pipeline) == 0 {
-		return "", "", fmt.Errorf("%s has no step", file)
-	}
-	return composition.Metadata.Name, composition.Spec.Pipeline[0].Input.Kind, nil
-}
-
-// writeOrder writes the schema of the XRD in a folder, and returns the fields of its spec.
-func (c *schemasCommand) writeOrder(folder, aboutMachinery string) (schema, error) {
-	t, order, err := readSchema(filepath.Join(c.Package, folder, "definition.yaml"))
 	if err != nil {
 		return nil, err
 	}
-	// Crossplane adds fields to both.
-	spec := order.at("properties", "spec", "properties")
-	spec["crossplane"] = schema{"type": "object", "description": aboutMachinery}
-	order.at("properties")["status"] = schema{"type": "object"}
-	return spec, writeSchema(filepath.Join(c.Output, strings.ToLower(t.kind)+".json"), t, order, "spec")
-}
-
-// writeSettings writes the schema of the EnvironmentConfig for one of the function's CRDs.
-func (c *schemasCommand) writeSettings(plural, file, description string, adjust func(settings schema)) error {
-	_, settings, err := readSchema(filepath.Join(c.Package, "function/objectbucket.fn.crossplane.io_"+plural+".yaml"))
+	_, settings, err := readSchema(text)
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("cannot read %s: %w", file, err)
 	}
-	for _, onlyInInput := range []string{"metadata", "environmentConfig", "costCenterPattern"} {
-		delete(settings.at("properties"), onlyInInput)
+	onlyInInput := []string{"metadata", "environmentConfig", "costCenterPattern"}
+	if settings.at("properties", "regions") != nil {
+		onlyInInput = append(onlyInInput, "defaultRegion")
 	}
-	adjust(settings)
-	config := schema{"description": description, "properties": map[string]any{"data": settings}}
-	return writeSchema(filepath.Join(c.Output, file),
-		objectType{apiVersion: "apiextensions.crossplane.io/v1beta1", kind: "EnvironmentConfig"}, config)
+	for _, field := range onlyInInput {
+		delete(settings.at("properties"), field)
+	}
+	return settings, nil
 }
 
 type objectType struct {
@@ -149,11 +134,7 @@ type objectType struct {
 }
 
 // readSchema converts the first version of an XRD or a CRD.
-func readSchema(file string) (t objectType, s schema, err error) {
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return t, nil, err
-	}
+func readSchema(text []byte) (t objectType, s schema, err error) {
 	var definition struct {
 		Spec struct {
 			Group string `json:"group"`
@@ -168,10 +149,10 @@ func readSchema(file string) (t objectType, s schema, err error) {
 		} `json:"spec"`
 	}
 	if err := yaml.Unmarshal(text, &definition); err != nil {
-		return t, nil, fmt.Errorf("cannot read %s: %w", file, err)
+		return t, nil, err
 	}
 	if len(definition.Spec.Versions) == 0 {
-		return t, nil, fmt.Errorf("%s defines no version", file)
+		return t, nil, errors.New("it defines no version")
 	}
 	version := definition.Spec.Versions[0]
 	s = version.Schema.at("openAPIV3Schema")
@@ -238,7 +219,8 @@ func patternsOf(rule, message string) []schema {
 	return patterns
 }
 
-func writeSchema(file string, t objectType, s schema, required ...string) error {
+// objectSchema returns the schema of a whole object.
+func objectSchema(t objectType, s schema, required ...string) (string, error) {
 	text := schema{"type": "string"}
 	metadata := schema{"name": text, "namespace": text}
 	if t.refusesNamespace {
@@ -264,15 +246,16 @@ func writeSchema(file string, t objectType, s schema, required ...string) error 
 	})
 	maps.Copy(s, schema{
 		"$schema":              "http://json-schema.org/draft-07/schema#",
-		"$comment":             "Generated by make generate. Do not edit.",
+		"$comment":             "Generated. Do not edit.",
 		"title":                t.kind,
 		"type":                 "object",
 		"required":             append([]string{"apiVersion", "kind", "metadata"}, required...),
 		"additionalProperties": false,
 	})
+	return s.text()
+}
+
+func (s schema) text() (string, error) {
 	out, err := json.MarshalIndent(s, "", "  ")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, err)
-	}
-	return os.WriteFile(file, append(out, '\n'), 0o600)
+	return string(out) + "\n", err
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// The roles are in deploy/. Crossplane may bind only these two.
+// The roles are in the chart. Crossplane may bind only these two.
 const (
 	memberRole   = "tenantnamespace-member"
 	settingsRole = "objectbucket-settings"

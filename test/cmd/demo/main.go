@@ -1,4 +1,4 @@
-// Command demo starts a cluster with MinIO, gives a team a namespace, a bucket and a database, backs the
+// Command demo installs the chart on a cluster with MinIO, gives a team a namespace, a bucket and a database, backs the
 // database up, loses and restores it, and opens a shell there. The cluster ends with the shell.
 package main
 
@@ -12,6 +12,7 @@ import (
 )
 
 const farewell = `== The cluster is yours until you type exit. Try these:
+   cat values.yaml
    kubectl describe tenantnamespace team-a
    kubectl -n team-a get resourcequotas,limitranges,networkpolicies,rolebindings
    kubectl -n team-a describe objectbucket reports
@@ -24,7 +25,7 @@ func main() {
 	cluster.Isolate()
 	fmt.Println("== A Kubernetes cluster of one node starts, with no route out.")
 	p := system.New("demo")
-	if err := p.TellWholeStory(os.Stdout); err != nil {
+	if err := p.TellDemo(os.Stdout); err != nil {
 		fmt.Fprintf(os.Stderr, "%v\nThe pods' logs and the events are in %s\n", err, p.Logs)
 		os.Exit(1)
 	}

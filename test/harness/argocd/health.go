@@ -18,7 +18,7 @@ func Health(script string, object *structpb.Struct) (status, message string, err
 		l.Call(0, 0)
 	}
 	l.SetGlobal("obj", toLua(l, structpb.NewStructValue(object)))
-	if err := l.DoString(project.Text("deploy/argocd", script)); err != nil {
+	if err := l.DoString(project.Text(project.Deploy, "argocd", script)); err != nil {
 		return "", "", err
 	}
 	return l.GetField(l.Get(-1), "status").String(), l.GetField(l.Get(-1), "message").String(), nil

@@ -62,7 +62,7 @@ func (c *Cluster) writeCertificate(name string, hosts ...string) (certFile, keyF
 // StartStandIn starts the stand-in provider once its kinds are served. It runs in this
 // process, with the rights that Crossplane gives to the provider's service account.
 func (c *Cluster) StartStandIn() {
-	c.AwaitKinds()
+	c.AwaitActiveKinds()
 	c.StartProviderAs(c.NewUser("system:serviceaccount:crossplane-system:provider-aws-s3", "system:serviceaccounts"), c.ActiveKinds()...)
 }
 

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/cgi" //nolint:gosec // It serves only the test's own repositories, with no route out.
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -23,9 +25,14 @@ const (
 	chartRepository = "charts.crossplane.io"
 	sourceServer    = "raw.githubusercontent.com"
 	testRegistry    = "images.test"
+	// GitServer serves the repositories in GitFolder.
+	GitServer = "git.example.com"
 )
 
-var servedHosts = []string{privateRegistry, publicRegistry, chartRepository, sourceServer, testRegistry, "ghcr.io", "registry-1.docker.io"}
+var servedHosts = []string{
+	privateRegistry, publicRegistry, chartRepository, sourceServer, testRegistry, GitServer,
+	"ghcr.io", "registry-1.docker.io", "registry.k8s.io",
+}
 
 // login is the one that the private registry accepts.
 var login = base64.StdEncoding.EncodeToString([]byte("puller:" + rand.Text()))
@@ -42,6 +49,9 @@ func (c *Cluster) startRegistry() {
 	routes.Handle("/", images)
 	routes.Handle(chartRepository+"/", http.StripPrefix("/stable", http.FileServer(http.Dir(chartFolder))))
 	routes.Handle(sourceServer+"/", http.FileServer(http.Dir(sourceFolder)))
+	routes.Handle(GitServer+"/", &cgi.Handler{
+		Path: project.Must(exec.LookPath("git")), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + GitFolder, "GIT_HTTP_EXPORT_ALL=1"},
+	})
 	routes.HandleFunc(privateRegistry+"/", func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "Basic "+login {
 			w.Header().Set("WWW-Authenticate", `Basic realm="registry"`)
@@ -64,6 +74,8 @@ func (c *Cluster) startRegistry() {
 const (
 	chartFolder  = configFolder + "/charts"
 	sourceFolder = configFolder + "/sources"
+	// GitFolder has what GitServer serves.
+	GitFolder = configFolder + "/git"
 )
 
 // PublishCrossplane serves Crossplane's chart and image.

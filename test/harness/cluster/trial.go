@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
@@ -17,9 +18,18 @@ func (c *Cluster) PublishTrialImages() {
 	c.push(ImageIn("application.yaml"), newImage(waitForever, withPrograms("rclone")))
 }
 
+// PublishKubectl serves conda-forge's kubectl under the name of the image that the chart's Job runs.
+func (c *Cluster) PublishKubectl() {
+	values := project.Objects(project.Text("charts/objectbucket/values.yaml"))[0]
+	content := withPrograms("kubectl")
+	// The published image has no shell either.
+	delete(content, "bin/sh")
+	c.push(pbstruct.Text(values, "kubectlImage"), newImage([]string{"kubectl"}, content))
+}
+
 // ImageIn returns the image in a file of deploy/minio/trial.
 func ImageIn(file string) string {
-	return regexp.MustCompile(`image: (\S+)`).FindStringSubmatch(project.Text("deploy/minio/trial", file))[1]
+	return regexp.MustCompile(`image: (\S+)`).FindStringSubmatch(project.Text(project.Deploy, "minio/trial", file))[1]
 }
 
 // withPrograms returns the files of a shell and some programs. A Go program needs no library, but may need the loader.

@@ -23,7 +23,7 @@ const webhookAddress = "127.0.0.1:19443"
 func (p *Plane) startCrossplane(flags []string) {
 	cluster := project.CrossplaneCluster()
 	chart := project.Must(project.Run("", project.Tool("helm"), "template", "crossplane", filepath.Join(cluster, "charts/crossplane"),
-		"--namespace", "crossplane-system", "--values", "deploy/crossplane-values.yaml"))
+		"--namespace", "crossplane-system", "--values", project.Deploy+"/crossplane-values.yaml"))
 	manifests := []string{`{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "crossplane-system"}}`}
 	var initArgs, startArgs []string
 	for _, o := range project.Objects(chart) {
@@ -87,6 +87,11 @@ func (p *Plane) AwaitPackages() {
 // AwaitKinds waits until the API server serves orders, and the kinds that the Configuration activates.
 func (p *Plane) AwaitKinds() {
 	project.Check(p.AwaitCondition(XRD, "Established", "True"))
+	p.AwaitActiveKinds()
+}
+
+// AwaitActiveKinds waits for the latter alone, whatever the orders' group is.
+func (p *Plane) AwaitActiveKinds() {
 	project.Check(project.Await(func() error {
 		for _, kind := range p.ActiveKinds() {
 			if _, err := p.List(simulator.S3APIVersion, kind, ""); err != nil {
@@ -123,7 +128,7 @@ func (p *Plane) StartProviderAs(user User, kinds ...string) {
 // Install installs the Configuration, as the one object that a platform needs,
 // and then all of deploy/platform but the settings.
 func (p *Plane) Install() {
-	project.Check(p.Admin.Apply(project.Text("deploy/packages/configuration.yaml")))
+	project.Check(p.Admin.Apply(project.Text(project.Deploy, "packages/configuration.yaml")))
 	p.AwaitPackages()
 	p.StartProvider(p.ActiveKinds()...)
 	for _, o := range project.Objects(project.Kustomize("platform")) {

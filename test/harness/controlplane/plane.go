@@ -89,6 +89,9 @@ func (p *Plane) PushPackages(folder, version string) {
 	if provider := project.Must(filepath.Glob(project.Path(folder, "provider-objectbucket-minio-*.xpkg"))); len(provider) > 0 {
 		p.Registry.Push("platform/provider-objectbucket-minio:"+version, provider...)
 	}
+	for _, chart := range project.Must(filepath.Glob(project.Path(folder, "objectbucket-"+strings.TrimPrefix(version, "v")+".tgz"))) {
+		project.Must(project.Run("", project.Tool("pack"), "push", chart, p.Registry.Host+"/platform"))
+	}
 	for _, file := range project.Must(filepath.Glob(project.Path(folder, "configuration-*.xpkg"))) {
 		p.Registry.Push("platform/"+strings.TrimSuffix(filepath.Base(file), ".xpkg")+":"+version, file)
 	}

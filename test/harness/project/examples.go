@@ -88,7 +88,7 @@ func clusterWith(c *simulator.Cluster, order *structpb.Struct, settingsFile stri
 	if settingsFile != "" {
 		c.Put(kube.YAML(Text(settingsFile)))
 	}
-	c.Put(pbstruct.Set(kube.YAML(Text("deploy/team-account/providerconfig.yaml")), pbstruct.At(c.Order(), "metadata", "namespace"), "metadata", "namespace"))
+	c.Put(pbstruct.Set(kube.YAML(Text(Deploy, "team-account/providerconfig.yaml")), pbstruct.At(c.Order(), "metadata", "namespace"), "metadata", "namespace"))
 	if name := pbstruct.Text(c.Order(), "spec", "existingBucket"); name != "" {
 		Check(c.S3.Put(simulator.KindBucket, name, kube.YAML(`region: eu-central-1`)))
 	}

@@ -188,7 +188,16 @@ func Objects(text string) []*structpb.Struct {
 // JSON returns an object as JSON, which is YAML too.
 func JSON(o *structpb.Struct) string { return string(Must(o.MarshalJSON())) }
 
+// Deploy is the folder deploy/ as the default variables render it. It starts at the repository's root.
+const Deploy = "_output/stock/deploy"
+
+// RenderPackages writes the packages' sources and deploy/ to a folder, for some variables of the Makefile. It returns the folder.
+func RenderPackages(folder string, variables ...string) string {
+	Must(Run("", "make", append([]string{"sources", "STAGE=" + folder}, variables...)...))
+	return folder
+}
+
 // Kustomize returns the manifests of a folder of deploy/.
 func Kustomize(folder string) string {
-	return Must(Run("", Tool("kubectl"), "kustomize", "deploy/"+folder))
+	return Must(Run("", Tool("kubectl"), "kustomize", filepath.Join(Deploy, folder)))
 }

@@ -23,7 +23,8 @@ func (w *World) LiftGuard(t *testing.T, api string) {
 		return err != nil && strings.Contains(err.Error(), GuardRefusal)
 	})
 	commands := project.Page("install.md").Section("Removing an API").Blocks("sh")[0]
-	_, err := w.Admin.Shell(strings.ReplaceAll(commands, "postgresdatabase", api))
+	// The manual stops while orders are left. These tests show what happens to them.
+	_, err := w.Admin.Shell(strings.NewReplacer("postgresdatabase", api, `[ -z "$orders" ]`, "true").Replace(commands))
 	Check(t, err)
 	Check(t, project.Await(func() error { return w.Delete(xrd, client.DryRunAll) }))
 }

@@ -21,7 +21,9 @@ var (
 	Today = Packages{Folder: "_output", Version: "v0.1.0"}
 	Next  = Packages{Folder: "_output/next", Version: "v0.1.1"}
 	MinIO = Packages{Folder: "_output/minio", Version: "v0.1.0"}
-	Both  = Packages{Folder: "_output/both", Version: "v0.1.1"}
+	// Default is what make push publishes when it gets no variable.
+	Default = Packages{Folder: "_output/default", Version: "v0.1.0"}
+	Both    = Packages{Folder: "_output/both", Version: "v0.1.1"}
 )
 
 var check = scenario.Check
@@ -112,10 +114,10 @@ func (p *Platform) run(blocks ...string) error {
 }
 
 func (p *Platform) output(script string) (string, error) {
-	return p.Admin.Shell("cd " + p.repository + "\n" + script)
+	return p.Admin.Shell("cd " + p.repository + `; export DOCKER_CONFIG="$PWD"` + "\n" + script)
 }
 
-// A TeamAccess is a way to give team-a its namespace. It is a heading in step 5 of the manual.
+// A TeamAccess is a way to give team-a its namespace. It is a heading in the manual.
 type TeamAccess string
 
 // The manual has two ways.
@@ -126,16 +128,28 @@ const (
 
 // Steps returns the part of the manual for this way.
 func (a TeamAccess) Steps() project.Markdown {
-	return project.Page("install.md").Section("5. Give a team access").Subsection(string(a))
+	return project.Page("install.md").Section("Give a team access").Subsection(string(a))
 }
 
-// Install follows steps 2 to 5 of docs/install.md. Nothing else waits in between.
+// PackageStep returns a section of the steps for packages.
+func PackageStep(heading string) project.Markdown {
+	return project.Page("packages.md").Section(heading)
+}
+
+// AddTenantNamespace is the step that installs that API from its package.
+const AddTenantNamespace = "5. Add TenantNamespace, if you want it"
+
+// Install follows docs/packages.md, and gives team-a access. Nothing else waits in between.
 func (p *Platform) Install(t *testing.T, access TeamAccess) {
 	t.Helper()
 	for _, step := range []string{"2. Install Crossplane", "3. Install the packages", "4. Apply the settings"} {
-		p.Follow(t, project.Page("install.md").Section(step).Blocks("sh")...)
+		p.Follow(t, PackageStep(step).Blocks("sh")...)
+	}
+	if access == WithTenantNamespace {
+		p.Follow(t, PackageStep(AddTenantNamespace).Blocks("sh")...)
 	}
 	p.Follow(t, access.Steps().Blocks("sh")...)
+	p.AwaitKinds()
 	p.StartStandIn()
 }
 
@@ -167,5 +181,5 @@ func (p *Platform) UpgradeConfiguration() error {
 func (p *Platform) UpgradePolicies() error { return p.run(upgradeCommands("deploy/platform")) }
 
 func upgradeCommands(words string) string {
-	return strings.TrimRight(project.Page("install.md").Section("Upgrading").CommandsWith(words), " ")
+	return strings.TrimRight(PackageStep("Upgrading").CommandsWith(words), " ")
 }

@@ -20,53 +20,87 @@ type step struct {
 	shows bool
 }
 
-// story has the steps up to a running application. Further APIs come before the tenant, whose quota then counts them from the start.
-func story(furtherAPIs ...step) []step {
-	install, own := project.Page("install.md"), project.Page("minio.md").Section("Install on your own cluster")
-	return slices.Concat([]step{
-		{line: "The platform team installs Crossplane from its chart.", from: parts(install.Section("2. Install Crossplane"))},
-		{line: "It installs the function, the MinIO provider and the ObjectBucket API.", from: parts(install.Section("3. Install the packages"))},
-		{
-			line: "It starts a MinIO server, and gives the provider a user there.",
-			from: parts(own.Subsection("Start a server"), own.Subsection("Give the provider a user")),
-		},
-		{line: "It applies the settings.", from: parts(install.Section("4. Apply the settings"))},
-	}, furtherAPIs, []step{
-		{line: "One TenantNamespace gives team-a its namespace, with a quota, policies and rights.", from: parts(WithTenantNamespace.Steps()), shows: true},
-		{line: "The team orders a bucket, with a key for its application.", from: parts(own.Subsection("Order a bucket")), shows: true},
-		{
-			line: "The application has only envFrom, and runs under Pod Security restricted. It writes an object and reads it back.",
-			from: parts(own.Subsection("Run an application")), shows: true,
-		},
-	})
-}
-
 func parts(all ...project.Markdown) []project.Markdown { return all }
 
-func wholeStory() []step {
-	backups := project.Page("backupschedule.md")
-	try := func(title string) []project.Markdown { return parts(backups.Section("Try it").Subsection(title)) }
-	return append(
-		story(step{
-			line: "It installs CloudNativePG, and the APIs for databases and backups.",
-			from: parts(project.Page("postgresdatabase.md").Section("Install"), backups.Section("Install")),
-		}),
-		step{line: "The team orders a database, and a schedule for its backups.", from: try("Order a database and its backups"), shows: true},
-		step{line: "It writes 1,000 rows, and does not wait for the night to back them up.", from: try("Write rows, and back them up"), shows: true},
-		step{line: "Someone deletes the database, with its volume.", from: try("Lose the database")},
-		step{line: "The team orders it again, with restoreFrom.", from: try("Restore it"), shows: true},
-	)
+func onMinIO() project.Markdown {
+	return project.Page("minio.md").Section("Install on your own cluster")
 }
 
-// TellStory follows docs/minio.md from an empty cluster to a running application, and writes a line for each step.
+func startMinIO() step {
+	return step{
+		line: "It starts a MinIO server, and gives the provider a user there.",
+		from: parts(onMinIO().Subsection("Start a server"), onMinIO().Subsection("Give the provider a user")),
+	}
+}
+
+func operator() project.Markdown { return project.Page("postgresdatabase.md").Section("Install") }
+
+func installTheChart() []step {
+	install := project.Page("install.md")
+	return []step{
+		{
+			line: "The platform team installs Crossplane and CloudNativePG.",
+			from: parts(install.Section("1. Install Crossplane"), install.Section("Values").Subsection("A private registry"), operator()),
+		},
+		{line: "One chart installs the platform, from one file of values.", from: parts(install.Section("2. Install the platform"))},
+		startMinIO(),
+	}
+}
+
+// Further APIs come before the tenant, whose quota then counts them from the start.
+func installThePackages(furtherAPIs ...project.Markdown) []step {
+	return []step{
+		{line: "The platform team installs Crossplane.", from: parts(PackageStep("2. Install Crossplane"))},
+		{line: "It installs the function, the MinIO provider and the ObjectBucket API.", from: parts(PackageStep("3. Install the packages"))},
+		startMinIO(),
+		{line: "It applies the settings.", from: parts(PackageStep("4. Apply the settings"))},
+		{line: "It installs the further APIs.", from: append(furtherAPIs, PackageStep(AddTenantNamespace))},
+	}
+}
+
+func useABucket() []step {
+	return []step{
+		{line: "One TenantNamespace gives team-a its namespace, with a quota, policies and rights.", from: parts(WithTenantNamespace.Steps()), shows: true},
+		{line: "The team orders a bucket, with a key for its application.", from: parts(onMinIO().Subsection("Order a bucket")), shows: true},
+		{
+			line: "The application has only envFrom, and runs under Pod Security restricted. It writes an object and reads it back.",
+			from: parts(onMinIO().Subsection("Run an application")), shows: true,
+		},
+	}
+}
+
+func useADatabase() []step {
+	try := func(title string) []project.Markdown {
+		return parts(project.Page("backupschedule.md").Section("Try it").Subsection(title))
+	}
+	return []step{
+		{line: "The team orders a database, and a schedule for its backups.", from: try("Order a database and its backups"), shows: true},
+		{line: "It writes 1,000 rows, and does not wait for the night to back them up.", from: try("Write rows, and back them up"), shows: true},
+		{line: "Someone deletes the database, with its volume.", from: try("Lose the database")},
+		{line: "The team orders it again, with restoreFrom.", from: try("Restore it"), shows: true},
+	}
+}
+
+// TellDemo installs the chart with the values of docs/minio.md, and writes a line for each step.
+// It ends with a database that is backed up, lost and restored.
+func (p *Platform) TellDemo(out io.Writer) error {
+	p.PublishChart(Default)
+	p.publishDatabaseImages()
+	if err := p.writeValues(DemoValues()); err != nil {
+		return err
+	}
+	return p.tell(slices.Concat(installTheChart(), useABucket(), useADatabase()), out)
+}
+
+// TellStory installs the packages, and ends with a running application.
 func (p *Platform) TellStory(out io.Writer) error {
 	if err := p.publish(MinIO); err != nil {
 		return err
 	}
-	return p.tell(story(), out)
+	return p.tell(slices.Concat(installThePackages(), useABucket()), out)
 }
 
-// TellWholeStory goes on to a database that is backed up, lost and restored.
+// TellWholeStory installs the packages, and ends as the demo does.
 func (p *Platform) TellWholeStory(out io.Writer) error {
 	if err := p.publish(MinIO); err != nil {
 		return err
@@ -77,7 +111,9 @@ func (p *Platform) TellWholeStory(out io.Writer) error {
 // TellWholeStoryOfThePublished is TellWholeStory with the packages that the caller has published.
 func (p *Platform) TellWholeStoryOfThePublished(out io.Writer) error {
 	p.publishDatabaseImages()
-	return p.tell(wholeStory(), out)
+	install := installThePackages(
+		operator(), PackageStep("7. Add PostgresDatabase, if you want it"), PackageStep("8. Add BackupSchedule, if you want it"))
+	return p.tell(slices.Concat(install, useABucket(), useADatabase()), out)
 }
 
 func (p *Platform) tell(steps []step, out io.Writer) error {

@@ -139,11 +139,11 @@ func TestReasons(t *testing.T) {
 }
 
 func TestMetricsAndAlerts(t *testing.T) {
-	const rules = "deploy/alerts/rules.yaml"
+	const rules = "alerts/rules.yaml"
 	metrics := func(program string) string { return project.Must(project.Get(serve(t, program).metrics)) }
 	today := metrics(project.Tool("function-objectbucket"))
 	eachRelease(t, func(t *testing.T, release project.Release) {
 		wantSome(t, "metric", metric.checkRemains(t, release, metrics(release.Binary()), today))
-		wantSome(t, "alert", alert.checkRemains(t, release, project.Text(release.Source(), rules), project.Text(rules)))
+		wantSome(t, "alert", alert.checkRemains(t, release, project.Text(release.Source(), "deploy", rules), project.Text(project.Deploy, rules)))
 	})
 }

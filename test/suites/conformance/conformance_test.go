@@ -132,7 +132,7 @@ func checkProviderMay(t *testing.T, aws *tofu.AWS) {
 	t.Helper()
 	evaluator, used := project.Must(iam.Start()), aws.Actions()
 	defer evaluator.Close()
-	provider := iam.Caller{Principal: "arn:aws:iam::111122223333:role/objectbucket-provider", Policy: project.Text("deploy/aws/provider-policy.json")}
+	provider := iam.Caller{Principal: "arn:aws:iam::111122223333:role/objectbucket-provider", Policy: project.Text(project.Deploy, "aws/provider-policy.json")}
 	for action := range used {
 		got, err := evaluator.Judge(iam.Request{Caller: provider, Action: action, Resource: iam.Resource{ARN: "arn:aws:s3:::acme-a", Account: "111122223333"}})
 		if err != nil || got[0] != iam.Allowed {

@@ -13,7 +13,7 @@ import (
 
 func TestAlerts(t *testing.T) {
 	dir, tests := t.TempDir(), project.Text("test/suites/manifests/testdata/alerts.yaml")
-	rules := pbstruct.Object(project.Objects(project.Text("deploy/alerts/rules.yaml"))[0], "spec")
+	rules := pbstruct.Object(project.Objects(project.Text(project.Deploy, "alerts/rules.yaml"))[0], "spec")
 	for name, text := range map[string]string{"rules.yaml": project.JSON(rules), "tests.yaml": tests} {
 		project.Check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
@@ -29,16 +29,16 @@ func TestAlerts(t *testing.T) {
 
 // Crossplane labels a provider's pods with the name of its Provider object.
 func TestProviderMonitor(t *testing.T) {
-	want := pbstruct.Text(project.Objects(project.Text("deploy/packages/provider.yaml"))[0], "metadata", "name")
-	monitor := project.Objects(project.Text("deploy/alerts/monitors.yaml"))[1]
+	want := pbstruct.Text(project.Objects(project.Text(project.Deploy, "packages/provider.yaml"))[0], "metadata", "name")
+	monitor := project.Objects(project.Text(project.Deploy, "alerts/monitors.yaml"))[1]
 	if got := pbstruct.Text(monitor, "spec", "selector", "matchLabels", "pkg.crossplane.io/provider"); got != want {
 		t.Errorf("the monitor selects %q, want %q", got, want)
 	}
 }
 
 func TestDatabaseProviderMonitor(t *testing.T) {
-	monitor, providers := project.Text("deploy/alerts/monitors-rds.yaml"), 0
-	for _, o := range project.Objects(project.Text("deploy/postgresdatabase/providers.yaml")) {
+	monitor, providers := project.Text(project.Deploy, "alerts/monitors-rds.yaml"), 0
+	for _, o := range project.Objects(project.Text(project.Deploy, "postgresdatabase/providers.yaml")) {
 		if name := pbstruct.Text(o, "metadata", "name"); pbstruct.Text(o, "kind") == "Provider" {
 			if providers++; !strings.Contains(monitor, name) {
 				t.Errorf("the monitor does not select %s", name)

@@ -15,7 +15,7 @@ func TestEveryKindHasTheHealthCheck(t *testing.T) {
 	for _, folder := range append(project.FurtherAPIs(), "configuration") {
 		xrd := project.Text("package", folder, "definition.yaml")
 		key := "resource.customizations.health.platform.example.com_" + pbstruct.Text(kube.YAML(xrd), "spec", "names", "kind")
-		if pbstruct.Text(config, "data", key) != project.Text("deploy/argocd/objectbucket.lua") {
+		if pbstruct.Text(config, "data", key) != project.Text(project.Deploy, "argocd/objectbucket.lua") {
 			t.Errorf("argocd-cm lacks %s", key)
 		}
 		if !strings.Contains(xrd, " provisionedGeneration:\n") {
@@ -89,8 +89,8 @@ func TestSchemasOfFurtherAPIs(t *testing.T) {
 		for _, part := range []struct {
 			schema, file string
 			patches
-		}{{api, "example/" + api + "/xr.yaml", tc.order}, {"settings-" + composition, "deploy/" + api + "/settings.yaml", tc.settings}} {
-			validate := editor.Validator(project.Path("deploy/schemas", part.schema+".json"))
+		}{{api, "example/" + api + "/xr.yaml", tc.order}, {"settings-" + composition, project.Deploy + "/" + api + "/settings.yaml", tc.settings}} {
+			validate := editor.Validator(project.Path(project.Deploy, "schemas", part.schema+".json"))
 			part.patches[`{}`] = ""
 			for patch, want := range part.patches {
 				if err := validate(kube.Merge(project.Objects(project.Text(part.file))[0], kube.YAML(patch))); !project.IsRefusal(err, want) {

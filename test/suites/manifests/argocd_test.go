@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,21 +54,18 @@ func TestPackageHealth(t *testing.T) {
 	config := project.Objects(project.Kustomize("argocd"))[0]
 	for _, o := range project.Objects(project.Kustomize("packages")) {
 		key := "resource.customizations.health.pkg.crossplane.io_" + pbstruct.Text(o, "kind")
-		if pbstruct.Text(o, "spec", "package") != "" && pbstruct.Text(config, "data", key) != project.Text("deploy/argocd/package.lua") {
+		if pbstruct.Text(o, "spec", "package") != "" && pbstruct.Text(config, "data", key) != project.Text(project.Deploy, "argocd/package.lua") {
 			t.Errorf("argocd-cm lacks %s", key)
 		}
 	}
 }
 
-// withOptionalApplications builds deploy/applications with the lines that are in its comments.
+// withOptionalApplications builds deploy/applications for every API, with the lines that are in its comments.
 func withOptionalApplications(t *testing.T) string {
 	t.Helper()
-	dir := t.TempDir()
-	project.Check(os.CopyFS(dir, os.DirFS(project.Path("deploy/applications"))))
-	for _, file := range []string{"kustomization.yaml", "team-a.yaml"} {
-		text := regexp.MustCompile(`# (With APIS=\w+: )?- `).ReplaceAllString(project.Text("deploy/applications", file), "- ")
-		project.Check(os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600))
-	}
+	dir := filepath.Join(project.RenderPackages(t.TempDir(), "APIS="+strings.Join(project.FurtherAPIs(), ",")), "deploy/applications")
+	text := strings.ReplaceAll(project.Text(project.Deploy, "applications/kustomization.yaml"), "# - ", "- ")
+	project.Check(os.WriteFile(filepath.Join(dir, "kustomization.yaml"), []byte(text), 0o600))
 	return project.Must(project.Run("", project.Tool("kubectl"), "kustomize", dir))
 }
 
@@ -132,13 +128,13 @@ func TestApplications(t *testing.T) {
 }
 
 func TestEveryFolderBuilds(t *testing.T) {
-	for _, file := range project.Must(filepath.Glob(project.Path("deploy/*/kustomization.yaml"))) {
+	for _, file := range project.Must(filepath.Glob(project.Path(project.Deploy, "*/kustomization.yaml"))) {
 		if folder := filepath.Base(filepath.Dir(file)); len(project.Objects(project.Kustomize(folder))) == 0 {
 			t.Errorf("deploy/%s is empty", folder)
 		}
 	}
-	for _, file := range project.Must(filepath.Glob(project.Path("deploy/aws/*.json"))) {
-		if len(project.Objects(project.Text("deploy/aws", filepath.Base(file)))) != 1 {
+	for _, file := range project.Must(filepath.Glob(project.Path(project.Deploy, "aws/*.json"))) {
+		if len(project.Objects(project.Text(project.Deploy, "aws", filepath.Base(file)))) != 1 {
 			t.Errorf("%s is not one JSON document", file)
 		}
 	}

@@ -14,14 +14,14 @@ import (
 )
 
 var (
-	validateOrder    = editor.Validator(project.Path("deploy/schemas/objectbucket.json"))
-	validateSettings = editor.Validator(project.Path("deploy/schemas/settings.json"))
-	validateMinIO    = editor.Validator(project.Path("deploy/schemas/settings-minio.json"))
+	validateOrder    = editor.Validator(project.Path(project.Deploy, "schemas/objectbucket.json"))
+	validateSettings = editor.Validator(project.Path(project.Deploy, "schemas/settings.json"))
+	validateMinIO    = editor.Validator(project.Path(project.Deploy, "schemas/settings-minio.json"))
 )
 
 func TestSchemasAcceptTheExamples(t *testing.T) {
-	files := append(project.Must(filepath.Glob(project.Path("example/*/*.yaml"))), project.Path("example/xr.yaml"), project.Path("deploy/platform/settings.yaml"),
-		project.Path("deploy/platform/settings-minio.yaml"), project.Path("deploy/minio/trial/order.yaml"), project.Path("deploy/postgresdatabase/settings-aws.yaml"))
+	files := append(project.Must(filepath.Glob(project.Path("example/*/*.yaml"))), project.Path("example/xr.yaml"), project.Path(project.Deploy, "platform/settings.yaml"),
+		project.Path(project.Deploy, "platform/settings-minio.yaml"), project.Path(project.Deploy, "minio/trial/order.yaml"), project.Path(project.Deploy, "postgresdatabase/settings-aws.yaml"))
 	seen, further := map[string]int{}, project.FurtherAPIs()
 	for _, file := range files {
 		for _, o := range project.Objects(project.Text(strings.TrimPrefix(file, project.Path()))) {
@@ -36,10 +36,10 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 				err = validateOrder(o)
 				seen[kind]++
 			case slices.Contains(further, strings.ToLower(kind)):
-				err = editor.Validator(project.Path("deploy/schemas", strings.ToLower(kind)+".json"))(o)
+				err = editor.Validator(project.Path(project.Deploy, "schemas", strings.ToLower(kind)+".json"))(o)
 				seen[kind]++
 			case kind == "EnvironmentConfig" && slices.Contains(further, strings.Split(name, "-")[0]):
-				err = editor.Validator(project.Path("deploy/schemas", "settings-"+name+".json"))(o)
+				err = editor.Validator(project.Path(project.Deploy, "schemas", "settings-"+name+".json"))(o)
 				seen[name]++
 			case name == "objectbucket-minio":
 				err = validateMinIO(o)
@@ -61,7 +61,7 @@ func TestSchemasAcceptTheExamples(t *testing.T) {
 
 func TestSchemasAcceptEveryGoodCase(t *testing.T) {
 	for _, file := range cases.All() {
-		validate, good := editor.Validator(project.Path("deploy/schemas", file.API+".json")), 0
+		validate, good := editor.Validator(project.Path(project.Deploy, "schemas", file.API+".json")), 0
 		for _, c := range file.Cases {
 			if c.Fault != "" {
 				continue
@@ -122,7 +122,7 @@ func TestSchemaRefusesBadSettings(t *testing.T) {
 		`tenants: [{namespaces: [a], allow: {purge: true}}]`:      "'purge' not allowed",
 		`policies: {a: [{Effect: Deny, Principal: "*", Act: b}]}`: "'Act' not allowed",
 	} {
-		config := kube.Merge(kube.YAML(project.Text("deploy/platform/settings.yaml")), kube.YAML(`data: {`+data+`}`))
+		config := kube.Merge(kube.YAML(project.Text(project.Deploy, "platform/settings.yaml")), kube.YAML(`data: {`+data+`}`))
 		if err := validateSettings(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", data, err, want)
 		}

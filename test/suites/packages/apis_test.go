@@ -39,7 +39,10 @@ func TestPushOfAFurtherAPI(t *testing.T) {
 	if err := push("objectbucket,tenantnamespace"); err != nil {
 		t.Fatal(err)
 	}
-	got, want := repositoriesIn(registry.Host), []string{"acme/configuration-objectbucket", "acme/configuration-tenantnamespace", "acme/function-objectbucket"}
+	got, want := repositoriesIn(registry.Host), []string{
+		"acme/charts/objectbucket", "acme/configuration-objectbucket", "acme/configuration-tenantnamespace",
+		"acme/function-objectbucket", "acme/provider-objectbucket-minio",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("published %q, want %q", got, want)
 	}
@@ -64,7 +67,7 @@ func TestFurtherAPIsAreRetargeted(t *testing.T) {
 			if _, err := os.Stat(filepath.Join(out, "configuration-"+api+".xpkg")); err != nil {
 				t.Error(err)
 			}
-			sources, example := filepath.Join(out, "stage/package", api), filepath.Join(out, "stage/example", api)
+			sources, example := filepath.Join(out, "stage/package", api), filepath.Join(out, "stage/examples", api)
 			parts := []string{project.Must(project.Run("", project.Tool("kubectl"), "kustomize", filepath.Join(out, "deploy", api)))}
 			for _, file := range append(project.Must(filepath.Glob(sources+"/*")),
 				filepath.Join(out, "deploy/applications", api+".yaml"), filepath.Join(out, "deploy/schemas", api+".json")) {
@@ -74,8 +77,6 @@ func TestFurtherAPIsAreRetargeted(t *testing.T) {
 				[]string{"package: r.acme.io/infra/configuration-" + api + ":v1.2.3", "name: infra-function-objectbucket", "defaultCompositionRef: name: " + api},
 				[]string{"platform.example.com", "registry.example.com", "v0.1.0", "platform-function", "s3.aws.m.upbound.io"})
 
-			// A schedule's golden file has an order of another API.
-			project.Check(os.Remove(filepath.Join(example, "expected.yaml")))
 			said, err := project.Run("", project.Tool("function-objectbucket"), "check", example,
 				"--settings", sources, "--settings", filepath.Join(example, "settings.yaml"))
 			if err != nil || said != "" {
@@ -90,7 +91,7 @@ func TestFurtherAPIsAreRetargeted(t *testing.T) {
 		})
 	}
 
-	sources, tenant := filepath.Join(out, "stage/package/tenantnamespace"), objectIn(out, "stage/example/tenantnamespace/xr.yaml")
+	sources, tenant := filepath.Join(out, "stage/package/tenantnamespace"), objectIn(out, "stage/examples/tenantnamespace/xr.yaml")
 	judges := costCenterJudges(t, sources, filepath.Join(out, "deploy/schemas/tenantnamespace.json"))
 	checkCostCenters(t, judges, tenant, []string{"CC-1042"}, []string{"4711"})
 	version := pbstruct.At(objectIn(sources, "definition.yaml"), "spec", "versions").GetListValue().GetValues()[0].GetStructValue()

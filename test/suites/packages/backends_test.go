@@ -11,8 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"example.com/platform/function-objectbucket/test/harness/editor"
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -34,6 +32,7 @@ func TestPushForMinIO(t *testing.T) {
 		if binary.Machine != machine || binary.Section(".interp") != nil || config.User != "65532:65532" || config.Entrypoint[0] != "/provider" {
 			t.Errorf("%s: want a static binary for it and no root, got %s and %+v", arch, binary.Machine, config)
 		}
+		hasNotices(t, files, "/provider")
 		if crds := bytes.Count(files["/package.yaml"], []byte("kind: CustomResourceDefinition")); crds != 4 {
 			t.Errorf("%s: the package has %d CRDs, want 4", arch, crds)
 		}
@@ -60,7 +59,7 @@ func TestPushForMinIO(t *testing.T) {
 		"group(''minio.objectbucket.fn.crossplane.io'')", "''acme-provider-objectbucket-minio'']",
 		`expression: '''minio''' name: defaultBackend`, "group: minio.objectbucket.fn.crossplane.io kind: ClusterProviderConfig",
 	}, []string{"provider-aws", "provider-family", "- s3.aws.m.upbound.io", "- aws.m.upbound.io", "name: objectbucket-aws", "activate:", "platform.example.com"})
-	if err := editor.Validator(filepath.Join(out, "deploy/schemas/settings-minio.json"))(objectIn(out, "stage/examples/settings-minio.yaml")); err != nil {
+	if err := editor.Validator(filepath.Join(out, "deploy/schemas/settings-minio.json"))(objectIn(out, "stage/examples/objectbucket/settings-minio.yaml")); err != nil {
 		t.Error(err)
 	}
 }
@@ -83,11 +82,7 @@ func TestEachBackendAddsOnlyItsOwn(t *testing.T) {
 		"minio,aws": {has: append(both, "defaultCompositionRef: name: objectbucket-minio", `'''minio''' name: defaultBackend`), summary: " in MinIO."},
 	} {
 		t.Run(backends, func(t *testing.T) {
-			out := t.TempDir()
-			project.Must(project.Run("", project.Tool("pack"), "retarget", "--registry=registry.example.com/platform", "--version=v0.1.0",
-				"--group=platform.example.com", "--regions=eu-central-1", "--provider=xpkg.crossplane.io/crossplane-contrib/provider-aws-s3",
-				"--gitops-users=", "--apis=", "--database-backends=cnpg", "--cost-center-pattern=[0-9]{4,6}",
-				"--backends", backends, "--output", out, "package", "deploy"))
+			out := project.RenderPackages(t.TempDir(), "BACKENDS="+backends)
 			var configuration []string
 			args := []string{"preview", "--output=summary", "example/xr.yaml"}
 			for _, file := range project.Must(filepath.Glob(filepath.Join(out, "package/configuration/*"))) {
@@ -96,7 +91,6 @@ func TestEachBackendAddsOnlyItsOwn(t *testing.T) {
 					args = append(args, "--settings", file)
 				}
 			}
-			onlyTheRightsDiffer(t, out)
 			holds(t, installed(out, configuration...), tc.has, tc.lacks)
 			holds(t, project.Must(project.Run("", project.Tool("function-objectbucket"), args...)), []string{tc.summary}, nil)
 		})
@@ -121,23 +115,6 @@ func holds(t *testing.T, text string, has, lacks []string) {
 	for _, unwanted := range lacks {
 		if strings.Contains(text, unwanted) {
 			t.Errorf("%q is there", unwanted)
-		}
-	}
-}
-
-// BACKENDS replaces text, and must hit nothing else in the files of the further APIs.
-func onlyTheRightsDiffer(t *testing.T, out string) {
-	t.Helper()
-	rights := regexp.MustCompile(`apiGroups: \[(s3\.aws\.m\.upbound\.io|minio\.objectbucket\.fn\.crossplane\.io|, )+\]`)
-	for _, api := range project.FurtherAPIs() {
-		for _, file := range project.Must(filepath.Glob(filepath.Join(out, "*", api, "*.yaml"))) {
-			source := strings.TrimPrefix(file, out)
-			// These tests offer one region.
-			diff := cmp.Diff(rights.ReplaceAllString(regexp.MustCompile(` *- eu-west-1\n`).ReplaceAllString(project.Text(source), ""), ""),
-				rights.ReplaceAllString(string(project.Must(os.ReadFile(file))), ""))
-			if diff != "" {
-				t.Errorf("%s: -source, +retargeted:\n%s", source, diff)
-			}
 		}
 	}
 }

@@ -110,10 +110,12 @@ func TestPushOfRDSBesideMinIO(t *testing.T) {
 	})
 	holds(t, contents(out, "deploy/aws/*"), []string{"pod-identity-trust.json", "rds:CreateDBInstance"}, []string{"s3:"})
 
-	sources, example := filepath.Join(out, "stage/package/postgresdatabase"), filepath.Join(out, "stage/example/postgresdatabase-aws")
+	sources, example := filepath.Join(out, "stage/package/postgresdatabase"), filepath.Join(out, "stage/examples/postgresdatabase")
+	settings := filepath.Join(t.TempDir(), "settings.yaml")
+	project.Check(os.WriteFile(settings, []byte(strings.ReplaceAll(project.Text("example/postgresdatabase-aws/settings.yaml"), "eu-central-1", "us-east-2")), 0o600))
 	preview := func(order string) (string, error) {
 		return project.Run(order, project.Tool("function-objectbucket"), "preview", "-",
-			"--output=summary", "--settings", sources, "--settings", filepath.Join(example, "settings.yaml"))
+			"--output=summary", "--settings", sources, "--settings", settings)
 	}
 	order := string(project.Must(os.ReadFile(filepath.Join(example, "xr.yaml"))))
 	holds(t, project.Must(preview(order)), []string{" in us-east-2 "}, nil)

@@ -3,6 +3,7 @@ package packages
 
 import (
 	"bytes"
+	"debug/buildinfo"
 	"debug/elf"
 	"fmt"
 	"net/http"
@@ -29,22 +30,29 @@ func TestRetargetedPush(t *testing.T) {
 		"GITOPS_USERS=system:serviceaccount:fleet,ci@acme.io"); err != nil {
 		t.Fatal(err)
 	}
-	if got := repositoriesIn(registry.Host); !slices.Equal(got, []string{"acme/infra.v2/configuration-objectbucket", "acme/infra.v2/function-objectbucket"}) {
+	if got := repositoriesIn(registry.Host); !slices.Equal(got, []string{
+		"acme/infra.v2/charts/objectbucket", "acme/infra.v2/configuration-objectbucket",
+		"acme/infra.v2/function-objectbucket", "acme/infra.v2/provider-objectbucket-minio",
+	}) {
 		t.Errorf("without APIS, make push publishes %q", got)
 	}
+	// The published chart knows its registry and its version.
+	holds(t, project.Must(project.Run("", project.Tool("helm"), "template", "oci://"+repository+"/charts/objectbucket", "--version=1.2.3", "--plain-http",
+		"--set=installation=a")), []string{"package: " + repository + "/function-objectbucket:v1.2.3"}, []string{"registry.example.com"})
 
 	for arch, machine := range map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64} {
 		image := project.Image(repository+"/function-objectbucket:v1.2.3", arch)
 		files, config := project.Files(image), project.Must(image.ConfigFile()).Config
 		for _, program := range []string{"/function", "/backup"} {
+			hasNotices(t, files, program)
 			binary := project.Must(elf.NewFile(bytes.NewReader(files[program])))
 			if binary.Machine != machine || binary.Section(".interp") != nil || config.User != "65532:65532" {
 				t.Errorf("%s of %s: want a static binary for it and no root, got %s and the user %q", program, arch, binary.Machine, config.User)
 			}
 		}
-		if len(files) != 4 || !bytes.Contains(files["/package.yaml"], []byte("kind: CustomResourceDefinition")) ||
+		if len(files) != 5 || !bytes.Contains(files["/package.yaml"], []byte("kind: CustomResourceDefinition")) ||
 			!bytes.Contains(files["/.up/examples.yaml"], []byte("kind: ObjectBucket")) {
-			t.Errorf("%s: want only the two programs, the package and its examples, got %d files", arch, len(files))
+			t.Errorf("%s: want only the two programs, their notices, the package and its examples, got %d files", arch, len(files))
 		}
 		holds(t, strings.ToLower(string(files["/package.yaml"])), nil, append(project.FurtherAPIs(), "cnpgsettings", "rdssettings"))
 	}
@@ -63,7 +71,7 @@ func TestRetargetedPush(t *testing.T) {
 	for schema, example := range map[string]string{"objectbucket.json": "xr.yaml", "settings.json": "settings.yaml"} {
 		schema = filepath.Join(out, "deploy/schemas", schema)
 		parts = append(parts, string(project.Must(os.ReadFile(schema))))
-		if err := editor.Validator(schema)(objectIn(out, "stage/examples", example)); err != nil {
+		if err := editor.Validator(schema)(objectIn(out, "stage/examples/objectbucket", example)); err != nil {
 			t.Error(err)
 		}
 	}
@@ -88,7 +96,7 @@ func TestRetargetedPush(t *testing.T) {
 	}
 	for _, stock := range []string{
 		"platform.example.com", "registry.example.com",
-		"eu-central-1", "eu-west-1", "v0.1.0", "crossplane-contrib", "platform-function",
+		" eu-central-1", `"eu-central-1`, "eu-west-1", "v0.1.0", "crossplane-contrib", "platform-function",
 	} {
 		if strings.Contains(text, stock) {
 			t.Errorf("the Configuration or deploy/ still has %q", stock)
@@ -96,11 +104,21 @@ func TestRetargetedPush(t *testing.T) {
 	}
 }
 
+func hasNotices(t *testing.T, image map[string][]byte, program string) {
+	t.Helper()
+	notices := image["/THIRD_PARTY_NOTICES"]
+	if missing := project.WithoutNotice(project.Must(buildinfo.Read(bytes.NewReader(image[program]))), notices); missing != nil {
+		t.Errorf("the image has no notice of %s, for %s", missing, program)
+	}
+	holds(t, string(notices), []string{"Apache License", "The Go Authors"}, nil)
+}
+
 func TestBadTargetsAreRefused(t *testing.T) {
 	for _, variable := range []string{
 		"REGISTRY=https://registry.example.com", "VERSION=latest", "GROUP=acme", "REGIONS=Frankfurt",
 		"PROVIDER_PACKAGE=example.com/s3:v2", "BACKENDS=gcs", "BACKENDS=aws,aws", "BACKENDS=", "APIS=tenant",
-		"DATABASE_BACKENDS=aws", "DATABASE_BACKENDS=rds,rds", "DATABASE_BACKENDS=", "GITOPS_USERS=flux]",
+		"DATABASE_BACKENDS=aws", "DATABASE_BACKENDS=rds,rds", "DATABASE_BACKENDS=", "GITOPS_USERS=flux]", "COST_CENTER_PATTERN=A$(B)",
+		"COST_CENTER_PATTERN=it's", "COST_CENTER_PATTERN=",
 	} {
 		name, _, _ := strings.Cut(variable, "=")
 		if _, err := project.Run("", "make", "--silent", "xpkg", "XPKG_DIR="+t.TempDir(), variable); err == nil || !strings.Contains(err.Error(), name+" has ") {

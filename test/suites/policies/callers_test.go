@@ -43,8 +43,8 @@ var (
 	// An unsigned request does not have aws:PrincipalIsAWSService.
 	anonymous = iam.Caller{}.With(keySecure, "true").With(keyAccount, "anonymous")
 
-	provider   = role(home, "objectbucket-provider").WithPolicy(project.Text("deploy/aws/provider-policy.json"))
-	replicator = role(home, "objectbucket-replication").WithPolicy(project.Text("deploy/aws/replication-policy.json"))
+	provider   = role(home, "objectbucket-provider").WithPolicy(project.Text(project.Deploy, "aws/provider-policy.json"))
+	replicator = role(home, "objectbucket-replication").WithPolicy(project.Text(project.Deploy, "aws/replication-policy.json"))
 	// An administrator needs no grant, so only a deny stops it.
 	administrator = role(home, "admin").WithPolicy(allowAll)
 )
@@ -73,7 +73,7 @@ func user(account, name string) iam.Caller {
 
 // pod returns a session of the platform's Pod Identity role.
 func pod(namespace, serviceAccount string) iam.Caller {
-	return tagged(role(home, podsRole).WithPolicy(project.Text("deploy/aws/pods-policy.json")), namespace, serviceAccount)
+	return tagged(role(home, podsRole).WithPolicy(project.Text(project.Deploy, "aws/pods-policy.json")), namespace, serviceAccount)
 }
 
 // tagged adds the tags that EKS puts on a session.

@@ -12,7 +12,7 @@ func TestProvidersOfDatabases(t *testing.T) {
 	providerOf := func(service string) iam.Caller {
 		return iam.Caller{
 			Principal: "arn:aws:iam::" + home + ":role/postgresdatabase-" + service,
-			Policy:    project.Text("deploy/aws", service+"-provider-policy.json"),
+			Policy:    project.Text(project.Deploy, "aws", service+"-provider-policy.json"),
 		}
 	}
 	in := func(service, resource string) iam.Resource {

@@ -21,7 +21,7 @@ var (
 
 // actionsIn returns the actions of a statement of a file in deploy/aws.
 func actionsIn(file, sid string) []string {
-	for _, s := range pbstruct.At(project.Objects(project.Text("deploy/aws", file))[0], "Statement").GetListValue().GetValues() {
+	for _, s := range pbstruct.At(project.Objects(project.Text(project.Deploy, "aws", file))[0], "Statement").GetListValue().GetValues() {
 		if actions := pbstruct.Texts(s.GetStructValue(), "Action"); pbstruct.Text(s.GetStructValue(), "Sid") == sid && len(actions) > 0 {
 			return actions
 		}

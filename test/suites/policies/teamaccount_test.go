@@ -47,7 +47,7 @@ func TestTeamAccountInheritsNothingOfThePlatforms(t *testing.T) {
 			t.Errorf("%s: a plain tenant does not inherit %s", tc.spec, tc.inherited)
 		}
 
-		c = ownAccount(tc.spec, project.Text("deploy/team-account/tenant.yaml"))
+		c = ownAccount(tc.spec, project.Text(project.Deploy, "team-account/tenant.yaml"))
 		c.Settle()
 		if got := kube.ConditionOf(c.Order(), "Provisioned"); got.Reason != tc.reason || !strings.Contains(got.Message, tc.words) {
 			t.Errorf("%s: got %+v, want %s with %q", tc.spec, got, tc.reason, tc.words)
@@ -59,10 +59,10 @@ func TestTeamAccountInheritsNothingOfThePlatforms(t *testing.T) {
 
 func TestPodsInATeamAccount(t *testing.T) {
 	podIn := func(namespace, name, bucketAccount string) iam.Caller {
-		return pod(namespace, name).WithPolicy(project.Text("deploy/aws/team-account-pods-policy.json")).With("aws:ResourceAccount", bucketAccount)
+		return pod(namespace, name).WithPolicy(project.Text(project.Deploy, "aws/team-account-pods-policy.json")).With("aws:ResourceAccount", bucketAccount)
 	}
 	teamBucket := func(access string) bucket {
-		c := ownAccount(`access: [`+access+`]`, project.Text("deploy/team-account/tenant.yaml"))
+		c := ownAccount(`access: [`+access+`]`, project.Text(project.Deploy, "team-account/tenant.yaml"))
 		c.Settle()
 		name := pbstruct.Text(c.Order(), "status", "bucketName")
 		return bucket{"arn:aws:s3:::" + name, partner, pbstruct.Text(c.S3.Get(name).Settings[simulator.KindPolicy], "policy")}

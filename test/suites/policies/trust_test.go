@@ -29,11 +29,11 @@ func TestRolesAndKeys(t *testing.T) {
 		replicaKey = key("eu-west-1", "0987dcba-09fe-87dc-65ba-ab0987654321")
 		otherKey   = key("eu-central-1", "ffffffff-12ab-34cd-56ef-1234567890ab")
 
-		pods        = roleIn(home, podsRole, project.Text("deploy/aws/pod-identity-trust.json"))
-		replication = roleIn(home, "objectbucket-replication", project.Text("deploy/aws/replication-trust.json"))
+		pods        = roleIn(home, podsRole, project.Text(project.Deploy, "aws/pod-identity-trust.json"))
+		replication = roleIn(home, "objectbucket-replication", project.Text(project.Deploy, "aws/replication-trust.json"))
 		// A trust policy has no say in passing a role.
 		toPass   = roleIn(home, "objectbucket-replication", "")
-		teams    = roleIn(partner, "objectbucket-provider", project.Text("deploy/aws/team-account-trust.json"))
+		teams    = roleIn(partner, "objectbucket-provider", project.Text(project.Deploy, "aws/team-account-trust.json"))
 		trustsUs = trusting("sts:*", "")
 
 		app = pod("team-a", "app")
@@ -106,14 +106,15 @@ func checkRoles(t *testing.T, cases []roleCase) {
 
 func TestEveryFileIsJudged(t *testing.T) {
 	var got []string
-	for _, path := range project.Must(filepath.Glob(project.Path("deploy/aws/*"))) {
-		if name := filepath.Base(path); strings.Contains(project.Text("deploy/aws", name), `"Statement"`) {
+	for _, path := range project.Must(filepath.Glob(project.Path(project.Deploy, "aws/*"))) {
+		if name := filepath.Base(path); strings.Contains(project.Text(project.Deploy, "aws", name), `"Statement"`) {
 			got = append(got, name)
 		}
 	}
 	want := []string{
-		"ec2-provider-policy.json", "pod-identity-trust.json", "pods-policy.json", "provider-policy.json", "rds-provider-policy.json",
-		"replication-policy.json", "replication-trust.json", "team-account-pods-policy.json", "team-account-trust.json",
+		"ec2-provider-policy.json", "eks-provider-policy.json", "pod-identity-trust.json", "pods-policy.json", "provider-policy.json",
+		"rds-provider-policy.json", "replication-policy.json", "replication-trust.json",
+		"team-account-pods-policy.json", "team-account-provider-policy.json", "team-account-trust.json",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("a new policy in deploy/aws needs cases (-want +got):\n%s", diff)

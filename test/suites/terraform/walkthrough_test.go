@@ -31,7 +31,7 @@ func TestWalkThrough(t *testing.T) {
 	defer w.Stop()
 	w.Install()
 	w.Namespace(t, "team-a")
-	scenario.Check(t, w.Admin.Apply(strings.Replace(project.Text("deploy/platform/settings.yaml"), "CHANGE ME", "prod-eu-k7m2q", 1)))
+	scenario.Check(t, w.Admin.Apply(strings.Replace(project.Text(project.Deploy, "platform/settings.yaml"), "CHANGE ME", "prod-eu-k7m2q", 1)))
 	s3 := w.Provider.S3
 	scenario.Check(t, s3.Put(simulator.KindBucket, bucket, kube.YAML(`{region: eu-central-1, tags: {cost-center: "4711", project: apollo}}`)))
 	scenario.Check(t, s3.Put(simulator.KindVersioning, bucket, kube.YAML(`versioningConfiguration: {status: Enabled}`)))

@@ -89,7 +89,7 @@ func (p *pullRequest) push(f files) run {
 		text, _ := os.ReadFile(filepath.Join(temp, name))
 		return string(text)
 	}
-	workflow := project.Objects(project.Text("deploy/team-repository/buckets.yaml"))[0]
+	workflow := project.Objects(project.Text(project.Deploy, "team-repository/buckets.yaml"))[0]
 	values := map[string]string{"github.token": token, "github.event.pull_request.number": "7"}
 	var r run
 	for _, v := range pbstruct.At(workflow, "jobs", "review", "steps").GetListValue().GetValues() {

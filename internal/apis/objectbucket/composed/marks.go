@@ -11,7 +11,7 @@ import (
 )
 
 // Every managed resource says whose it is, because a restore removes its owner
-// reference. deploy/platform/admission-copies.yaml reads the first of these too.
+// reference. The chart's policies/copies.yaml reads the first of these too.
 const (
 	AnnotationOrder        = xr.Domain + "order"
 	annotationInstallation = xr.Domain + "installation"

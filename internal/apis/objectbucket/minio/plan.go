@@ -18,7 +18,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// Backend is that of the Composition objectbucket-minio. deploy/platform/admission-minio.yaml repeats its Fields and
+// Backend is that of the Composition objectbucket-minio. The chart's policies/minio.yaml repeats its Fields and
 // its Check for the API server, but for the size of a policy.
 var Backend = &backend.Backend{
 	Provider: composed.MinIO,

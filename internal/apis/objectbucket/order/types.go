@@ -134,7 +134,7 @@ type Spec struct {
 	TakeOver bool `json:"takeOver,omitempty"`
 }
 
-// A Region is an AWS region. Packaging replaces this list with REGIONS.
+// A Region is an AWS region. The chart replaces this list with its regions.
 // +kubebuilder:validation:Enum=eu-central-1;eu-west-1
 type Region = string
 

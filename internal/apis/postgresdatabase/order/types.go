@@ -110,7 +110,7 @@ type RestoredFrom struct {
 	Time string `json:"time"`
 }
 
-// A Region is an AWS region. Packaging replaces this list with REGIONS.
+// A Region is an AWS region. The chart replaces this list with its regions.
 // +kubebuilder:validation:Enum=eu-central-1;eu-west-1
 type Region = string
 

@@ -11,7 +11,7 @@ import (
 func TestATeamSavesItsFullBucket(t *testing.T) {
 	t.Parallel()
 	o := w.Order(t, "savers", "full", "").Await("Available").Fill()
-	check(t, w.Admin.Apply(strings.ReplaceAll(project.Text("deploy/team/rbac.yaml"), "team-a", "savers"), "-n", "savers"))
+	check(t, w.Admin.Apply(strings.ReplaceAll(project.Text(project.Deploy, "team/rbac.yaml"), "team-a", "savers"), "-n", "savers"))
 	member, object := w.NewUser("saver", "savers"), controlplane.RefTo(o.Composed()["bucket"])
 	patch := func(resource, merge string) error {
 		_, err := member.Kubectl("", "-n", "savers", "patch", resource, o.Bucket, "--type", "merge", "-p", merge)

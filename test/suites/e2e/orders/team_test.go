@@ -111,12 +111,12 @@ func TestArgoCDSettingsApply(t *testing.T) {
 	w.Namespace(t, "argocd")
 	config := controlplane.Ref{APIVersion: "v1", Kind: "ConfigMap", Namespace: "argocd", Name: "argocd-cm"}
 	check(t, w.Create(config, `data: {url: kept}`))
-	_, err := w.Admin.Kubectl("", "apply", "--server-side", "--field-manager=objectbucket", "-k", "deploy/argocd")
+	_, err := w.Admin.Kubectl("", "apply", "--server-side", "--field-manager=objectbucket", "-k", project.Deploy+"/argocd")
 	check(t, err)
 	got, err := w.Get(config)
 	check(t, err)
 	if got.Data["url"] != "kept" ||
-		got.Data["resource.customizations.health.platform.example.com_ObjectBucket"] != project.Text("deploy/argocd/objectbucket.lua") {
+		got.Data["resource.customizations.health.platform.example.com_ObjectBucket"] != project.Text(project.Deploy, "argocd/objectbucket.lua") {
 		t.Errorf("argocd-cm has %v", got.Data)
 	}
 }
@@ -125,7 +125,7 @@ func TestArgoCDSettingsApply(t *testing.T) {
 func TestFunctionPodIsRestricted(t *testing.T) {
 	t.Parallel()
 	check(t, w.Patch(w.Namespace(t, "restricted"), `metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}`))
-	spec := pbstruct.At(project.Objects(project.Text("deploy/packages/function.yaml"))[1], "spec", "deploymentTemplate", "spec", "template")
+	spec := pbstruct.At(project.Objects(project.Text(project.Deploy, "packages/function.yaml"))[1], "spec", "deploymentTemplate", "spec", "template")
 	pod := strings.Replace(string(project.Must(json.Marshal(spec.AsInterface()))), `"name":"package-runtime"`, `"name":"f","image":"f"`, 1)
 	ref := controlplane.Ref{APIVersion: "v1", Kind: "Pod", Namespace: "restricted", Name: "function"}
 	check(t, w.Create(ref, pod, client.DryRunAll))

@@ -20,11 +20,11 @@ func moveFromATemplate(t *testing.T, w *scenario.World) {
 	// The real go-templating runs, from the binary that the Makefile built.
 	w.Registry.PushStandIn("crossplane-contrib/function-go-templating:v0.13.3",
 		"apiVersion: meta.pkg.crossplane.io/v1\nkind: Function\nmetadata: {name: function-go-templating}\n")
-	check(t, w.Admin.Apply(project.Text("deploy/packages/provider.yaml")+"---\n"+project.Text("test/suites/e2e/platform/template.yaml")))
+	check(t, w.Admin.Apply(project.Text(project.Deploy, "packages/provider.yaml")+"---\n"+project.Text("test/suites/e2e/platform/template.yaml")))
 	check(t, w.AwaitCondition(controlplane.XRD, "Established", "True"))
 	check(t, project.Await(func() error {
 		_, err := w.List(simulator.S3APIVersion, "Bucket", "")
-		return errors.Join(err, w.Admin.Apply(project.Text("deploy/platform/providerconfig.yaml")))
+		return errors.Join(err, w.Admin.Apply(project.Text(project.Deploy, "platform/providerconfig.yaml")))
 	}))
 	w.StartProvider("Bucket")
 
@@ -38,12 +38,12 @@ func moveFromATemplate(t *testing.T, w *scenario.World) {
 	check(t, w.Provider.S3.Put(simulator.KindPolicy, pinned.Bucket, kube.YAML(`policy: '{"Statement": [{"Sid": "ByHand"}]}'`)))
 
 	// The package takes over the XRD and the Composition. There are no settings yet.
-	_, err := w.Admin.Kubectl("", "apply", "-k", "deploy/packages")
+	_, err := w.Admin.Kubectl("", "apply", "-k", project.Deploy+"/packages")
 	check(t, err)
 	w.Install()
 	plain.Await("InvalidSettings", "is missing")
 	waiting := w.Order(t, "new", "waiting", "retainOnDelete: true").Await("InvalidSettings", "is missing")
-	_, err = w.Admin.Kubectl("", "apply", "-k", "deploy/platform")
+	_, err = w.Admin.Kubectl("", "apply", "-k", project.Deploy+"/platform")
 	check(t, err)
 	if len(waiting.Await("InvalidSettings", `"CHANGE ME"`).Composed()) > 0 {
 		t.Error("an order got a bucket before its settings")

@@ -89,7 +89,7 @@ func upgrade(t *testing.T, w *scenario.World, orders []*scenario.Order) {
 	// Pushed any earlier, this would be the version that Crossplane picks as a dependency.
 	w.PushPackages("_output", "v0.1.1")
 	raise := func(file string) {
-		check(t, w.Admin.Apply(strings.ReplaceAll(project.Text("deploy/packages", file), ":v0.1.0", ":v0.1.1")))
+		check(t, w.Admin.Apply(strings.ReplaceAll(project.Text(project.Deploy, "packages", file), ":v0.1.0", ":v0.1.1")))
 	}
 	raise("function.yaml")
 	scenario.Await(t, "the new function runs", func() bool { return strings.HasSuffix(w.Runtime.Function().Image, ":v0.1.1") })

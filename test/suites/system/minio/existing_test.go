@@ -94,7 +94,7 @@ func (s *site) rescueWithPlainManifests(t *testing.T) {
 	member := s.NewUser("member", "team-b")
 	// The member's rights and the quota's count reach admission a moment later.
 	check(t, project.Await(func() error {
-		return member.Apply(strings.Replace(project.Text("deploy/minio/trial/order.yaml"), "team-a", "team-b", 1), "--dry-run=server")
+		return member.Apply(strings.Replace(project.Text(project.Deploy, "minio/trial/order.yaml"), "team-a", "team-b", 1), "--dry-run=server")
 	}))
 	s.rescue(t, "team-b")
 }
@@ -126,7 +126,7 @@ func (s *site) addingAWS(t *testing.T) {
 	s.Follow(t, "kubectl get environmentconfig objectbucket-minio -o json | "+
 		"kubectl patch --local -f - --type merge -p '{\"metadata\": {\"resourceVersion\": null}}' -o yaml > kept.yaml")
 	s.Publish(t, system.Both)
-	s.Follow(t, "cp kept.yaml deploy/platform/settings-minio.yaml", project.Page("minio.md").Section("Both backends").CommandsWith("deploy/packages"))
+	s.Follow(t, "cp kept.yaml deploy/platform/settings-minio.yaml", system.PackageStep("Adding a backend").CommandsWith("deploy/packages"))
 	s.StartStandIn()
 
 	member := s.NewUser("member", "team-a")

@@ -36,7 +36,7 @@ func (s *site) allOrders(t *testing.T) (orders []controlplane.Ref, uids map[cont
 
 // uninstallByAccident deletes the folder of every API, twice, and then applies each again.
 func (s *site) uninstallByAccident(t *testing.T) {
-	s.Follow(t, project.Page("install.md").Section("6. Add ConfigMapSync, if you want it").Blocks("sh")...)
+	s.Follow(t, system.PackageStep("6. Add ConfigMapSync, if you want it").Blocks("sh")...)
 	s.Kubectl(t, "-n default create configmap shared --from-literal=a=b")
 	sync := controlplane.Ref{APIVersion: controlplane.OrderAPIVersion, Kind: "ConfigMapSync", Name: "shared"}
 	check(t, s.Create(sync, `spec: {sourceNamespace: default, sourceName: shared, targetNamespaces: [team-a]}`))
@@ -54,7 +54,7 @@ func (s *site) uninstallByAccident(t *testing.T) {
 	for _, folder := range folders {
 		await(t, func() error { return s.Try("kubectl apply -k deploy/" + folder) })
 	}
-	s.Follow(t, project.Page("install.md").Section("3. Install the packages").CommandsWith("deploy/packages"))
+	s.Follow(t, system.PackageStep("3. Install the packages").CommandsWith("deploy/packages"))
 
 	// This edit changes nothing but the generation, which shows that each order has run since the repair.
 	for _, order := range orders {

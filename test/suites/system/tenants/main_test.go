@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"example.com/platform/function-objectbucket/test/harness/cluster"
-	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
 	"example.com/platform/function-objectbucket/test/harness/system"
 )
@@ -60,5 +59,5 @@ func TestTenants(t *testing.T) {
 func (s *site) install(t *testing.T) {
 	s.Publish(t, system.Today)
 	s.Install(t, system.WithTenantNamespace)
-	s.Follow(t, project.Page("install.md").Section("6. Add ConfigMapSync, if you want it").Blocks("sh")...)
+	s.Follow(t, system.PackageStep("6. Add ConfigMapSync, if you want it").Blocks("sh")...)
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -84,9 +83,8 @@ func (s *site) missingKinds(t *testing.T) {
 // The provider's package is a stand-in with the real CRD. Its pod only waits.
 func (s *site) installOptionalKinds(t *testing.T) {
 	s.Registry.PushEKSStandIn()
-	// The other commands are for AWS.
-	apply, _, _ := strings.Cut(project.Page("tenantnamespace.md").CommandsWith("deploy/tenantnamespace/pod-identity"), "\n")
-	s.Follow(t, apply, "kubectl apply --server-side -f "+project.TenantCRD("podmonitors", "monitoring.coreos.com"))
+	s.Follow(t, "kubectl apply -k deploy/tenantnamespace/pod-identity",
+		"kubectl apply --server-side -f "+project.TenantCRD("podmonitors", "monitoring.coreos.com"))
 }
 
 // awaitAssociations waits until the namespace has one association for each service account, and no other.

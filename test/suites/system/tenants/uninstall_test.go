@@ -55,6 +55,6 @@ func (s *site) installAgain(t *testing.T) {
 	check(t, s.AwaitGone(configuration))
 	check(t, s.AwaitGone(controlplane.TenantXRD))
 	check(t, s.AwaitGone(controlplane.Ref{APIVersion: "apiextensions.crossplane.io/v1", Kind: "Composition", Name: "tenantnamespace"}))
-	s.Follow(t, system.WithTenantNamespace.Steps().CommandsWith("deploy/tenantnamespace"))
+	s.Follow(t, system.PackageStep(system.AddTenantNamespace).Blocks("sh")...)
 	s.StartControllerManager()
 }

@@ -22,7 +22,7 @@ func TestFromRelease1(t *testing.T) {
 	release1 := system.Packages{Folder: project.Releases()[0].Folder(), Version: "v0.1.0"}
 	p.Publish(t, release1)
 	// Release 1 has no file for a private registry.
-	p.Copy(t, "deploy/pull-secret", "deploy")
+	p.Copy(t, project.Deploy+"/pull-secret", "deploy")
 	p.Install(t, system.WithPlainManifests)
 	p.AwaitFunction(t, release1)
 

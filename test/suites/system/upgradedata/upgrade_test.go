@@ -1,4 +1,5 @@
-// Package upgradedata takes a bucket, databases and backups with real data from release 2's packages to today's.
+// Package upgradedata takes a bucket, databases and backups with real data from release 2's packages to today's,
+// and then to the chart.
 package upgradedata
 
 import (
@@ -34,8 +35,8 @@ func TestFromRelease2(t *testing.T) {
 	s := site{Platform: system.Start(t, "system-upgradedata"), t: t}
 	s.Publish(t, system.Packages{Folder: project.Releases()[1].Folder(), Version: "v0.0.2"})
 	// Today's manual names these files. They are about MinIO's image and the operator, and not about the release.
-	s.Copy(t, "deploy/minio/trial", "deploy/minio")
-	s.Copy(t, "deploy/postgresdatabase/webhooks-cnpg.yaml", "deploy/postgresdatabase")
+	s.Copy(t, project.Deploy+"/minio/trial", "deploy/minio")
+	s.Copy(t, project.Deploy+"/postgresdatabase/webhooks-cnpg.yaml", "deploy/postgresdatabase")
 	s.PublishRestic("docker.io/restic/restic:0.18.1", project.OldRestic)
 	// This leaves the bucket reports, the schedule nightly, and the database store, which is restored from a backup.
 	check(t, s.TellWholeStoryOfThePublished(io.Discard))
@@ -90,6 +91,8 @@ func TestFromRelease2(t *testing.T) {
 	if s.startClient("copy"); s.sql("copy", "select sum(id) from orders") != "500500" {
 		t.Error("release 2's backup has lost rows")
 	}
+
+	s.moveToTheChart()
 }
 
 var furtherAPIs = []string{"tenantnamespace", "postgresdatabase", "backupschedule"}

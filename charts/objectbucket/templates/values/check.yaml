@@ -1,0 +1,2 @@
+{{- /* Helm renders this file first. So a refusal of a value names it, and not some policy. */}}
+{{- include "platform" . }}

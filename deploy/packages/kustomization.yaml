@@ -1,9 +1,0 @@
-# These files pin the versions. They use the names that Crossplane gives to
-# dependencies, so no package is installed twice.
-apiVersion: kustomize.config.k8s.io/v1beta1
-kind: Kustomization
-resources:
-  - function.yaml
-  - family.yaml
-  - provider.yaml
-  - configuration.yaml
