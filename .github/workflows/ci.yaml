@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: ["", e2e, system]
+        part: ["", e2e, system, chart]
     steps:
       - uses: actions/checkout@v7
         with:
@@ -52,9 +52,9 @@ jobs:
     if: github.ref_type == 'tag'
     needs: [check, vulnerabilities]
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     permissions:
-      contents: read
+      contents: write
       packages: write
     steps:
       - uses: actions/checkout@v7
@@ -70,7 +70,7 @@ jobs:
           username: ${{ github.actor }}
           password: ${{ github.token }}
       # A repository variable that is set retargets the packages.
-      - name: Publish the packages
+      - name: Publish the chart and the packages
         env:
           API_GROUP: ${{ vars.GROUP }}
           OFFERED_REGIONS: ${{ vars.REGIONS }}
@@ -91,3 +91,9 @@ jobs:
         with:
           name: deploy
           path: _output/deploy
+      - name: Publish the commands
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          make archives VERSION="$GITHUB_REF_NAME"
+          gh release create "$GITHUB_REF_NAME" --verify-tag --notes 'Read CHANGELOG.md before you upgrade.' _output/archives/*
