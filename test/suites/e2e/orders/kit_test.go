@@ -14,7 +14,7 @@ func TestQuotaBeforeItsKind(t *testing.T) {
 	t.Parallel()
 	w.Namespace(t, "early")
 	quota := filepath.Join(t.TempDir(), "quota.yaml")
-	_, err := w.Admin.Shell(`sed s/objectbuckets.platform/latecomers.late/ deploy/team/quota.yaml > ` + quota + `
+	_, err := w.Admin.Shell(`sed s/objectbuckets.platform/latecomers.late/ ` + project.Deploy + `/team/quota.yaml > ` + quota + `
 		kubectl -n early apply -f ` + quota + `
 		kubectl -n early wait --for=jsonpath='{.status.hard}' --timeout=2m resourcequota/objectbuckets`)
 	check(t, err)
@@ -38,7 +38,7 @@ func TestQuotaBeforeItsKind(t *testing.T) {
 func TestWaitingForOrders(t *testing.T) {
 	t.Parallel()
 	wait := func(seconds string) error {
-		_, err := w.Admin.Shell("sh deploy/team-repository/wait-for-orders.sh pipeline " + seconds)
+		_, err := w.Admin.Shell("sh " + project.Deploy + "/team-repository/wait-for-orders.sh pipeline " + seconds)
 		return err
 	}
 	refused(t, wait("0"), "has no orders")
