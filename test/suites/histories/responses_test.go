@@ -24,10 +24,12 @@ func (h *history) checkResponse(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunct
 	h.require(ownBucketOnly, reason != "InvalidSettings" || !h.settingsAreSound(o), "%s is stopped by another tenant's fault", o.ID())
 
 	seen, desired := req.GetObserved().GetResources(), rsp.GetDesired().GetResources()
-	if kube.IsFatal(rsp) {
-		for key, r := range seen {
-			h.require(holdsNotFatal, !simulator.IsManaged(r.GetResource()), "%s has %s, but gets a fatal result: %v", o.ID(), key, rsp.GetResults())
+	for key, r := range seen {
+		if simulator.IsManaged(r.GetResource()) {
+			h.require(holdsNotFatal, !kube.IsFatal(rsp), "%s has %s, but gets a fatal result", o.ID(), key)
 		}
+	}
+	if kube.IsFatal(rsp) {
 		return
 	}
 	for key, r := range seen {
