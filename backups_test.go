@@ -18,7 +18,8 @@ func TestPreviewOfASchedule(t *testing.T) {
 	}
 	shared := ours + "kind: ObjectBucket\nmetadata: {name: shared, namespace: shop}\nspec: {costCenter: \"4711\"}\n"
 	runAll(t, map[string]invocation{
-		"TargetInTheFiles": preview(stream(schedule, having("version: 16")), 0, "kind: ObjectBucket", `costCenter: "4711"`, "image: docker.io/library/postgres:16",
+		"TargetInTheFiles": preview(stream(schedule, having("version: 16, recoveryDays: 0")), 0,
+			"kind: ObjectBucket", `costCenter: "4711"`, "image: docker.io/library/postgres:16",
 			"suspend: false"),
 		"NoTarget":        preview(schedule, 1, "spec.target: the PostgresDatabase db is not among the files"),
 		"OwnCostCenter":   preview(scheduling(`costCenter: "1234"`), 0, `costCenter: "1234"`),
@@ -28,7 +29,7 @@ func TestPreviewOfASchedule(t *testing.T) {
 		"Restore":         {args: "preview - -o summary", files: files{"-": having("restoreFrom: {backupSchedule: nightly}")}, says: texts("starts with the latest backup of the BackupSchedule nightly")},
 		"SundayAsSeven":   preview(with(schedule, "3 * * *", "3 * * 7"), 1, "0 for Sunday"),
 		"BucketNameTaken": preview(stream(database, schedule, with(shared, "shared", "nightly-backup")), 1, "metadata.name: the order BackupSchedule shop/nightly has the ObjectBucket shop/nightly-backup too"),
-		"NameAsRestore":   preview(having("restoreFrom: nightly"), 1, "write an object, whose fields can be backupSchedule, snapshot, time"),
+		"NameAsRestore":   preview(having("restoreFrom: nightly"), 1, "write an object, whose fields can be database, namespace, backupSchedule"),
 		"MinorVersion":    preview(having("version: 17.2"), 1, "spec.version: 17.2 is a number: write a whole number, with no decimal point"),
 		"BareTime": {
 			args: "preview - -o summary", files: files{"-": having("restoreFrom: {backupSchedule: nightly, time: 2027-01-02T14:02:00Z}")},
@@ -63,7 +64,7 @@ func TestDiffOfASchedule(t *testing.T) {
 }
 
 func TestDiffOfALiveSchedule(t *testing.T) {
-	c := subject.WithBackups(subject.NewCNPGCluster())
+	c, database := subject.WithBackups(subject.NewCNPGCluster()), having("recoveryDays: 0")
 	c.Controllers = append(c.Controllers, new(cnpg.Operator).Run)
 	c.Install(cnpg.CRD)
 	c.Create(cnpg.DefaultClass)

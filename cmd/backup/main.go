@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	_ "golang.org/x/crypto/x509roots/fallback" // The function's image has no root certificates.
 
 	"example.com/platform/function-objectbucket/internal/backup"
 	"example.com/platform/function-objectbucket/internal/backup/report"
@@ -17,7 +18,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	var program backup.Program
-	command := kong.Parse(&program, kong.Description("Backs a PostgreSQL database up into a restic repository, and restores it."))
+	command := kong.Parse(&program, kong.Description("Makes, tests and restores the backups of a PostgreSQL database."))
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	command.BindTo(ctx, (*context.Context)(nil))
 	var out report.Report

@@ -55,13 +55,18 @@ type BackupScheduleRules struct {
 	// The default is restic's own.
 	ResticImage *string `json:"resticImage,omitempty"`
 
-	// Secrets for pulling the three images. Each team's namespace must have them.
-	ImagePullSecrets []string `json:"imagePullSecrets,omitempty"`
-
 	// The URL of a private endpoint of S3, for buckets on AWS. In it, {region} stands for the bucket's region.
 	S3Endpoint *string `json:"s3Endpoint,omitempty"`
 
-	// More certificates that restic trusts, in PEM, such as that of a MinIO server's private CA.
+	JobRules `json:",inline"`
+}
+
+// JobRules are the settings of the pods that run the backup program.
+type JobRules struct {
+	// Secrets for pulling a Job's images. Each team's namespace must have them.
+	ImagePullSecrets []string `json:"imagePullSecrets,omitempty"`
+
+	// More certificates to trust for the bucket, in PEM, such as that of a MinIO server's private CA.
 	CABundle *string `json:"caBundle,omitempty"`
 
 	// The memory limit of a Job. The default is 512Mi.
@@ -79,6 +84,6 @@ type BackupScheduleRules struct {
 	// The ID of the user of a Job's pod, or Auto if the cluster assigns one, as OpenShift does. The default is 65532.
 	RunAsUser *intstr.IntOrString `json:"runAsUser,omitempty"`
 
-	// A backup or a restore that takes longer is ended, and fails. The default is 360.
+	// A Job that takes longer is ended, and fails. The default is 360.
 	TimeoutMinutes *int32 `json:"timeoutMinutes,omitempty"`
 }

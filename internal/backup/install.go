@@ -30,7 +30,6 @@ func (installCommand) Run(p *Pod) error {
 
 type installResticCommand struct {
 	Certificates string `default:"/etc/ssl/certs/ca-certificates.crt" help:"The image's certificates."`
-	CABundle     string `env:"CA_BUNDLE" help:"More certificates, in PEM."`
 }
 
 func (c *installResticCommand) Run(p *Pod) error {
@@ -39,7 +38,7 @@ func (c *installResticCommand) Run(p *Pod) error {
 	if err := errors.Join(lookErr, readErr); err != nil {
 		return report.Finalf(err, "the image in the setting resticImage lacks restic or %s", c.Certificates)
 	}
-	certificates = fmt.Append(certificates, "\n", c.CABundle)
+	certificates = fmt.Append(certificates, "\n", p.CABundle)
 	//nolint:gosec // The path is our own.
 	err := os.WriteFile(filepath.Join(p.Scratch, certificatesFile), certificates, 0o600)
 	return errors.Join(err, copyProgram(restic, filepath.Join(p.Scratch, "restic")))

@@ -1,4 +1,4 @@
-// Package backup is the program that runs in a BackupSchedule's Jobs, and in a restore's.
+// Package backup is the program that runs in the Jobs of a BackupSchedule, a restore and an archive.
 // Package job has their manifests.
 package backup
 
@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/backup/postgres"
 	"example.com/platform/function-objectbucket/internal/backup/report"
 	"example.com/platform/function-objectbucket/internal/backup/repository"
@@ -26,6 +25,11 @@ type Program struct {
 	Check         checkCommand         `cmd:"" help:"Find out whether a backup can run, and list the backups."`
 	Save          saveCommand          `cmd:"" help:"Make a backup, verify it, and remove the expired ones."`
 	Restore       restoreCommand       `cmd:"" help:"Fill an empty database from a backup."`
+
+	Reach     reachCommand     `cmd:"" help:"Find out whether an archive's bucket can be reached."`
+	Find      findCommand      `cmd:"" help:"Find the state in an archive that a new server starts from."`
+	Test      testCommand      `cmd:"" help:"Recover from an archive into a scratch server, and remove the expired lives."`
+	UnpackLog unpackLogCommand `cmd:"" help:"Give that server a file of the log."`
 }
 
 // A Pod is what every command knows of its surroundings.
@@ -40,6 +44,7 @@ type Pod struct {
 	Region       string `env:"AWS_REGION" help:"That server's region."`
 	BucketRegion string `env:"BUCKET_REGION" help:"The bucket's region on AWS."`
 	AWSEndpoint  string `env:"S3_ENDPOINT" help:"The URL of S3 on AWS, in which {region} stands for the bucket's."`
+	CABundle     string `env:"CA_BUNDLE" help:"More certificates to trust, in PEM."`
 
 	Host          string `env:"PGHOST" help:"The database's host."`
 	Port          string `env:"PGPORT" help:"Its port."`
@@ -56,7 +61,7 @@ func (p *Pod) repository(ctx context.Context) (*repository.Repository, error) {
 	l := repository.Location{Endpoint: p.Endpoint, Region: p.Region, Bucket: p.Bucket, Path: p.Path}
 	// On EKS, AWS_REGION is the cluster's.
 	if p.Endpoint == "" {
-		l.Region, l.Endpoint = p.BucketRegion, "https://s3."+p.BucketRegion+"."+aws.Domain(p.BucketRegion)
+		l.Region, l.Endpoint = p.BucketRegion, endpointOnAWS(p.BucketRegion)
 		if p.AWSEndpoint != "" {
 			l.Endpoint = strings.ReplaceAll(p.AWSEndpoint, "{region}", p.BucketRegion)
 		}

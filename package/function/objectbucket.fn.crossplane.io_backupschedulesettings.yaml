@@ -31,8 +31,8 @@ spec:
               More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
             type: string
           caBundle:
-            description: More certificates that restic trusts, in PEM, such as that
-              of a MinIO server's private CA.
+            description: More certificates to trust for the bucket, in PEM, such as
+              that of a MinIO server's private CA.
             type: string
           costCenterPattern:
             description: |-
@@ -50,7 +50,7 @@ spec:
               settings, and overrides them field by field. Orders wait while it is missing.
             type: string
           imagePullSecrets:
-            description: Secrets for pulling the three images. Each team's namespace
+            description: Secrets for pulling a Job's images. Each team's namespace
               must have them.
             items:
               type: string
@@ -118,8 +118,8 @@ spec:
                 its namespaces.
               properties:
                 caBundle:
-                  description: More certificates that restic trusts, in PEM, such
-                    as that of a MinIO server's private CA.
+                  description: More certificates to trust for the bucket, in PEM,
+                    such as that of a MinIO server's private CA.
                   type: string
                 costCenters:
                   description: If not empty, the only cost centers that are accepted.
@@ -127,7 +127,7 @@ spec:
                     type: string
                   type: array
                 imagePullSecrets:
-                  description: Secrets for pulling the three images. Each team's namespace
+                  description: Secrets for pulling a Job's images. Each team's namespace
                     must have them.
                   items:
                     type: string
@@ -183,8 +183,8 @@ spec:
                     node. The default is 8Gi.
                   type: string
                 timeoutMinutes:
-                  description: A backup or a restore that takes longer is ended, and
-                    fails. The default is 360.
+                  description: A Job that takes longer is ended, and fails. The default
+                    is 360.
                   format: int32
                   type: integer
               required:
@@ -192,8 +192,8 @@ spec:
               type: object
             type: array
           timeoutMinutes:
-            description: A backup or a restore that takes longer is ended, and fails.
-              The default is 360.
+            description: A Job that takes longer is ended, and fails. The default
+              is 360.
             format: int32
             type: integer
         type: object

@@ -2,42 +2,22 @@ package backupschedule
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	buckets "example.com/platform/function-objectbucket/internal/apis/objectbucket/order"
 	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-type bucketOrder struct {
-	xr.Type
-
-	Metadata xr.Meta    `json:"metadata"`
-	Spec     bucketSpec `json:"spec"`
-}
-
-// The switches and the lifecycle are always sent, so that an edit by hand is put back.
-// Any rule would break the backups.
-type bucketSpec struct {
-	CostCenter     string                  `json:"costCenter"`
-	RetainOnDelete bool                    `json:"retainOnDelete"`
-	ForceDestroy   bool                    `json:"forceDestroy"`
-	Access         []buckets.Grant         `json:"access"`
-	Lifecycle      []buckets.LifecycleRule `json:"lifecycle"`
-}
-
 func (in *inputs) bucketOrder(costCenter string) *structpb.Struct {
-	return pbstruct.Encode(bucketOrder{Type: in.typeOf(keyBucket), Metadata: xr.Meta{Name: in.name}, Spec: bucketSpec{
-		CostCenter: costCenter, RetainOnDelete: true,
-		Access:    []buckets.Grant{{ServiceAccount: in.name, Level: buckets.ReadWrite}},
-		Lifecycle: []buckets.LifecycleRule{},
-	}})
+	grant := buckets.Grant{ServiceAccount: in.name, Level: buckets.ReadWrite}
+	return objectbucket.OrderKept(in.Composite, in.name, costCenter, grant)
 }
 
 func costCenterOf(order *structpb.Struct) string {
@@ -65,15 +45,12 @@ func (in *inputs) planBucket(p *planned) (r job.Repository, isUsable bool) {
 	if in.bucket.IsLostWithItsOrder {
 		p.Notes = append(p.Notes, "If the namespace is lost, a new schedule will not find these backups, because the bucket was made without the setting installation. Tell the platform team.")
 	}
-	problems := []xr.Reason{xr.InvalidOrder, xr.InvalidSettings, xr.ProviderError, xr.TakeOverRequired}
-	if c := o.Condition(xr.ConditionType); slices.Contains(problems, xr.Reason(c.Reason)) {
-		says := fmt.Sprintf("The ObjectBucket %s says %s: %s.", r.Bucket, c.Reason, strings.TrimRight(c.Message, "."))
-		p.Causes = append(p.Causes,
-			xr.Condition{Reason: xr.ProviderError, Message: says, IsPassing: o.Condition(xr.Reconciling).Status == "True"})
+	if problem := objectbucket.ProblemOf(o); problem.Reason != "" {
+		p.Causes = append(p.Causes, problem)
 	}
 	// A CronJob that has its bucket follows the order, even while that bucket has a problem.
 	was, _ := job.RepositoryOf(in.Objects.Own(keyCronJob))
-	isNew := was.Bucket != r.Bucket && !isProvisioned(o)
+	isNew := was.Bucket != r.Bucket && !objectbucket.IsProvisioned(o)
 	if isNew || in.mayBeCopy() {
 		p.Waits = append(p.Waits, "The ObjectBucket "+r.Bucket+" is not ready yet.")
 		if in.mayBeCopy() {
@@ -82,11 +59,6 @@ func (in *inputs) planBucket(p *planned) (r job.Repository, isUsable bool) {
 		return r, false
 	}
 	return r, true
-}
-
-func isProvisioned(o *xr.Object) bool {
-	return o != nil &&
-		int64(pbstruct.At(o.Raw, "status", "provisionedGeneration").GetNumberValue()) == o.Metadata.Generation && o.IsReady()
 }
 
 // planOwnBucket reports whether the schedule has a bucket of its own. One that it has had stays, with its backups.

@@ -105,7 +105,7 @@ func compare(changes *change.List, old, now side) {
 	changes.Differ(change.Unknown, "endpoint of S3", old.Tools.S3Endpoint, now.Tools.S3Endpoint)
 	changes.Differ(change.NoRisk, "list of pull secrets", strings.Join(old.Tools.PullSecrets, ", "),
 		strings.Join(now.Tools.PullSecrets, ", "))
-	if old.Tools.JobImage != unknownImage && now.Tools.JobImage != unknownImage {
+	if old.Tools.JobImage != job.UnknownImage && now.Tools.JobImage != job.UnknownImage {
 		changes.Differ(change.NoRisk, "image of the Job's program", old.Tools.JobImage, now.Tools.JobImage)
 	}
 	hasSameMetadata := maps.Equal(old.Tools.PodLabels, now.Tools.PodLabels) &&

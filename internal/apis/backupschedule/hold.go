@@ -3,6 +3,7 @@ package backupschedule
 import (
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -53,7 +54,7 @@ func (in *inputs) mayBeCopy() bool {
 		return false
 	}
 	isRestored := o.IsUnowned() || o.Metadata.Annotations[annotationRestored] != ""
-	isUnproven := isRestored && !isProvisioned(in.bucketInUse())
+	isUnproven := isRestored && !objectbucket.IsProvisioned(in.bucketInUse())
 	return o.Ownership == xr.Copy || in.bucket.MayBeCopy || isUnproven
 }
 

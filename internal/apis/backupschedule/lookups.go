@@ -43,7 +43,7 @@ type inputs struct {
 }
 
 func lookUp(req *xr.Request) *inputs {
-	in, observed := &inputs{tools: defaultTools}, xr.Objects{}
+	in, observed := &inputs{tools: job.DefaultTools}, xr.Objects{}
 	in.Settings = xr.ReadSettings(req, v1beta1.BackupScheduleKind, req.Namespace(), &in.tools, overlay)
 	in.order, in.Faults = order.Parse(req.Composite, in.Settings.CostCenterPattern, req.Mode)
 	in.Settings.CheckCostCenter(in.order.Spec.CostCenter, &in.Faults)
@@ -129,7 +129,7 @@ func (in *inputs) requireImage() {
 	switch {
 	case in.tools.JobImage != "":
 	case !in.order.IsInCluster():
-		in.tools.JobImage = unknownImage
+		in.tools.JobImage = job.UnknownImage
 	case in.HasInputs():
 		in.Settings.InputFaults.Addf("jobImage", "is missing: upgrade the package configuration-backupschedule, or write the function's image")
 	}

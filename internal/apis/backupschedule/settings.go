@@ -1,14 +1,10 @@
 package backupschedule
 
 import (
-	"crypto/x509"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/backup/job"
@@ -16,27 +12,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-var defaultTools = job.Tools{
-	PostgresImages: map[int32]string{
-		14: "docker.io/library/postgres:14", 15: "docker.io/library/postgres:15", 16: "docker.io/library/postgres:16",
-		17: "docker.io/library/postgres:17", 18: "docker.io/library/postgres:18",
-	},
-	ResticImage: "docker.io/restic/restic:0.19.1", Memory: "512Mi", Scratch: "8Gi", TimeoutMinutes: 360, User: 65532,
-}
-
-const (
-	maxTimeoutMinutes = 7 * 24 * 60
-	// The settings are in an annotation too, and those have 256 KiB in all.
-	maxBundle      = 64 << 10
-	maxPodMetadata = 16 << 10
-	maxPullSecrets = 10
-
-	// unknownImage is what the commands show if they are not given the Composition. That has it too, until it is packaged.
-	unknownImage = "registry.example.com/platform/function-objectbucket:v0.1.0"
-)
-
 var (
-	imagePattern   = regexp.MustCompile(`^[a-z0-9][A-Za-z0-9._:/@-]{0,254}$`)
 	versionPattern = regexp.MustCompile(`^[1-9][0-9]$`)
 
 	endpointPattern = regexp.MustCompile(`^https://([a-z0-9.-]|\{region\}){1,253}(:[0-9]{1,5})?$`)
@@ -47,90 +23,21 @@ var (
 func overlay(t *job.Tools, l xr.Layer) {
 	layer := xr.DecodeLayer[v1beta1.BackupScheduleSettings](l)
 	readSources(l.Checker, layer, t)
-	readLimits(l.Checker, layer, t)
-	readPod(l.Checker, layer, t)
+	t.Overlay(l.Checker, l.Checker, layer.JobImage, &layer.JobRules)
 }
 
 func readSources(c fault.Checker, layer *v1beta1.BackupScheduleSettings, t *job.Tools) {
 	if layer.PostgresImages != nil {
 		t.PostgresImages = readImages(c, layer.PostgresImages)
 	}
-	if xr.Override(&t.JobImage, layer.JobImage) {
-		checkImage(c, "jobImage", t.JobImage)
-	}
 	if xr.Override(&t.ResticImage, layer.ResticImage) {
-		checkImage(c, "resticImage", t.ResticImage)
-	}
-	if secrets := layer.ImagePullSecrets; secrets != nil {
-		if t.PullSecrets = secrets; len(secrets) > maxPullSecrets {
-			c.Addf("imagePullSecrets", "has %d names: list at most %d", len(secrets), maxPullSecrets)
-		}
-		c.Each("imagePullSecrets", secrets, func(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 },
-			"write the name of a Secret")
+		job.CheckImage(c, "resticImage", t.ResticImage)
 	}
 	if endpoint := layer.S3Endpoint; xr.Override(&t.S3Endpoint, endpoint) {
 		c.Require(*endpoint == "" || endpointPattern.MatchString(*endpoint), "s3Endpoint", *endpoint,
 			"write https:// and a host, with no path")
 		c.Require(!publicEndpoint.MatchString(*endpoint), "s3Endpoint", *endpoint,
 			"restic would use the dual-stack name in its place, so write an interface endpoint, such as https://bucket.vpce-1a2b.s3.{region}.vpce.amazonaws.com")
-	}
-	if bundle := layer.CABundle; xr.Override(&t.CABundle, bundle) {
-		if isPEM := len(*bundle) <= maxBundle && x509.NewCertPool().AppendCertsFromPEM([]byte(*bundle)); *bundle != "" &&
-			!isPEM {
-			c.Addf("caBundle", "is not valid: write certificates in PEM, of up to 64 KiB")
-		}
-	}
-}
-
-func readLimits(c fault.Checker, layer *v1beta1.BackupScheduleSettings, t *job.Tools) {
-	if memory := layer.Memory; xr.Override(&t.Memory, memory) {
-		c.Require(new(xr.ReadBytes(*memory)).Cmp(xr.ReadBytes(job.LeastMemory)) >= 0, "memory", *memory,
-			"write at least "+job.LeastMemory+", such as 1Gi")
-	}
-	if scratch := layer.Scratch; xr.Override(&t.Scratch, scratch) {
-		c.Require(xr.IsBytes(*scratch), "scratch", *scratch, "write an amount of disk space, such as 20Gi")
-	}
-	if minutes := layer.TimeoutMinutes; minutes != nil {
-		if t.TimeoutMinutes = *minutes; *minutes < 1 || *minutes > maxTimeoutMinutes {
-			c.Addf("timeoutMinutes", "%d is not valid: write a number from 1 to %d", *minutes, maxTimeoutMinutes)
-		}
-	}
-}
-
-func readPod(c fault.Checker, layer *v1beta1.BackupScheduleSettings, t *job.Tools) {
-	if user := layer.RunAsUser; user != nil {
-		// Auto, which is no number, gives 0.
-		t.User = int64(user.IntValue())
-		isID := t.User > 0 && t.User <= math.MaxInt32
-		c.Require(isID || user.StrVal == "Auto", "runAsUser", user.String(), "write a number above 0, or Auto")
-	}
-	if layer.PodLabels != nil {
-		t.PodLabels = layer.PodLabels
-		checkPodMetadata(c, "podLabels", t.PodLabels)
-		for _, key := range slices.Sorted(maps.Keys(t.PodLabels)) {
-			value := t.PodLabels[key]
-			c.Require(len(validation.IsValidLabelValue(value)) == 0, fault.Key("podLabels", key), value,
-				"use up to 63 letters, digits and _.-")
-		}
-	}
-	if layer.PodAnnotations != nil {
-		t.PodAnnotations = layer.PodAnnotations
-		checkPodMetadata(c, "podAnnotations", t.PodAnnotations)
-	}
-}
-
-// Kubernetes finds a Job's pods by its own labels, and the function by ours.
-var reservedKey = regexp.MustCompile(`^(` + regexp.QuoteMeta(xr.Domain) + `|batch\.kubernetes\.io/|(job-name|controller-uid)$)`)
-
-func checkPodMetadata(c fault.Checker, field string, entries map[string]string) {
-	size := 0
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		isFree := len(validation.IsQualifiedName(key)) == 0 && !reservedKey.MatchString(key)
-		c.Require(isFree, fault.Key(field, key), key, "write a key that neither a Job nor the function uses, such as sidecar.istio.io/inject")
-		size += len(key) + len(entries[key])
-	}
-	if size > maxPodMetadata {
-		c.Addf(field, "has %d bytes: write at most 16 KiB", size)
 	}
 }
 
@@ -144,13 +51,9 @@ func readImages(c fault.Checker, given map[string]string) map[int32]string {
 		if !versionPattern.MatchString(key) {
 			c.Addf(fault.Key(field, key), "is not a major version: write one such as \"18\", in quotes")
 		}
-		checkImage(c, fault.Key(field, key), given[key])
+		job.CheckImage(c, fault.Key(field, key), given[key])
 		version, _ := strconv.ParseInt(key, 10, 32)
 		images[int32(version)] = given[key]
 	}
 	return images
-}
-
-func checkImage(c fault.Checker, field, image string) {
-	c.Require(imagePattern.MatchString(image), field, image, "write an image, with its registry and its tag")
 }

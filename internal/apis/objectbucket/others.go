@@ -2,6 +2,9 @@ package objectbucket
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -101,4 +104,48 @@ func LookUpOrigin(l *xr.Lookups, o *structpb.Struct) Origin {
 		}
 	}
 	return Origin{}
+}
+
+// A keptOrder is an ObjectBucket for another order's backups.
+type keptOrder struct {
+	xr.Type
+
+	Metadata xr.Meta  `json:"metadata"`
+	Spec     keptSpec `json:"spec"`
+}
+
+// The switches and the lifecycle are always sent, so that an edit by hand is put back.
+// Any rule would break the backups.
+type keptSpec struct {
+	CostCenter     string                `json:"costCenter"`
+	RetainOnDelete bool                  `json:"retainOnDelete"`
+	ForceDestroy   bool                  `json:"forceDestroy"`
+	Access         []order.Grant         `json:"access"`
+	Lifecycle      []order.LifecycleRule `json:"lifecycle"`
+}
+
+// OrderKept returns the manifest of one, beside the order that needs it.
+func OrderKept(beside *xr.Composite, name, costCenter string, access ...order.Grant) *structpb.Struct {
+	return pbstruct.Encode(keptOrder{Type: beside.Sibling(Kind), Metadata: xr.Meta{Name: name}, Spec: keptSpec{
+		CostCenter: costCenter, RetainOnDelete: true, Access: access, Lifecycle: []order.LifecycleRule{},
+	}})
+}
+
+// IsProvisioned reports whether an order's bucket is as the order asks now. The order may be nil.
+func IsProvisioned(o *xr.Object) bool {
+	return o.IsReady() && int64(pbstruct.Int(o.Raw, "status", "provisionedGeneration")) == o.Metadata.Generation
+}
+
+// ProblemOf words what keeps an order from its bucket. The condition is zero if only time is needed.
+func ProblemOf(o *xr.Object) xr.Condition {
+	problems := []xr.Reason{xr.InvalidOrder, xr.InvalidSettings, xr.ProviderError, xr.TakeOverRequired}
+	c := o.Condition(xr.ConditionType)
+	if !slices.Contains(problems, xr.Reason(c.Reason)) {
+		return xr.Condition{}
+	}
+	return xr.Condition{
+		Reason: xr.ProviderError, IsPassing: o.Condition(xr.Reconciling).Status == "True",
+		Message: fmt.Sprintf("The ObjectBucket %s says %s: %s.",
+			o.Metadata.Name, c.Reason, strings.TrimRight(c.Message, ".")),
+	}
 }

@@ -123,13 +123,21 @@ func Restore(r Repository, into Database, orderUID string, c Choice) batchv1.Job
 }
 
 func (r Repository) timed(command string, d Database, own ...corev1.EnvVar) batchv1.JobSpec {
-	const retries = 2
-	spec := r.spec(command, d, retries, own...)
-	spec.ActiveDeadlineSeconds = new(int64(r.Tools.TimeoutMinutes) * 60)
+	return r.Tools.timed(r.spec(command, d, usualRetries, own...))
+}
+
+const usualRetries = 2
+
+func (t Tools) timed(spec batchv1.JobSpec) batchv1.JobSpec {
+	spec.ActiveDeadlineSeconds = new(int64(t.TimeoutMinutes) * 60)
 	return spec
 }
 
 func (r Repository) spec(command string, d Database, retries int32, own ...corev1.EnvVar) batchv1.JobSpec {
+	return retrying(retries, r.pod(command, d.Client, slices.Concat(own, r.variables(), d.connection())))
+}
+
+func retrying(retries int32, pod corev1.PodTemplateSpec) batchv1.JobSpec {
 	return batchv1.JobSpec{
 		BackoffLimit: &retries,
 		PodFailurePolicy: &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{
@@ -147,7 +155,7 @@ func (r Repository) spec(command string, d Database, retries int32, own ...corev
 				},
 			},
 		}},
-		Template: r.pod(command, d.Client, slices.Concat(own, r.variables(), d.connection())),
+		Template: pod,
 	}
 }
 

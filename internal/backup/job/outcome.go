@@ -31,6 +31,8 @@ type Outcome struct {
 
 	// FoundData is set if a restore has left a database alone.
 	FoundData bool
+	// IsFinal is set if a new Job would fail in the same way.
+	IsFinal bool
 	// HasStarted is set if a pod runs, or has run. HasImages is set if that pod got as far as its main container.
 	HasStarted, HasImages bool
 	// HasHadPod is false while Kubernetes refuses to create one.
@@ -109,7 +111,8 @@ func OutcomeOf(raw *structpb.Struct, pods []*structpb.Struct) Outcome {
 		} else if o.Report != nil {
 			cause = cmp.Or(o.Report.Failure, cause)
 		}
-		o.FoundData = strings.Contains(c.Message, "exit code "+strconv.Itoa(report.ExitHasData)+" ")
+		exitsWith := func(code int) bool { return strings.Contains(c.Message, "exit code "+strconv.Itoa(code)+" ") }
+		o.FoundData, o.IsFinal = exitsWith(report.ExitHasData), exitsWith(report.ExitFinal)
 		o.Ended, o.Failure = Time(c.Since), fmt.Sprintf("The Job %s has failed: %s. See kubectl logs job/%[1]s.", o.Name, cause)
 	}
 	return o
@@ -123,7 +126,7 @@ func (o *Outcome) readPod(p pod) {
 		state, isMain := c.State, c.Name == mainName
 		if state.Waiting != nil && slices.Contains(pullFailures, state.Waiting.Reason) {
 			o.Obstacle = fmt.Sprintf("The pod of the Job %s cannot pull the image %s. "+
-				"The platform team must correct BackupSchedule's settings: the image, or imagePullSecrets.", o.Name, c.Image)
+				"The platform team must correct the settings: the image, or imagePullSecrets.", o.Name, c.Image)
 		}
 		if isMain && state.Running != nil {
 			o.HasImages = true

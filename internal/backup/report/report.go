@@ -45,6 +45,7 @@ type Report struct {
 	Backups        []Backup `json:"backups,omitzero"`
 	RestoreSeconds int32    `json:"restoreSeconds,omitempty"`
 	Restored       *Backup  `json:"restored,omitempty"`
+	Search         *Search  `json:"search,omitempty"`
 }
 
 // Notef adds a sentence to the note.
@@ -65,7 +66,10 @@ func (r Report) Encode() []byte {
 
 // Decode reads a termination message. Any pod of the namespace can have written it, so it must fit a status.
 func Decode(message string) (r Report, isValid bool) {
-	if len(message) > maxBytes || json.Unmarshal([]byte(message), &r) != nil || len(r.Backups) > MaxBackups {
+	if len(message) > maxBytes || json.Unmarshal([]byte(message), &r) != nil {
+		return Report{}, false
+	}
+	if len(r.Backups) > MaxBackups || !r.Search.isValid() {
 		return Report{}, false
 	}
 	return r, true

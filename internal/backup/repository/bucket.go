@@ -11,9 +11,8 @@ import (
 	"time"
 
 	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
 
-	"example.com/platform/function-objectbucket/internal/backup/report"
+	"example.com/platform/function-objectbucket/internal/backup/s3"
 )
 
 // A Location is a folder in a bucket.
@@ -32,35 +31,15 @@ func (l Location) URL() string {
 type bucket struct {
 	Location
 
-	client *minio.Client
-	keys   *credentials.Credentials
+	client *s3.Client
 }
 
 func newBucket(l Location) (*bucket, error) {
-	b := &bucket{
-		Location: l, keys: credentials.NewChainCredentials([]credentials.Provider{&credentials.EnvAWS{}, &credentials.IAM{}}),
-	}
-	server, err := url.Parse(l.Endpoint)
-	if err == nil {
-		b.client, err = minio.New(server.Host,
-			&minio.Options{Creds: b.keys, Secure: server.Scheme != "http", Region: l.Region, MaxRetries: 4})
-	}
-	if err != nil {
-		return nil, report.Finalf(err, "the bucket's endpoint is not valid")
-	}
-	return b, nil
+	client, err := s3.Open(s3.Server{Endpoint: l.Endpoint, Region: l.Region})
+	return &bucket{Location: l, client: client}, err
 }
 
-// explain gives a failed call its cause.
-func (b *bucket) explain(err error) error {
-	if err == nil {
-		return nil
-	}
-	if key, _ := b.keys.GetWithContext(b.client.CredContext()); key.SignerType.IsAnonymous() {
-		return report.Passingf(err, "its pod has got no credentials for the bucket. On AWS, its service account needs a Pod Identity association")
-	}
-	return report.Passingf(err, "the bucket cannot be reached, or refuses the access")
-}
+func (b *bucket) explain(err error) error { return b.client.Explain(err) }
 
 // list returns when each file of a folder was stored, by the bucket's clock.
 func (b *bucket) list(ctx context.Context, folder string) (map[string]time.Time, error) {

@@ -34,10 +34,11 @@ func (c *Cluster) SetPod(job, status string) {
 // EndJob takes a minute. The main container ends with an exit code and a termination message.
 func (c *Cluster) EndJob(id string, code int, message string) {
 	c.Now = c.Now.Add(time.Minute)
-	c.endJob(id, code, message)
+	c.EndJobNow(id, code, message)
 }
 
-func (c *Cluster) endJob(id string, code int, message string) {
+// EndJobNow is EndJob that takes no time.
+func (c *Cluster) EndJobNow(id string, code int, message string) {
 	phase, condition := "Failed", "type: Failed, reason: BackoffLimitExceeded, message: Job has reached the specified backoff limit"
 	switch rule := c.ruleFor(id, code); {
 	case code == 0:
@@ -78,7 +79,7 @@ func (c *Cluster) Checks() []string {
 func PassChecks(c *Cluster) {
 	for _, id := range c.Checks() {
 		if c.CheckReport != "" && IsLive(c.Objects[id]) && c.Objects[id].GetFields()["status"] == nil {
-			c.endJob(id, 0, c.CheckReport)
+			c.EndJobNow(id, 0, c.CheckReport)
 		}
 	}
 }

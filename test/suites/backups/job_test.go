@@ -114,7 +114,7 @@ func (j *job) log() string {
 	return string(text)
 }
 
-func (j *job) awaitLog(words string) *job {
+func (j *job) awaitLog(words string) {
 	j.t.Helper()
 	if err := project.Await(func() error {
 		if !strings.Contains(j.log(), words) {
@@ -124,7 +124,6 @@ func (j *job) awaitLog(words string) *job {
 	}); err != nil {
 		j.t.Fatalf("%v", err)
 	}
-	return j
 }
 
 func (j *job) succeeds() *job {
