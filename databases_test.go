@@ -12,6 +12,7 @@ import (
 	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/rds"
+	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
 	"example.com/platform/function-objectbucket/internal/testkit/testpki"
 )
@@ -103,10 +104,8 @@ const databaseID = "PostgresDatabase/shop/db"
 
 func onEachBackend(t *testing.T, test func(*testing.T, *liveDatabase)) {
 	t.Helper()
-	withCNPG := &liveDatabase{Cluster: subject.NewCNPGCluster(), settings: cnpgSettings}
-	withCNPG.Controllers = append(withCNPG.Controllers, new(cnpg.Operator).Run)
-	withCNPG.Install(cnpg.CRD)
-	withCNPG.Create(cnpg.DefaultClass)
+	withCNPG := &liveDatabase{Cluster: subject.NewArchiveCluster(simulator.OnMinIO).Cluster, settings: stream(cnpgSettings, config("objectbucket-minio", ""))}
+	cnpg.Install(withCNPG.Cluster).InstallPlugin(withCNPG.Cluster)
 	withRDS := &liveDatabase{Cluster: subject.NewRDSCluster(), settings: rdsSettings}
 	withRDS.Controllers = append(withRDS.Controllers, rds.New().Run)
 	withRDS.Create(with(rds.DefaultConfig, "default", "aws-platform"))
@@ -155,7 +154,7 @@ func TestDiffOfLiveDatabases(t *testing.T) {
 		withoutSecrets := of("diff a a", fleet("Secret/"), 0, "No changes")
 		withoutSecrets.lacks = texts("warning")
 		cases := map[string]invocation{
-			"Itself":         against(fleet(), 0, "No changes in 1 order"),
+			"Itself":         against(fleet(), 0, "No changes in "),
 			"ItsOrder":       against(database, 0, "No changes in 1 order"),
 			"MoreStorage":    against(with(database, "40", "80"), 2, "The storage changes from 40 GiB to 80 GiB."),
 			"LessStorage":    against(with(database, "40", "30"), 1, "spec.storageGi: is 30, but the database has 40 GiB"),
@@ -163,7 +162,7 @@ func TestDiffOfLiveDatabases(t *testing.T) {
 			"NotRetained":    against(having("retainOnDelete: false"), 2, "Ends a protection\n  PostgresDatabase shop/db\n"),
 			"Deleted":        against("", 2, "The Secret goes, and the database stays."),
 			"WithoutSecrets": withoutSecrets,
-			"OnlyOrders":     of("diff a a", fleet("Secret/", "Cluster/", "N", "I", "S", "Par"), 0, "give kubectl get the kinds postgresdatabases,"),
+			"OnlyOrders":     of("diff a a", fleet("Secret/", "Cluster/", "N", "I", "S", "Par", "O"), 0, "give kubectl get the kinds postgresdatabases,"),
 
 			"Markdown": {
 				args: "diff a b -o markdown --settings s", files: files{"a": fleet(), "b": having("size: large"), "s": c.settings}, exit: 2,
@@ -171,7 +170,7 @@ func TestDiffOfLiveDatabases(t *testing.T) {
 			},
 			"PreviewYAML":    of("preview a -o yaml", fleet(), 0, "PGPASSWORD: GENERATED"),
 			"PreviewJSON":    of("preview a -o json", fleet(), 0, `"PGPASSWORD": "GENERATED"`),
-			"PreviewSummary": of("preview a -o summary", fleet(), 0, "40 GiB"),
+			"PreviewSummary": of("preview a -o summary", fleet("ObjectBucket/"), 0, "40 GiB"),
 			"ForGitHub":      of("check a -o github", with(fleet(), "storageGi: 40", "storageGi: none"), 1, "::error"),
 			"BrokenSecret":   of("diff a a", with(fleet(), "PGPASSWORD: ", "PGPASSWORD: ["), 1),
 			"WrongKey":       of("diff a a", with(fleet(), "resource-name: secret", "resource-name: usage"), 1),

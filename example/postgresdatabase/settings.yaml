@@ -4,6 +4,7 @@ metadata:
   name: postgresdatabase-cnpg
 data:
   storageClass: fast
+  recoveryDays: 7
   sizes:
     small: {cpu: 500m, storageGi: 20}
     medium: {}

@@ -57,6 +57,16 @@ type CNPGRules struct {
 
 	// The namespace of the CloudNativePG operator, which must reach each server. The default is cnpg-system.
 	OperatorNamespace *string `json:"operatorNamespace,omitempty"`
+
+	// For how many days a database can go back to any second, unless its order has recoveryDays. The default is 7.
+	// If you set it, orders are refused while the cluster lacks the plugin or ObjectBucket.
+	RecoveryDays *int32 `json:"recoveryDays,omitempty"`
+
+	// The function's own image, which the archive's Jobs run. The chart and the packages fill it in.
+	JobImage *string `json:"jobImage,omitempty"`
+
+	// For the pods of those Jobs. The servers use caBundle too.
+	Jobs JobRules `json:"jobs,omitzero"`
 }
 
 // A CNPGSize is what each server of a database gets.

@@ -61,6 +61,9 @@ type RDSRules struct {
 
 	// By region, where databases run and who can reach them. An order needs the entry of its region.
 	Networks map[string]RDSNetwork `json:"networks,omitempty"`
+
+	// For how many days a database can go back to any second, unless its order has recoveryDays. The default is 7.
+	RecoveryDays *int32 `json:"recoveryDays,omitempty"`
 }
 
 // An RDSSize is what a database gets.

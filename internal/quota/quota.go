@@ -60,6 +60,11 @@ var one = resource.MustParse("1")
 // AddPods takes pods away if times is negative.
 func (t Tally) AddPods(r corev1.ResourceRequirements, times int64) {
 	t.add(corev1.ResourcePods, one, times)
+	t.AddContainers(r, times)
+}
+
+// AddContainers is for a further container of each pod.
+func (t Tally) AddContainers(r corev1.ResourceRequirements, times int64) {
 	t.add(corev1.ResourceRequestsCPU, *r.Requests.Cpu(), times)
 	t.add(corev1.ResourceRequestsMemory, *r.Requests.Memory(), times)
 	t.add(corev1.ResourceLimitsMemory, *r.Limits.Memory(), times)

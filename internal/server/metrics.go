@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 	"slices"
+	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	grpcprometheus "github.com/grpc-ecosystem/go-grpc-middleware/providers/prometheus"
@@ -26,6 +27,7 @@ type metrics struct {
 	grpc     *grpcprometheus.ServerMetrics
 	kinds    []string
 	runs     *prometheus.CounterVec
+	failures *backupFailures
 }
 
 func newMetrics(kinds []string) *metrics {
@@ -33,13 +35,13 @@ func newMetrics(kinds []string) *metrics {
 		registry: prometheus.NewRegistry(),
 		grpc: grpcprometheus.NewServerMetrics(grpcprometheus.WithServerHandlingTimeHistogram(
 			grpcprometheus.WithHistogramBuckets(prometheus.ExponentialBuckets(0.0001, 4, 8)))),
-		kinds: kinds,
+		kinds: kinds, failures: &backupFailures{seen: map[failedOrder]time.Time{}},
 		runs: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "objectbucket_function_runs_total",
 			Help: "Runs of the function, by the order's kind, by outcome, and by the reason of the Provisioned condition.",
 		}, []string{"kind", "outcome", "reason"}),
 	}
-	m.registry.MustRegister(m.grpc, m.runs,
+	m.registry.MustRegister(m.grpc, m.runs, m.failures,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	// An alert on an increase would miss the first run of each sort if it had no zero before it.
 	for _, kind := range kinds {
@@ -77,7 +79,10 @@ func (m *metrics) count(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionRespo
 	if rsp == nil {
 		outcome = outcomeError
 	}
-	m.add(1, xr.KindOf(req.GetObserved().GetComposite().GetResource()), outcome, reason)
+	order := req.GetObserved().GetComposite().GetResource()
+	if m.add(1, xr.KindOf(order), outcome, reason); outcome == outcomeComposed {
+		m.failures.note(failedOrder{xr.KindOf(order), xr.IDOf(order)}, reason == string(xr.BackupFailed))
+	}
 }
 
 func (m *metrics) handler() http.Handler {

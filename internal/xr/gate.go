@@ -74,7 +74,9 @@ func Gate(planned []Resource) Progress {
 		if waits {
 			manifest = cmp.Or(r.Meanwhile, manifest)
 		}
-		p.Send[r.Key] = Desired{Manifest: manifest, Ready: ready[r.Key], Observed: r.Observed, StatusIsStale: r.StatusIsStale}
+		// Crossplane would call the order unready for the moment in which it creates an unawaited resource.
+		isReady := ready[r.Key] || r.IsUnawaited
+		p.Send[r.Key] = Desired{Manifest: manifest, Ready: isReady, Observed: r.Observed, StatusIsStale: r.StatusIsStale}
 	}
 	return p
 }

@@ -52,6 +52,54 @@ spec:
               The major versions that you offer, each with its image. The image's tag must
               start with that version. A new database gets the highest by default.
             type: object
+          jobImage:
+            description: The function's own image, which the archive's Jobs run. The
+              chart and the packages fill it in.
+            type: string
+          jobs:
+            description: For the pods of those Jobs. The servers use caBundle too.
+            properties:
+              caBundle:
+                description: More certificates to trust for the bucket, in PEM, such
+                  as that of a MinIO server's private CA.
+                type: string
+              imagePullSecrets:
+                description: Secrets for pulling a Job's images. Each team's namespace
+                  must have them.
+                items:
+                  type: string
+                type: array
+              memory:
+                description: The memory limit of a Job. The default is 512Mi.
+                type: string
+              podAnnotations:
+                additionalProperties:
+                  type: string
+                description: Annotations for a Job's pod.
+                type: object
+              podLabels:
+                additionalProperties:
+                  type: string
+                description: Labels for a Job's pod, such as one that keeps a mesh's
+                  sidecar out.
+                type: object
+              runAsUser:
+                anyOf:
+                - type: integer
+                - type: string
+                description: The ID of the user of a Job's pod, or Auto if the cluster
+                  assigns one, as OpenShift does. The default is 65532.
+                x-kubernetes-int-or-string: true
+              scratch:
+                description: The most disk space that a trial restore takes on the
+                  node. The default is 8Gi.
+                type: string
+              timeoutMinutes:
+                description: A Job that takes longer is ended, and fails. The default
+                  is 360.
+                format: int32
+                type: integer
+            type: object
           kind:
             description: |-
               Kind is a string value representing the REST resource this object represents.
@@ -66,6 +114,12 @@ spec:
             description: The namespace of the CloudNativePG operator, which must reach
               each server. The default is cnpg-system.
             type: string
+          recoveryDays:
+            description: |-
+              For how many days a database can go back to any second, unless its order has recoveryDays. The default is 7.
+              If you set it, orders are refused while the cluster lacks the plugin or ObjectBucket.
+            format: int32
+            type: integer
           sizes:
             additionalProperties:
               description: A CNPGSize is what each server of a database gets.
@@ -110,6 +164,55 @@ spec:
                     The major versions that you offer, each with its image. The image's tag must
                     start with that version. A new database gets the highest by default.
                   type: object
+                jobImage:
+                  description: The function's own image, which the archive's Jobs
+                    run. The chart and the packages fill it in.
+                  type: string
+                jobs:
+                  description: For the pods of those Jobs. The servers use caBundle
+                    too.
+                  properties:
+                    caBundle:
+                      description: More certificates to trust for the bucket, in PEM,
+                        such as that of a MinIO server's private CA.
+                      type: string
+                    imagePullSecrets:
+                      description: Secrets for pulling a Job's images. Each team's
+                        namespace must have them.
+                      items:
+                        type: string
+                      type: array
+                    memory:
+                      description: The memory limit of a Job. The default is 512Mi.
+                      type: string
+                    podAnnotations:
+                      additionalProperties:
+                        type: string
+                      description: Annotations for a Job's pod.
+                      type: object
+                    podLabels:
+                      additionalProperties:
+                        type: string
+                      description: Labels for a Job's pod, such as one that keeps
+                        a mesh's sidecar out.
+                      type: object
+                    runAsUser:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: The ID of the user of a Job's pod, or Auto if the
+                        cluster assigns one, as OpenShift does. The default is 65532.
+                      x-kubernetes-int-or-string: true
+                    scratch:
+                      description: The most disk space that a trial restore takes
+                        on the node. The default is 8Gi.
+                      type: string
+                    timeoutMinutes:
+                      description: A Job that takes longer is ended, and fails. The
+                        default is 360.
+                      format: int32
+                      type: integer
+                  type: object
                 namespaces:
                   description: Names of namespaces, in which * and ? are wildcards.
                   items:
@@ -119,6 +222,12 @@ spec:
                   description: The namespace of the CloudNativePG operator, which
                     must reach each server. The default is cnpg-system.
                   type: string
+                recoveryDays:
+                  description: |-
+                    For how many days a database can go back to any second, unless its order has recoveryDays. The default is 7.
+                    If you set it, orders are refused while the cluster lacks the plugin or ObjectBucket.
+                  format: int32
+                  type: integer
                 sizes:
                   additionalProperties:
                     description: A CNPGSize is what each server of a database gets.

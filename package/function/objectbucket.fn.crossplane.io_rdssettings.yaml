@@ -113,6 +113,11 @@ spec:
             - kind
             - name
             type: object
+          recoveryDays:
+            description: For how many days a database can go back to any second, unless
+              its order has recoveryDays. The default is 7.
+            format: int32
+            type: integer
           sizes:
             additionalProperties:
               description: An RDSSize is what a database gets.
@@ -200,6 +205,11 @@ spec:
                   - kind
                   - name
                   type: object
+                recoveryDays:
+                  description: For how many days a database can go back to any second,
+                    unless its order has recoveryDays. The default is 7.
+                  format: int32
+                  type: integer
                 sizes:
                   additionalProperties:
                     description: An RDSSize is what a database gets.

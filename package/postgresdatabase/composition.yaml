@@ -18,3 +18,5 @@ spec:
         apiVersion: objectbucket.fn.crossplane.io/v1beta1
         kind: CNPGSettings
         environmentConfig: postgresdatabase-cnpg
+        # A Job copies its program from the function's image.
+        jobImage: registry.example.com/platform/function-objectbucket:v0.1.0

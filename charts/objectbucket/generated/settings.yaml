@@ -31,7 +31,18 @@ BackupScheduleSettings:
 CNPGSettings:
   costCenters: {}
   images: {}
+  jobImage: {}
+  jobs:
+    caBundle: {}
+    imagePullSecrets: {}
+    memory: {}
+    podAnnotations: {}
+    podLabels: {}
+    runAsUser: {}
+    scratch: {}
+    timeoutMinutes: {}
   operatorNamespace: {}
+  recoveryDays: {}
   sizes:
     '*':
       cpu: {}
@@ -41,8 +52,19 @@ CNPGSettings:
   tenants:
     costCenters: {}
     images: {}
+    jobImage: {}
+    jobs:
+      caBundle: {}
+      imagePullSecrets: {}
+      memory: {}
+      podAnnotations: {}
+      podLabels: {}
+      runAsUser: {}
+      scratch: {}
+      timeoutMinutes: {}
     namespaces: {}
     operatorNamespace: {}
+    recoveryDays: {}
     sizes:
       '*':
         cpu: {}
@@ -98,6 +120,7 @@ RDSSettings:
   providerConfigRef:
     kind: {}
     name: {}
+  recoveryDays: {}
   sizes:
     '*':
       instanceClass: {}
@@ -115,6 +138,7 @@ RDSSettings:
     providerConfigRef:
       kind: {}
       name: {}
+    recoveryDays: {}
     sizes:
       '*':
         instanceClass: {}

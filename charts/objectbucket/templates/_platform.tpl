@@ -29,6 +29,14 @@ each document to the path in its "# File:" line.
     {{- fail "backupschedule.enabled needs buckets for the backups: set objectbucket.enabled to true" -}}
   {{- end -}}
 
+  {{- $archives := and $p.backend.cnpg $p.backend.cnpg.settings.recoveryDays -}}
+  {{- if and $archives (not $p.packaging) (not $p.api.objectbucket.enabled) -}}
+    {{- fail "postgresdatabase.enabled needs buckets for the archives: set objectbucket.enabled to true, or postgresdatabase.settings.recoveryDays to 0" -}}
+  {{- end -}}
+  {{- if and $archives $p.backend.aws (not $p.packaging) (eq (first $p.api.objectbucket.backendNames) "aws") (not $p.backend.aws.settings.podIdentity) -}}
+    {{- fail "postgresdatabase.enabled needs objectbucket.settings.podIdentity, so that the servers reach their archives: set it, or set postgresdatabase.settings.recoveryDays to 0" -}}
+  {{- end -}}
+
   {{- $tenants := (first $p.api.tenantnamespace.backends).settings -}}
   {{- range $rules := prepend ($tenants.tenants | default list) $tenants -}}
     {{- if and $p.api.tenantnamespace.enabled $rules.podIdentity (not $p.packaging) -}}
@@ -84,6 +92,8 @@ each document to the path in its "# File:" line.
   {{- range $field, $value := set (deepCopy ($root.Values.shared | default dict)) "installation" $root.Values.installation -}}
     {{- if hasKey $b.fields $field }}{{ $_ := set $settings $field $value }}{{ end -}}
   {{- end -}}
+  {{- /* With this set, an order waits for the plugin. In a rebuilt cluster it would otherwise start empty. */ -}}
+  {{- if eq $b.name "cnpg" }}{{ $_ := set $settings "recoveryDays" 7 }}{{ end -}}
   {{- $common := $values.settings | default dict -}}
   {{- if $api.hasChoice -}}
     {{- include "checkFields" (list $common $b.fields (print $api.name ".settings") $api.name $b.name) -}}

@@ -20,6 +20,11 @@
 
   kubectl apply --server-side -f https://raw.githubusercontent.com/cloudnative-pg/cloudnative-pg/release-1.31/releases/cnpg-1.31.0.yaml` -}}
     {{- end -}}
+    {{- if and .settings.recoveryDays (not ($served.Has "barmancloud.cnpg.io/v1")) -}}
+      {{- $missing = append $missing `CloudNativePG's barman-cloud plugin is missing, and databases need it for their archives. With cert-manager, run this. Without it, see "Install" in docs/recovery.md:
+
+  kubectl apply -f https://github.com/cloudnative-pg/plugin-barman-cloud/releases/download/v0.15.0/manifest.yaml` -}}
+    {{- end -}}
     {{- $hasClass := .settings.storageClass -}}
     {{- range (lookup "storage.k8s.io/v1" "StorageClass" "" "").items -}}
       {{- $isDefault := eq (dig "metadata" "annotations" "storageclass.kubernetes.io/is-default-class" "" .) "true" -}}

@@ -46,11 +46,12 @@ spec:
           annotations:
             summary: "Orders have reported {{`{{ $labels.reason }}`}} for an hour. kubectl get {{`{{ $labels.kind | toLower }}`}} -A shows which."
         - alert: BackupFailed
-          expr: sum(rate(objectbucket_function_runs_total{kind="BackupSchedule", reason="BackupFailed"}[5m])) > 0
+          # An order that has failed runs every two minutes, on any of the function's pods.
+          expr: time() - max by (kind, order) (objectbucket_order_backup_failed_timestamp_seconds) < 300
           for: 10m
           labels: {severity: critical}
           annotations:
-            summary: A backup has failed or is overdue. kubectl get backupschedules -A shows which, and its Provisioned condition names the Job.
+            summary: "A backup of the {{`{{ $labels.kind }} {{ $labels.order }}`}} has failed or is overdue. Its Provisioned condition has the cause."
         - alert: ObjectBucketResourcesUnsynced
           expr: >-
             max by (gvk) (

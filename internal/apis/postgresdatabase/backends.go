@@ -35,7 +35,7 @@ func backendOf(req *xr.Request) (has, selected *backend.Backend) {
 			referred = b
 		}
 		for key, r := range req.Observed {
-			if t, isIts := b.TypeOf(key); isIts && req.Earlier[key] == nil && t.Is(xr.TypeOf(r.GetResource())) {
+			if t, isIts := b.TypeOf(key); isIts && req.Earlier[key] == nil && matches(t, r.GetResource()) {
 				observed = b
 			}
 		}
@@ -71,15 +71,24 @@ func typeOf(b *backend.Backend, key string) (xr.Type, bool) {
 	}
 }
 
+// matches takes any group for a type that has none, which is another kind of order.
+func matches(t xr.Type, resource *structpb.Struct) bool {
+	if t.APIVersion == "" {
+		return t.Kind == xr.KindOf(resource)
+	}
+	return t.Is(xr.TypeOf(resource))
+}
+
 // staysWithDatabase reports whether retention keeps the resource of a key.
 func staysWithDatabase(key string) bool {
-	return key != keySecret && key != keyUsage && key != keyRestoreSecret && !isRestoreJob(key)
+	isOfRestore := key == keyRestoreSecret || isRestoreJob(key)
+	return key != keySecret && key != keyUsage && !isOfRestore && !backend.IsTemporary(key)
 }
 
 // Composes reports whether a resource is this API's.
 func Composes(key string, resource *structpb.Struct) bool {
 	return slices.ContainsFunc(backends, func(b *backend.Backend) bool {
 		t, isOurs := typeOf(b, key)
-		return isOurs && t.Is(xr.TypeOf(resource))
+		return isOurs && matches(t, resource)
 	})
 }

@@ -18,18 +18,20 @@ type side struct {
 	exists, retains, isProtected bool
 	// backup words restoreFrom.
 	backup string
+	// copiers are the namespaces in allowRestoreTo.
+	copiers []string
 }
 
 func sideOf(state change.State) side {
 	o, _ := order.Parse(state.Order, costcenter.Any, xr.InCluster)
-	s := side{retains: o.Spec.Retains(), isProtected: o.Spec.DeletionProtection}
+	s := side{retains: o.Spec.Retains(), isProtected: o.Spec.DeletionProtection, copiers: o.Spec.AllowRestoreTo}
 	if from := o.Spec.RestoreFrom; from != nil {
 		s.backup = from.Backup()
 	}
 	for _, b := range backends {
 		objects := xr.Objects{}
 		for key, resource := range state.Resources {
-			if t, isIts := b.TypeOf(key); isIts && t.Is(xr.TypeOf(resource)) {
+			if t, isIts := b.TypeOf(key); isIts && matches(t, resource) {
 				objects[key] = new(xr.ReadObject(resource))
 			}
 		}
@@ -58,6 +60,7 @@ func Compare(before, after change.State) (changes change.List, faults fault.List
 	default:
 		compareProtection(&changes, old, now)
 		compareServer(&changes, old, now)
+		compareRecovery(&changes, old, now)
 	}
 	return changes, faults
 }
@@ -72,6 +75,10 @@ func describe(changes *change.List, s side) {
 		changes.Addf(change.NoRisk, "It starts with %s, unless it already has data.", s.backup)
 	}
 	changes.Addf(change.NoRisk, "%s", s.standby())
+	changes.Addf(change.NoRisk, "%s", s.recovery())
+	for _, namespace := range s.copiers {
+		changes.Addf(change.NoRisk, mayCopy, namespace)
+	}
 	for _, client := range s.Clients {
 		changes.Addf(change.NoRisk, "It accepts connections from %s.", client)
 	}
@@ -88,6 +95,30 @@ func (s side) standby() string {
 		return "A standby takes over if the server fails."
 	}
 	return "The server has no standby."
+}
+
+const mayCopy = "Orders in the namespace %s can copy all its data."
+
+func (s side) recovery() string {
+	switch s.RecoveryDays {
+	case 0:
+		return "It cannot go back in time."
+	case 1:
+		return "It can go back to any second of the last day."
+	default:
+		return "It can go back to any second of the last " + strconv.Itoa(int(s.RecoveryDays)) + " days."
+	}
+}
+
+func compareRecovery(changes *change.List, old, now side) {
+	hadRecovery, hasRecovery := old.RecoveryDays > 0, now.RecoveryDays > 0
+	switched := now.recovery() + " " + now.RecoverySwitch
+	changes.Protection(hadRecovery, hasRecovery, switched, switched)
+	if hadRecovery && hasRecovery && old.RecoveryDays != now.RecoveryDays {
+		changes.Addf(change.DeletesData.If(now.RecoveryDays < old.RecoveryDays), "%s Before, it was %d.",
+			now.recovery(), old.RecoveryDays)
+	}
+	changes.Access(old.copiers, now.copiers, mayCopy, "Orders in the namespace %s can no longer copy it.")
 }
 
 func (s side) onDelete() string {

@@ -36,10 +36,14 @@ func (in *inputs) reportOnHold(p xr.Progress) xr.Report {
 	if health.IsDown && in.hasPublished() {
 		report.Notes = []string{isDown}
 	}
+	report.Notes = append(report.Notes, in.state.Recovery(in.own).Failures...)
 	return report
 }
 
 func (in *inputs) Tighten(key string, o *xr.Object) *structpb.Struct {
+	if backend.IsTemporary(key) {
+		return in.state.Tighten(key, o, backend.HoldOptions{})
+	}
 	if !staysWithDatabase(key) {
 		return in.withPassword(key, o.Keep())
 	}
@@ -69,7 +73,7 @@ func (in *inputs) withPassword(key string, manifest *structpb.Struct) *structpb.
 func (in *inputs) OnDelete(key string, d xr.Desired) xr.OnDelete {
 	deletes := func(o *xr.Object) bool { return o != nil && in.backend.Describe(xr.Objects{key: o}).ProviderDeletes }
 	switch {
-	case !staysWithDatabase(key):
+	case !staysWithDatabase(key), d.Observed != nil && in.state.Withdraws(key, d.Observed):
 		return ""
 	case deletes(d.Observed) || deletes(new(xr.ReadObject(d.Manifest))):
 		return xr.Delete

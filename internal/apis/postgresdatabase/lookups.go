@@ -70,7 +70,7 @@ func lookUp(req *xr.Request) *inputs {
 
 // Crossplane may read pods, on RDS, only where BackupSchedule is installed.
 func (in *inputs) lookUpRestore(l *xr.Lookups, found xr.Objects) {
-	o, from := in.order, in.order.Spec.RestoreFrom
+	o, from := in.order, in.order.Spec.Schedule()
 	if from == nil || in.Faults.Has("spec.restoreFrom") || in.restoredIn(found[in.backend.DatabaseKey]) != "" ||
 		!o.SiblingIsServed(l, "backupschedules") {
 		return

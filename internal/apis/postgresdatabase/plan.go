@@ -13,10 +13,10 @@ import (
 // plan adds to the backend's plan what every database has. It returns nil if it finds faults.
 func plan(in *inputs) *xr.Plan {
 	p := in.state.Plan(in.own, &in.Faults)
-	if !in.Faults.Any() {
+	if p != nil {
 		in.addRestore(p, &in.Faults)
 	}
-	if in.Faults.Any() {
+	if p == nil || in.Faults.Any() {
 		return nil
 	}
 	if !in.withholdsSecret() {

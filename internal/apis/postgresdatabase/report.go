@@ -24,7 +24,7 @@ func (in *inputs) explain(p *backend.Plan) {
 	if p.IsDown && in.hasPublished() {
 		// A planned restart is no failure.
 		down := strings.Join(slices.Concat([]string{isDown}, p.Failures, p.Hints), " ")
-		p.Causes = []xr.Condition{{Reason: xr.ProviderError, Message: down, IsPassing: len(p.Failures) == 0}}
+		p.Causes = append(p.Causes, xr.Condition{Reason: xr.ProviderError, Message: down, IsPassing: len(p.Failures) == 0})
 	} else if len(p.Failures) > 0 {
 		p.Say(xr.ProviderError, p.Failures...)
 	}
@@ -34,7 +34,8 @@ func (in *inputs) explain(p *backend.Plan) {
 	p.IsNew = !in.hasPublished()
 	p.Remarks = append(p.Remarks, "The Secret appears when the database is usable, with its real host and a generated password.")
 	p.Report = func(progress xr.Progress) xr.Report {
-		return xr.Report{Status: pbstruct.Encode(in.status(progress, p.Connection != nil)), IsUsable: p.Connection != nil}
+		isUsable := p.Connection != nil
+		return xr.Report{Status: pbstruct.Encode(in.status(progress, isUsable)), IsUsable: isUsable, RunAgainIn: p.RunAgainIn}
 	}
 }
 
@@ -47,6 +48,8 @@ func (in *inputs) status(p xr.Progress, isUsable bool) order.Status {
 		Database: in.presence(), Host: has.Host, Version: has.Version, StorageGi: has.StorageGi, Region: has.Region,
 	}
 	s.AdminSecretName = in.adminSecretName()
+	recovery := in.state.Recovery(in.own)
+	s.Recovery, s.RestoredFrom = recovery.Status, recovery.RestoredFrom
 	if b := in.restoreReport().Restored; b != nil {
 		s.RestoredFrom = &order.RestoredFrom{Snapshot: b.ID, Time: b.Time.Format(time.RFC3339)}
 	}

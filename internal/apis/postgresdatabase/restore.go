@@ -56,7 +56,7 @@ func (in *inputs) restoredIn(database *xr.Object) string {
 // awaitsRestore reports whether the Job has yet to fill the database, or to find data in it.
 // Nothing else is proof of data.
 func (in *inputs) awaitsRestore() bool {
-	return in.order.Spec.RestoreFrom != nil && in.order.IsInCluster() &&
+	return in.order.Spec.Schedule() != nil && in.order.IsInCluster() &&
 		in.restoredIn(in.own[in.backend.DatabaseKey]) == ""
 }
 
@@ -86,7 +86,7 @@ func (in *inputs) restoreReport() (r backups.Report) {
 // addRestore holds a plan's connection back until the restore has ended.
 func (in *inputs) addRestore(p *backend.Plan, faults *fault.List) {
 	restored, said := in.restoredIn(in.own[in.backend.DatabaseKey]), in.restoreReport()
-	switch from := in.order.Spec.RestoreFrom; {
+	switch from := in.order.Spec.Schedule(); {
 	case from == nil:
 	case !in.order.IsInCluster():
 		p.Remarks = append(p.Remarks, "In a cluster, a Job restores the backup before the Secret appears.")
@@ -100,7 +100,7 @@ func (in *inputs) addRestore(p *backend.Plan, faults *fault.List) {
 				xr.Resource{Key: key, Manifest: in.own[key].Keep(), Observed: in.own[key], Confirmed: true})
 		}
 	case restored != "":
-		p.Notes = append(p.Notes, "Nothing was restored for this order, because the database already had data.")
+		p.Notes = append(p.Notes, backend.HadData)
 	default:
 		restored = in.restore(p, &said, faults)
 		p.Connection = nil

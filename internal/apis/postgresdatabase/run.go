@@ -28,7 +28,11 @@ func Run(req *xr.Request) *xr.Result {
 func (in *inputs) trusted(req *xr.Request) xr.Objects {
 	observed := xr.Objects{}
 	for key, o := range req.ObservedObjects() {
-		switch t, isOurs := typeOf(in.backend, key); {
+		t, isOurs := typeOf(in.backend, key)
+		if t.APIVersion == "" {
+			t = in.order.Sibling(t.Kind)
+		}
+		switch {
 		case isOurs && in.order.Trusts(key, o, t, backend.AnnotationOrder, &in.Untrusted):
 			observed[key] = o
 		case !isOurs && holdsData(o.Type) && req.Earlier[key] == nil:

@@ -34,6 +34,8 @@ const annotationData = "stand-in/data"
 type Operator struct {
 	// MissingImages cannot be pulled.
 	MissingImages []string
+	// Archives is nil without the plugin.
+	Archives *Archives
 
 	made int
 }
@@ -58,6 +60,7 @@ func (op *Operator) Run(c *kube.Cluster) {
 		if o := c.Objects[id]; kube.IsLive(o) {
 			r := &run{Operator: op, c: c, cluster: o, namespace: pbstruct.Text(o, "metadata", "namespace"), name: pbstruct.Text(o, "metadata", "name")}
 			r.report(r.step())
+			r.archive()
 		}
 	}
 }
@@ -89,6 +92,9 @@ const (
 
 // step does the first thing that is due, and returns the phase.
 func (r *run) step() string {
+	if r.sidecar() != "" && r.store() == nil {
+		return "Cluster cannot proceed to reconciliation due to an error while interacting with plugins"
+	}
 	if r.c.Objects[r.id("Secret", "app")] == nil {
 		r.made++
 		password := base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%s/@:%d", PasswordPrefix, r.made))
@@ -134,11 +140,13 @@ func (r *run) server(serial string) string {
 		r.c.Patch(claimID, `status: {capacity: {storage: `+size+`}}`)
 		return healthy
 	case pod == nil:
-		r.c.Create(`{apiVersion: v1, kind: Pod, metadata: ` + r.metadata(serial, "") + `, spec: {containers: [` + container + `]}}`)
+		r.c.Create(`{apiVersion: v1, kind: Pod, metadata: ` + r.metadata(serial, "") + `,
+			spec: {containers: [` + container + `], initContainers: [` + r.sidecar() + `]}}`)
 		role := map[bool]string{true: "primary", false: "replica"}[serial == "1"]
 		r.c.Patch(podID, `metadata: {labels: {cnpg.io/podRole: instance, cnpg.io/instanceRole: `+role+`}}`)
 		return "Waiting for the instances to become active"
-	case !kube.Equal(pbstruct.Items(pod, "spec", "containers")[0], kube.YAML(container)), len(kube.Owners(pod)) == 0:
+	case !kube.Equal(pbstruct.Items(pod, "spec", "containers")[0], kube.YAML(container)), len(kube.Owners(pod)) == 0,
+		hasSidecar(pod) != (r.sidecar() != ""):
 		r.c.Delete(podID)
 		return "Primary instance is being restarted without a switchover"
 	case slices.Contains(r.MissingImages, image):
@@ -155,6 +163,11 @@ func (r *run) createVolume(serial, size string) (phase string) {
 	if serial == "1" {
 		r.made++
 		data, phase = fmt.Sprint("rows-", r.made), "Setting up primary"
+	}
+	if serial == "1" && pbstruct.At(r.cluster, "spec", "bootstrap", "recovery") != nil {
+		if data = r.recovered(); data == "" {
+			return phase
+		}
 	}
 	class := pbstruct.Text(r.cluster, "spec", "storage", "storageClass")
 	if class == "" {
@@ -175,8 +188,17 @@ func (r *run) report(phase string) {
 		}
 	}
 	isReady := map[bool]string{true: "True", false: "False"}[phase == healthy]
-	r.c.Patch(kube.IDOf(r.cluster),
-		fmt.Sprintf(`status: {phase: %s, instances: %d, readyInstances: %d, conditions: [{type: Ready, status: "%s"}]}`, phase, instances, ready, isReady))
+	r.c.Patch(kube.IDOf(r.cluster), fmt.Sprintf(`status: {phase: %s, instances: %d, readyInstances: %d}`, phase, instances, ready))
+	r.setCondition("Ready", isReady)
+	if ready > 0 {
+		// The first word of the rows stands for PostgreSQL's ID of the data, which a recovery keeps.
+		id, _, _ := strings.Cut(Data(r.c, r.namespace, r.name), "+")
+		r.c.Patch(kube.IDOf(r.cluster), `status: {currentPrimary: `+r.name+`-1, timelineID: 1, systemID: "`+id+`"}`)
+	}
+}
+
+func (r *run) setCondition(conditionType, status string) {
+	r.c.Put(kube.WithCondition(r.c.Objects[kube.IDOf(r.cluster)], kube.Condition{Type: conditionType, Status: status}, r.c.Now))
 }
 
 func asJSON(o *structpb.Struct) string {

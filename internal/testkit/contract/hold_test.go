@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
+	"example.com/platform/function-objectbucket/internal/testkit/cnpg"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
 	"example.com/platform/function-objectbucket/internal/testkit/simulator"
 	"example.com/platform/function-objectbucket/internal/testkit/subject"
@@ -88,6 +89,10 @@ func (x *trial) checkHold(cause string, h hold, name string, accident step) {
 	for _, id := range ids {
 		if strings.HasPrefix(id, "Usage/") && isRestored && x.mayBeACopy(cause) {
 			continue
+		}
+		if isRestored && cnpg.Life(before[id]) != cnpg.Life(x.c.Objects[id]) {
+			// A restored Cluster may be a copy, so it stops writing to the archive.
+			before[id] = kube.Merge(before[id], kube.YAML(`spec: {plugins: []}`))
 		}
 		if how := loosened(before[id], x.c.Objects[id]); how != "" {
 			x.failf("%s %s", id, how)

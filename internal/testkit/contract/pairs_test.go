@@ -15,7 +15,7 @@ import (
 )
 
 var pairs = []*pair{
-	bucketOnAWS(), bucketOnMinIO(), databaseOnCNPG(), databaseOnRDS(), tenant(), configMapSync(), schedule(),
+	bucketOnAWS(), bucketOnMinIO(), databaseOnCNPG(), databaseWithArchive(), databaseOnRDS(), tenant(), configMapSync(), schedule(),
 }
 
 const (
@@ -168,6 +168,20 @@ func databaseOnCNPG() *pair {
 	p.situations = map[string]situation{
 		"Restarts":       {reason: "ProviderError", passes: true, steps: do(running(), p.outage, restarts, settle)},
 		"NoStorageClass": {reason: "InvalidSettings", steps: do(platform("storageClass: missing"), create(""), settle)},
+	}
+	return p
+}
+
+func databaseWithArchive() *pair {
+	p := databaseOnCNPG()
+	p.name = "archive"
+	p.start = func(x *trial) {
+		x.stores = subject.NewArchiveCluster(simulator.OnMinIO)
+		x.c = x.stores.Cluster
+		cnpg.Install(x.c).InstallPlugin(x.c)
+		x.c.AddNamespace("shop")
+		x.c.Create(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}}`)
+		x.c.Patch("EnvironmentConfig//objectbucket-minio", `data: {`+installation+`}`)
 	}
 	return p
 }

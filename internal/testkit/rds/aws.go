@@ -31,9 +31,13 @@ type Resource struct {
 	Fields *structpb.Struct
 	// Password is that of an instance's user.
 	Password string
+	// CopyOf is the ID of the instance that this one was restored from, with the commits up to CopiedAt.
+	CopyOf   string
+	CopiedAt time.Time
 
 	// An instance is being created, or optimises its disk, until these times.
 	creating, optimizing time.Time
+	backedUpSince        time.Time
 }
 
 // Text returns a string of the resource.
@@ -57,6 +61,8 @@ type Call struct {
 type AWS struct {
 	// OptimizeTime is how long an instance refuses more storage after it has got some.
 	OptimizeTime time.Duration
+	// LogInterval is how often RDS saves an instance's log.
+	LogInterval time.Duration
 
 	mu        sync.Mutex
 	resources []*Resource
@@ -77,7 +83,10 @@ type snapshot struct {
 }
 
 func newAWS() *AWS {
-	return &AWS{OptimizeTime: 6 * time.Hour, snapshots: map[snapshot]string{}, vpcs: map[string]string{}, lost: map[string]bool{}, failures: map[string]string{}}
+	return &AWS{
+		OptimizeTime: 6 * time.Hour, LogInterval: 5 * time.Minute,
+		snapshots: map[snapshot]string{}, vpcs: map[string]string{}, lost: map[string]bool{}, failures: map[string]string{},
+	}
 }
 
 // All returns the resources of a kind, the oldest first.

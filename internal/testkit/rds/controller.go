@@ -179,6 +179,9 @@ func (p *Provider) step(c *kube.Cluster, o, config *structpb.Struct, j *job) (*s
 	if op != nil {
 		j.running = op
 	}
+	if verb == simulator.Create && err == nil {
+		c.Put(pbstruct.SetText(c.Objects[id], c.Now.Format(time.RFC3339), "metadata", "annotations", "crossplane.io/external-create-succeeded"))
+	}
 	j.hasFailed = err != nil
 	if o = pbstruct.SetObject(o, withObservation(o, seen, c.Now), "status"); ready.Reason != "" {
 		o = kube.WithCondition(o, ready, c.Now)

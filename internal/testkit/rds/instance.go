@@ -41,6 +41,9 @@ func majorOf(version string) int {
 
 func createInstance(q *request, r *Resource) error {
 	r.Fields, r.Password = kube.Merge(instanceDefaults, r.Fields), q.password
+	if err := restoreInstance(q, r); err != nil {
+		return err
+	}
 	name := r.Text("identifier")
 	switch {
 	case q.instanceNamed(q.Place, name) != nil:
@@ -53,7 +56,7 @@ func createInstance(q *request, r *Resource) error {
 	if err := cmp.Or(checkInstance(q, r), setSpeed(r, r.Number("iops"), r.Number("storageThroughput"))); err != nil {
 		return err
 	}
-	r.ID, r.creating = q.newID("db-%026d"), q.now.Add(createTime)
+	r.ID, r.creating, r.backedUpSince = q.newID("db-%026d"), q.now.Add(createTime), q.now
 	major := strconv.Itoa(majorOf(r.Text("engineVersion")))
 	r.Fields = kube.Merge(pbstruct.Encode(struct {
 		Zone        string `json:"availabilityZone"`
@@ -176,6 +179,9 @@ func updateInstance(q *request, r, was *Resource) error {
 	if err := cmp.Or(checkInstance(q, r), changeStorage(q, r, was)); err != nil {
 		return err
 	}
+	if q.has("backupRetentionPeriod") {
+		r.backedUpSince = earliestRestorable(was, q.now)
+	}
 	if q.has("engineVersion") {
 		r.Fields = pbstruct.SetText(r.Fields, actualVersion(r.Text("engineVersion")), "engineVersionActual")
 	}
@@ -255,13 +261,13 @@ func statusOf(r *Resource, now time.Time) string {
 }
 
 // describeInstance is what a read returns. An instance has no address while it is created.
-func describeInstance(r *Resource, now time.Time) *structpb.Struct {
+func (a *AWS) describeInstance(r *Resource, now time.Time) *structpb.Struct {
 	fields := pbstruct.SetText(r.Fields, statusOf(r, now), "status")
 	if now.Before(r.creating) {
 		return pbstruct.Without(fields, "address")
 	}
 	if r.Number("backupRetentionPeriod") > 0 {
-		fields = pbstruct.SetText(fields, now.UTC().Truncate(5*time.Minute).Format(time.RFC3339), "latestRestorableTime")
+		fields = pbstruct.SetText(fields, a.latestRestorable(now).Format(time.RFC3339), "latestRestorableTime")
 	}
 	return pbstruct.SetText(fields, fmt.Sprint(r.Text("address"), ":", r.Number("port")), "endpoint")
 }

@@ -46,7 +46,8 @@ type schema struct {
 	delete func(q *request, r *Resource) error
 }
 
-var instanceLocals = strings.Fields("allowMajorVersionUpgrade applyImmediately deleteAutomatedBackups finalSnapshotIdentifier skipFinalSnapshot")
+var instanceLocals = strings.Fields(`allowMajorVersionUpgrade applyImmediately deleteAutomatedBackups finalSnapshotIdentifier
+	restoreToPointInTime skipFinalSnapshot`)
 
 var schemas = map[string]*schema{
 	Instance: {
@@ -54,12 +55,12 @@ var schemas = map[string]*schema{
 			allowMajorVersionUpgrade: false, applyImmediately: false, autoMinorVersionUpgrade: true, copyTagsToSnapshot: false,
 			deleteAutomatedBackups: true, deletionProtection: false, enabledCloudwatchLogsExports: [], finalSnapshotIdentifier: "",
 			iamDatabaseAuthenticationEnabled: false, maxAllocatedStorage: 0, monitoringInterval: 0, performanceInsightsEnabled: false,
-			publiclyAccessible: false, skipFinalSnapshot: false, storageEncrypted: false, tags: {}}`),
+			publiclyAccessible: false, restoreToPointInTime: {}, skipFinalSnapshot: false, storageEncrypted: false, tags: {}}`),
 		computed: strings.Fields(`allocatedStorage availabilityZone backupRetentionPeriod backupTarget backupWindow caCertIdentifier
 			databaseInsightsMode dbName dbSubnetGroupName engine engineLifecycleSupport engineVersion identifier instanceClass iops kmsKeyId
 			licenseModel maintenanceWindow multiAz networkType optionGroupName parameterGroupName port region storageThroughput storageType
 			username vpcSecurityGroupIds`),
-		replaces:  strings.Fields("availabilityZone backupTarget dbName engine kmsKeyId region storageEncrypted username"),
+		replaces:  strings.Fields("availabilityZone backupTarget dbName engine kmsKeyId region restoreToPointInTime storageEncrypted username"),
 		local:     instanceLocals,
 		neverLate: strings.Fields("availabilityZone dbName"),
 		create:    createInstance, update: updateInstance, delete: deleteInstance,

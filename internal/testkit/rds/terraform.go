@@ -66,7 +66,7 @@ func (a *AWS) read(kind, account string, old *state, now time.Time) *state {
 	}
 	fields := r.Fields
 	if kind == Instance {
-		fields = describeInstance(r, now)
+		fields = a.describeInstance(r, now)
 		// A major version alone stays in the state. Otherwise that has the version in use.
 		if actual, given := r.Text("engineVersionActual"), pbstruct.Text(old.fields, "engineVersion"); strings.HasPrefix(actual, given+".") {
 			fields = pbstruct.SetText(fields, given, "engineVersion")

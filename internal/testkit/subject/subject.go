@@ -49,6 +49,15 @@ func NewCNPGCluster() *kube.Cluster {
 	return newKube(postgresdatabase.Type.Kind, postgresdatabase.Run, "postgresdatabase-cnpg", "kind: CNPGSettings")
 }
 
+// NewArchiveCluster is NewCNPGCluster that also serves ObjectBuckets, as the chart installs it. It has no plugin.
+func NewArchiveCluster(buckets simulator.Backend) *simulator.World {
+	w := simulator.Install(kube.New(), buckets)
+	Serve(w)
+	serve(w.Cluster, postgresdatabase.Type.Kind, postgresdatabase.Run, "postgresdatabase-cnpg", "kind: CNPGSettings, jobImage: example.com/function:v1")
+	w.Install("objectbuckets.platform.example.com")
+	return w
+}
+
 // NewRDSCluster returns a cluster that serves PostgresDatabases on RDS. It has no provider.
 func NewRDSCluster() *kube.Cluster {
 	return newKube(postgresdatabase.Type.Kind, postgresdatabase.Run, "postgresdatabase-aws", "kind: RDSSettings, defaultRegion: eu-central-1")

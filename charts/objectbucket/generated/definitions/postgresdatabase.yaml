@@ -35,6 +35,16 @@ spec:
           spec:
             description: What the team asks for.
             properties:
+              allowRestoreTo:
+                description: The other namespaces whose orders may copy this database
+                  with restoreFrom.
+                items:
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: set
               costCenter:
                 description: 'Who pays: 4 to 6 digits, in quotes.'
                 maxLength: 6
@@ -52,6 +62,13 @@ spec:
                 description: Keeps a standby that has every committed row, and takes
                   over if the server fails.
                 type: boolean
+              recoveryDays:
+                description: For how many days the database can go back to any second.
+                  0 switches that off. The platform's default is usually 7.
+                format: int32
+                maximum: 35
+                minimum: 0
+                type: integer
               region:
                 description: The AWS region, only for RDS. The default is the same
                   as for a bucket. You cannot change it later.
@@ -60,16 +77,33 @@ spec:
                 - eu-west-1
                 type: string
               restoreFrom:
-                description: Fills a new database from a backup, once. You cannot
-                  add it later.
+                description: Fills a new database from a backup or from another database,
+                  once. You cannot add it later.
                 properties:
                   backupSchedule:
-                    description: The BackupSchedule that has made it, in this namespace.
+                    description: The BackupSchedule that has made the backup, in this
+                      namespace.
                     maxLength: 253
                     type: string
                     x-kubernetes-validations:
                     - message: write the name of a BackupSchedule in this namespace
                       rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+                  database:
+                    description: The PostgresDatabase to copy. In the cluster, it
+                      may be gone.
+                    maxLength: 47
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write the name of a PostgresDatabase
+                      rule: self.matches('^[a-z]([a-z0-9-]*[a-z0-9])?$')
+                  namespace:
+                    description: That database's namespace, if it is another. Its
+                      allowRestoreTo must list this one.
+                    maxLength: 63
+                    type: string
+                    x-kubernetes-validations:
+                    - message: write the name of a namespace
+                      rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                   snapshot:
                     description: The ID of restic's snapshot, in quotes. The default
                       is the latest good one that has rows.
@@ -80,15 +114,22 @@ spec:
                         in quotes'
                       rule: self.matches('^[0-9a-f]{8,64}$')
                   time:
-                    description: Takes the last good backup up to this time, such
-                      as "2027-01-02T14:02:00Z".
+                    description: |-
+                      Such as "2027-01-02T14:02:00Z". A database gives what was committed before this time, and by default all.
+                      A schedule gives its last good backup up to it.
                     format: date-time
                     maxLength: 40
                     type: string
-                required:
-                - backupSchedule
                 type: object
                 x-kubernetes-validations:
+                - message: write either backupSchedule or database
+                  rule: has(self.backupSchedule) != has(self.database)
+                - fieldPath: .snapshot
+                  message: 'is only for backupSchedule: write time instead'
+                  rule: '!has(self.snapshot) || !has(self.database)'
+                - fieldPath: .namespace
+                  message: 'is only for database: remove it'
+                  rule: '!has(self.__namespace__) || has(self.database)'
                 - fieldPath: .time
                   message: 'cannot be used with snapshot: remove one of the two'
                   rule: '!has(self.snapshot) || !has(self.time)'
@@ -160,17 +201,40 @@ spec:
                   absent while Provisioned is false.
                 format: int64
                 type: integer
+              recovery:
+                description: It is absent if the database has no recovery.
+                properties:
+                  archiving:
+                    description: Whether new commits reach the archive.
+                    type: boolean
+                  from:
+                    description: The earliest time for restoreFrom. It is absent until
+                      the first base backup.
+                    format: date-time
+                    type: string
+                  lastTestTime:
+                    description: When the archive last passed its test. RDS has no
+                      such test.
+                    format: date-time
+                    type: string
+                type: object
               region:
                 description: The database's region, on RDS.
                 type: string
               restoredFrom:
-                description: The backup that spec.restoreFrom has restored.
+                description: What spec.restoreFrom has restored, or what the order
+                  has come back from.
                 properties:
+                  database:
+                    description: The namespace and name of the database whose archive
+                      it was.
+                    type: string
                   snapshot:
-                    description: The backup's ID.
+                    description: The ID of a schedule's backup.
                     type: string
                   time:
-                    description: The moment that the backup shows.
+                    description: The moment that the backup shows. From an archive,
+                      it is that of the last commit.
                     format: date-time
                     type: string
                 type: object

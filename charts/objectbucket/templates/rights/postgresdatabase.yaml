@@ -10,7 +10,7 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
-  # A restore's Job stays with its order, also when BackupSchedule is removed. Only that API lets Crossplane create one.
+  # A restore's Job stays with its order, also when BackupSchedule is removed.
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, watch, update, patch, delete]
@@ -33,6 +33,16 @@ rules:
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
     verbs: [get, list, watch, create, patch]
+  # These make up a database's archive. Its bucket is an order, for which Crossplane has the rights.
+  - apiGroups: [barmancloud.cnpg.io, postgresql.cnpg.io]
+    resources: [objectstores, scheduledbackups]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [create]
   # The function refuses what the quota or the disk has no room for, and says why a server does not start.
   - apiGroups: [""]
     resources: [pods, persistentvolumeclaims, resourcequotas]
@@ -51,7 +61,8 @@ rules:
     verbs: [get, list, watch, create, update, patch, delete]
   # The rest is read-only, because anyone who can write it can bypass the API.
   {{- if $p.backend.cnpg }}
-  - {apiGroups: [postgresql.cnpg.io], resources: [clusters], verbs: [get, list, watch]}
+  - {apiGroups: [postgresql.cnpg.io], resources: [clusters, backups, scheduledbackups], verbs: [get, list, watch]}
+  - {apiGroups: [barmancloud.cnpg.io], resources: [objectstores], verbs: [get, list, watch]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, list, watch]}
   {{- end }}
   {{- if $p.backend.rds }}

@@ -2,6 +2,9 @@
 package backend
 
 import (
+	"strings"
+	"time"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
@@ -24,6 +27,12 @@ const (
 	Port         = 5432
 )
 
+// KeyTemporary starts the key of a resource that the database does not need. It is never retained.
+const KeyTemporary = "temporary-"
+
+// IsTemporary reports whether a key starts with that.
+func IsTemporary(key string) bool { return strings.HasPrefix(key, KeyTemporary) }
+
 // A Backend is one way to run a database. All that it composes is retained together.
 type Backend struct {
 	// Label is the value of the label backend on its Composition.
@@ -38,7 +47,7 @@ type Backend struct {
 	IsUndeletable bool
 	// Admin is nil if the application's user is the only one.
 	Admin *Admin
-	// TypeOf returns the type of a key, unless the key is not this backend's.
+	// TypeOf returns the type of a key, unless the key is not this backend's. Another kind of order has only its kind.
 	TypeOf func(key string) (xr.Type, bool)
 	// ReadSettings starts a run. It fills in the shared settings, to which the state may add faults later.
 	ReadSettings func(req *xr.Request, shared *xr.Settings) State
@@ -61,6 +70,7 @@ type State interface {
 	LookUp(l *xr.Lookups, o *order.Order, found xr.Objects)
 	// Plan is called with all answers, sound settings and a sound order. Own has the order's objects.
 	// The caller has compared the order's version, storage and region with those of the database.
+	// It returns nil if it finds faults, which may be in the settings.
 	Plan(own xr.Objects, faults *fault.List) *Plan
 
 	// The rest is also called while answers are missing, or with faulty settings.
@@ -68,6 +78,7 @@ type State interface {
 	// IsCopy reports whether an object that names the order was made by another installation.
 	IsCopy(o *xr.Object) bool
 	Health(own xr.Objects) Health
+	Recovery(own xr.Objects) Recovery
 	// Tighten is as in xr.API.
 	Tighten(key string, o *xr.Object, options HoldOptions) *structpb.Struct
 	// Withdraws reports whether an object gives access that has ended.
@@ -93,6 +104,8 @@ type Plan struct {
 	MayHaveLostData bool
 	// HasCA tells the commands, which get no Connection, that it would have a CA.
 	HasCA bool
+	// RunAgainIn is as in xr.Result.
+	RunAgainIn time.Duration
 }
 
 // Health says whether applications can use a database now.
@@ -121,6 +134,9 @@ type Facts struct {
 	Region, Host       string
 	HighAvailability   bool
 	CostCenter         string
+	RecoveryDays       int32
+	// RecoverySwitch words what it costs to switch recovery on or off.
+	RecoverySwitch string
 	// Server words the CPU and the memory, and Software the exact build if that is ours to choose.
 	Server, Software string
 	// Clients words each source that can connect.

@@ -46,6 +46,8 @@ type clusterSpec struct {
 	Affinity             affinity                    `json:"affinity,omitzero"`
 	EnablePDB            bool                        `json:"enablePDB"`
 	SmartShutdownTimeout int32                       `json:"smartShutdownTimeout"`
+	Plugins              []plugin                    `json:"plugins,omitempty"`
+	External             []externalCluster           `json:"externalClusters,omitempty"`
 }
 
 type storage struct {
@@ -59,7 +61,8 @@ type bootstrap struct {
 		Owner         string `json:"owner"`
 		DataChecksums bool   `json:"dataChecksums"`
 		locale
-	} `json:"initdb"`
+	} `json:"initdb,omitzero"`
+	Recovery *recovery `json:"recovery,omitempty"`
 }
 
 type locale struct {
@@ -109,6 +112,10 @@ type clusterStatus struct {
 	PhaseReason    string `json:"phaseReason"`
 	Instances      int32  `json:"instances"`
 	ReadyInstances int32  `json:"readyInstances"`
+	Primary        string `json:"currentPrimary"`
+	PrimarySince   string `json:"currentPrimaryTimestamp"`
+	Timeline       int32  `json:"timelineID"`
+	SystemID       string `json:"systemID"`
 }
 
 // readCluster returns nil if there is no object.
@@ -156,9 +163,15 @@ func (s *state) manifest(want shape, isSynchronous bool) *structpb.Struct {
 		EnablePDB:            want.servers > 1,
 		SmartShutdownTimeout: shutdownSeconds,
 	}
-	first := &spec.Bootstrap.InitDB
-	first.Database, first.Owner, first.DataChecksums, first.locale = backend.DatabaseName, backend.UserName,
-		true, want.locale
+	spec.Bootstrap.Recovery, spec.External = want.recovery, want.external
+	if first := &spec.Bootstrap.InitDB; want.recovery == nil {
+		first.Database, first.Owner, first.DataChecksums, first.locale = backend.DatabaseName, backend.UserName,
+			true, want.locale
+	}
+	if want.life != "" {
+		spec.Plugins = []plugin{s.pluginFor(want.life, true)}
+		spec.PostgreSQL.Parameters["archive_timeout"] = fmt.Sprintf("%ds", archiveSeconds)
+	}
 	if isSynchronous {
 		// With the quorum, the operator promotes only a standby that is sure to have every commit.
 		spec.PostgreSQL.Synchronous = &synchronous{Method: "any", Number: 1, DataDurability: "required", FailoverQuorum: true}
@@ -177,14 +190,18 @@ func describe(resources xr.Objects) backend.Facts {
 		return backend.Facts{}
 	}
 	c := readCluster(o)
-	requests := c.Spec.Resources.Requests
+	requests, loss := c.Spec.Resources.Requests, "Its volumes go with it, and only a BackupSchedule has a copy."
+	if c.life() != "" {
+		loss = "Its volumes go with it, and its archive stays."
+	}
 	return backend.Facts{
+		RecoveryDays: recordOf(o).Days, RecoverySwitch: "The database restarts once, and open connections end.",
 		Version: versionOf(c.Spec.ImageName), StorageGi: c.storageGi(), Host: hostOf(o),
 		HighAvailability: c.Spec.Instances > 1,
 		CostCenter:       o.Metadata.Annotations[labelCostCenter], Software: c.Spec.ImageName,
 		Clients:  clientsOf(resources[keyPolicy]),
 		Server:   requests.Cpu().String() + " CPU and " + requests.Memory().String() + " of memory",
-		Loss:     "Its volumes go with it, and only a BackupSchedule has a copy.",
+		Loss:     loss,
 		Lifetime: "Its namespace cannot be deleted until its retention ends.",
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/input/v1beta1"
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/xr"
@@ -15,12 +17,30 @@ import (
 const (
 	keyCluster = "cluster"
 	keyPolicy  = "network-policy"
+
+	keyBucket   = "archive-bucket"
+	keyAccount  = "archive-account"
+	keyCA       = "archive-ca"
+	keyStore    = "archive-store"
+	keySchedule = "archive-schedule"
+
+	keySourceBucket = backend.KeyTemporary + "source-bucket"
+	keySourceSecret = backend.KeyTemporary + "source-secret"
+	// A Job cannot be changed, so its key ends in a hash of its task.
+	keyStartJob = backend.KeyTemporary + "start-"
+	keyTestJob  = backend.KeyTemporary + "test-"
 )
 
 var (
 	clusterType = xr.Type{APIVersion: "postgresql.cnpg.io/v1", Kind: "Cluster"}
 	policyType  = xr.Type{APIVersion: "networking.k8s.io/v1", Kind: "NetworkPolicy"}
-	types       = map[string]xr.Type{keyCluster: clusterType, keyPolicy: policyType}
+	bucketType  = xr.Type{Kind: objectbucket.Kind}
+	types       = map[string]xr.Type{
+		keyCluster: clusterType, keyPolicy: policyType, keyBucket: bucketType, keySourceBucket: bucketType,
+		keyAccount: {APIVersion: "v1", Kind: "ServiceAccount"}, keyCA: xr.SecretType, keySourceSecret: xr.SecretType,
+		keyStore:    {APIVersion: "barmancloud.cnpg.io/v1", Kind: "ObjectStore"},
+		keySchedule: {APIVersion: clusterType.APIVersion, Kind: "ScheduledBackup"},
+	}
 )
 
 const (
@@ -37,7 +57,7 @@ var Backend = &backend.Backend{
 	ReadSettings: readSettings, Describe: describe, Place: "for a database in the cluster",
 	Fields: fault.Fields{
 		"costCenter": nil, "size": nil, "version": nil, "storageGi": nil, "highAvailability": nil,
-		"retainOnDelete": nil, "deletionProtection": nil, "restoreFrom": nil,
+		"retainOnDelete": nil, "deletionProtection": nil, "restoreFrom": nil, "recoveryDays": nil, "allowRestoreTo": nil,
 	},
 	Admin: &backend.Admin{
 		SecretName: func(order string) string { return clusterName(order) + "-superuser" },
@@ -46,6 +66,9 @@ var Backend = &backend.Backend{
 		},
 	},
 	TypeOf: func(key string) (xr.Type, bool) {
+		if isJob(key) {
+			return job.Type, true
+		}
 		t, isOurs := types[key]
 		return t, isOurs
 	},
@@ -58,15 +81,5 @@ func clusterName(order string) string { return order + "-pg" }
 // appSecretName names the Secret in which the operator keeps the password.
 func appSecretName(order string) string { return clusterName(order) + "-app" }
 
-func (*state) Withdraws(string, *xr.Object) bool { return false }
-
 // IsCopy is never true: a Cluster reaches only the volumes beside it.
 func (*state) IsCopy(*xr.Object) bool { return false }
-
-// Tighten changes nothing but the operator's way in. A second owner is all that retention needs.
-func (s *state) Tighten(key string, o *xr.Object, _ backend.HoldOptions) *structpb.Struct {
-	if key == keyPolicy && s.shared.AreUsable() {
-		return withoutOtherOperators(o, s.settings.operatorNamespace)
-	}
-	return o.Keep()
-}

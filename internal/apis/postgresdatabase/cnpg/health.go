@@ -38,9 +38,10 @@ func (s *state) isDown(has *cluster) bool {
 	return !s.hasPrimary() || s.lacksStandby(has)
 }
 
-func (s *state) hasPrimary() bool {
-	return slices.ContainsFunc(s.pods,
-		func(p pod) bool { return p.serves() && p.Metadata.Labels[labelServerRole] == rolePrimary })
+func (s *state) hasPrimary() bool { return slices.ContainsFunc(s.pods, pod.isServingPrimary) }
+
+func (p pod) isServingPrimary() bool {
+	return p.serves() && p.Metadata.Labels[labelServerRole] == rolePrimary
 }
 
 // lacksStandby reports whether commits wait for a standby, and none runs.

@@ -3,23 +3,27 @@ package cnpg
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"example.com/platform/function-objectbucket/internal/apis/objectbucket"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/quota"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-// Every look-up of this backend is in this file. It takes at most four of Crossplane's six calls.
+// The look-ups of this backend are in this file and in source.go. They take at most Crossplane's six calls.
 
-const clusterCRD = "clusters.postgresql.cnpg.io"
+const clusterCRD, storeCRD = "clusters.postgresql.cnpg.io", "objectstores.barmancloud.cnpg.io"
 
 var (
 	podType          = xr.Type{APIVersion: "v1", Kind: "Pod"}
+	configMapType    = xr.Type{APIVersion: "v1", Kind: "ConfigMap"}
 	claimType        = xr.Type{APIVersion: "v1", Kind: "PersistentVolumeClaim"}
 	storageClassType = xr.Type{APIVersion: "storage.k8s.io/v1", Kind: "StorageClass"}
 )
@@ -29,6 +33,11 @@ type state struct {
 	order    *order.Order
 	settings settings
 	shared   *xr.Settings
+	// now is zero for the commands.
+	now time.Time
+
+	archive archiveState
+	source  sourceState
 
 	found          xr.Objects
 	password, ca   string
@@ -47,9 +56,10 @@ func (s *state) LookUp(l *xr.Lookups, o *order.Order, found xr.Objects) {
 	}
 	name := clusterName(o.Name)
 	// Crossplane would fail the whole pass over a question about a kind that is missing.
-	if found[keyCluster] == nil {
+	hasOperator := found[keyCluster] != nil
+	if !hasOperator {
 		crd := l.Named(xr.CRDType, "", clusterCRD)
-		if crd.IsEstablished() {
+		if hasOperator = crd.IsEstablished(); hasOperator {
 			l.Find(s.found, keyCluster, clusterType, o.Namespace, name)
 		} else if crd.Known && s.order.IsInCluster() {
 			s.shared.InputFaults.Addf("kind", "needs the CRD %s, which is missing: the platform team must install CloudNativePG", clusterCRD)
@@ -62,9 +72,84 @@ func (s *state) LookUp(l *xr.Lookups, o *order.Order, found xr.Objects) {
 	s.pods = readAll[pod](l.Labelled(podType, o.Namespace, labelCluster, name))
 	s.pods = slices.DeleteFunc(s.pods, func(p pod) bool { return !p.isServer() && !p.preparesVolume() })
 	s.claims = readAll[claim](l.Labelled(claimType, o.Namespace, labelCluster, name))
+	hasArchives := s.lookUpPlatform(l) && hasOperator
+	if hasArchives {
+		s.lookUpArchive(l)
+	}
 	if s.shared.AreUsable() && !l.Pending() {
 		s.lookUpRoom(l)
 		s.lookUpClass(l)
+	}
+	// Nothing above needs these, so they take no call of their own.
+	if bucket := found[keyBucket]; bucket != nil && o.IsInCluster() {
+		s.archive.origin = objectbucket.LookUpOrigin(l, bucket.Raw)
+	}
+	if hasArchives && s.copies() {
+		s.lookUpSource(l)
+	}
+}
+
+// lookUpPlatform reports whether the cluster has the archive's kinds, and Crossplane the rights for them.
+func (s *state) lookUpPlatform(l *xr.Lookups) bool {
+	if !s.order.IsInCluster() {
+		// render has an archive only if it is asked for, or given.
+		isAsked := s.order.Spec.RecoveryDays != nil || s.settings.recoveryDays != nil || s.order.Source().Name != ""
+		if !isAsked && s.found[keyStore] == nil {
+			s.archive.lacks = []string{"a cluster"}
+		}
+		return false
+	}
+	for _, needed := range []struct {
+		name        string
+		isInstalled bool
+	}{
+		{"CloudNativePG's barman-cloud plugin", l.Named(xr.CRDType, "", storeCRD).IsEstablished()},
+		{"the API ObjectBucket", s.order.SiblingIsServed(l, "objectbuckets")},
+		// The Composition that has it comes with the rights.
+		{"a Composition with jobImage", s.settings.tools.JobImage != ""},
+	} {
+		if !needed.isInstalled {
+			s.archive.lacks = append(s.archive.lacks, needed.name)
+		}
+	}
+	return len(s.archive.lacks) == 0
+}
+
+func (s *state) lookUpArchive(l *xr.Lookups) {
+	o, access := s.order, jobAccess(s.order.Name)
+	configMap := l.Named(configMapType, o.Namespace, access.ConfigMap())
+	// A retained archive is found even if the order wants none, so that it can be ended.
+	for key, name := range map[string]string{
+		keyBucket: access.Bucket, keyAccount: access.Account, keyStore: access.Bucket,
+		keyCA: caName(o.Name), keySchedule: clusterName(o.Name),
+	} {
+		t := types[key]
+		if key == keyBucket {
+			t = o.Sibling(t.Kind)
+		}
+		l.Find(s.found, key, t, o.Namespace, name)
+		isAnothers := s.found[key] != nil && s.found[key].Metadata.Annotations[backend.AnnotationOrder] == ""
+		if isAnothers && !s.archives() {
+			delete(s.found, key)
+		}
+	}
+	s.archive.place = placeIn(configMap, s.found[keyBucket])
+	s.lookUpReaders(l)
+
+	pods := l.Labelled(podType, o.Namespace, labelJob, o.Name).Objects
+	s.archive.jobs = map[string]job.Outcome{}
+	for _, raw := range l.Labelled(job.Type, o.Namespace, backend.LabelOrder, o.Name).Objects {
+		if key := xr.KeyOf(raw); isJob(key) && xr.RefTo(raw).Name == s.jobName(key) {
+			s.found[key] = cmp.Or(s.found[key], new(xr.ReadObject(raw)))
+		}
+	}
+	for key, found := range s.found {
+		if isJob(key) {
+			s.archive.jobs[key] = job.OutcomeOf(found.Raw, pods)
+		}
+	}
+	if s.copies() && o.Source().Namespace != o.Namespace {
+		l.Find(s.found, keySourceSecret, xr.SecretType, o.Namespace, sourceSecretName(o.Name))
 	}
 }
 

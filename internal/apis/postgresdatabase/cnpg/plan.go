@@ -25,6 +25,13 @@ type shape struct {
 	locale              locale
 	affinity            affinity
 	notes               []string
+
+	// life is as in archivePlanner. Each server then has the plugin's container.
+	life       string
+	hasSidecar bool
+	// These say which archive the Cluster has started from.
+	recovery *recovery
+	external []externalCluster
 }
 
 // Memory has a limit, which a tenant's quota requires. CPU has none, because that would only slow queries down.
@@ -43,11 +50,16 @@ func (w shape) disk() resource.Quantity {
 func (s *state) wanted(has *cluster, faults *fault.List) shape {
 	spec, facts := &s.order.Spec, s.stored(has)
 	want := shape{size: backend.SizeOf(spec, s.settings.sizes, faults), servers: 1, storageClass: s.settings.storageClass}
+	if point := s.point(has); point != nil {
+		facts, want.storageGi = needsOf(point), max(want.storageGi, s.usualStorage(point))
+	}
 	if spec.HighAvailability {
 		want.servers = availableServers
 	}
 	want.locale, want.affinity = newLocale, inOtherZones(clusterName(s.order.Name))
+	want.hasSidecar = s.archives()
 	if has != nil {
+		want.recovery, want.external = has.Spec.Bootstrap.Recovery, has.Spec.External
 		want.image, want.storageClass, want.locale = has.Spec.ImageName, has.Spec.Storage.StorageClass,
 			has.Spec.Bootstrap.InitDB.locale
 		// Another affinity restarts the servers, and their volumes stay in their zones.
@@ -81,9 +93,23 @@ func (s *state) wanted(has *cluster, faults *fault.List) shape {
 func (s *state) Plan(own xr.Objects, faults *fault.List) *backend.Plan {
 	o, has := own[keyCluster], readCluster(own[keyCluster])
 	want := s.wanted(has, faults)
-	if has == nil {
+	if s.checkArchive(has, faults); has == nil {
 		s.checkLeftovers(faults)
 	}
+	if s.isNew(has) && s.order.Source().Name != "" && s.order.IsInCluster() {
+		backend.CheckSource(s.order, s.source.order, s.now, faults)
+	}
+	if faults.Any() || !s.shared.AreUsable() {
+		return nil
+	}
+	p := &backend.Plan{Plan: xr.Plan{Notes: want.notes}, Health: s.Health(own), HasCA: true}
+	archive := archivePlanner{state: s, plan: p, own: own, has: has, faults: faults}
+	archive.run(&want)
+	archive.explainOrigin()
+	if want.life = archive.life; has != nil {
+		want.hasSidecar = want.life != ""
+	}
+
 	isWaiting := has == nil && s.volumesAreLeaving()
 	if !isWaiting {
 		s.checkRoom(has, want, faults)
@@ -93,27 +119,33 @@ func (s *state) Plan(own xr.Objects, faults *fault.List) *backend.Plan {
 		backend.RefusePassword(appSecretName(s.order.Name), s.passwordProblem(), faults)
 	}
 	if faults.Any() {
+		s.archive.ending = nil
 		return nil
 	}
 
-	database := xr.Resource{Key: keyCluster, Manifest: s.manifest(want, want.servers > 1), Observed: o, Blocked: isWaiting}
+	database := xr.Resource{
+		Key: keyCluster, Manifest: s.manifest(want, want.servers > 1), Observed: o, Blocked: isWaiting || !archive.mayStart,
+	}
 	if has != nil && !s.order.IsFromFiles() {
 		database.Interim = s.interim(o, has, want)
 	}
-	p := &backend.Plan{Plan: xr.Plan{Notes: want.notes}, Health: s.Health(own), HasCA: true}
+	database.Change(archive.record.addTo)
+	if has.life() != "" && want.life == "" {
+		database.Change(withoutPlugin)
+	}
 	if isWaiting {
 		p.Hints = []string{"The volumes of an earlier database of this name are still being deleted."}
 	}
 	if has != nil {
-		database.Confirmed, p.Failures, p.Hints = s.hasRolledOut(has, want), s.failures(has), s.progress(has, want)
-		p.MayHaveLostData = s.hasLostItsVolumes(has)
+		database.Confirmed, p.Hints = s.hasRolledOut(has, want), s.progress(has, want)
+		p.Failures, p.MayHaveLostData = append(p.Failures, s.failures(has)...), p.MayHaveLostData || s.hasLostItsVolumes(has)
 	}
 	policy := xr.Resource{
 		Key: keyPolicy, Manifest: networkPolicy(clusterName(s.order.Name), s.settings.operatorNamespace),
 		Observed: own[keyPolicy], Confirmed: true,
 	}
-	p.Resources = []xr.Resource{policy, database}
-	p.Remarks = []string{"A cluster first checks that the namespace's quota has room, and that the volumes can grow."}
+	p.Resources = append([]xr.Resource{policy, database}, p.Resources...)
+	p.Remarks = append(p.Remarks, "A cluster first checks that the namespace's quota has room, and that the volumes can grow.")
 	return p
 }
 

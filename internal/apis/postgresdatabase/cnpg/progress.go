@@ -46,9 +46,11 @@ type pod struct {
 
 type podSpec struct {
 	Containers []container `json:"containers"`
+	Init       []container `json:"initContainers"`
 }
 
 type container struct {
+	Name      string                      `json:"name"`
 	Image     string                      `json:"image"`
 	Resources corev1.ResourceRequirements `json:"resources"`
 }
@@ -69,6 +71,14 @@ func (s podSpec) main() container {
 	return s.Containers[0]
 }
 
+const sidecarName = "plugin-barman-cloud"
+
+func (p pod) hasSidecar() bool {
+	return slices.ContainsFunc(p.Spec.Init, func(c container) bool { return c.Name == sidecarName })
+}
+
+func (s *state) hasSidecars() bool { return slices.ContainsFunc(s.pods, pod.hasSidecar) }
+
 func (p pod) hasEnded() bool {
 	return p.Status.Phase == corev1.PodSucceeded || p.Status.Phase == corev1.PodFailed
 }
@@ -82,7 +92,8 @@ func (p pod) isBehind(want shape) bool {
 	if json.Unmarshal([]byte(p.Metadata.Annotations["cnpg.io/podSpec"]), &asked) != nil {
 		asked = p.Spec
 	}
-	return p.isServer() && !want.isRunBy(asked.main())
+	isAsWanted := want.isRunBy(asked.main()) && p.hasSidecar() == want.hasSidecar
+	return p.isServer() && !isAsWanted
 }
 
 func (w shape) isRunBy(c container) bool {

@@ -18,7 +18,14 @@ func (w shape) tally() quota.Tally {
 	t := quota.Tally{}
 	t.AddPods(w.resources(), int64(w.servers))
 	t.AddVolumes(w.disk(), int64(w.servers))
+	addSidecars(t, w.hasSidecar, int64(w.servers))
 	return t
+}
+
+func addSidecars(t quota.Tally, hasSidecar bool, times int64) {
+	if hasSidecar {
+		t.AddContainers(sidecar, times)
+	}
 }
 
 // lacking returns how much more a shape needs than the database's pods and volumes have now.
@@ -27,6 +34,7 @@ func (s *state) lacking(want shape) quota.Tally {
 	for _, p := range s.pods {
 		if !p.hasEnded() {
 			t.AddPods(p.Spec.main().Resources, -1)
+			addSidecars(t, p.hasSidecar(), -1)
 		}
 	}
 	for _, c := range s.claims {
@@ -53,6 +61,7 @@ func (s *state) checkRoom(has *cluster, want shape, faults *fault.List) {
 	growth, field := want.tally(), "spec.size"
 	if has != nil {
 		growth.AddPods(has.Spec.Resources, -int64(has.Spec.Instances))
+		addSidecars(growth, has.life() != "", -int64(has.Spec.Instances))
 		growth.AddVolumes(shape{size: size{storageGi: has.storageGi()}}.disk(), -int64(has.Spec.Instances))
 	}
 	short := s.shortages(want)
@@ -74,28 +83,34 @@ func (s *state) firstToRestart(has *cluster, want shape) *pod {
 		return nil
 	}
 	keepsPods := want.isRunBy(container{Image: has.Spec.ImageName, Resources: has.Spec.Resources}) &&
-		want.affinity.Apart == has.Spec.Affinity.Apart
+		want.affinity.Apart == has.Spec.Affinity.Apart && want.hasSidecar == (has.life() != "")
 	if i := slices.IndexFunc(s.pods, pod.serves); i >= 0 && !keepsPods {
 		return &s.pods[i]
 	}
 	return nil
 }
 
-// checkRestart refuses a restart that cannot end.
+// shortagesOfRestart is about a restart that cannot end.
 // A namespace that is over its quota takes no new pod, even a smaller one.
-func (s *state) checkRestart(has *cluster, want shape, faults *fault.List) {
+func (s *state) shortagesOfRestart(has *cluster, want shape) quota.Excesses {
 	old := s.firstToRestart(has, want)
 	if old == nil {
-		return
+		return nil
 	}
 	swap := quota.Tally{}
 	swap.AddPods(want.resources(), 1)
 	swap.AddPods(old.Spec.main().Resources, -1)
+	addSidecars(swap, want.hasSidecar, 1)
+	addSidecars(swap, old.hasSidecar(), -1)
 	// A LimitRange gives the new pod this limit too.
 	if _, isLimited := old.Spec.main().Resources.Limits[corev1.ResourceCPU]; isLimited {
 		swap[corev1.ResourceLimitsCPU] = resource.Quantity{}
 	}
-	if over := s.quotas.Refuse(swap, ""); len(over) > 0 && !faults.Any() {
+	return s.quotas.Refuse(swap, "")
+}
+
+func (s *state) checkRestart(has *cluster, want shape, faults *fault.List) {
+	if over := s.shortagesOfRestart(has, want); len(over) > 0 && !faults.Any() {
 		faults.Addf("spec.size", "a change of the order or the settings would restart a server, and the namespace has no room for the new pod's %s: "+
 			"remove other workloads, or ask the platform team for a larger quota", over)
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/platform/function-objectbucket/input/v1beta1"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
+	"example.com/platform/function-objectbucket/internal/backup/job"
 	"example.com/platform/function-objectbucket/internal/fault"
 	"example.com/platform/function-objectbucket/internal/xr"
 )
@@ -23,6 +24,11 @@ type settings struct {
 	storageClass, operatorNamespace string
 	// classRoot is the layer that has storageClass, or else the last one.
 	classRoot string
+
+	// recoveryDays is nil unless the platform has chosen them. daysRoot is like classRoot.
+	recoveryDays *int32
+	daysRoot     string
+	tools        job.Tools
 }
 
 type size struct {
@@ -46,8 +52,11 @@ var (
 )
 
 func readSettings(req *xr.Request, shared *xr.Settings) backend.State {
-	s := &state{
-		shared: shared, settings: settings{sizes: defaultSizes, images: defaultImages, operatorNamespace: "cnpg-system"},
+	s := &state{shared: shared, settings: settings{
+		sizes: defaultSizes, images: defaultImages, operatorNamespace: "cnpg-system", tools: job.DefaultTools,
+	}}
+	if req.Now != nil {
+		s.now = req.Now()
 	}
 	*shared = xr.ReadSettings(req, v1beta1.CNPGKind, req.Namespace(), &s.settings, (*settings).overlay)
 	return s
@@ -72,6 +81,11 @@ func (s *settings) overlay(l xr.Layer) {
 		l.Require(len(validation.IsDNS1123Label(*namespace)) == 0, "operatorNamespace", *namespace,
 			"write the name of a namespace")
 	}
+	if layer.RecoveryDays != nil || s.recoveryDays == nil {
+		s.recoveryDays, s.daysRoot = layer.RecoveryDays, l.Root
+	}
+	order.CheckRecoveryDays(l.Checker, layer.RecoveryDays)
+	s.tools.Overlay(l.Checker, l.Under("jobs"), layer.JobImage, &layer.Jobs)
 }
 
 func readSize(c fault.Checker, name order.Size, given v1beta1.CNPGSize) size {

@@ -1,11 +1,14 @@
 package order
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/platform/function-objectbucket/internal/aws"
 	"example.com/platform/function-objectbucket/internal/costcenter"
@@ -22,6 +25,9 @@ const (
 	MinVersion   = 14
 	MaxVersion   = 99
 	MaxStorageGi = 65536
+	// MaxRecoveryDays is RDS's limit.
+	MaxRecoveryDays = 35
+	maxConsents     = 20
 )
 
 // Sizes lists them all, the smallest first.
@@ -68,7 +74,7 @@ func Parse(from *structpb.Struct, costCenters *costcenter.Rule, mode xr.Mode) (*
 }
 
 func (from *RestoreFrom) check(order *structpb.Struct, faults *fault.List) {
-	xr.CheckName("spec.restoreFrom.backupSchedule", from.BackupSchedule, "a BackupSchedule", faults)
+	from.checkSource(order, fault.Checker{Root: "spec.restoreFrom", Faults: faults})
 	hasSnapshot, hasTime := xr.IsGiven(order, "restoreFrom", "snapshot"), xr.IsGiven(order, "restoreFrom", "time")
 	if hasSnapshot && !snapshotPattern.MatchString(from.Snapshot) {
 		faults.Addf("spec.restoreFrom.snapshot", "%s is not valid: write the ID of a snapshot, with 8 to 64 of 0-9 and a-f, in quotes", fault.Quote(from.Snapshot))
@@ -84,10 +90,35 @@ func (from *RestoreFrom) check(order *structpb.Struct, faults *fault.List) {
 	}
 }
 
+func (from *RestoreFrom) checkSource(order *structpb.Struct, c fault.Checker) {
+	has := func(field string) bool { return xr.IsGiven(order, "restoreFrom", field) }
+	switch {
+	case has("database") == has("backupSchedule"):
+		c.Faults.Addf(c.Root, "write either backupSchedule or database")
+	case has("backupSchedule"):
+		xr.CheckName(c.Field("backupSchedule"), from.BackupSchedule, "a BackupSchedule", c.Faults)
+	case has("snapshot"):
+		c.Addf("snapshot", "is only for backupSchedule: write time instead")
+	default:
+		c.Require(namePattern.MatchString(from.Database), "database", from.Database, "write the name of a PostgresDatabase")
+	}
+	if has("namespace") && !has("database") {
+		c.Addf("namespace", "is only for database: remove it")
+	} else if has("namespace") {
+		c.Require(isNamespace(from.Namespace), "namespace", from.Namespace, "write the name of a namespace")
+	}
+}
+
+func isNamespace(name string) bool { return len(validation.IsDNS1123Label(name)) == 0 }
+
 // Backup words the backup that the order asks for.
 func (from *RestoreFrom) Backup() string {
-	of := " of the BackupSchedule " + from.BackupSchedule
+	of, source := " of the BackupSchedule "+from.BackupSchedule, path.Join(from.Namespace, from.Database)
 	switch {
+	case from.Database != "" && from.Time != "":
+		return "what the PostgresDatabase " + source + " had before " + from.Time
+	case from.Database != "":
+		return "a copy of the PostgresDatabase " + source
 	case from.Snapshot != "":
 		return "the backup " + from.Snapshot + of
 	case from.Time != "":
@@ -107,6 +138,47 @@ func (s *Spec) check(faults *fault.List) {
 	if gi := s.StorageGi; gi != nil && !IsStorage(*gi) {
 		faults.Addf("spec.storageGi", "%d is not valid: write a number from 1 to %d", *gi, MaxStorageGi)
 	}
+	CheckRecoveryDays(fault.Checker{Root: "spec", Faults: faults}, s.RecoveryDays)
+	faults.CheckSet("spec.allowRestoreTo", s.AllowRestoreTo, maxConsents, isNamespace, "write the name of a namespace")
+}
+
+// CheckRecoveryDays is for an order's field, and for the setting.
+func CheckRecoveryDays(c fault.Checker, days *int32) {
+	if days == nil {
+		return
+	}
+	if *days < 0 || *days > MaxRecoveryDays {
+		c.Addf("recoveryDays", "%d is not valid: write a number from 0 to %d", *days, MaxRecoveryDays)
+	}
+}
+
+// Consents returns the valid entries of allowRestoreTo.
+func (s *Spec) Consents() []string {
+	valid := slices.DeleteFunc(slices.Clone(s.AllowRestoreTo), func(name string) bool { return !isNamespace(name) })
+	return valid[:min(len(valid), maxConsents)]
+}
+
+// Schedule returns restoreFrom if that names a BackupSchedule.
+func (s *Spec) Schedule() *RestoreFrom {
+	if s.RestoreFrom == nil || s.RestoreFrom.Database != "" {
+		return nil
+	}
+	return s.RestoreFrom
+}
+
+// A Source is the database in restoreFrom.
+type Source struct{ Namespace, Name string }
+
+func (s Source) String() string { return s.Namespace + "/" + s.Name }
+
+// Source returns the zero value if the order names none, or an impossible one.
+func (o *Order) Source() Source {
+	from := cmp.Or(o.Spec.RestoreFrom, &RestoreFrom{})
+	s := Source{Namespace: cmp.Or(from.Namespace, o.Namespace), Name: from.Database}
+	if !namePattern.MatchString(s.Name) || !isNamespace(s.Namespace) {
+		return Source{}
+	}
+	return s
 }
 
 // IsVersion reports whether an order can have a major version.

@@ -76,38 +76,80 @@ type Spec struct {
 	// +kubebuilder:default=false
 	DeletionProtection bool `json:"deletionProtection,omitempty"`
 
-	// Fills a new database from a backup, once. You cannot add it later.
+	// For how many days the database can go back to any second. 0 switches that off. The platform's default is usually 7.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=35
+	RecoveryDays *int32 `json:"recoveryDays,omitempty"`
+
+	// The other namespaces whose orders may copy this database with restoreFrom.
+	// +kubebuilder:validation:MaxItems=20
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +listType=set
+	AllowRestoreTo []string `json:"allowRestoreTo,omitempty"`
+
+	// Fills a new database from a backup or from another database, once. You cannot add it later.
 	RestoreFrom *RestoreFrom `json:"restoreFrom,omitempty"`
 }
 
-// RestoreFrom names a backup.
+// RestoreFrom names a backup, or a database and a time.
+// +kubebuilder:validation:XValidation:rule="has(self.backupSchedule) != has(self.database)",message="write either backupSchedule or database"
+// +kubebuilder:validation:XValidation:rule="!has(self.snapshot) || !has(self.database)",message="is only for backupSchedule: write time instead",fieldPath=".snapshot"
+// +kubebuilder:validation:XValidation:rule="!has(self.__namespace__) || has(self.database)",message="is only for database: remove it",fieldPath=".namespace"
 // +kubebuilder:validation:XValidation:rule="!has(self.snapshot) || !has(self.time)",message="cannot be used with snapshot: remove one of the two",fieldPath=".time"
 type RestoreFrom struct {
-	// The BackupSchedule that has made it, in this namespace.
-	// +required
+	// The PostgresDatabase to copy. In the cluster, it may be gone.
+	// +kubebuilder:validation:MaxLength=47
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z]([a-z0-9-]*[a-z0-9])?$')",message="write the name of a PostgresDatabase"
+	Database string `json:"database,omitempty"`
+
+	// That database's namespace, if it is another. Its allowRestoreTo must list this one.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')",message="write the name of a namespace"
+	Namespace string `json:"namespace,omitempty"`
+
+	// The BackupSchedule that has made the backup, in this namespace.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')",message="write the name of a BackupSchedule in this namespace"
-	BackupSchedule string `json:"backupSchedule"`
+	BackupSchedule string `json:"backupSchedule,omitempty"`
 
 	// The ID of restic's snapshot, in quotes. The default is the latest good one that has rows.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[0-9a-f]{8,64}$')",message="write the ID of a snapshot: 8 to 64 of 0-9 and a-f, in quotes"
 	Snapshot string `json:"snapshot,omitempty"`
 
-	// Takes the last good backup up to this time, such as "2027-01-02T14:02:00Z".
+	// Such as "2027-01-02T14:02:00Z". A database gives what was committed before this time, and by default all.
+	// A schedule gives its last good backup up to it.
 	// +kubebuilder:validation:Format=date-time
 	// +kubebuilder:validation:MaxLength=40
 	Time string `json:"time,omitempty"`
 }
 
-// RestoredFrom is the backup that a database has started with.
+// RestoredFrom is what a database has started with.
 type RestoredFrom struct {
-	// The backup's ID.
-	Snapshot string `json:"snapshot"`
+	// The ID of a schedule's backup.
+	Snapshot string `json:"snapshot,omitempty"`
 
-	// The moment that the backup shows.
+	// The namespace and name of the database whose archive it was.
+	Database string `json:"database,omitempty"`
+
+	// The moment that the backup shows. From an archive, it is that of the last commit.
 	// +kubebuilder:validation:Format=date-time
-	Time string `json:"time"`
+	Time string `json:"time,omitempty"`
+}
+
+// Recovery says how far a database can go back.
+type Recovery struct {
+	// The earliest time for restoreFrom. It is absent until the first base backup.
+	// +kubebuilder:validation:Format=date-time
+	From string `json:"from,omitempty"`
+
+	// Whether new commits reach the archive.
+	Archiving bool `json:"archiving"`
+
+	// When the archive last passed its test. RDS has no such test.
+	// +kubebuilder:validation:Format=date-time
+	LastTestTime string `json:"lastTestTime,omitempty"`
 }
 
 // A Region is an AWS region. The chart replaces this list with its regions.
@@ -134,8 +176,11 @@ type Status struct {
 	// It exists only while a BackupSchedule or a restore needs it.
 	AdminSecretName string `json:"adminSecretName,omitempty"`
 
-	// The backup that spec.restoreFrom has restored.
+	// What spec.restoreFrom has restored, or what the order has come back from.
 	RestoredFrom *RestoredFrom `json:"restoredFrom,omitempty"`
+
+	// It is absent if the database has no recovery.
+	Recovery *Recovery `json:"recovery,omitempty"`
 
 	// The host to connect to.
 	Host string `json:"host,omitempty"`

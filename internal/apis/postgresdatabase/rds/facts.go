@@ -17,6 +17,7 @@ func describe(resources xr.Objects) (facts backend.Facts) {
 			Version:   cmp.Or(major(o.Reported("engineVersionActual")), major(spec.EngineVersion)),
 			StorageGi: storedGi(o), AwaitsImport: awaitsImport(o),
 			Region: spec.Region, Host: o.Reported("address"), HighAvailability: spec.MultiAZ,
+			RecoveryDays: spec.BackupRetentionPeriod, RecoverySwitch: "RDS restarts the database for that.",
 			CostCenter: spec.Tags[tagCostCenter], Server: spec.InstanceClass,
 			Loss:     "RDS keeps a final snapshot, which the platform team can restore.",
 			Lifetime: "It stays in AWS, and costs money, even if the namespace is deleted.",

@@ -29,9 +29,10 @@ func (s *state) identity(key string, objects xr.Objects) identity {
 			}
 		}
 	}
+	ofSource := sent[instance](s.source.instance).Region
 	return identity{
 		name:           cmp.Or(id.name, nameInAWS(s.shared.Installation, s.order)),
-		region:         cmp.Or(id.region, s.order.Spec.Region, s.settings.defaultRegion),
+		region:         cmp.Or(id.region, s.order.Spec.Region, ofSource, s.settings.defaultRegion),
 		providerConfig: cmp.Or(id.providerConfig, s.settings.providerConfig),
 	}
 }

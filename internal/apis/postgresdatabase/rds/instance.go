@@ -8,8 +8,6 @@ import (
 	"example.com/platform/function-objectbucket/internal/xr"
 )
 
-const backupDays = 7
-
 func (p *planner) addInstance() {
 	o, want := p.own[keyInstance], p.instance(p.storageNow())
 	m := object(p, keyInstance, externalName(o), want)
@@ -22,6 +20,12 @@ func (p *planner) addInstance() {
 	if p.hasUnknownPassword(o) {
 		m.Metadata.Annotations[annotationUnknownPassword] = "true"
 	}
+	if origin := p.originOf(o); origin != "" {
+		m.Metadata.Annotations[annotationOrigin] = origin
+	}
+	if since := p.backupsSince(o, want.BackupRetentionPeriod); since != "" {
+		m.Metadata.Annotations[annotationBackupsSince] = since
+	}
 
 	var after []string
 	for _, r := range p.plan.Resources {
@@ -30,7 +34,7 @@ func (p *planner) addInstance() {
 	isStale := p.explainHealth(o)
 	r := add(p, keyInstance, m,
 		p.plan.Connection != nil && want.AllocatedStorage == p.storageGi && isAsWanted(reported[instance](o), want), after...)
-	r.StatusIsStale = isStale
+	r.StatusIsStale, r.Blocked = isStale, p.awaitsSource
 }
 
 // storageNow lets a disk wait while RDS optimizes it.
@@ -84,8 +88,14 @@ func (p *planner) instance(storageGi int32) instance {
 		// The provider would send a change again and again until the maintenance window.
 		ApplyImmediately: true,
 
-		BackupRetentionPeriod: backupDays, CopyTagsToSnapshot: true, DeletionProtection: spec.DeletionProtection,
+		BackupRetentionPeriod: backend.RecoveryDays(spec, p.settings.recoveryDays),
+		CopyTagsToSnapshot:    true, DeletionProtection: spec.DeletionProtection,
 		FinalSnapshotIdentifier: finalSnapshotName(name, p.order),
+	}
+	// Terraform would replace the instance if this changed.
+	if want.RestoreTo = cmp.Or(was.RestoreTo, p.restoreTo); want.RestoreTo != nil {
+		// RDS refuses a name here for PostgreSQL. The copy has the source's databases.
+		want.DBName = ""
 	}
 	// The instance of a backup may have been deleted since, which used its snapshot's name.
 	if !isRestored(o) {

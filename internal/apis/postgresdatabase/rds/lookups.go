@@ -4,6 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/backend"
 	"example.com/platform/function-objectbucket/internal/apis/postgresdatabase/order"
@@ -21,12 +24,23 @@ type state struct {
 	observed, found       xr.Objects
 	passwords, connection xr.Answer
 	namespaceIsEnding     bool
+
+	// now is zero for the commands.
+	now time.Time
+	// source is the database in restoreFrom, until the order has its instance. Both parts may be nil.
+	source struct {
+		order    *structpb.Struct
+		instance *xr.Object
+	}
 }
 
 func (s *state) LookUp(l *xr.Lookups, o *order.Order, found xr.Objects) {
 	s.order, s.observed, s.found = o, maps.Clone(found), found
 	if !o.IsFromFiles() {
 		s.lookUpObjects(l)
+	}
+	if s.restores() {
+		s.lookUpSource(l)
 	}
 	if s.shared.IsPending || s.shared.IsMissing {
 		return
@@ -58,6 +72,18 @@ func (s *state) lookUpObjects(l *xr.Lookups) {
 	s.passwords = l.Named(xr.SecretType, o.Namespace, passwordSecretName(o))
 	s.connection = l.Named(xr.SecretType, o.Namespace, connectionSecretName(o))
 	s.namespaceIsEnding = xr.IsEnding(l.Named(xr.NamespaceType, "", o.Namespace).Object())
+}
+
+func (s *state) lookUpSource(l *xr.Lookups) {
+	from := s.order.Source()
+	if s.source.order = backend.LookUpSource(l, s.order); s.source.order == nil && from.Namespace != s.order.Namespace {
+		return
+	}
+	name := objectName(&order.Order{Composite: xr.Composite{Name: from.Name}}, keyInstance)
+	o := l.Named(fixedTypes[keyInstance], from.Namespace, name).Object()
+	if o != nil && o.Metadata.Annotations[backend.AnnotationOrder] == from.String() && !s.IsCopy(o) {
+		s.source.instance = o
+	}
 }
 
 func (s *state) find(l *xr.Lookups, key string) {

@@ -24,6 +24,10 @@ type planner struct {
 	version, storageGi int32
 	placement          placement
 	securityGroupID    string
+
+	// restoreTo is for a new instance. That is not made while awaitsSource is set.
+	restoreTo    *pointInTime
+	awaitsSource bool
 }
 
 // Plan composes the groups first, then the rules, and the instance last: it costs money, and takes ten minutes.
@@ -57,9 +61,13 @@ func (s *state) Plan(own xr.Objects, faults *fault.List) *backend.Plan {
 // choose settles what the order and the settings leave open, and returns the region's network.
 func (p *planner) choose(faults *fault.List) *v1beta1.RDSNetwork {
 	spec, has := &p.order.Spec, describe(p.own)
+	if source := p.chooseSource(faults); source.Version != 0 {
+		has = source
+	}
 	size := backend.SizeOf(spec, p.settings.sizes, faults)
 	p.class = size.class
-	p.storageGi, p.plan.Notes = storageOf(spec, has, cmp.Or(size.storageGi, minStorageGi), faults)
+	storageGi, notes := storageOf(spec, has, cmp.Or(size.storageGi, minStorageGi), faults)
+	p.storageGi, p.plan.Notes = storageGi, append(p.plan.Notes, notes...)
 
 	// The groups come before the instance, and can change neither their version nor their region.
 	const startAgain = "Or set spec.retainOnDelete to false, delete the order and create it again"

@@ -17,7 +17,7 @@ var Backend = &backend.Backend{
 	TypeOf: typeOf, ReadSettings: readSettings, Describe: describe, Place: "on RDS",
 	Fields: fault.Fields{
 		"costCenter": nil, "size": nil, "version": nil, "storageGi": nil, "highAvailability": nil, "region": nil,
-		"retainOnDelete": nil, "deletionProtection": nil, "restoreFrom": nil,
+		"retainOnDelete": nil, "deletionProtection": nil, "restoreFrom": nil, "recoveryDays": nil, "allowRestoreTo": nil,
 	},
 }
 

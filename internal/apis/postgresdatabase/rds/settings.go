@@ -2,6 +2,7 @@ package rds
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/pem"
 	"maps"
 	"regexp"
@@ -40,6 +41,7 @@ type settings struct {
 	versions       []int32
 	defaultRegion  string
 	providerConfig v1beta1.ProviderConfigRef
+	recoveryDays   *int32
 
 	// networks stay unread until an order's region is known, because a fault in one stops only that region.
 	networks     map[string]*structpb.Value
@@ -51,6 +53,9 @@ func readSettings(req *xr.Request, shared *xr.Settings) backend.State {
 		sizes: defaultSizes, versions: []int32{16, 17, 18}, defaultRegion: "eu-central-1",
 		providerConfig: v1beta1.ProviderConfigRef{Kind: "ClusterProviderConfig", Name: "aws-platform"},
 	}}
+	if req.Now != nil {
+		s.now = req.Now()
+	}
 	*shared = xr.ReadSettings(req, v1beta1.RDSKind, req.Namespace(), &s.settings, (*settings).overlay)
 	return s
 }
@@ -69,6 +74,8 @@ func (s *settings) overlay(l xr.Layer) {
 	}
 	xr.Override(&s.providerConfig, layer.ProviderConfigRef)
 	xr.CheckConfigRef(c, layer.ProviderConfigRef)
+	s.recoveryDays = cmp.Or(layer.RecoveryDays, s.recoveryDays)
+	order.CheckRecoveryDays(c, layer.RecoveryDays)
 
 	// Where no layer has networks, the last one is told so.
 	if networks := pbstruct.At(l.From, "networks"); networks.AsInterface() != nil || s.networks == nil {

@@ -56,7 +56,7 @@ type instance struct {
 	IOPS              int32  `json:"iops,omitempty"`
 	StorageThroughput int32  `json:"storageThroughput,omitempty"`
 
-	DBName               string    `json:"dbName"`
+	DBName               string    `json:"dbName,omitempty"`
 	Username             string    `json:"username"`
 	AutoGeneratePassword bool      `json:"autoGeneratePassword"`
 	PasswordSecretRef    secretRef `json:"passwordSecretRef"`
@@ -77,6 +77,13 @@ type instance struct {
 	DeletionProtection      bool   `json:"deletionProtection"`
 	SkipFinalSnapshot       bool   `json:"skipFinalSnapshot"`
 	FinalSnapshotIdentifier string `json:"finalSnapshotIdentifier"`
+
+	RestoreTo *pointInTime `json:"restoreToPointInTime,omitempty"`
+}
+
+type pointInTime struct {
+	Source string `json:"sourceDbInstanceIdentifier"`
+	Time   string `json:"restoreTime"`
 }
 
 type subnetGroup struct {

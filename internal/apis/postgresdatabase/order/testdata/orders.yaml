@@ -47,10 +47,26 @@ cases:
   - {spec: {region: eu-central-1}, fault: spec.region, beyondSchema: true}
   - {spec: {crossplane: {compositionSelector: {matchLabels: {backend: cnpg}}}, region: eu-central-1}, fault: spec.region, beyondSchema: true}
 
+  - {spec: {recoveryDays: 0}}
+  - {spec: {recoveryDays: 35, allowRestoreTo: [a, b]}}
+  - {spec: {recoveryDays: 36}, fault: spec.recoveryDays}
+  - {spec: {recoveryDays: -1}, fault: spec.recoveryDays}
+  - {spec: {recoveryDays: 7d}, fault: spec.recoveryDays}
+  - {spec: {allowRestoreTo: ["*"]}, fault: "spec.allowRestoreTo[0]"}
+  - {spec: {allowRestoreTo: [a, a]}, fault: "spec.allowRestoreTo[1]"}
+
   - {spec: {restoreFrom: {backupSchedule: nightly}}}
   - {spec: {restoreFrom: {backupSchedule: nightly, snapshot: 0a1b2c3d}}}
   - {spec: {restoreFrom: {backupSchedule: nightly, time: "2020-01-01T03:00:00+01:00"}}}
-  - {spec: {restoreFrom: {}}, fault: spec.restoreFrom.backupSchedule}
+  - {spec: {restoreFrom: {database: shop}}}
+  - {spec: {restoreFrom: {database: shop, namespace: other, time: "2020-01-01T03:00:00.5+01:00"}}}
+  - {spec: {restoreFrom: {}}, fault: spec.restoreFrom}
+  - {spec: {restoreFrom: {database: shop, backupSchedule: nightly}}, fault: spec.restoreFrom}
+  - {spec: {restoreFrom: {database: other/shop}}, fault: spec.restoreFrom.database}
+  - {spec: {restoreFrom: {database: shop, namespace: Other}}, fault: spec.restoreFrom.namespace}
+  - {spec: {restoreFrom: {backupSchedule: nightly, namespace: other}}, fault: spec.restoreFrom.namespace}
+  - {spec: {restoreFrom: {database: shop, snapshot: 0a1b2c3d}}, fault: spec.restoreFrom.snapshot}
+  - {spec: {restoreFrom: {database: shop, time: "2020-01-01 14:02"}}, fault: spec.restoreFrom.time}
   - {spec: {restoreFrom: {backupSchedule: other/nightly}}, fault: spec.restoreFrom.backupSchedule}
   - {spec: {restoreFrom: {backupSchedule: nightly, snapshot: latest}}, fault: spec.restoreFrom.snapshot}
   - {spec: {restoreFrom: {backupSchedule: nightly, time: yesterday}}, fault: spec.restoreFrom.time}
