@@ -91,7 +91,7 @@ linters:
       - path: ^test/
         linters: [forcetypeassert]
       # The steps of a story are tests, though their names do not say so.
-      - path: ^test/(suites/(backups|e2e/(databases|platform|release)|system/(install|minio|postgres|tenants)|compat)/|harness/(scenario/ways|system/steps))
+      - path: ^test/(suites/(backups|e2e/(databases|platform|release)|system/(chart|install|minio|postgres|recovery|tenants)|compat)/|harness/(scenario/ways|system/steps))
         linters: [thelper]
       # Tests and build tools read the files and start the programs that they are given.
       - path: (_test\.go$|^test/|^tools/)

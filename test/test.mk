@@ -155,24 +155,26 @@ $(OUT)/database-crds: | $(BIN)/crossplane
 system-tools: $(CROSSPLANE) $(CLUSTER_TOOLS) $(POSTGRES_TOOLS)
 
 # The folders of test/suites/system that make system runs. The longest start first.
-STORIES ?= postgres minio tenants upgradedata chart demo install upgrade node traces flux
+STORIES ?= postgres recovery minio tenants upgradedata chart demo install upgrade node traces flux
 # Each gets only the packages that it installs.
 STORY_NEEDS_OF_postgres := minio-packages
 STORY_NEEDS_OF_minio := minio-packages both-packages
 STORY_NEEDS_OF_chart := default-packages both-packages
-STORY_NEEDS_OF_demo := default-packages
+STORY_NEEDS_OF_recovery := default-packages $(RECOVERY_TOOLS)
+STORY_NEEDS_OF_recoveryspeed := $(STORY_NEEDS_OF_recovery)
+STORY_NEEDS_OF_demo := default-packages $(RECOVERY_TOOLS)
 STORY_NEEDS_OF_flux := default-packages $(FLUX)
 STORY_NEEDS_OF_install := xpkg next-packages
 STORY_NEEDS_OF_upgrade := next-packages $(RELEASE_1)/configuration-objectbucket.xpkg
-STORY_NEEDS_OF_upgradedata := minio-packages $(RELEASE_2)/configuration-objectbucket.xpkg
+STORY_NEEDS_OF_upgradedata := minio-packages $(RECOVERY_TOOLS) $(RELEASE_2)/configuration-objectbucket.xpkg
 STORY_NEEDS := $(foreach story,$(STORIES),$(or $(STORY_NEEDS_OF_$(story)),xpkg))
 system-as-root: build $(STORY_NEEDS) system-tools $(PROVIDER_CRDS) $(TENANT_CRDS) $(DATABASE_CRDS)
 	$(DEEP_TEST) -parallel 8 $(STORIES:%=./suites/system/%) $(TESTFLAGS)
 
-demo: ## Install the chart on a new cluster, order a bucket and a database, restore a backup, and open a shell (Debian, as root).
+demo: ## Install the chart on a new cluster, order a bucket and a database, go back in time, and open a shell (Debian, as root).
 	$(call as_root,--silent)
 
-demo-as-root: default-packages system-tools
+demo-as-root: default-packages system-tools $(RECOVERY_TOOLS)
 	go -C test build -o $(BIN)/ ./cmd/demo
 	$(BIN)/demo
 

@@ -28,10 +28,10 @@ $(BIN)/kube-router: tools/kube-router/go.mod
 	@go -C tools/kube-router build -ldflags='-s -w' -o $@ github.com/cloudnativelabs/kube-router/v2/cmd/kube-router && touch $@
 
 # No other build shares its libraries. They compile faster unoptimized, and the standard library is in the cache already.
-$(BIN)/cloudnative-pg: tools/cloudnative-pg/go.mod
-	@echo 'Building the CloudNativePG operator. This happens once and takes a few minutes.' >&2
+$(BIN)/cloudnative-pg $(BIN)/plugin-barman-cloud: tools/cloudnative-pg/go.mod
+	@echo 'Building $(@F). This happens once and takes a few minutes.' >&2
 	@go -C tools/cloudnative-pg build -buildvcs=false -gcflags='all=-N -l -dwarf=false' -gcflags=std= -ldflags='-s -w' \
-		-o $@ github.com/cloudnative-pg/cloudnative-pg/cmd/manager && touch $@
+		-o $@ github.com/cloudnative-pg/$(@F)/cmd/manager && touch $@
 
 # These take long to compile and only run in one test, so they are not optimized either.
 $(FLUX): tools/flux/go.mod
@@ -61,6 +61,7 @@ PACKAGES_rclone := rclone=1.73.3
 PACKAGES_postgres := postgresql=18.6
 PACKAGES_postgres-17 := postgresql=17.10
 PACKAGES_postgres-16 := postgresql=16.14
+PACKAGES_barman := python=3.13 boto3 psycopg2 python-dateutil zstandard python-snappy setuptools
 # Release 2 wrote its repositories with this one.
 PACKAGES_restic-0.18 := restic=0.18.1
 DEBIAN_PACKAGES := containerd runc containernetworking-plugins nftables iptables ipset busybox-static
@@ -76,7 +77,9 @@ IAM_TOOLS := $(OUT)/iam/.installed
 CLUSTER_TOOLS := $(KUBE_TOOLS) $(MINIO_TOOLS) $(OUT)/conda/dns/.installed $(OUT)/conda/rclone/.installed $(OUT)/debian/.installed $(BIN)/kube-router
 DUMP_TOOLS := $(OUT)/conda/postgres/.installed $(OUT)/conda/restic-0.18/.installed $(BIN)/restic
 POSTGRES_TOOLS := $(DUMP_TOOLS) $(BIN)/cloudnative-pg
-BACKUP_TOOLS := $(DUMP_TOOLS) $(OUT)/conda/postgres-17/.installed $(OUT)/conda/postgres-16/.installed $(MINIO_TOOLS)
+BARMAN := $(OUT)/conda/barman/.with-barman
+RECOVERY_TOOLS := $(BARMAN) $(BIN)/plugin-barman-cloud
+BACKUP_TOOLS := $(BARMAN) $(DUMP_TOOLS) $(OUT)/conda/postgres-17/.installed $(OUT)/conda/postgres-16/.installed $(MINIO_TOOLS)
 
 $(OUT)/conda/%/.installed: tools/tools.mk
 	@command -v micromamba >/dev/null || { \
@@ -102,6 +105,23 @@ $(OUT)/debian/.installed: tools/tools.mk
 		{ echo 'Cannot download $(DEBIAN_PACKAGES). Run apt-get update, and then make again.' >&2; exit 1; }
 	for package in $(@D)/archives/*.deb; do dpkg --extract $$package $(@D) || exit; done
 	rm -rf $(@D)/archives
+	@touch $@
+
+# barman is under the GPL, so it is only run here. Debian 12's is too old, so these are Debian 13's, from the same mirror.
+BARMAN_VERSION := 3.13.3-1
+BARMAN_PACKAGES := barman-cli-cloud:e021a86cb3adbdad9e1ad3d9a95ff9a3b71d56ca9d361cc60afdde8adb4bc84a \
+	python3-barman:f726cc4fff26fe71f0831ad03414beedf7e2874d055a37459dedd022e9782116
+$(BARMAN): $(OUT)/conda/barman/.installed
+	mirror=$$(apt-get download --print-uris hello | sed -n "s|^'\(.*/pool/main\)/.*|\1|p") && \
+	for package in $(BARMAN_PACKAGES); do \
+		/usr/lib/apt/apt-helper -qq -o APT::Sandbox::User=$$(id -un) download-file \
+			$$mirror/b/barman/$${package%:*}_$(BARMAN_VERSION)_all.deb $(@D)/$${package%:*}.deb SHA256:$${package#*:} && \
+		dpkg --extract $(@D)/$${package%:*}.deb $(@D)/debian || exit; done
+	cp -R $(@D)/debian/usr/lib/python3/dist-packages/* $(@D)/lib/python3.13/site-packages
+	for script in $(@D)/debian/usr/bin/*; do sed '1c#!$(@D)/bin/python3.13' $$script > $(@D)/bin/$${script##*/}; done
+	chmod +x $(@D)/bin/barman-*
+	@# An image's files have no times, so Python would compile each module at every start.
+	$(@D)/bin/python3.13 -m compileall -qq -f -j 2 -x /tests?/ --invalidation-mode unchecked-hash $(@D)/lib/python3.13
 	@touch $@
 
 # conda-forge's Prometheus lacks promtool. Debian's is unpacked, not installed,

@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: ["", e2e, system, chart]
+        part: ["", e2e, system, recovery, chart]
     steps:
       - uses: actions/checkout@v7
         with:

@@ -35,7 +35,24 @@ func Isolate() {
 		hideMachine()
 		return
 	}
+	exit(supervise())
+}
+
+// IsolateOnDisk is Isolate for a cluster whose volumes would not fit in memory.
+func IsolateOnDisk() {
+	disk := project.Path("_output/logs/disk")
+	if project.Entered() {
+		hideMachine()
+		project.Check(os.MkdirAll(disk, 0o755))
+		cover("/var/lib", disk)
+		return
+	}
+	project.Check(os.RemoveAll(disk))
 	code, err := supervise()
+	exit(code, errors.Join(err, os.RemoveAll(disk)))
+}
+
+func exit(code int, err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -102,7 +119,8 @@ func hideMachine() {
 	// A proxy is out of reach, and the machine's CAs do not know the registry.
 	for name, value := range map[string]string{
 		"TMPDIR": "/run", "GOTMPDIR": "/run", "NO_PROXY": "*",
-		"no_proxy": "*", "SSL_CERT_FILE": caFile, "HELM_CACHE_HOME": "/run/helm", "HELM_CONFIG_HOME": "/run/helm",
+		"no_proxy": "*", "SSL_CERT_FILE": caFile, "CURL_CA_BUNDLE": caFile,
+		"HELM_CACHE_HOME": "/run/helm", "HELM_CONFIG_HOME": "/run/helm",
 	} {
 		project.Check(os.Setenv(name, value))
 	}

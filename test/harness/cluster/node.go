@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+	corev1 "k8s.io/api/core/v1"
 
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
@@ -76,6 +77,16 @@ func nodeEnvironment() []string {
 		"SSL_CERT_FILE=" + caFile,
 		"TMPDIR=" + os.TempDir(),
 	}
+}
+
+// Drop makes the network lose what a pod sends to a port, which is slower to notice than a refusal.
+func (c *Cluster) Drop(from corev1.Pod, port int) (end func()) {
+	nft := func(script string) {
+		project.Must(project.Run(script+"\n", "env", append(nodeEnvironment(), "nft", "--file", "-")...))
+	}
+	table := "table ip drop_" + strings.ReplaceAll(from.Status.PodIP, ".", "_")
+	nft(fmt.Sprintf("%s { chain drops { type filter hook prerouting priority raw; ip saddr %s tcp dport %d drop; }; }", table, from.Status.PodIP, port))
+	return func() { nft("delete " + table) }
 }
 
 // addVolumes offers some local volumes under the default class. Each is used once. hostPath would ignore a pod's fsGroup.

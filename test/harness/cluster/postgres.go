@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -25,9 +26,13 @@ func (c *Cluster) PublishCloudNativePG() {
 	c.push("ghcr.io/cloudnative-pg/cloudnative-pg:"+version,
 		newImage([]string{"/manager"}, files{manager: program("cloudnative-pg")}, link{name: "manager", target: manager}))
 
-	source := filepath.Join(strings.TrimSpace(project.Must(project.Run("", "go", "env", "GOMODCACHE"))), module.Path+"@"+module.Version)
+	source := sourceOf(module)
 	file, branch := "releases/cnpg-"+version+".yaml", "release-"+version[:strings.LastIndex(version, ".")]
 	write(filepath.Join(sourceFolder, "cloudnative-pg/cloudnative-pg", branch, file), project.Must(os.ReadFile(filepath.Join(source, file))))
+}
+
+func sourceOf(module debug.Module) string {
+	return filepath.Join(strings.TrimSpace(project.Must(project.Run("", "go", "env", "GOMODCACHE"))), module.Path+"@"+module.Version)
 }
 
 // PublishPostgres serves conda-forge's PostgreSQL under the names of images. It also has psql, pg_dump and a shell.

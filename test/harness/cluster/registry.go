@@ -24,13 +24,14 @@ const (
 	publicRegistry  = "xpkg.crossplane.io"
 	chartRepository = "charts.crossplane.io"
 	sourceServer    = "raw.githubusercontent.com"
+	releaseServer   = "github.com"
 	testRegistry    = "images.test"
 	// GitServer serves the repositories in GitFolder.
 	GitServer = "git.example.com"
 )
 
 var servedHosts = []string{
-	privateRegistry, publicRegistry, chartRepository, sourceServer, testRegistry, GitServer,
+	privateRegistry, publicRegistry, chartRepository, sourceServer, releaseServer, testRegistry, GitServer,
 	"ghcr.io", "registry-1.docker.io", "registry.k8s.io",
 }
 
@@ -49,6 +50,7 @@ func (c *Cluster) startRegistry() {
 	routes.Handle("/", images)
 	routes.Handle(chartRepository+"/", http.StripPrefix("/stable", http.FileServer(http.Dir(chartFolder))))
 	routes.Handle(sourceServer+"/", http.FileServer(http.Dir(sourceFolder)))
+	routes.Handle(releaseServer+"/", http.FileServer(http.Dir(sourceFolder)))
 	routes.Handle(GitServer+"/", &cgi.Handler{
 		Path: project.Must(exec.LookPath("git")), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + GitFolder, "GIT_HTTP_EXPORT_ALL=1"},
 	})

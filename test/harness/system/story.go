@@ -35,12 +35,15 @@ func startMinIO() step {
 
 func operator() project.Markdown { return project.Page("postgresdatabase.md").Section("Install") }
 
+// InstallThePlugin returns the manual's steps for CloudNativePG's barman-cloud plugin.
+func InstallThePlugin() project.Markdown { return project.Page("recovery.md").Section("Install") }
+
 func installTheChart() []step {
 	install := project.Page("install.md")
 	return []step{
 		{
-			line: "The platform team installs Crossplane and CloudNativePG.",
-			from: parts(install.Section("1. Install Crossplane"), install.Section("Values").Subsection("A private registry"), operator()),
+			line: "The platform team installs Crossplane, and CloudNativePG with its plugin for archives.",
+			from: parts(install.Section("1. Install Crossplane"), install.Section("Values").Subsection("A private registry"), operator(), InstallThePlugin()),
 		},
 		{line: "One chart installs the platform, from one file of values.", from: parts(install.Section("2. Install the platform"))},
 		startMinIO(),
@@ -81,15 +84,35 @@ func useADatabase() []step {
 	}
 }
 
+func goBackInTime() []step {
+	try := func(title string) []project.Markdown {
+		return parts(project.Page("recovery.md").Section("Try it").Subsection(title))
+	}
+	return []step{
+		{line: "The team orders a database with one field. It archives every commit.", from: try("Order a database"), shows: true},
+		{line: "It writes 1,000 rows. A moment later, someone deletes them.", from: try("Lose some rows"), shows: true},
+		{line: "A second order goes back to the second before that.", from: try("Go back"), shows: true},
+	}
+}
+
 // TellDemo installs the chart with the values of docs/minio.md, and writes a line for each step.
-// It ends with a database that is backed up, lost and restored.
+// It ends with a database that has gone back in time.
 func (p *Platform) TellDemo(out io.Writer) error {
+	if err := p.TellInstallation(out); err != nil {
+		return err
+	}
+	return p.tell(slices.Concat(useABucket(), goBackInTime()), out)
+}
+
+// TellInstallation is the start of the demo. It ends with a platform that has no order.
+func (p *Platform) TellInstallation(out io.Writer) error {
 	p.PublishChart(Default)
 	p.publishDatabaseImages()
+	p.PublishBarmanCloud()
 	if err := p.writeValues(DemoValues()); err != nil {
 		return err
 	}
-	return p.tell(slices.Concat(installTheChart(), useABucket(), useADatabase()), out)
+	return p.tell(installTheChart(), out)
 }
 
 // TellStory installs the packages, and ends with a running application.
@@ -100,7 +123,7 @@ func (p *Platform) TellStory(out io.Writer) error {
 	return p.tell(slices.Concat(installThePackages(), useABucket()), out)
 }
 
-// TellWholeStory installs the packages, and ends as the demo does.
+// TellWholeStory installs the packages, and ends with a database that is backed up, lost and restored. It has no plugin.
 func (p *Platform) TellWholeStory(out io.Writer) error {
 	if err := p.publish(MinIO); err != nil {
 		return err

@@ -21,7 +21,11 @@ const (
 	minimal = "installation: prod-eu-k7m2q\n"
 	// everything has every API and backend.
 	everything = minimal + `
-objectbucket: {backends: [aws, minio], settings: {namePrefix: acme}}
+objectbucket:
+  backends: [aws, minio]
+  settings: {namePrefix: acme}
+  backendSettings:
+    aws: {podIdentity: {roleArn: "arn:aws:iam::111122223333:role/pods", clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/prod"}}
 minio: {providerConfig: {endpoint: "https://minio.acme.io"}}
 aws: {clusterArn: "arn:aws:eks:eu-central-1:111122223333:cluster/prod"}
 tenantnamespace:
@@ -154,6 +158,7 @@ func TestTheChartAndThePackagesAgree(t *testing.T) {
 		}
 	}
 	installed := objects(t, minimal, "--set", strings.Join(project.FurtherAPIs(), ".enabled=true,")+".enabled=true",
+		"--set", "postgresdatabase.settings.recoveryDays=0",
 		"--set", "tenantnamespace.settings.podIdentity.roleArn=role,tenantnamespace.settings.podIdentity.clusterArn=cluster")
 	for _, o := range packaged {
 		kind, name := pbstruct.Text(o, "kind"), pbstruct.Text(o, "metadata", "name")

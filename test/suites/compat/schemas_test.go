@@ -24,10 +24,11 @@ import (
 // reviewedRules has why the CEL rules that were added to a released field refuse nothing
 // that a release accepted. No program can tell that. Each rule is listed by its hash.
 var reviewedRules = map[string]string{
-	"Without the new fields, they say what a released rule or a required field said.": `3ebb0c3e 41a54d10 3ce0e343 be3d99f4`,
+	"Without the new fields, they say what a released rule or a required field said.": `3ebb0c3e 41a54d10 3ce0e343 be3d99f4 e651e8d5`,
 
 	"They hold whenever the new fields are absent.": `2a422559 aad7e237 6f7eb1ab 0c15fd4d dd96f5dd cff32f5a cd9646f7 68dc0b1d c2ba5213 01dedf8d 469a9a80 40d43c5a
-		521cba63 a088fc1d 5739187e 2015aff1 69e98191 2e41b247 349593db 1318b9bf 3e6ade90 dc88aec8 678808ce d98310db`,
+		521cba63 a088fc1d 5739187e 2015aff1 69e98191 2e41b247 349593db 1318b9bf 3e6ade90 dc88aec8 678808ce d98310db
+		ea2ffb44 b24857e6`,
 
 	"They refuse a role or a replica of another partition, which AWS refuses too.": `1a0e57ed a54a69bd`,
 }

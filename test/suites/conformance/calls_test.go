@@ -96,7 +96,8 @@ func checkProvidersMay(t *testing.T, calls []tofu.Call) {
 		}
 		for _, n := range needs {
 			r := iam.Request{Action: call.Service + ":" + n.action, Resource: iam.Resource{ARN: "*", Account: account}, Caller: iam.Caller{
-				Principal: "arn:aws:iam::" + account + ":role/provider", Policy: project.Text(project.Deploy, "aws", call.Service+"-provider-policy.json"), Context: n.context,
+				Principal: "arn:aws:iam::" + account + ":role/provider",
+				Policy:    project.Text(project.Deploy, "aws", call.Service+"-provider-policy.json"), Context: n.context,
 			}}
 			if n.resource != "" {
 				r.Resource.ARN = strings.Join([]string{"arn:aws", call.Service, call.Region, account, n.resource}, ":")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/platform/function-objectbucket/internal/pbstruct"
 	"example.com/platform/function-objectbucket/internal/testkit/kube"
@@ -112,9 +113,9 @@ func (d *databases) lastSent(parameter string) (value string) {
 	return value
 }
 
-func (d *databases) wantPassword(t *testing.T) {
+func (d *databases) wantPassword(t *testing.T, namespace string) {
 	t.Helper()
-	password := project.Must(base64.StdEncoding.DecodeString(pbstruct.Text(d.Objects["Secret/kept/orders-postgres"], "data", "PGPASSWORD")))
+	password := project.Must(base64.StdEncoding.DecodeString(pbstruct.Text(d.Objects["Secret/"+namespace+"/orders-postgres"], "data", "PGPASSWORD")))
 	if len(password) == 0 || string(password) != d.lastSent("MasterUserPassword") {
 		t.Error("the Secret lacks the password that RDS got")
 	}
@@ -135,19 +136,22 @@ func TestDatabases(t *testing.T) {
 	d.apply(t, 4, kept, gone)
 	d.wantInstance(t, keptRegion, map[string]string{"StorageEncrypted": "true", "PubliclyAccessible": "false", "BackupRetentionPeriod": "7", "MultiAZ": "false"})
 	d.wantInstance(t, goneRegion, map[string]string{"MultiAZ": "true", "AllocatedStorage": "400"})
-	if d.wantPassword(t); d.lastSent("Iops") != "" {
+	if d.wantPassword(t, "kept"); d.lastSent("Iops") != "" {
 		t.Error("RDS refuses IOPS for a small disk")
 	}
 
 	t.Run("ChangedOrDeleted", func(t *testing.T) {
-		d.Patch(kept, `spec: {size: large, highAvailability: true, costCenter: "9999"}`)
+		d.Patch(kept, `spec: {size: large, highAvailability: true, costCenter: "9999",
+			recoveryDays: 14, allowRestoreTo: [past]}`)
 		d.Patch(databaseSettings, `data: {installation: null, versions: [17], networks: {`+keptRegion+`: {clientSecurityGroupIds: [`+clients[1]+`]}}}`)
 		d.Delete("Secret/kept/orders-pg-password")
 		d.Delete(gone)
 		// A new rule waits for its group's new tags.
 		d.apply(t, 2, kept)
-		d.wantInstance(t, keptRegion, map[string]string{"DBInstanceClass": "db.m7g.xlarge", "AllocatedStorage": "400", "MultiAZ": "true"})
-		if d.wantPassword(t); d.lastSent("Iops") != "12000" {
+		d.wantInstance(t, keptRegion, map[string]string{
+			"DBInstanceClass": "db.m7g.xlarge", "AllocatedStorage": "400", "MultiAZ": "true", "BackupRetentionPeriod": "14",
+		})
+		if d.wantPassword(t, "kept"); d.lastSent("Iops") != "12000" {
 			t.Errorf("RDS refuses %q IOPS for a striped disk", d.lastSent("Iops"))
 		}
 
@@ -162,8 +166,27 @@ func TestDatabases(t *testing.T) {
 			t.Errorf("the deletion leaves the instances %v and the snapshots %v", instances, snapshots)
 		}
 	})
+	t.Run("GoingBack", func(t *testing.T) { goBack(t, d) })
 	t.Run("Schemas", func(t *testing.T) { checkSchemas(t, d) })
 	t.Run("ProviderPolicies", func(t *testing.T) { checkProvidersMay(t, aws.Calls()) })
+}
+
+func goBack(t *testing.T, d *databases) {
+	t.Helper()
+	const copied, source = "PostgresDatabase/past/orders", "Instance/kept/orders-pg"
+	at := pbstruct.Text(d.Objects[source], "status", "atProvider", "latestRestorableTime")
+	d.Now = project.Must(time.Parse(time.RFC3339, at))
+	d.Patch(databaseSettings, `data: {versions: null}`)
+	d.order("past", `restoreFrom: {database: orders, namespace: kept, time: "`+at+`"}`)
+	d.apply(t, 4, copied, kept)
+
+	name := pbstruct.Text(d.Objects[source], "spec", "forProvider", "identifier")
+	if got := d.lastSent("SourceDBInstanceIdentifier"); got != name || d.lastSent("RestoreTime") != at {
+		t.Errorf("RDS has restored %q to %q, want %s to %s", got, d.lastSent("RestoreTime"), name, at)
+	}
+	if d.wantPassword(t, "past"); d.lastSent("BackupRetentionPeriod") != "7" {
+		t.Errorf("the copy has %s days", d.lastSent("BackupRetentionPeriod"))
+	}
 }
 
 func checkSchemas(t *testing.T, d *databases) {

@@ -29,6 +29,9 @@ var onlyInACluster = kube.YAML(`{data: null, stringData: null,
   spec: {managementPolicies: null, forProvider: {vpcSecurityGroupIds: null, securityGroupId: null}},
   metadata: {annotations: {crossplane.io/external-name: null, objectbucket.fn.crossplane.io/network: null, objectbucket.fn.crossplane.io/first-id: null}}}`)
 
+// These kinds have no CRD here. make system gives them to a real API server.
+var appliedByTheStories = []string{"Secret", "NetworkPolicy", "ServiceAccount", "ObjectBucket", "ObjectStore", "ScheduledBackup"}
+
 func TestDatabases(t *testing.T) {
 	address, crds := serve(t), []string{databaseXRD, project.DatabaseCRD("clusters", "postgresql.cnpg.io")}
 	activated := pbstruct.Texts(kube.YAML(project.Text("package", databaseAPI, "activation.yaml")), "spec", "activate")
@@ -64,10 +67,9 @@ func TestDatabases(t *testing.T) {
 				t.Errorf("-expected.yaml, +render:\n%s", diff)
 			}
 
-			// Kubernetes' own kinds have no CRD. make system applies those.
 			withSchemas, managed := []string{project.JSON(objects[0])}, map[string]bool{}
 			for _, o := range objects[1:] {
-				if kind := pbstruct.Text(o, "kind"); kind != "Secret" && kind != "NetworkPolicy" {
+				if kind := pbstruct.Text(o, "kind"); !slices.Contains(appliedByTheStories, kind) {
 					withSchemas = append(withSchemas, project.JSON(pbstruct.Without(o, "status")))
 				}
 				if rds.IsManaged(o) {

@@ -20,8 +20,10 @@ var (
 )
 
 func TestSchemasAcceptTheExamples(t *testing.T) {
-	files := append(project.Must(filepath.Glob(project.Path("example/*/*.yaml"))), project.Path("example/xr.yaml"), project.Path(project.Deploy, "platform/settings.yaml"),
-		project.Path(project.Deploy, "platform/settings-minio.yaml"), project.Path(project.Deploy, "minio/trial/order.yaml"), project.Path(project.Deploy, "postgresdatabase/settings-aws.yaml"))
+	files := append(project.Must(filepath.Glob(project.Path("example/*/*.yaml"))), project.Path("example/xr.yaml"),
+		project.Path(project.Deploy, "platform/settings.yaml"),
+		project.Path(project.Deploy, "platform/settings-minio.yaml"), project.Path(project.Deploy, "minio/trial/order.yaml"),
+		project.Path(project.Deploy, "postgresdatabase/settings-aws.yaml"))
 	seen, further := map[string]int{}, project.FurtherAPIs()
 	for _, file := range files {
 		for _, o := range project.Objects(project.Text(strings.TrimPrefix(file, project.Path()))) {

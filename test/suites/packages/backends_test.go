@@ -59,7 +59,8 @@ func TestPushForMinIO(t *testing.T) {
 		"group(''minio.objectbucket.fn.crossplane.io'')", "''acme-provider-objectbucket-minio'']",
 		`expression: '''minio''' name: defaultBackend`, "group: minio.objectbucket.fn.crossplane.io kind: ClusterProviderConfig",
 	}, []string{"provider-aws", "provider-family", "- s3.aws.m.upbound.io", "- aws.m.upbound.io", "name: objectbucket-aws", "activate:", "platform.example.com"})
-	if err := editor.Validator(filepath.Join(out, "deploy/schemas/settings-minio.json"))(objectIn(out, "stage/examples/objectbucket/settings-minio.yaml")); err != nil {
+	validate := editor.Validator(filepath.Join(out, "deploy/schemas/settings-minio.json"))
+	if err := validate(objectIn(out, "stage/examples/objectbucket/settings-minio.yaml")); err != nil {
 		t.Error(err)
 	}
 }

@@ -112,7 +112,8 @@ func TestPushOfRDSBesideMinIO(t *testing.T) {
 
 	sources, example := filepath.Join(out, "stage/package/postgresdatabase"), filepath.Join(out, "stage/examples/postgresdatabase")
 	settings := filepath.Join(t.TempDir(), "settings.yaml")
-	project.Check(os.WriteFile(settings, []byte(strings.ReplaceAll(project.Text("example/postgresdatabase-aws/settings.yaml"), "eu-central-1", "us-east-2")), 0o600))
+	project.Check(os.WriteFile(settings,
+		[]byte(strings.ReplaceAll(project.Text("example/postgresdatabase-aws/settings.yaml"), "eu-central-1", "us-east-2")), 0o600))
 	preview := func(order string) (string, error) {
 		return project.Run(order, project.Tool("function-objectbucket"), "preview", "-",
 			"--output=summary", "--settings", sources, "--settings", settings)

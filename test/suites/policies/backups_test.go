@@ -11,12 +11,33 @@ import (
 	"example.com/platform/function-objectbucket/test/harness/project"
 )
 
+// bucketOf returns the spec of the bucket that an example orders.
+func bucketOf(example string) string {
+	objects := project.Objects(project.Text("example", example, "expected.yaml"))
+	i := slices.IndexFunc(objects, func(o *structpb.Struct) bool { return pbstruct.Text(o, "kind") == "ObjectBucket" })
+	return project.JSON(pbstruct.Object(objects[i], "spec"))
+}
+
+func TestTheGrantsOfAnArchive(t *testing.T) {
+	var calls []call
+	for name, action := range project.ArchiveCalls {
+		key := "20270102T140200Z-pg18-k7m2qa/wals/a"
+		if action == "s3:ListBucket" {
+			key = ""
+		}
+		for caller, want := range map[string]iam.Decision{
+			"shop-postgres-pg": iam.Allowed, "shop-postgres-pg-archive": iam.Allowed, "default": iam.NotGranted,
+		} {
+			calls = append(calls, call{name + " by " + caller, pod("team-a", caller), action, key, want})
+		}
+	}
+	provisioned(t, order(bucketOf("postgresdatabase"))).check(t, calls)
+}
+
 func TestTheGrantOfABackupSchedule(t *testing.T) {
-	objects := project.Objects(project.Text("example/backupschedule/expected.yaml"))
-	ordered := objects[slices.IndexFunc(objects, func(o *structpb.Struct) bool { return pbstruct.Text(o, "kind") == "ObjectBucket" })]
 	const account = "shop-datenbank-backup"
 	for folder, spec := range map[string]string{
-		"shop-datenbank/":           project.JSON(pbstruct.Object(ordered, "spec")),
+		"shop-datenbank/":           bucketOf("backupschedule"),
 		"databases/shop-datenbank/": `access: [{serviceAccount: ` + account + `, level: ReadWrite, prefix: databases/}]`,
 	} {
 		var calls []call

@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 	w = &scenario.World{Plane: controlplane.StartWith(packages, "databases", standin.New(), "--debug")}
 	defer w.Stop()
 	aws = w.Provider.RDS.AWS
-	aws.OptimizeTime = time.Second
+	aws.OptimizeTime, aws.LogInterval = time.Second, time.Second
 	install()
 	m.Run()
 }
@@ -86,6 +86,7 @@ func TestDatabases(t *testing.T) {
 			{"Import", importAfterLosingTheNamespace},
 			{"Settings", changeTheSettings},
 			{"Life", orderAndGrow},
+			{"GoingBack", goBackInTime},
 			{"BadInput", writeBadInput},
 			{"Errors", showErrors},
 			{"FindAgain", findAgain},

@@ -52,17 +52,17 @@ tests:
   - name: A backup fails, and the next good run clears it
     interval: 1m
     input_series:
-      # A schedule that has failed runs every two minutes, and a good one goes on running.
-      - {series: 'objectbucket_function_runs_total{kind="BackupSchedule", outcome="composed", reason="BackupFailed"}', values: 1 1 2 2 3 3 4 4 5 5 6 6 7 7 8 8 9+0x30}
-      - {series: 'objectbucket_function_runs_total{kind="BackupSchedule", outcome="composed", reason="Available"}', values: 0+1x46}
+      # The pods take turns, and each keeps the time at which it last saw the failure.
+      - {series: 'objectbucket_order_backup_failed_timestamp_seconds{kind="PostgresDatabase", order="shop/orders", pod="a"}', values: 0x3 240x3 480x3 720x3 960x10}
+      - {series: 'objectbucket_order_backup_failed_timestamp_seconds{kind="PostgresDatabase", order="shop/orders", pod="b"}', values: _ _ 120x3 360x3 600x3 840x10}
     alert_rule_test:
       - {alertname: BackupFailed, eval_time: 5m, exp_alerts: []}
       - alertname: BackupFailed
         eval_time: 15m
         exp_alerts:
-          - exp_labels: {severity: critical}
+          - exp_labels: {severity: critical, kind: PostgresDatabase, order: shop/orders}
             exp_annotations:
-              summary: A backup has failed or is overdue. kubectl get backupschedules -A shows which, and its Provisioned condition names the Job.
+              summary: A backup of the PostgresDatabase shop/orders has failed or is overdue. Its Provisioned condition has the cause.
       - {alertname: BackupFailed, eval_time: 25m, exp_alerts: []}
 
   - name: Each API fails by itself, and a kind that we do not serve raises no alert

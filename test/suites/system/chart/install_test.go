@@ -85,11 +85,14 @@ func (s *site) refusals(t *testing.T) {
 
 	s.PublishCloudNativePG()
 	s.Kubectl(t, "annotate storageclass local storageclass.kubernetes.io/is-default-class-")
-	s.WriteValues(t, firstValues()+"postgresdatabase: {enabled: true}")
+	s.WriteValues(t, firstValues()+"postgresdatabase: {enabled: true, settings: {recoveryDays: 0}}")
 	dryRun := strings.TrimSpace(system.InstallTheChart()) + " --dry-run=server"
 	err := s.Try(dryRun)
 	s.Follow(t, commandIn(t, err, "CloudNativePG is missing"), strings.Replace(commandIn(t, err, "no default StorageClass"), "NAME", "local", 1))
 	check(t, project.Await(func() error { return s.Try(dryRun) }))
+	const podIdentity = `podIdentity: {roleArn: "arn:aws:iam::111122223333:role/pods", clusterArn: "arn:aws:eks:us-east-1:111122223333:cluster/prod"}`
+	s.WriteValues(t, edited("northwind}", "northwind, "+podIdentity+"}")+"postgresdatabase: {enabled: true}")
+	scenario.Refused(t, s.Try(dryRun), "barman-cloud plugin is missing")
 	s.Kubectl(t, "delete namespace cnpg-system --wait=false")
 
 	if history := s.Output(t, "helm -n crossplane-system history objectbucket"); strings.Count(history, "\n") != 2 {

@@ -19,7 +19,7 @@ func TestDemo(t *testing.T) {
 	p := system.New("system-demo")
 	var told strings.Builder
 	scenario.Check(t, p.TellDemo(&told))
-	for _, words := range []string{"One chart installs", "Hello from s3://acme-team-a-reports-", "1000"} {
+	for _, words := range []string{"One chart installs", "Hello from s3://acme-team-a-reports-", "1000 rows are back."} {
 		if !strings.Contains(told.String(), words) {
 			t.Errorf("the demo does not say %q:\n%s", words, told.String())
 		}

@@ -5,7 +5,6 @@ package postgres
 import (
 	"os"
 	"strings"
-	"sync"
 	"testing"
 
 	"example.com/platform/function-objectbucket/test/harness/cluster"
@@ -13,11 +12,13 @@ import (
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
 	"example.com/platform/function-objectbucket/test/harness/system"
+	"example.com/platform/function-objectbucket/test/harness/teams"
 )
 
 var (
 	check   = scenario.Check
 	refused = scenario.Refused
+	await   = teams.Await
 
 	settings = controlplane.Ref{APIVersion: controlplane.Settings.APIVersion, Kind: controlplane.Settings.Kind, Name: "postgresdatabase-cnpg"}
 )
@@ -31,16 +32,17 @@ func TestMain(m *testing.M) {
 }
 
 // A site is a platform with databases.
-type site struct {
-	*system.Platform
+type site struct{ *teams.Site }
 
-	// passwords has as its keys all that the databases have had.
-	passwords sync.Map
-}
+type (
+	team     = teams.Team
+	database = teams.Database
+	pod      = teams.Pod
+)
 
 // A server takes long to start, so the later steps use the databases that Orders leaves. To use -run, select Orders too.
 func TestPostgres(t *testing.T) {
-	s := &site{Platform: system.Start(t, "system-postgres")}
+	s := &site{&teams.Site{Platform: system.Start(t, "system-postgres")}}
 	s.install(t)
 	if !t.Run("Orders", system.Together(system.Steps{
 		"OneServer":     s.oneServer,
@@ -53,7 +55,7 @@ func TestPostgres(t *testing.T) {
 	})) {
 		return
 	}
-	t.Run("OnlyListedCalls", s.onlyListedCalls)
+	t.Run("OnlyListedCalls", func(t *testing.T) { s.CheckCalls(t, project.ResticCalls) })
 	t.Run("MissingImage", s.missingImage)
 	t.Run("Settled", s.settled)
 	t.Run("OnHold", s.onHold)
@@ -70,7 +72,7 @@ func (s *site) install(t *testing.T) {
 		t.Fatalf("%v\nThe demo says:\n%s", err, &told)
 	}
 	s.Follow(t, "kubectl -n team-a delete backupschedule/nightly postgresdatabase/store")
-	s.traceMinIO()
+	s.TraceMinIO()
 	check(t, s.Patch(settings, `data: {`+sizes+`}`))
 	// It would take half a minute to notice the new kinds.
 	s.StartControllerManager()
@@ -79,14 +81,4 @@ func (s *site) install(t *testing.T) {
 		s.Run(resource, []string{"HOME=" + os.TempDir()}, project.Tool("kubectl"),
 			"--kubeconfig", s.Admin.Kubeconfig, "get", resource, "--all-namespaces", "--watch", "--output=json")
 	}
-}
-
-// await waits until done returns no error. Three servers on a busy machine can need more than the usual patience.
-func await(t *testing.T, done func() error) {
-	t.Helper()
-	err := project.Await(done)
-	for tries := 1; err != nil && tries < 3; tries++ {
-		err = project.Await(done)
-	}
-	check(t, err)
 }

@@ -16,9 +16,9 @@ import (
 
 // oneServer is the life of the three-field order, in the tenant that the manual has made.
 func (s *site) oneServer(t *testing.T) {
-	s.team(t, "team-a", "small").order("shop", "size: small").fill()
+	s.Team(t, "team-a", "small").Order("shop", "size: small").Fill()
 	step := func(name string, run func(database)) {
-		t.Run(name, func(t *testing.T) { run(database{team: s.teamNamed(t, "team-a"), name: "shop"}) })
+		t.Run(name, func(t *testing.T) { run(database{Team: s.TeamNamed(t, "team-a"), Name: "shop"}) })
 	}
 	step("OnlyTLS", onlyTLS)
 	step("CheckedCertificate", checkedCertificate)
@@ -34,51 +34,51 @@ func onlyTLS(d database) {
 	const write = `insert into precious values (0) returning (select ssl from pg_stat_ssl where pid = pg_backend_pid()), ` +
 		`current_user, current_setting('server_version_num')::int / 10000`
 	for _, psql := range []string{`psql`, `unset PGHOST PGPORT PGDATABASE PGUSER PGPASSWORD PGSSLMODE; psql "$DATABASE_URL"`} {
-		if got, err := d.app().run(psql+` -qAtc "$1"`, write); got != "t|app|18" {
-			d.t.Errorf("%s writes with TLS, user and version %q: %v", psql, got, err)
+		if got, err := d.App().Run(psql+` -qAtc "$1"`, write); got != "t|app|18" {
+			d.T.Errorf("%s writes with TLS, user and version %q: %v", psql, got, err)
 		}
 	}
-	_, err := d.app().run(`PGSSLMODE=disable psql -c ""`)
-	refused(d.t, err, "pg_hba.conf rejects connection")
-	_, err = d.app().run(`PGPASSWORD=wrong psql -c ""`)
-	refused(d.t, err, "password authentication failed")
+	_, err := d.App().Run(`PGSSLMODE=disable psql -c ""`)
+	refused(d.T, err, "pg_hba.conf rejects connection")
+	_, err = d.App().Run(`PGPASSWORD=wrong psql -c ""`)
+	refused(d.T, err, "password authentication failed")
 
-	d.app().wants(`\echo :HOST`, d.status("host"))
-	if name := d.status("secretName"); name != d.secret().Name {
-		d.t.Errorf("status.secretName is %q", name)
+	d.App().Wants(`\echo :HOST`, d.Status("host"))
+	if name := d.Status("secretName"); name != d.Secret().Name {
+		d.T.Errorf("status.secretName is %q", name)
 	}
 }
 
 func checkedCertificate(d database) {
 	const connect = `printf %s "$DATABASE_CA" >/dev/shm/ca.crt; PGSSLMODE=verify-full PGSSLROOTCERT=/dev/shm/ca.crt psql -c ""`
-	_, err := d.app().run(connect)
-	check(d.t, err)
-	_, err = d.app().run("export PGHOST=" + d.servers("primary")[0].Status.PodIP + "; " + connect)
-	refused(d.t, err, "does not match host name")
+	_, err := d.App().Run(connect)
+	check(d.T, err)
+	_, err = d.App().Run("export PGHOST=" + d.Servers("primary")[0].Status.PodIP + "; " + connect)
+	refused(d.T, err, "does not match host name")
 }
 
 // Text is sorted by code point, which no upgrade of the system's libraries changes.
 func lettersBeyondASCII(d database) {
-	d.app().wants(`select 'MÜLLER' ilike 'müller', lower('ÄΩЖ'), 'Z' < 'a', (select datcollate from pg_database where datname = 'app')`, "t|äωж|t|C")
+	d.App().Wants(`select 'MÜLLER' ilike 'müller', lower('ÄΩЖ'), 'Z' < 'a', (select datcollate from pg_database where datname = 'app')`, "t|äωж|t|C")
 }
 
 // An order goes by these marks when it finds a volume and a password that have no Cluster.
 func markedVolumes(d database) {
 	const domain = "objectbucket.fn.crossplane.io/"
-	for _, ref := range []controlplane.Ref{d.ref("v1", "PersistentVolumeClaim", d.cluster().Name+"-1"), d.ref("v1", "Secret", d.cluster().Name+"-app")} {
-		if m := d.get(ref).Metadata; m.Annotations[domain+"database"] != d.String() || m.Labels[domain+"postgres-version"] != "18" {
-			d.t.Errorf("%s does not name its order and version: %v, %v", ref, m.Annotations, m.Labels)
+	for _, ref := range []controlplane.Ref{d.Ref("v1", "PersistentVolumeClaim", d.Cluster().Name+"-1"), d.Ref("v1", "Secret", d.Cluster().Name+"-app")} {
+		if m := d.Get(ref).Metadata; m.Annotations[domain+"database"] != d.String() || m.Labels[domain+"postgres-version"] != "18" {
+			d.T.Errorf("%s does not name its order and version: %v, %v", ref, m.Annotations, m.Labels)
 		}
 	}
 }
 
 func anotherTenant(d database) {
-	rival := d.s.team(d.t, "rival", "small")
-	stranger, host := rival.startPod("stranger", ""), d.status("host")
+	rival := d.Site.Team(d.T, "rival", "small")
+	stranger, host := rival.StartPod("stranger", ""), d.Status("host")
 	awaitAnswer := func(want string) {
-		await(d.t, func() error {
+		await(d.T, func() error {
 			// A failure of kubectl itself must not pass for a closed door.
-			got, err := stranger.run(`pg_isready --username app --host "$1" || true`, host)
+			got, err := stranger.Run(`pg_isready --username app --host "$1" || true`, host)
 			if err == nil && !strings.HasSuffix(got, want) {
 				err = fmt.Errorf("another tenant gets %q, want %q", got, want)
 			}
@@ -87,39 +87,39 @@ func anotherTenant(d database) {
 	}
 	awaitAnswer("no response")
 	// The same probe works once the platform lets that tenant in.
-	check(d.t, d.s.Patch(d.tenant(), `spec: {allowIngressFrom: [rival]}`))
+	check(d.T, d.Site.Patch(d.Tenant(), `spec: {allowIngressFrom: [rival]}`))
 	awaitAnswer("accepting connections")
-	check(d.t, d.s.Patch(d.tenant(), `spec: {allowIngressFrom: null}`))
+	check(d.T, d.Site.Patch(d.Tenant(), `spec: {allowIngressFrom: null}`))
 	awaitAnswer("no response")
-	d.hasRows()
+	d.HasRows()
 
-	for _, object := range []string{"secret/" + d.secret().Name, "postgresdatabase/" + d.name} {
-		_, err := d.kubectl("get", object)
-		check(d.t, err)
-		_, err = rival.Kubectl("", "--namespace", d.team.name, "get", object)
-		refused(d.t, err, "forbidden")
+	for _, object := range []string{"secret/" + d.Secret().Name, "postgresdatabase/" + d.Name} {
+		_, err := d.TryKubectl("get", object)
+		check(d.T, err)
+		_, err = rival.Kubectl("", "--namespace", d.Team.Name, "get", object)
+		refused(d.T, err, "forbidden")
 	}
 }
 
 // largerSize watches the order, because a poll could miss a short, false Available.
 func largerSize(d database) {
 	orders := &unstructured.UnstructuredList{}
-	orders.SetGroupVersionKind(d.self().With("").GroupVersionKind())
+	orders.SetGroupVersionKind(d.Self().With("").GroupVersionKind())
 	// A watch for the newest state times out while the cache of a quiet kind is behind etcd.
 	fromCache := &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}
-	changes, err := d.s.Client.Watch(d.t.Context(), orders, client.InNamespace(d.team.name), client.MatchingFields{"metadata.name": d.name}, fromCache)
-	check(d.t, err)
+	changes, err := d.Site.Client.Watch(d.T.Context(), orders, client.InNamespace(d.Team.Name), client.MatchingFields{"metadata.name": d.Name}, fromCache)
+	check(d.T, err)
 	defer changes.Stop()
-	before := d.get(d.self()).Metadata.Generation
-	d.edit(`size: medium`)
+	before := d.Get(d.Self()).Metadata.Generation
+	d.Edit(`size: medium`)
 
-	await(d.t, func() error {
+	await(d.T, func() error {
 		for {
 			select {
 			case change := <-changes.ResultChan():
 				u, ok := change.Object.(*unstructured.Unstructured)
 				if !ok {
-					d.t.Fatal("the watch has ended: ", change.Object)
+					d.T.Fatal("the watch has ended: ", change.Object)
 				}
 				if o := controlplane.Read(u); o.Metadata.Generation > before && scenario.IsAvailable(o) {
 					return nil
@@ -129,48 +129,48 @@ func largerSize(d database) {
 			}
 		}
 	})
-	servers := d.servers("primary")
+	servers := d.Servers("primary")
 	if len(servers) != 1 {
-		d.t.Fatalf("the order is Available with %d servers", len(servers))
+		d.T.Fatalf("the order is Available with %d servers", len(servers))
 	}
 	has := servers[0].Spec.Containers[0].Resources
 	if got := fmt.Sprint(has.Requests.Cpu(), has.Requests.Memory(), has.Limits.Memory()); got != "20m 384Mi 384Mi" {
-		d.t.Errorf("the order is Available, and its server has %s", got)
+		d.T.Errorf("the order is Available, and its server has %s", got)
 	}
-	d.hasRows().app().wants("show shared_buffers", "96MB")
-	d.await("Available", "The disk stays at 2 GiB")
+	d.HasRows().App().Wants("show shared_buffers", "96MB")
+	d.Await("Available", "The disk stays at 2 GiB")
 }
 
 func newPassword(d database) {
-	d.setPassword(d.password() + "\n")
-	d.await("InvalidOrder", d.cluster().Name+"-app", "line break")
-	d.changePassword()
-	d.await("Available")
+	setPassword(d, d.Password()+"\n")
+	d.Await("InvalidOrder", d.Cluster().Name+"-app", "line break")
+	changePassword(d)
+	d.Await("Available")
 
 	// The server takes a password whatever the order says.
-	d.edit("size: large").await("InvalidOrder", "spec.size", "on hold")
-	d.changePassword()
-	d.edit("size: medium").await("Available")
+	d.Edit("size: large").Await("InvalidOrder", "spec.size", "on hold")
+	changePassword(d)
+	d.Edit("size: medium").Await("Available")
 }
 
-func (d database) setPassword(password string) {
-	d.t.Helper()
-	d.must("patch", "secret", d.cluster().Name+"-app", "--type=merge", "--patch", fmt.Sprintf(`{"stringData": {"password": %q}}`, password))
+func setPassword(d database, password string) {
+	d.T.Helper()
+	d.Must("patch", "secret", d.Cluster().Name+"-app", "--type=merge", "--patch", fmt.Sprintf(`{"stringData": {"password": %q}}`, password))
 }
 
 // changePassword follows the manual. The password has characters that a URL must escape.
-func (d database) changePassword() {
-	d.t.Helper()
+func changePassword(d database) {
+	d.T.Helper()
 	password := rand.Text() + "@/:?#% x"
-	d.s.passwords.Store(password, true)
-	d.setPassword(password)
-	scenario.Await(d.t, "the order's Secret has the new password", func() bool { return d.password() == password })
-	scenario.Await(d.t, "the old password is refused", func() bool {
-		_, err := d.app().run(`psql -c ""`)
+	d.Site.Passwords.Store(password, true)
+	setPassword(d, password)
+	scenario.Await(d.T, "the order's Secret has the new password", func() bool { return d.Password() == password })
+	scenario.Await(d.T, "the old password is refused", func() bool {
+		_, err := d.App().Run(`psql -c ""`)
 		return err != nil && strings.Contains(err.Error(), "password authentication failed")
 	})
-	d.must("delete", "pod", d.app().name)
-	d.startPod(d.app().name, d.envFrom())
-	_, err := d.hasRows().app().run(`unset PGPASSWORD; psql "$DATABASE_URL" -c ""`)
-	check(d.t, err)
+	d.Must("delete", "pod", d.App().Name)
+	d.StartPod(d.App().Name, d.EnvFrom())
+	_, err := d.HasRows().App().Run(`unset PGPASSWORD; psql "$DATABASE_URL" -c ""`)
+	check(d.T, err)
 }

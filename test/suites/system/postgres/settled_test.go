@@ -17,13 +17,14 @@ import (
 	"example.com/platform/function-objectbucket/test/harness/controlplane"
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
+	"example.com/platform/function-objectbucket/test/harness/teams"
 )
 
 // databases returns every order.
 func (s *site) databases(t *testing.T) (all []database) {
 	t.Helper()
-	for _, o := range project.Must(s.List(controlplane.OrderAPIVersion, kind, "")) {
-		all = append(all, database{team: s.teamNamed(t, o.Metadata.Namespace), name: o.Metadata.Name})
+	for _, o := range project.Must(s.List(controlplane.OrderAPIVersion, teams.Kind, "")) {
+		all = append(all, database{Team: s.TeamNamed(t, o.Metadata.Namespace), Name: o.Metadata.Name})
 	}
 	if len(all) == 0 {
 		t.Fatal("this step needs the databases of the step Orders")
@@ -35,10 +36,10 @@ func (s *site) databases(t *testing.T) (all []database) {
 func versions(all []database) map[controlplane.Ref]string {
 	found := map[controlplane.Ref]string{}
 	for _, d := range all {
-		order := d.get(d.self())
-		objects := append(slices.Collect(maps.Values(project.Must(d.s.Composed(order)))), order)
-		for _, e := range project.Must(d.s.List("v1", "Event", d.team.name)) {
-			if pbstruct.Text(e.Raw, "involvedObject", "kind") == kind {
+		order := d.Get(d.Self())
+		objects := append(slices.Collect(maps.Values(project.Must(d.Site.Composed(order)))), order)
+		for _, e := range project.Must(d.Site.List("v1", "Event", d.Team.Name)) {
+			if pbstruct.Text(e.Raw, "involvedObject", "kind") == teams.Kind {
 				objects = append(objects, e)
 			}
 		}
@@ -62,9 +63,9 @@ func (s *site) settled(t *testing.T) {
 
 	// Crossplane watches the settings, so a new annotation there runs every order again.
 	for range 3 {
-		runs := s.FunctionRuns(t, kind)
+		runs := s.FunctionRuns(t, teams.Kind)
 		check(t, s.Poll(settings))
-		scenario.Await(t, "every order has run again", func() bool { return s.FunctionRuns(t, kind) >= runs+len(all) })
+		scenario.Await(t, "every order has run again", func() bool { return s.FunctionRuns(t, teams.Kind) >= runs+len(all) })
 	}
 	if diff := cmp.Diff(before, versions(all)); diff != "" || len(before) < 4*len(all) {
 		t.Errorf("%d settled orders with %d objects wrote these:\n%s", len(all), len(before), diff)
@@ -91,7 +92,7 @@ func (s *site) noPasswordLeaks(t *testing.T) {
 	}
 
 	searched := 0
-	for key := range s.passwords.Range {
+	for key := range s.Passwords.Range {
 		searched++
 		// This part needs no escaping in a URL or in JSON. Base64 has three forms of it, by its place in a value.
 		password := key.(string)[:24]

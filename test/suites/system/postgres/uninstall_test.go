@@ -11,6 +11,7 @@ import (
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
 	"example.com/platform/function-objectbucket/test/harness/system"
+	"example.com/platform/function-objectbucket/test/harness/teams"
 )
 
 // allOrders has the UID of every order of every API, and of all that it has composed.
@@ -18,7 +19,7 @@ func (s *site) allOrders(t *testing.T) (orders []controlplane.Ref, uids map[cont
 	t.Helper()
 	uids = map[controlplane.Ref]string{}
 	for _, kind := range []string{"ObjectBucket", "TenantNamespace", "ConfigMapSync", "PostgresDatabase", "BackupSchedule"} {
-		all := project.Must(s.List(controlplane.OrderAPIVersion, kind, ""))
+		all := project.Must(s.List(controlplane.OrderAPIVersion, teams.Kind, ""))
 		if len(all) == 0 {
 			t.Fatal("there is no ", kind)
 		}
@@ -44,8 +45,8 @@ func (s *site) uninstallByAccident(t *testing.T) {
 	// A platform keeps its settings in its repository.
 	s.Follow(t, "kubectl get environmentconfig "+settings.Name+" -o yaml | grep -v -e resourceVersion: -e uid: > deploy/postgresdatabase/settings.yaml")
 	orders, before := s.allOrders(t)
-	shop := database{team: s.teamNamed(t, "team-a"), name: "shop"}
-	state := shop.state()
+	shop := database{Team: s.TeamNamed(t, "team-a"), Name: "shop"}
+	state := shop.State()
 
 	folders := []string{"packages", "tenantnamespace", "configmapsync", "postgresdatabase", "backupschedule"}
 	for _, folder := range append(folders, folders...) {
@@ -61,17 +62,17 @@ func (s *site) uninstallByAccident(t *testing.T) {
 		check(t, s.Patch(order, `spec: {crossplane: {compositionRevisionSelector: {matchLabels: {}}}}`))
 	}
 	for _, order := range orders {
-		shop.awaitOrder(order, "Available")
+		shop.AwaitOrder(order, "Available")
 	}
 	if _, now := s.allOrders(t); !cmp.Equal(before, now) {
 		t.Errorf("-before, +after the repair:\n%s", cmp.Diff(before, now))
 	}
-	shop.hasRows().stillIs(state)
+	shop.HasRows().StillIs(state)
 }
 
 // removingBackups is on purpose. A database that was once restored must go on.
 func (s *site) removingBackups(t *testing.T) {
-	restored := database{team: s.teamNamed(t, "shop"), name: "restored"}
+	restored := database{Team: s.TeamNamed(t, "shop"), Name: "restored"}
 	s.Kubectl(t, "delete backupschedules --all --all-namespaces")
 	s.World.LiftGuard(t, "backupschedule")
 	s.Follow(t, "kubectl delete --ignore-not-found -k deploy/backupschedule")
@@ -80,6 +81,6 @@ func (s *site) removingBackups(t *testing.T) {
 		return strings.HasPrefix(answer, "no")
 	})
 
-	restored.edit("deletionProtection: true").await("Available").hasRows()
-	system.AwaitRefusal(t, "spec.deletionProtection", func() error { return restored.tryDelete("--dry-run=server") })
+	restored.Edit("deletionProtection: true").Await("Available").HasRows()
+	system.AwaitRefusal(t, "spec.deletionProtection", func() error { return restored.TryDelete("--dry-run=server") })
 }

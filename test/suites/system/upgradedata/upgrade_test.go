@@ -1,5 +1,5 @@
 // Package upgradedata takes a bucket, databases and backups with real data from release 2's packages to today's,
-// and then to the chart.
+// gives the databases archives, and then moves to the chart.
 package upgradedata
 
 import (
@@ -92,6 +92,8 @@ func TestFromRelease2(t *testing.T) {
 		t.Error("release 2's backup has lost rows")
 	}
 
+	s.remove("copy")
+	s.gainRecovery()
 	s.moveToTheChart()
 }
 
