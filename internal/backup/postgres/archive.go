@@ -170,19 +170,25 @@ func (a *archive) run(ctx context.Context, p pass) ([]rejection, error) {
 	if err == nil {
 		return nil, nil
 	}
-	return readRejections(messages.String(), p.entries, err)
+	return p.readRejections(messages.String(), err)
 }
 
 var (
 	errorOrigin = regexp.MustCompile(`^pg_restore: from TOC entry (\d+);`)
+	// Parallel jobs write a line in pieces, so a message can stand after any piece of another.
+	mixedOrigin = regexp.MustCompile(`from TOC entry (\d+); \d+ \d+ `)
 	wentOn      = regexp.MustCompile(`errors ignored on restore: \d+\n$`)
 )
 
 // readRejections returns an error unless pg_restore has tried every entry.
-func readRejections(messages string, entries []entry, exit error) ([]rejection, error) {
+func (p pass) readRejections(messages string, exit error) ([]rejection, error) {
+	origin := errorOrigin
+	if p.jobs > 1 {
+		origin = mixedOrigin
+	}
 	said, current := map[string]string{}, ""
 	for line := range strings.Lines(messages) {
-		if match := errorOrigin.FindStringSubmatch(line); match != nil {
+		if match := origin.FindStringSubmatch(line); match != nil {
 			current = match[1]
 			said[current] += ""
 		} else if message, isError := strings.CutPrefix(line, "pg_restore: error: "); isError {
@@ -190,7 +196,7 @@ func readRejections(messages string, entries []entry, exit error) ([]rejection, 
 		}
 	}
 	var rejections []rejection
-	for _, e := range entries {
+	for _, e := range p.entries {
 		if message, isRejected := said[e.id]; isRejected {
 			rejections = append(rejections, rejection{e, strings.TrimSpace(message)})
 		}
