@@ -1,8 +1,8 @@
 package tofu
 
 import (
-	"bytes"
 	"context"
+	"encoding/hex"
 	"io"
 	"maps"
 	"net/http"
@@ -25,7 +25,6 @@ type Call struct {
 }
 
 // RDS is moto's RDS and EC2, behind a proxy that records every call.
-// moto gives all instances one ID, so a region can have only one.
 type RDS struct {
 	*httptest.Server
 
@@ -63,7 +62,6 @@ var credentialScope = regexp.MustCompile(`/([^/]+)/([^/]+)/aws4_request`)
 
 func (a *RDS) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body := project.Must(io.ReadAll(r.Body))
-	r.Body = io.NopCloser(bytes.NewReader(body))
 	scope := credentialScope.FindStringSubmatch(r.Header.Get("Authorization"))
 	call := Call{Service: scope[2], Region: scope[1], Parameters: project.Must(url.ParseQuery(string(body)))}
 
@@ -72,9 +70,12 @@ func (a *RDS) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if call.Service == "rds" || call.Service == "ec2" {
 		a.calls = append(a.calls, call)
 	}
+	question := filteredByName(call.Parameters).Encode()
+	r.Body, r.ContentLength = io.NopCloser(strings.NewReader(question)), int64(len(question))
 	rsp := httptest.NewRecorder()
 	a.moto.ServeHTTP(rsp, r)
-	answer := rsp.Body.String()
+	// No order has a read replica, but moto calls a restored instance one.
+	answer := replicaSource.ReplaceAllString(withOwnID(rsp.Body.String()), "")
 	// Terraform ignores a parameter without a source, and moto gives none.
 	if call.Parameters.Get("Action") == "DescribeDBParameters" {
 		answer = strings.ReplaceAll(answer, "<ParameterName>", "<Source>user</Source><ParameterName>")
@@ -83,6 +84,33 @@ func (a *RDS) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Del("Content-Length")
 	w.WriteHeader(rsp.Code)
 	_, _ = io.WriteString(w, answer)
+}
+
+var (
+	instanceName  = regexp.MustCompile(`<DBInstanceIdentifier>([^<]+)<`)
+	instanceID    = regexp.MustCompile(`<DbiResourceId>[^<]+<`)
+	replicaSource = regexp.MustCompile(`<ReadReplicaSourceDBInstanceIdentifier>[^<]*</\w+>`)
+)
+
+// withOwnID makes an instance's ID from its name. Terraform finds instances by ID, and moto gives all the same.
+func withOwnID(answer string) string {
+	name := instanceName.FindStringSubmatch(answer)
+	if name == nil {
+		return answer
+	}
+	return instanceID.ReplaceAllLiteralString(answer, "<DbiResourceId>db-"+hex.EncodeToString([]byte(name[1]))+"<")
+}
+
+// filteredByName undoes withOwnID in a question.
+func filteredByName(parameters url.Values) url.Values {
+	const filter, value = "Filters.Filter.1.Name", "Filters.Filter.1.Values.Value.1"
+	if parameters.Get(filter) != "dbi-resource-id" {
+		return parameters
+	}
+	byName := maps.Clone(parameters)
+	byName.Set(filter, "db-instance-id")
+	byName.Set(value, string(project.Must(hex.DecodeString(strings.TrimPrefix(parameters.Get(value), "db-")))))
+	return byName
 }
 
 // Ask calls moto without Terraform, and returns the text of each element of a name in its answer.
