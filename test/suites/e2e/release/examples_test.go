@@ -68,8 +68,13 @@ func awaitAvailable(orders []*scenario.Order) []*scenario.Order {
 func applySettings(t *testing.T, w *scenario.World, example project.Example) string {
 	t.Helper()
 	name := path.Base(string(example))
+	// Each release's function gets that release's Composition.
+	source := "."
+	if first := project.Releases()[0].Source(); strings.HasPrefix(string(example), first) {
+		source = first
+	}
 	check(t, w.Admin.Apply(strings.NewReplacer("objectbucket-aws", name, "environmentConfig: objectbucket",
 		"environmentConfig: "+name, "  name: objectbucket\n", "  name: "+name+"\n").
-		Replace(project.Text(example.Settings())+"---\n"+project.Text("package/configuration/composition.yaml"))))
+		Replace(project.Text(example.Settings())+"---\n"+project.Text(source, "package/configuration/composition.yaml"))))
 	return name
 }
