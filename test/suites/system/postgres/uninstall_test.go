@@ -11,7 +11,6 @@ import (
 	"example.com/platform/function-objectbucket/test/harness/project"
 	"example.com/platform/function-objectbucket/test/harness/scenario"
 	"example.com/platform/function-objectbucket/test/harness/system"
-	"example.com/platform/function-objectbucket/test/harness/teams"
 )
 
 // allOrders has the UID of every order of every API, and of all that it has composed.
@@ -19,7 +18,7 @@ func (s *site) allOrders(t *testing.T) (orders []controlplane.Ref, uids map[cont
 	t.Helper()
 	uids = map[controlplane.Ref]string{}
 	for _, kind := range []string{"ObjectBucket", "TenantNamespace", "ConfigMapSync", "PostgresDatabase", "BackupSchedule"} {
-		all := project.Must(s.List(controlplane.OrderAPIVersion, teams.Kind, ""))
+		all := project.Must(s.List(controlplane.OrderAPIVersion, kind, ""))
 		if len(all) == 0 {
 			t.Fatal("there is no ", kind)
 		}
@@ -77,7 +76,7 @@ func (s *site) removingBackups(t *testing.T) {
 	s.World.LiftGuard(t, "backupschedule")
 	s.Follow(t, "kubectl delete --ignore-not-found -k deploy/backupschedule")
 	scenario.Await(t, "Crossplane has lost the rights of that API", func() bool {
-		answer, _ := s.Admin.Shell("kubectl auth can-i create jobs -A --as system:serviceaccount:crossplane-system:crossplane || true")
+		answer, _ := s.Admin.Shell("kubectl auth can-i create cronjobs -A --as system:serviceaccount:crossplane-system:crossplane || true")
 		return strings.HasPrefix(answer, "no")
 	})
 
