@@ -43,7 +43,7 @@ func IsolateOnDisk() {
 	disk := project.Path("_output/logs/disk")
 	if project.Entered() {
 		hideMachine()
-		project.Check(os.MkdirAll(disk, 0o755))
+		project.Check(os.MkdirAll(disk, 0o750))
 		cover("/var/lib", disk)
 		return
 	}

@@ -47,6 +47,7 @@ func (s *Site) Team(t *testing.T, name, tier string) *Team {
 
 // TeamNamed returns a team whose tenant may or may not exist.
 func (s *Site) TeamNamed(t *testing.T, name string) *Team {
+	t.Helper()
 	return &Team{User: s.NewUser("member-of-"+name, name), Name: name, T: t, Site: s}
 }
 
