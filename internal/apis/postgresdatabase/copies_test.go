@@ -68,6 +68,11 @@ func TestCopyToAnotherNamespace(t *testing.T) {
 	rows, _ := w.commit("secret")
 	c := w.second("other", "restoreFrom: {database: db, namespace: shop}")
 	c.hasNoServer("InvalidOrder", "add other to its spec.allowRestoreTo")
+	for _, asked := range w.Response(c.Order.ID).GetRequirements().GetResources() {
+		if asked.GetNamespace() == "shop" && asked.GetKind() != "PostgresDatabase" {
+			t.Errorf("without consent, the order reads the source's %s", asked.GetKind())
+		}
+	}
 	grants := func() int { return len(pbstruct.Items(w.Objects[bucket], "spec", "access")) }
 	w.Equal("the grants without consent", 2, grants())
 

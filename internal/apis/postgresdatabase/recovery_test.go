@@ -146,6 +146,30 @@ func TestComingBack(t *testing.T) {
 	w.Equal("the lives after their days", []string{cnpg.Life(w.Objects[cluster])}, slices.Collect(maps.Keys(w.folders())))
 }
 
+func TestComingBackWaitsForTheLastServer(t *testing.T) {
+	w := archiving(t, "")
+	rows, _ := w.commit("precious")
+	leaving := kube.Merge(pbstruct.Set(w.Objects[volume], nil, "metadata", "ownerReferences"),
+		kube.YAML(`metadata: {deletionTimestamp: "2026-01-01T00:02:00Z", finalizers: [example.com/in-use]}`))
+	w.lose()
+	w.Objects[volume] = leaving
+	w.Do(ordered(""))
+	w.hasNoServer("Creating")
+	w.Equal("the Jobs while its volume is in use", []string{}, w.IDs("Job/"))
+	w.Remove(volume)
+	w.wait(time.Minute)
+	w.has(rows)
+}
+
+func TestANewObjectStoreStartsANewLife(t *testing.T) {
+	w := archiving(t, "")
+	rows, _ := w.commit("precious")
+	w.Do(remove(store))
+	w.wait(time.Minute)
+	w.has(rows)
+	w.Equal("the lives", 2, len(w.folders()))
+}
+
 func TestNeverEmptyAfterAFailure(t *testing.T) {
 	w := archiving(t, "")
 	rows, _ := w.commit("precious")
