@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"example.com/platform/function-objectbucket/internal/change"
@@ -36,10 +35,12 @@ func unworded(api *API, was before, now change.State, said change.List) (changes
 	isComplete := !was.isLive || xr.ReasonOf(was.Order) == xr.Available
 	for _, key := range change.KeysOf(was.Resources, now.Resources) {
 		old, next := was.Resources[key], now.Resources[key]
+		isOnBothSides, paths := old != nil && next != nil, p.pathsOf(old, next)
 		switch either := cmp.Or(next, old); {
+		case isOnBothSides && len(paths) == 0:
 		case !api.Composes(key, either) || slices.Contains(api.Ignores, xr.KindOf(either)):
-		case old != nil && next != nil:
-			if fields := p.fieldsOf(key); len(fields) > 0 {
+		case isOnBothSides:
+			if fields := p.fieldsOf(key, paths); len(fields) > 0 {
 				changes.Addf(risk, "In the resource %s, preview shows a change of %s.", key, fault.AllOf(fields))
 			}
 		case len(said) > 0 || !isComplete:
@@ -52,18 +53,22 @@ func unworded(api *API, was before, now change.State, said change.List) (changes
 	return changes
 }
 
-func (p probe) fieldsOf(key string) (fields []string) {
-	old, next := p.was.Resources[key], p.now.Resources[key]
-	for _, path := range differences(old, next, p.was.isLive) {
+// pathsOf returns the differences that count.
+func (p probe) pathsOf(old, next *structpb.Struct) [][]string {
+	return slices.DeleteFunc(differences(old, next, p.was.isLive), func(path []string) bool {
 		field := strings.Join(path, ".")
 		// The function's own annotations only repeat or remember other fields.
 		isBookkeeping := field == "metadata.ownerReferences" || strings.HasPrefix(field, "metadata.annotations."+xr.Domain)
 		isUnknown := p.was.isLive &&
 			slices.ContainsFunc(p.api.NeedsCluster, func(outer string) bool { return strings.HasPrefix(field, outer) })
-		if isBookkeeping || isUnknown {
-			continue
-		}
-		id := xr.KindOf(next) + " " + field
+		return isBookkeeping || isUnknown
+	})
+}
+
+func (p probe) fieldsOf(key string, paths [][]string) (fields []string) {
+	for _, path := range paths {
+		field := strings.Join(path, ".")
+		id := xr.KindOf(p.now.Resources[key]) + " " + field
 		if _, isKnown := p.worded[id]; !isKnown {
 			p.worded[id] = p.hasWords(key, path)
 		}
@@ -93,13 +98,14 @@ func differences(old, next *structpb.Struct, isLive bool) (paths [][]string) {
 	for _, name := range change.KeysOf(old.GetFields(), next.GetFields()) {
 		was, is := old.GetFields()[name], next.GetFields()[name]
 		switch {
+		case pbstruct.Equal(was, is):
 		case is == nil && isLive:
 		case is.GetStructValue() != nil:
 			for _, rest := range differences(was.GetStructValue(), is.GetStructValue(), isLive) {
 				paths = append(paths, append([]string{name}, rest...))
 			}
 		case isLive && pbstruct.Contains(old, pbstruct.Set(nil, is, name)):
-		case !proto.Equal(was, is):
+		default:
 			paths = append(paths, []string{name})
 		}
 	}
