@@ -20,8 +20,19 @@ func (o *Object) LastPrompt() time.Time {
 	return at
 }
 
-// withPrompts makes the provider look again at the resources whose writes fail, or
-// whose status is stale.
+// createIsOverdue is for a failed create whose error the provider has lost: it gives up its report on a conflict.
+func (o *Object) createIsOverdue(now func() time.Time) bool {
+	ready := o.Condition("Ready")
+	isQuietlyCreating := o.Spec.ForProvider != nil && ready.Reason == "Creating" && o.Failure() == ""
+	if !isQuietlyCreating {
+		return false
+	}
+	since, err := time.Parse(time.RFC3339, ready.Since)
+	return err == nil && now().Sub(since) >= promptInterval
+}
+
+// withPrompts makes the provider look again at the resources whose writes fail or
+// do not end, or whose status is stale.
 // It also returns how soon the next prompt is due, or zero.
 func withPrompts(resources map[string]Desired, now func() time.Time) (map[string]Desired, time.Duration) {
 	prompted := maps.Clone(resources)
@@ -32,7 +43,7 @@ func withPrompts(resources map[string]Desired, now func() time.Time) (map[string
 		}
 		// The last time stays after a failure ends: removing it would be a write.
 		last := r.Observed.Metadata.Annotations[annotationPrompted]
-		if r.Observed.WriteIsFailing() || r.StatusIsStale {
+		if r.Observed.WriteIsFailing() || r.StatusIsStale || r.Observed.createIsOverdue(now) {
 			var wait time.Duration
 			last, wait = nextPrompt(last, now())
 			soonest = min(wait, cmp.Or(soonest, wait))

@@ -339,12 +339,26 @@ func TestWhatIsPrompted(t *testing.T) {
 		return want{Ready: true, Reason: "ProviderError", Fields: byKey{"versioning": annotation, "policy": left}}
 	}
 	failed := failing("versioning", "LastAsyncOperation", "async update failed: AccessDenied")
+	creatingSince := func(clock string) step {
+		return patch("versioning", `status: {conditions: [{type: Synced, status: "True"},
+  {type: Ready, status: "False", reason: Creating, lastTransitionTime: "2025-06-01T`+clock+`Z"}]}`)
+	}
 	run(t, cases{
 		"AnyKind": {Reason: "Every kind can fail slowly.", Args: []step{settle, failed}, Want: is(prompted)},
 		"OnlyInSynced": {
 			Reason: "A failure can miss LastAsyncOperation.",
 			Args:   []step{settle, failing("versioning", "Synced", "update failed: async update failed: x")},
 			Want:   is(prompted),
+		},
+		"CreateHasLostItsError": {
+			Reason: "The provider would wait for its poll.",
+			Args:   []step{settle, creatingSince("00:10:30")},
+			Want:   want{Reason: "Configuring", Fields: byKey{"versioning": prompted}},
+		},
+		"CreateHasJustBegun": {
+			Reason: "A prompt would cost each new order a write.",
+			Args:   []step{settle, creatingSince("00:10:31")},
+			Want:   want{Reason: "Configuring", Fields: byKey{"versioning": left}},
 		},
 		"FailedRead": {
 			Reason: "The provider repeats a read by itself.",
