@@ -132,8 +132,12 @@ type Destination func(ctx context.Context, name string, content io.Reader, size 
 // Into copies to a folder of this archive.
 func (a Archive) Into(folder string) Destination {
 	return func(ctx context.Context, name string, content io.Reader, size int64) error {
-		// The default part would take much of the pod's memory.
-		options := minio.PutObjectOptions{PartSize: uint64(max(16<<20, size/9000))}
+		options := minio.PutObjectOptions{
+			// The default part would take much of the pod's memory.
+			PartSize: uint64(max(16<<20, size/9000)), ConcurrentStreamParts: true, NumThreads: 3,
+			// The packed files have checksums of their own, and the download has no signed content either.
+			DisableContentSha256: true,
+		}
 		_, err := a.Client.PutObject(ctx, a.Bucket, folder+"/"+name, content, size, options)
 		return a.Client.Explain(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -95,6 +96,23 @@ func TestArchive(t *testing.T) {
 			copied := &life{server: l.server, bucket: own, name: "copy-abcdef"}
 			copied.barman("backup-list")
 			copied.test().succeeds()
+		},
+		"CopyInParts": func(t *testing.T) {
+			l, own := emptyBucket(t).newLife(latest, time.Hour), emptyBucket(t)
+			l.sql(randomRows("large", 50))
+			last := l.baseBackup().commit("create table t ()")
+			data := strings.TrimPrefix(l.send().dataFile(), l.name)
+			own.path = ""
+			variables := append(l.bucket.variablesAs("SOURCE_"), "COPY_TO=copy-abcdef")
+			cut := append(slices.Clone(variables), "SOURCE_AWS_ENDPOINT_URL_S3="+cutsDownloads(t, 20<<20))
+			own.look("find", l.server, cut...).fails(report.ExitPassing, "bucket")
+			if slices.Contains(own.files("copy-abcdef"), "copy-abcdef"+data) {
+				t.Error("a part of the base backup was stored as the whole")
+			}
+			own.look("find", l.server, variables...).finds(last)
+			if own.get("copy-abcdef"+data) != l.bucket.get(l.name+data) {
+				t.Error("the copy differs from the base backup")
+			}
 		},
 		"WaitsForARunningSource": func(t *testing.T) {
 			l, _, last := archived(emptyBucket(t), time.Hour)

@@ -69,3 +69,16 @@ func (g *gate) awaitCaller() {
 		g.t.Fatalf("no upload has come to the gate")
 	}
 }
+
+// cutsDownloads returns the URL of a proxy in front of MinIO that drops the connection after so many bytes of an answer.
+func cutsDownloads(t tester, after int64) string {
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: minIO.Address})
+	proxy.ModifyResponse = func(answer *http.Response) error {
+		answer.Body = http.MaxBytesReader(nil, answer.Body, after)
+		return nil
+	}
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	server := httptest.NewServer(proxy)
+	t.Cleanup(server.Close)
+	return server.URL
+}
