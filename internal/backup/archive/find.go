@@ -132,14 +132,19 @@ type Destination func(ctx context.Context, name string, content io.Reader, size 
 // Into copies to a folder of this archive.
 func (a Archive) Into(folder string) Destination {
 	return func(ctx context.Context, name string, content io.Reader, size int64) error {
-		options := minio.PutObjectOptions{
-			// The default part would take much of the pod's memory.
-			PartSize: uint64(max(16<<20, size/9000)), ConcurrentStreamParts: true, NumThreads: 3,
-			// The packed files have checksums of their own, and the download has no signed content either.
-			DisableContentSha256: true,
-		}
-		_, err := a.Client.PutObject(ctx, a.Bucket, folder+"/"+name, content, size, options)
+		_, err := a.Client.PutObject(ctx, a.Bucket, folder+"/"+name, content, size, copyOptions(size))
 		return a.Client.Explain(err)
+	}
+}
+
+func copyOptions(size int64) minio.PutObjectOptions {
+	// The default part would take much of the pod's memory. So would several parts of a very large file.
+	const leastPart, inFlight = 16 << 20, 48 << 20
+	part := max(leastPart, size/9000)
+	return minio.PutObjectOptions{
+		PartSize: uint64(part), ConcurrentStreamParts: true, NumThreads: uint(max(1, inFlight/part)),
+		// The packed files have checksums of their own, and the download has no signed content either.
+		DisableContentSha256: true,
 	}
 }
 
