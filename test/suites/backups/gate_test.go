@@ -40,8 +40,7 @@ func (b *bucket) behindGate(answer refusal) *gate {
 	g := &gate{t: b.t, opened: make(chan struct{}), called: make(chan struct{})}
 	g.open = sync.OnceFunc(func() { close(g.opened) })
 	noteCall := sync.OnceFunc(func() { close(g.called) })
-	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: minIO.Address})
-	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	proxy := minIOProxy()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPut && strings.Contains(r.URL.Path, "/data/") {
 			if noteCall(); answer != hang {
@@ -72,13 +71,19 @@ func (g *gate) awaitCaller() {
 
 // cutsDownloads returns the URL of a proxy in front of MinIO that drops the connection after so many bytes of an answer.
 func cutsDownloads(t tester, after int64) string {
-	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: minIO.Address})
+	proxy := minIOProxy()
 	proxy.ModifyResponse = func(answer *http.Response) error {
 		answer.Body = http.MaxBytesReader(nil, answer.Body, after)
 		return nil
 	}
-	proxy.ErrorLog = log.New(io.Discard, "", 0)
 	server := httptest.NewServer(proxy)
 	t.Cleanup(server.Close)
 	return server.URL
+}
+
+// minIOProxy logs nothing, because the tests break its connections on purpose.
+func minIOProxy() *httputil.ReverseProxy {
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: minIO.Address})
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	return proxy
 }
